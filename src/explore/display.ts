@@ -1,0 +1,22 @@
+import type { FrameSize } from "../frame/frame.ts";
+import type { Image } from "../math/grid.ts";
+
+/** The text that goes with a frame. */
+export interface Hud {
+  /** The status line, at most `columns` characters. */
+  status(columns: number): string;
+  /** The help's lines (at most 76 × 21), or null while it is closed. */
+  readonly help: readonly string[] | null;
+}
+
+/** Where an exploration is shown: a terminal or a canvas. The loop calls it 30 times a second. */
+export interface Display {
+  /** The size to draw next, or null to drop this frame. `moving` is whether the camera moves. */
+  frameSize(moving: boolean): FrameSize | null;
+  /** Whether it wants a frame although nothing changed: resized, or not yet converged. */
+  wantsFrame(): boolean;
+  /** Shows a frame that took `drawMs` to draw. `image` is reused after the next frame. */
+  show(image: Image, hud: Hud, drawMs: number): void;
+  /** Switches to the next display mode, if it has any, and returns the mode's name. */
+  nextMode?(): string;
+}

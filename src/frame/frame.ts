@@ -1,0 +1,19 @@
+import type { Image } from "../math/grid.ts";
+
+/** The size of a frame to draw. */
+export interface FrameSize {
+  readonly width: number;
+  readonly height: number;
+  /** Each pixel is the mean of `samples × samples`. Default 1. */
+  readonly samples?: number;
+  /** A pixel's width over its height, as it will be seen. Default 1. */
+  readonly pixelAspect?: number;
+}
+
+/** A drawn frame, top row first. */
+export interface Frame extends Image {
+  /** If asked for: distance along the view axis in ground units; Infinity for sky. */
+  readonly depth: Float32Array | null;
+  /** If asked for: 0 sky, 1 terrain, 2 water. */
+  readonly stencil: Uint8Array | null;
+}

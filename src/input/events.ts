@@ -1,0 +1,40 @@
+/** What a key does for as long as it is held. */
+export type Move =
+  | "forward"
+  | "back"
+  | "left"
+  | "right"
+  | "turnLeft"
+  | "turnRight"
+  | "lookUp"
+  | "lookDown";
+
+/** What a key does once. */
+export type Command =
+  | "autoWalk"
+  | "help"
+  | "picture"
+  | "quit"
+  | "wireframe"
+  | "reflection"
+  | "snow"
+  | "snowTexture"
+  | "music"
+  | "view"
+  | "faster"
+  | "slower"
+  | "waterUp"
+  | "waterDown"
+  | "earlier"
+  | "later"
+  | "minimap"
+  | "display";
+
+/** What the user did, whichever terminal or window it came from. */
+export type Action =
+  | { readonly kind: "hold"; readonly move: Move; readonly down: boolean }
+  | { readonly kind: "command"; readonly command: Command }
+  /** The pointer moved right and down by these shares of the picture's height. */
+  | { readonly kind: "look"; readonly dx: number; readonly dy: number }
+  /** Focus was lost: nothing is held any more. */
+  | { readonly kind: "blur" };

@@ -1,0 +1,9 @@
+/** A fault in what the user gave. Its message names the cause and the way out; exit status 1. */
+export class InputError extends Error {
+  override name: string = "InputError";
+}
+
+/** A flag, or a mix of flags, that makes no sense; exit status 2. */
+export class UsageError extends InputError {
+  override name: string = "UsageError";
+}

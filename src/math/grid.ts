@@ -1,0 +1,31 @@
+/** A picture: four bytes a pixel (red, green, blue, unpremultiplied alpha), top row first. */
+export interface Image {
+  /** Pixels across. */
+  readonly width: number;
+  /** Pixels down. */
+  readonly height: number;
+  /** `width × height × 4` bytes. */
+  readonly data: Uint8Array;
+}
+
+/** Heights as a file gave them, perhaps cropped or reduced. Row 0 is north, column 0 west. */
+export interface HeightGrid {
+  /** Samples held across. */
+  readonly width: number;
+  /** Samples held down. */
+  readonly height: number;
+  /** The file's own values, in shared memory where there is any. NaN is no data. */
+  readonly values: Float32Array;
+  /** Sample (i, j) stands at the file's cell (col0 + i·stride, row0 + j·stride). */
+  readonly col0: number;
+  /** See `col0`. */
+  readonly row0: number;
+  /** File cells from one sample to the next: 1 unless the map was reduced. */
+  readonly stride: number;
+  /** The value of white (255, 65535, a PGM's maximum…) where values have no unit, else null. */
+  readonly fullScale: number | null;
+  /** Ground metres across and down one of the file's cells, where known. */
+  readonly cellSize: readonly [number, number] | null;
+  /** Metres in one unit of `values` (1 where metres are assumed); null where there is no unit. */
+  readonly metresPerValue: number | null;
+}
