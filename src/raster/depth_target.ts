@@ -1,0 +1,99 @@
+const TILE_BITS = 3;
+const TILE = 1 << TILE_BITS;
+
+/**
+ * Depth and stencil for a column of a frame: pixels `left ≤ x < right`, rows `0 ≤ y < height`.
+ * Depth is 1/w, so greater is nearer and 0 is empty. Pixel (x, y) is at `y·pitch + x − left`.
+ */
+export class DepthTarget {
+  depth: Float32Array = new Float32Array(0);
+  stencil: Uint8Array = new Uint8Array(0);
+  /** The stencil, four pixels at a time. */
+  stencilWords: Int32Array = new Int32Array(0);
+  left: number = 0;
+  right: number = 0;
+  /** Only rows `top ≤ y < bottom` are cleared and drawn. */
+  top: number = 0;
+  bottom: number = 0;
+  /** A multiple of 8. */
+  pitch: number = 0;
+  /** For each tile, a depth that none of its pixels is farther than; 0 until it is found full. */
+  #farthest: Float32Array = new Float32Array(0);
+
+  /** Takes a new window and empties it. */
+  reset(left: number, right: number, top: number, bottom: number): void {
+    const pitch = right - left + TILE - 1 & -TILE;
+    const length = pitch * (bottom + TILE);
+    if (this.depth.length < length) {
+      // With room to spare, since a thread's column changes width from frame to frame.
+      const room = length + (length >> 2) & -4;
+      this.depth = new Float32Array(room);
+      this.stencil = new Uint8Array(room);
+      this.stencilWords = new Int32Array(this.stencil.buffer);
+      this.#farthest = new Float32Array(room >> 2 * TILE_BITS);
+    }
+    this.left = left;
+    this.right = right;
+    this.top = top;
+    this.bottom = bottom;
+    this.pitch = pitch;
+    this.depth.fill(0, top * pitch, bottom * pitch);
+    this.stencil.fill(0, top * pitch, bottom * pitch);
+    this.#farthest.fill(0);
+  }
+
+  /** The index just past the run of equal stencil values that starts at `from`, up to `end`. */
+  runEnd(from: number, end: number): number {
+    const { stencil, stencilWords } = this;
+    const tag = stencil[from];
+    let at = from + 1;
+    while (at < end && (at & 3) !== 0 && stencil[at] === tag) at++;
+    if ((at & 3) === 0) {
+      const word = Math.imul(tag, 0x01010101);
+      while (at + 4 <= end && stencilWords[at >> 2] === word) at += 4;
+    }
+    while (at < end && stencil[at] === tag) at++;
+    return at;
+  }
+
+  /** Whether nothing of depth `nearest` or less could be drawn in x0 ≤ x < x1, y0 ≤ y < y1. */
+  hides(x0: number, y0: number, x1: number, y1: number, nearest: number): boolean {
+    const { depth, pitch, left } = this;
+    const farthest = this.#farthest;
+    x0 = Math.max(x0, left) - left;
+    x1 = Math.min(x1, this.right) - left;
+    y0 = Math.max(y0, this.top);
+    y1 = Math.min(y1, this.bottom);
+    if (x0 >= x1 || y0 >= y1) return true;
+    if (depth[y0 * pitch + x0] <= nearest || depth[y0 * pitch + x1 - 1] <= nearest) return false;
+    for (let tileY = y0 & -TILE; tileY < y1; tileY += TILE) {
+      let tile = (tileY >> TILE_BITS) * (pitch >> TILE_BITS) + (x0 >> TILE_BITS);
+      for (let tileX = x0 & -TILE; tileX < x1; tileX += TILE, tile++) {
+        if (farthest[tile] === 0) this.#measure(tile, tileX, tileY);
+        if (farthest[tile] > nearest) continue;
+        const from = Math.max(x0, tileX), to = Math.min(x1, tileX + TILE);
+        for (let y = Math.max(y0, tileY), end = Math.min(y1, tileY + TILE); y < end; y++) {
+          for (let x = from; x < to; x++) if (depth[y * pitch + x] <= nearest) return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  #measure(tile: number, tileX: number, tileY: number): void {
+    const { depth, pitch } = this;
+    const across = Math.min(TILE, this.right - this.left - tileX);
+    let least = Infinity;
+    for (
+      let y = Math.max(tileY, this.top), end = Math.min(tileY + TILE, this.bottom);
+      y < end;
+      y++
+    ) {
+      for (let at = y * pitch + tileX, stop = at + across; at < stop; at++) {
+        if (depth[at] < least) least = depth[at];
+      }
+      if (least === 0) return;
+    }
+    this.#farthest[tile] = least;
+  }
+}
