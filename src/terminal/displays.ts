@@ -1,0 +1,21 @@
+import { BlockEncoder } from "./blocks.ts";
+import { SHAPES } from "./cells.ts";
+import type { Colors, DisplayMode, Encoder, Viewport } from "./encoder.ts";
+import { KittyEncoder } from "./kitty.ts";
+import { SixelEncoder, type SixelLimits, USUAL_SIXEL_LIMITS } from "./sixel.ts";
+
+export function drawsPixels(mode: DisplayMode): boolean {
+  return mode === "kitty" || mode === "sixel";
+}
+
+/** An encoder that knows nothing of what the screen shows, so its first frame is whole. */
+export function createEncoder(
+  mode: DisplayMode,
+  viewport: Viewport,
+  colors: Colors,
+  sixelLimits: SixelLimits = USUAL_SIXEL_LIMITS,
+): Encoder {
+  if (mode === "kitty") return new KittyEncoder(viewport);
+  if (mode === "sixel") return new SixelEncoder(viewport, sixelLimits);
+  return new BlockEncoder(viewport, SHAPES[mode], colors);
+}

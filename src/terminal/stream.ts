@@ -1,0 +1,62 @@
+import type { FrameSize } from "../frame/frame.ts";
+import { UsageError } from "../math/errors.ts";
+import type { Image } from "../math/grid.ts";
+import { ByteWriter } from "./bytes.ts";
+import { createEncoder } from "./displays.ts";
+import {
+  type Allowance,
+  type Colors,
+  DEFAULT_TOLERANCE,
+  type DisplayMode,
+  type Encoder,
+  FRAME_END,
+  FRAME_START,
+  MOST_COLUMNS,
+  MOST_ROWS,
+  USUAL_CELL,
+} from "./encoder.ts";
+
+export interface StreamOptions {
+  readonly columns: number;
+  readonly rows: number;
+  /** With no terminal to ask, "auto" is truecolor. */
+  readonly colors: Colors | "auto";
+  readonly display: DisplayMode;
+  readonly tolerance?: number;
+}
+
+/** The bytes that a terminal would be sent for a run of frames, without the status line. */
+export class AnsiStream {
+  /** The size of the pictures that `encode` takes. */
+  readonly frameSize: FrameSize;
+  readonly #encoder: Encoder;
+  readonly #allowance: Allowance;
+  readonly #out: ByteWriter = new ByteWriter();
+
+  constructor({ columns, rows, colors, display, tolerance = DEFAULT_TOLERANCE }: StreamOptions) {
+    if (columns > MOST_COLUMNS || rows > MOST_ROWS) {
+      throw new UsageError(
+        `${columns}x${rows} cells is more than a terminal holds (${MOST_COLUMNS}x${MOST_ROWS}). ` +
+          "For ansi, --size is columns x rows, as in 200x50.",
+      );
+    }
+    const viewport = { columns, rows, ...USUAL_CELL };
+    this.#encoder = createEncoder(display, viewport, colors === "256" ? "256" : "truecolor");
+    this.#allowance = { tolerance, spareBytes: Infinity };
+    this.frameSize = this.#encoder.frameSize(1);
+  }
+
+  /** The next frame. The first is whole; each later one holds what changed. */
+  encode(image: Image): Uint8Array {
+    const { width, height } = this.frameSize;
+    if (image.width !== width || image.height !== height) {
+      throw new RangeError(
+        `Expected ${width}×${height} pixels, not ${image.width}×${image.height}`,
+      );
+    }
+    this.#out.text(FRAME_START);
+    this.#encoder.encode(image, this.#allowance, this.#out);
+    this.#out.text(FRAME_END);
+    return this.#out.take();
+  }
+}
