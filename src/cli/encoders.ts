@@ -1,0 +1,59 @@
+// Frames → the bytes of each output format. A format's code loads only when it is asked for.
+
+import type { Frame, FrameSize } from "../frame/frame.ts";
+import type { Image } from "../math/grid.ts";
+import type { Options } from "./options.ts";
+import type { RenderPlan } from "./render_plan.ts";
+
+/** Encodes one file or stream. */
+export interface Encoder {
+  readonly frameSize: FrameSize;
+  /** Is shown small pictures from all through the film before its first frame. */
+  preview?(images: readonly Image[]): void;
+  /** The result may be the frame's own memory. */
+  encode(frame: Frame): Uint8Array | Promise<Uint8Array>;
+  readonly trailer?: Uint8Array;
+}
+
+export async function openEncoder(plan: RenderPlan, options: Options): Promise<Encoder> {
+  const [width, height] = plan.size;
+  const frameSize = { width, height, samples: options.samples };
+  switch (plan.format) {
+    case "rgba":
+      return { frameSize, encode: ({ data }: Frame): Uint8Array => data };
+    case "png": {
+      const { encodeGreyPng, encodePng } = await import("../formats/png_write.ts");
+      const stencil = (frame: Frame): Promise<Uint8Array> =>
+        encodeGreyPng(width, height, frame.stencil!);
+      return { frameSize, encode: plan.pass === "stencil" ? stencil : encodePng };
+    }
+    case "pfm": {
+      const { encodePfm } = await import("../formats/pfm.ts");
+      return {
+        frameSize,
+        encode: ({ depth }: Frame): Uint8Array => encodePfm(width, height, depth!),
+      };
+    }
+    case "ansi": {
+      const { AnsiStream } = await import("../terminal/stream.ts");
+      const { display, tolerance } = options;
+      const colors = options.colors === "auto" ? "truecolor" : options.colors;
+      return new AnsiStream({ columns: width, rows: height, colors, display, tolerance });
+    }
+    case "gif": {
+      const { GIF_TRAILER, GifStream } = await import("../formats/gif.ts");
+      let gif: InstanceType<typeof GifStream>;
+      return {
+        frameSize,
+        preview: (images: readonly Image[]): void => void (gif = new GifStream(images)),
+        encode: (frame: Frame): Uint8Array => gif.encode(frame),
+        trailer: GIF_TRAILER,
+      };
+    }
+    case "y4m": {
+      const { Y4mStream } = await import("../formats/y4m.ts");
+      const y4m = new Y4mStream();
+      return { frameSize, encode: (frame: Frame): Uint8Array => y4m.encode(frame) };
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { Help } from "npm:commander@15.1.0";
+import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "./options.ts";
+
+const WIDTH = 80;
+const FLAG_WIDTH = 26;
+
+const INTRODUCTIONS: Record<CommandName, string> = {
+  explore: `Walk through a heightmap or an elevation model, in a terminal or a window.
+
+Usage:
+  ridgewalk [MAP] [options]                 explore; no MAP: the built-in valley
+  ridgewalk [MAP] --window [options]        explore in a browser window
+  ridgewalk render [MAP] -o FILE [options]  write pictures and films
+  ridgewalk info MAP [--json] [--at COL,ROW]...   say what a file holds
+
+MAP is a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, SRTM .hgt, ESRI ASCII grid,
+USGS DEM or RAW file, which may be inside a .gz or .zip.
+While exploring, arrows move, A and D turn, ? lists the keys and Esc quits.
+
+Examples:
+  ridgewalk
+  ridgewalk --winter --window
+  ridgewalk island.png --heights 0,400 --cell-size 5 --water 60 --watch
+  ridgewalk N46E007.hgt --goto 46.56,7.96 --view fly
+  ridgewalk render dem.tif -o dem.png --time 17:30
+  ridgewalk info dem.tif`,
+  render: `Write frames. Needs no terminal and no display.
+
+Usage:
+  ridgewalk render [MAP] -o FILE [options]
+
+Examples:
+  ridgewalk render -o valley.png
+  ridgewalk render dem.tif -o dem.png --size 3840x2160 --samples 2
+  ridgewalk render map.png -o depth.pfm --pass depth --camera 64,90,300,0,-30
+  ridgewalk render --tour --frames 0-99 -o out/%04d.png
+  ridgewalk render --tour --size 480x270 -o tour.gif
+  ridgewalk render --tour --format y4m -o - | ffmpeg -i - tour.mp4`,
+  info: `Say what a map file holds.
+
+Usage:
+  ridgewalk info MAP [--json] [--at COL,ROW]... [options]
+
+Examples:
+  ridgewalk info dem.tif
+  ridgewalk info N46E007.hgt --json --at 0,0 --at 600,600`,
+};
+
+function entry(flag: string, text: string): string {
+  const indent = "\n" + " ".repeat(FLAG_WIDTH + 4);
+  const lines = new Help().boxWrap(text, WIDTH - FLAG_WIDTH - 4).replaceAll("\n", indent);
+  return `  ${flag.length > FLAG_WIDTH ? flag + indent : flag.padEnd(FLAG_WIDTH + 2)}${lines}`;
+}
+
+function section({ title, options }: OptionGroup): string {
+  const entries = Object.keys(options).map((key: string): string => {
+    const { help, preset, otherwise = preset } = options[key];
+    return entry(synopsisOf(key), otherwise ? `${help} (default: ${otherwise})` : help);
+  });
+  return [`${title}:`, ...entries].join("\n");
+}
+
+/** The program's help has every option; a command's has those it takes, its own first. */
+export function helpText(command: CommandName): string {
+  const groups = command === "explore" ? GROUPS : GROUPS
+    .filter((group: OptionGroup): boolean => group.commands.includes(command))
+    .sort((a: OptionGroup, b: OptionGroup): number => a.commands.length - b.commands.length);
+  return [
+    INTRODUCTIONS[command],
+    ...groups.map(section),
+    `General:\n${entry("-h, --help", "print this help")}\n` +
+    entry("-V, --version", "print the version"),
+    "Exit status: 0 done, 1 bad file or failure, 2 bad usage.\n",
+  ].join("\n\n");
+}

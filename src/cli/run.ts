@@ -1,0 +1,49 @@
+// Picks the command, and turns whatever goes wrong into a short message and an exit status.
+
+import manifest from "../../deno.json" with { type: "json" };
+import { UsageError } from "../math/errors.ts";
+import { type Invocation, parseArguments } from "./arguments.ts";
+import { enterUsersFolder } from "./launcher.ts";
+import { reportFailure } from "./messages.ts";
+import { ClosedPipe, print } from "./output.ts";
+import { askForPermissions } from "./permissions.ts";
+
+async function info({ map, options }: Invocation): Promise<void> {
+  if (map === null) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
+  const { runInfo } = await import("./info.ts");
+  const { mapOptionsOf } = await import("./settings.ts");
+  await print(await runInfo(map, mapOptionsOf(options), options.json === true));
+}
+
+/** Returns the exit status. Each command's modules load only when it is the one asked for. */
+async function dispatch(args: readonly string[]): Promise<number> {
+  const request = parseArguments(args);
+  if ("asks" in request) {
+    if (request.asks === "version") await print(`ridgewalk ${manifest.version}`);
+    else await print((await import("./help.ts")).helpText(request.command));
+    return 0;
+  }
+  askForPermissions(request);
+  enterUsersFolder();
+  if (request.command === "explore") return await (await import("./explore.ts")).explore(request);
+  if (request.command === "render") await (await import("./render.ts")).render(request);
+  else await info(request);
+  return 0;
+}
+
+function fail(error: unknown): never {
+  if (error instanceof ClosedPipe) Deno.exit(0);
+  reportFailure(error);
+  Deno.exit(error instanceof UsageError ? 2 : 1);
+}
+
+/** Runs a command line and ends the process. */
+export async function run(args: readonly string[]): Promise<never> {
+  addEventListener("error", (event: ErrorEvent): void => fail(event.error ?? event.message));
+  addEventListener(
+    "unhandledrejection",
+    (event: PromiseRejectionEvent): void => fail(event.reason),
+  );
+  // Exiting outright, since a pending read of the keyboard would keep the process alive.
+  Deno.exit(await dispatch(args).catch(fail));
+}
