@@ -1,0 +1,204 @@
+import { InputError, UsageError } from "../math/errors.ts";
+import type { HeightGrid, Image } from "../math/grid.ts";
+import { chooseCode, type ColourCode } from "./encoding.ts";
+import { gather, type Gathered } from "./gather.ts";
+import type { Georeference } from "./georeference.ts";
+import { groundCellSize } from "./ground_size.ts";
+import { STREAMED_SIDE, WHOLE_SIDE } from "./limits.ts";
+import { withRaster } from "./open.ts";
+import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "./options.ts";
+import { readPicture } from "./picture.ts";
+import { type Area, type Raster, wholeArea } from "./raster.ts";
+import { ValueReader } from "./values.ts";
+
+export type { MapOptions };
+
+/** What a file holds, at full resolution: the object that `ridgewalk info --json` prints. */
+export interface MapInfo {
+  /** png, bmp, jpeg, webp, pgm, geotiff, hgt, asc, usgs-dem or raw. */
+  readonly format: string;
+  /** The file's columns. */
+  readonly width: number;
+  /** The file's rows. */
+  readonly height: number;
+  /** The lowest value, within the crop if there is one; null if no cell has data. */
+  readonly min: number | null;
+  /** The highest value, likewise. */
+  readonly max: number | null;
+  /** How many cells have no data, within the crop if there is one. */
+  readonly nodataCount: number;
+  /** Ground metres across and down a cell at the map's centre, where the file tells. */
+  readonly cellSizeM: readonly [number, number] | null;
+  /** Metres in one unit of the values; null where they have no unit. */
+  readonly metresPerValue: number | null;
+  /** The name of the reference system. */
+  readonly crs: string | null;
+  /** The outer edges in that system: west, south, east, north. */
+  readonly bounds: readonly [number, number, number, number] | null;
+  /** What was guessed, each with the way to override it. */
+  readonly notes: readonly string[];
+  /** The value at each of the option `at`; null for no data. */
+  readonly samples: readonly (number | null)[];
+}
+
+/** A map, read. */
+export interface LoadedMap {
+  /** The ground, or a cave's floor. */
+  readonly grid: HeightGrid;
+  /** A cave's other two surfaces, sample for sample with `grid`. */
+  readonly cave?: { readonly ceiling: Float32Array; readonly water: Float32Array };
+  /** What the file holds. */
+  readonly info: MapInfo;
+  /** Where it lies, if it says. */
+  readonly geo: Georeference | null;
+}
+
+const DEFAULT_PICTURE_SIZE = 4096;
+/** Floating-point exports from terrain editors run from 0 or −1 to 1, and may overshoot. */
+const NORMALISED = 2;
+
+/** The part to read: the crop, trimmed to the map. */
+function chooseArea(raster: Raster, { crop, at = [] }: MapOptions): Area {
+  const { width, height } = raster;
+  const check = (flag: string, col: number, row: number): void => {
+    const whole = Number.isInteger(col) && Number.isInteger(row);
+    if (whole && col >= 0 && col < width && row >= 0 && row < height) return;
+    throw new UsageError(
+      `${flag} ${col},${row} is outside the map's cells: ` +
+        `columns are 0 to ${width - 1}, and rows 0 to ${height - 1}.`,
+    );
+  };
+  for (const [col, row] of at) check("--at", col, row);
+  if (!crop) return wholeArea(raster);
+  const [left, top, across, down] = crop;
+  check("--crop", left, top);
+  if (!(Number.isInteger(across) && Number.isInteger(down) && across > 0 && down > 0)) {
+    throw new UsageError("--crop needs a width and a height of 1 or more whole cells.");
+  }
+  return { left, top, width: Math.min(across, width - left), height: Math.min(down, height - top) };
+}
+
+function chooseBands(raster: Raster, { cave, channel = "r" }: MapOptions): number[] {
+  const colour = raster.bands >= 3;
+  if (!cave) return [colour ? CHANNELS.indexOf(channel) : 0];
+  if (colour) return [0, 1, 2];
+  throw new InputError(
+    "--cave needs a colour picture (red the floor, green the ceiling, blue the water), " +
+      "and this has one channel.",
+  );
+}
+
+function chooseUnits(
+  raster: Raster,
+  code: ColourCode | null,
+  { min, max }: Gathered,
+): Pick<HeightGrid, "fullScale" | "metresPerValue"> {
+  if (code) return { fullScale: null, metresPerValue: 1 };
+  const { white, geo, metresPerValue } = raster;
+  if (white !== null) return { fullScale: white, metresPerValue: null };
+  const normalised = !geo && !metresPerValue && min >= -NORMALISED && max <= NORMALISED;
+  if (normalised) return { fullScale: 1, metresPerValue: null };
+  return { fullScale: null, metresPerValue: metresPerValue ?? 1 };
+}
+
+function boundsOf(geo: Georeference): [number, number, number, number] {
+  const { west, north } = geo;
+  return [west, north - geo.rows * geo.cellHeight, west + geo.columns * geo.cellWidth, north];
+}
+
+function finiteOrNull(value: number): number | null {
+  return Number.isFinite(value) ? value : null;
+}
+
+async function readMap(raster: Raster, options: MapOptions, maxSize: number): Promise<LoadedMap> {
+  const { format, width, height, geo = null } = raster;
+  const notes = [...raster.notes ?? []];
+  const area = chooseArea(raster, options);
+  if (area.width * area.height > STREAMED_SIDE * STREAMED_SIDE) {
+    throw new InputError(
+      `${area.width} × ${area.height} cells are too many: the limit is ` +
+        `${STREAMED_SIDE} × ${STREAMED_SIDE}. Choose a part with --crop COL,ROW,W,H.`,
+    );
+  }
+  const code = await chooseCode(raster, options, notes);
+  const readers = (code ? [code] : chooseBands(raster, options))
+    .map((band: number | ColourCode): ValueReader => new ValueReader(raster, band, options.nodata));
+  const stride = Math.max(1, Math.ceil((Math.max(area.width, area.height) - 1) / (maxSize - 1)));
+  const flip = Boolean(raster.southUp) !== Boolean(options.flipY);
+  const plan = { area, stride, flip, readers, at: options.at ?? [] };
+  const found = await gather(raster, plan, options.onProgress);
+
+  if (readers[0].guessedVoids.size > 0) {
+    const voids = [...readers[0].guessedVoids].join(" and ");
+    notes.push(`${voids} taken as no data; --nodata V overrides.`);
+  }
+  const units = chooseUnits(raster, code, found);
+  if (raster.white === null && !geo && !raster.metresPerValue && units.metresPerValue) {
+    notes.push("Heights taken as metres; --exaggerate K rescales them.");
+  }
+  const [values, ceiling, water] = found.surfaces;
+  return {
+    grid: {
+      width: found.width,
+      height: found.height,
+      values,
+      col0: area.left,
+      row0: area.top,
+      stride,
+      cellSize: geo && groundCellSize(geo, area.top + area.height / 2),
+      ...units,
+    },
+    ...(options.cave ? { cave: { ceiling, water } } : {}),
+    info: {
+      format,
+      width,
+      height,
+      min: finiteOrNull(found.min),
+      max: finiteOrNull(found.max),
+      nodataCount: found.voids,
+      cellSizeM: geo && groundCellSize(geo, height / 2),
+      metresPerValue: units.metresPerValue,
+      crs: geo?.crs.name ?? null,
+      bounds: geo && boundsOf(geo),
+      notes,
+      samples: found.samples.map(finiteOrNull),
+    },
+    geo,
+  };
+}
+
+/** Reads a heightmap or an elevation model. Throws an `InputError` for a file it can't read. */
+export function loadMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
+  return withRaster(path, options, async (raster: Raster): Promise<LoadedMap> => {
+    const maxSize = Math.min(options.maxSize ?? DEFAULT_MAX_SIZE, WHOLE_SIDE);
+    if (!(maxSize >= 2)) throw new UsageError("--max-size must be 2 or more.");
+    const map = await readMap(raster, options, Math.floor(maxSize));
+    const { grid, info } = map;
+    if (grid.values.every(Number.isNaN)) {
+      throw new InputError(
+        info.min === null
+          ? "every cell is no data, so there is no ground to show. Check --nodata and --crop."
+          : "its few cells with data are lost in reducing it. Show them with --crop COL,ROW,W,H.",
+      );
+    }
+    if (grid.stride === 1) return map;
+    const reduced = `Reduced to ${grid.width} × ${grid.height} (1 cell in ${grid.stride} each ` +
+      "way); --crop COL,ROW,W,H shows a part in full, --max-size N keeps more.";
+    return { ...map, info: { ...info, notes: [...info.notes, reduced] } };
+  });
+}
+
+/** Measures a map without holding its cells. */
+export function loadInfo(path: string, options: MapOptions = {}): Promise<MapInfo> {
+  return withRaster(
+    path,
+    options,
+    async (raster: Raster): Promise<MapInfo> => (await readMap(raster, options, 2)).info,
+  );
+}
+
+/** Reads a picture in any format that a map can have, averaged down to `maxSize` (4096) a side. */
+export function loadImage(path: string, options: { maxSize?: number } = {}): Promise<Image> {
+  const maxSize = Math.min(options.maxSize ?? DEFAULT_PICTURE_SIZE, WHOLE_SIDE);
+  return withRaster(path, {}, (raster: Raster): Promise<Image> => readPicture(raster, maxSize));
+}
