@@ -135,7 +135,7 @@ export function makeCave(seed: number): Image {
   const floor = makeField(size, (x, y, at) => {
     const rough = (width: number, octaves: number): number =>
       fractalNoise(x / width, y / width, seed + width, octaves);
-    let { level, room } = survey(all, x + 9 * rough(22, 3), y + 9 * rough(23, 3));
+    const { level, room } = survey(all, x + 9 * rough(22, 3), y + 9 * rough(23, 3));
     let ground = level + 0.7 * rough(18, 3);
     for (const [col, row, radius, surface] of POOLS) {
       const away = length(x - col, y - row) / radius + 0.25 * rough(20, 2);
