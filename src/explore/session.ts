@@ -1,0 +1,265 @@
+// The loop: 30 steps a second by the clock, and as many frames as the machine and display allow.
+
+import type { Frame, FrameSize } from "../frame/frame.ts";
+import type { Renderer } from "../frame/renderer.ts";
+import type { Action, Command } from "../input/events.ts";
+import { firstHint, helpLines } from "../input/keymap.ts";
+import type { View } from "../scene/view.ts";
+import type { World } from "../scene/world.ts";
+import type { Display, Hud } from "./display.ts";
+import { Explorer, type Progress } from "./explorer.ts";
+import { Minimap } from "./minimap.ts";
+import { STEPS_PER_SECOND } from "./motion.ts";
+import type { ExploreOptions } from "./options.ts";
+import { type CameraPath, tupleOf } from "./path.ts";
+import { type Readings, StatusLine, wrapText } from "./status.ts";
+
+/** What only the program around a session can do. */
+export interface Host {
+  /** Resolves to the new file's path. */
+  savePicture(view: View): Promise<string>;
+  /** May return why there is no sound. */
+  setMusic(on: boolean): string | null | void;
+  /** Short real coordinates of one of the file's cells. */
+  describePlace?(col: number, row: number): string;
+}
+
+/** Plain data on where a session is. */
+export interface Snapshot extends Progress {
+  readonly music: boolean;
+  readonly minimap: boolean;
+  /** Every notice so far, to be repeated at exit. */
+  readonly notices: readonly string[];
+}
+
+export interface SessionSetup {
+  readonly world: World;
+  /** The session loads its worlds into it, but leaves it open. */
+  readonly renderer: Pick<Renderer, "load" | "draw" | "revision">;
+  readonly display: Display;
+  readonly host: Host;
+  readonly options: ExploreOptions;
+  /** Carries on from here, as after reloading a page. */
+  readonly resume?: Snapshot;
+}
+
+interface Drawn {
+  readonly frame: Frame;
+  readonly view: View;
+  readonly size: FrameSize;
+  readonly drawMs: number;
+}
+
+const STEP_MS = 1000 / STEPS_PER_SECOND;
+/** A longer gap than this is a suspension, and isn't made up for. */
+const MAX_GAP_MS = 3000;
+const HELP_COLUMNS = 76;
+const HELP_ROWS = 21;
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, Math.max(Math.ceil(ms), 0)));
+}
+
+export class Session {
+  readonly #setup: SessionSetup;
+  readonly #explorer: Explorer;
+  readonly #status: StatusLine;
+  readonly #notices: Set<string>;
+  readonly #pictures: Set<Promise<void>> = new Set();
+  #minimap: Minimap | null;
+  #music: boolean;
+  #musicHinted: boolean = false;
+  #help: boolean = false;
+  #stopped: boolean = false;
+  /** When the next step is due; never, until the first frame is shown. */
+  #due: number = Infinity;
+  #began: number = Infinity;
+  /** The latest step's view, which is what a recording holds, and whether its camera moved. */
+  #stepped: View | null = null;
+  #moving: boolean = false;
+  /** Stands for all that went into the last frame drawn. */
+  #drawnState: string = "";
+  #shownAt: number[] = [];
+  #showMs: number = 0;
+
+  constructor(setup: SessionSetup) {
+    const { world, renderer, options, resume } = setup;
+    this.#setup = setup;
+    this.#explorer = new Explorer(world, options, resume);
+    this.#notices = new Set(resume?.notices ?? options.notices);
+    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), options.notices ?? []);
+    this.#minimap = (resume ?? options).minimap ? new Minimap() : null;
+    this.#music = (resume ?? options).music ?? false;
+    renderer.load(world);
+  }
+
+  view(): View {
+    return this.#explorer.view;
+  }
+
+  snapshot(): Snapshot {
+    const minimap = this.#minimap !== null;
+    return { ...this.#explorer.progress, music: this.#music, minimap, notices: [...this.#notices] };
+  }
+
+  /** The exploration so far, complete at any moment; null unless the options ask for it. */
+  recording(): CameraPath | null {
+    return this.#explorer.recording;
+  }
+
+  notice(text: string): void {
+    this.#notices.add(text);
+    this.#status.notice(text, this.#elapsed());
+  }
+
+  replaceWorld(world: World): void {
+    this.#setup.renderer.load(world);
+    this.#explorer.replaceSite(world);
+    this.#drawnState = "";
+  }
+
+  stop(): void {
+    this.#stopped = true;
+  }
+
+  act(action: Action): void {
+    if (this.#stopped) return;
+    // Steps that are due happened before this action, however late a slow frame makes them.
+    this.#catchUp();
+    if (action.kind !== "blur") this.#status.dropHint(this.#elapsed());
+    const said = action.kind === "command" && this.#command(action.command) ||
+      this.#explorer.act(action);
+    if (said) this.#status.flash(said, this.#elapsed());
+  }
+
+  /** Carries out the commands that leave the view alone. Returns what to say of one. */
+  #command(command: Command): string | null {
+    if (command === "quit") this.stop();
+    else if (command === "help") this.#help = !this.#help;
+    else if (command === "minimap") this.#minimap = this.#minimap ? null : new Minimap();
+    else if (command === "picture") this.#savePicture();
+    else if (command === "music") return this.#setMusic(!this.#music);
+    else if (command === "display") {
+      const mode = this.#setup.display.nextMode?.();
+      return mode ? `display ${mode}` : "display modes are for terminals";
+    }
+    return null;
+  }
+
+  #setMusic(on: boolean): string | null {
+    this.#music = on;
+    const hint = this.#setup.host.setMusic(on);
+    if (!on || !hint || this.#musicHinted) return `music ${on ? "on" : "off"}`;
+    this.#musicHinted = true;
+    this.#status.notice(hint, this.#elapsed());
+    return null;
+  }
+
+  #savePicture(): void {
+    const saving: Promise<void> = this.#setup.host.savePicture(this.view()).then(
+      (path: string): void => this.notice(`Saved ${path}`),
+      (error: Error): void => this.notice(`No picture saved: ${error.message}`),
+    ).finally(() => this.#pictures.delete(saving));
+    this.#pictures.add(saving);
+  }
+
+  /** Runs until the user quits or `stop` is called, and any picture being saved is complete. */
+  async run(): Promise<void> {
+    if (this.#music) this.#setMusic(true);
+    /** A frame held back so that the workers could start on the next one first. */
+    let waiting: Drawn | null = null;
+    while (!this.#stopped) {
+      this.#catchUp();
+      // Set before drawing, so that input gets its turn after every frame at no extra delay.
+      const turn = sleep(0);
+      const drawing = this.#drawIfNeeded();
+      if (waiting) this.#show(waiting);
+      [waiting] = await Promise.all([drawing, turn]);
+      if (this.#stopped) break;
+      if (waiting && performance.now() + this.#showMs / 2 < this.#due) {
+        this.#show(waiting);
+        waiting = null;
+      }
+      const wait = Math.min(this.#due - performance.now(), STEP_MS);
+      if (wait > 0) await sleep(wait);
+    }
+    await Promise.all(this.#pictures);
+  }
+
+  #elapsed(): number {
+    return Math.max(performance.now() - this.#began, 0);
+  }
+
+  #step(): void {
+    const before = this.#stepped?.camera;
+    this.#explorer.step();
+    this.#stepped = this.#explorer.view;
+    this.#moving = before !== undefined &&
+      String(tupleOf(before)) !== String(tupleOf(this.#stepped.camera));
+  }
+
+  #catchUp(): void {
+    const now = performance.now();
+    if (now - this.#due > MAX_GAP_MS) this.#due = now;
+    for (; this.#due <= now; this.#due += STEP_MS) this.#step();
+    this.#status.advance(this.#elapsed());
+  }
+
+  async #drawIfNeeded(): Promise<Drawn | null> {
+    const { display, renderer } = this.#setup;
+    const size = display.frameSize(this.#moving);
+    if (size === null) return null;
+    const aspect = size.width * (size.pixelAspect ?? 1) / size.height;
+    this.#explorer.rig.setAspect(aspect, this.view().water);
+    if (this.#stepped === null) this.#step();
+    const view = this.#stepped!;
+    const overlays = [this.#status.state, this.#help, this.#minimap !== null, this.#mode()];
+    const state = JSON.stringify([view, size, renderer.revision, overlays]);
+    if (state === this.#drawnState && !display.wantsFrame()) return null;
+    this.#drawnState = state;
+    const started = performance.now();
+    const frame = await renderer.draw(view, size, { hurry: true });
+    return { frame, view, size, drawMs: performance.now() - started };
+  }
+
+  #show({ frame, view, size, drawMs }: Drawn): void {
+    const now = performance.now();
+    if (this.#began === Infinity) [this.#began, this.#due] = [now, now + STEP_MS];
+    // After a rest, the rate is counted afresh.
+    const rested = now - drawMs - (this.#shownAt.at(-1) ?? 0) > 1000;
+    this.#shownAt = [...rested ? [] : this.#shownAt.slice(-STEPS_PER_SECOND), now];
+    this.#minimap?.draw(frame, size, this.#explorer.rig.land, view);
+    this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
+    this.#showMs = performance.now() - now;
+  }
+
+  #mode(): string {
+    return this.#explorer.playing ? "play" : this.#explorer.rig.mode;
+  }
+
+  #hud({ camera }: View, drawMs: number): Hud {
+    const { land, focus } = this.#explorer.rig;
+    const range = land.terrain.max - land.terrain.min;
+    const gaps = this.#shownAt.length - 1;
+    const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
+    const readings: Readings = {
+      mode: this.#mode(),
+      camera,
+      decimals: range > 2000 ? 0 : range > 20 || range === 0 ? 1 : 3,
+      slope: land.holds(focus) ? land.slope(focus) : NaN,
+      place: this.#setup.host.describePlace?.(focus.col, focus.row) ?? "",
+      fps: 1000 / Math.max(frameMs, STEP_MS),
+    };
+    return {
+      status: (columns: number): string => this.#status.text(readings, columns),
+      help: this.#help ? this.#helpLines() : null,
+    };
+  }
+
+  /** The keys, and below them as many of the notices as fit. */
+  #helpLines(): string[] {
+    const keys = helpLines(this.#setup.options.keys ?? "arrows");
+    const notices = [...this.#notices].flatMap((text) => wrapText(text, HELP_COLUMNS));
+    return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(0, HELP_ROWS);
+  }
+}
