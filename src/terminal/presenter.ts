@@ -1,0 +1,109 @@
+import type { Display, Hud } from "../explore/display.ts";
+import type { FrameSize } from "../frame/frame.ts";
+import type { Image } from "../math/grid.ts";
+import { drawsPixels } from "./displays.ts";
+import type { Colors, DisplayMode } from "./encoder.ts";
+import { DELETE_KITTY_IMAGE } from "./kitty.ts";
+import type { Capabilities } from "./probe.ts";
+import { Resolution } from "./resolution.ts";
+import { type Layout, Screen } from "./screen.ts";
+import type { Tty } from "./tty.ts";
+
+/** How long the camera must rest before a pixel mode spends time on a sharper picture. */
+const REST_MS = 200;
+
+/** Shows frames on a terminal, as fast and as finely as it takes them, at whatever size it has. */
+export class Presenter implements Display {
+  readonly #tty: Tty;
+  readonly #capabilities: Capabilities;
+  readonly #colors: Colors | "auto";
+  #mode: DisplayMode;
+  #screen: Screen | null = null;
+  #resolution: Resolution = new Resolution();
+  #shrink: number = 1;
+  #shownShrink: number = 1;
+  #movedAt: number = -Infinity;
+
+  /** Half blocks stand in for `mode` until the terminal confirms it. */
+  constructor(tty: Tty, capabilities: Capabilities, colors: Colors | "auto", mode: DisplayMode) {
+    this.#tty = tty;
+    this.#capabilities = capabilities;
+    this.#colors = colors;
+    this.#mode = mode;
+  }
+
+  frameSize(moving: boolean): FrameSize | null {
+    if (moving) this.#movedAt = performance.now();
+    if (!this.#tty.hasRoom()) return null;
+    const screen = this.#currentScreen();
+    this.#shrink = this.#chooseShrink(screen);
+    return screen.frameSize(this.#shrink);
+  }
+
+  wantsFrame(): boolean {
+    const screen = this.#currentScreen();
+    return !screen.settled || this.#chooseShrink(screen) < this.#shownShrink;
+  }
+
+  show(image: Image, hud: Hud, drawMs: number): void {
+    const tty = this.#tty, screen = this.#currentScreen();
+    const { width, height } = screen.frameSize(this.#shrink);
+    // The screen changed while this was being drawn. The new one wants a frame of its own.
+    if (!tty.entered || image.width !== width || image.height !== height) return;
+    const begun = performance.now();
+    const bytes = screen.paint(image, hud, tty.pacer.allowance);
+    this.#shownShrink = this.#shrink;
+    if (screen.layout.mode === "kitty") tty.farewell = DELETE_KITTY_IMAGE;
+    if (bytes.length === 0) return;
+    tty.send(bytes);
+    if (drawsPixels(screen.layout.mode)) {
+      this.#resolution.measure(width * height, drawMs + performance.now() - begun, bytes.length);
+    } else tty.pacer.adapt(bytes.length);
+  }
+
+  nextMode(): string {
+    const modes = this.#capabilities.modes;
+    this.#mode = modes[(modes.indexOf(this.#layout().mode) + 1) % modes.length];
+    this.#resolution = new Resolution();
+    return this.#mode;
+  }
+
+  /** The share of the picture's height that one column and one row make. */
+  cellShare(): readonly [number, number] {
+    const { layout, pictureRows } = this.#currentScreen();
+    return [layout.cellWidth / layout.cellHeight / pictureRows, 1 / pictureRows];
+  }
+
+  /** Forgets what the terminal shows, so that the next frame is whole. */
+  invalidate(): void {
+    this.#screen = null;
+  }
+
+  #layout(): Layout {
+    const capabilities = this.#capabilities;
+    const { columns, rows } = this.#tty.size();
+    return {
+      columns,
+      rows,
+      ...capabilities.cell(columns, rows),
+      mode: capabilities.modes.includes(this.#mode) ? this.#mode : "half",
+      colors: this.#colors === "auto" ? capabilities.colors : this.#colors,
+      sixelLimits: capabilities.sixelLimits,
+    };
+  }
+
+  #currentScreen(): Screen {
+    const layout = this.#layout();
+    if (!this.#screen || JSON.stringify(layout) !== JSON.stringify(this.#screen.layout)) {
+      this.#screen = new Screen(layout, this.#tty.farewell);
+    }
+    return this.#screen;
+  }
+
+  #chooseShrink(screen: Screen): number {
+    if (!drawsPixels(screen.layout.mode)) return 1;
+    const { width, height } = screen.frameSize(1);
+    const moving = performance.now() - this.#movedAt < REST_MS;
+    return this.#resolution.shrink(width * height, moving, this.#tty.pacer.speed);
+  }
+}

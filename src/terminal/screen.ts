@@ -1,0 +1,116 @@
+import type { Hud } from "../explore/display.ts";
+import type { FrameSize } from "../frame/frame.ts";
+import type { Image } from "../math/grid.ts";
+import { ByteWriter } from "./bytes.ts";
+import { createEncoder, drawsPixels } from "./displays.ts";
+import {
+  type Allowance,
+  type Colors,
+  type DisplayMode,
+  type Encoder,
+  FRAME_END,
+  FRAME_START,
+  type Rectangle,
+} from "./encoder.ts";
+import type { SixelLimits } from "./sixel.ts";
+import { fitted } from "./text.ts";
+
+/** All that decides how a screen is drawn. */
+export interface Layout {
+  readonly columns: number;
+  readonly rows: number;
+  readonly cellWidth: number;
+  readonly cellHeight: number;
+  readonly mode: DisplayMode;
+  readonly colors: Colors;
+  readonly sixelLimits: SixelLimits;
+}
+
+const TEXT_STYLE = "\x1b[0;38;5;252;48;5;234m";
+const PLAIN = "\x1b[m";
+const CLEAR = "\x1b[m\x1b[2J";
+
+/** A whole terminal screen: the picture, the help over it and the status line under it. */
+export class Screen {
+  readonly layout: Layout;
+  /** The rows of the picture. A terminal of one row has no status line. */
+  readonly pictureRows: number;
+  readonly #out: ByteWriter = new ByteWriter();
+  #encoder: Encoder;
+  /** What must be sent before the next frame. */
+  #erase: string;
+  #status: string = "";
+  #help: string = "";
+
+  /** `tidy` removes what earlier screens left and clearing doesn't. */
+  constructor(layout: Layout, tidy: string) {
+    this.layout = layout;
+    this.pictureRows = Math.max(1, layout.rows - 1);
+    this.#encoder = this.#createEncoder();
+    this.#erase = tidy + CLEAR;
+  }
+
+  /** Whether the last picture is shown as well as it can be. */
+  get settled(): boolean {
+    return this.#encoder.settled;
+  }
+
+  frameSize(shrink: number): FrameSize {
+    return this.#encoder.frameSize(shrink);
+  }
+
+  /** The bytes that bring the terminal up to date: none, if it is. */
+  paint(image: Image, hud: Hud, allowance: Allowance): Uint8Array {
+    const { columns, rows, mode } = this.layout;
+    const out = this.#out;
+    const box = hud.help ? this.#helpBox(hud.help) : undefined;
+    const help = box ? helpText(hud.help!, box) : "";
+    const helpChanged = help !== this.#help;
+    if (helpChanged) {
+      this.#help = help;
+      this.#encoder = this.#createEncoder(box);
+      if (drawsPixels(mode)) this.#erase ||= CLEAR;
+    }
+    if (this.#erase) this.#status = "";
+    out.text(FRAME_START + this.#erase);
+    this.#erase = "";
+
+    const start = out.length;
+    this.#encoder.encode(image, allowance, out);
+    // Sixels paint over text.
+    if (helpChanged || (mode === "sixel" && out.length > start)) out.text(help);
+    const status = rows > 1 ? fitted(hud.status(columns), columns) : "";
+    if (status !== this.#status) out.text(`\x1b[${rows}H${TEXT_STYLE}${status}${PLAIN}`);
+    this.#status = status;
+
+    if (out.length === FRAME_START.length) out.length = 0;
+    else out.text(FRAME_END);
+    return out.take();
+  }
+
+  #createEncoder(covered?: Rectangle): Encoder {
+    const { columns, cellWidth, cellHeight, mode, colors, sixelLimits } = this.layout;
+    const viewport = { columns, rows: this.pictureRows, cellWidth, cellHeight, covered };
+    return createEncoder(mode, viewport, colors, sixelLimits);
+  }
+
+  /** The middle of the picture, with a margin around the lines where there is room. */
+  #helpBox(lines: readonly string[]): Rectangle {
+    const widest = Math.max(0, ...lines.map((line) => line.length));
+    const columns = Math.min(this.layout.columns, widest + 4);
+    const rows = Math.min(this.pictureRows, lines.length + 2);
+    const column = this.layout.columns - columns >> 1, row = this.pictureRows - rows >> 1;
+    return { column, row, columns, rows };
+  }
+}
+
+function helpText(lines: readonly string[], box: Rectangle): string {
+  const top = box.rows >= lines.length + 2 ? 1 : 0;
+  const indent = box.column > 0 ? "  " : "";
+  let text = TEXT_STYLE;
+  for (let row = 0; row < box.rows; row++) {
+    const line = fitted(indent + (lines[row - top] ?? ""), box.columns);
+    text += `\x1b[${box.row + row + 1};${box.column + 1}H${line}`;
+  }
+  return text + PLAIN;
+}
