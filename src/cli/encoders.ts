@@ -36,8 +36,7 @@ export async function openEncoder(plan: RenderPlan, options: Options): Promise<E
     }
     case "ansi": {
       const { AnsiStream } = await import("../terminal/stream.ts");
-      const { display, tolerance } = options;
-      const colors = options.colors === "auto" ? "truecolor" : options.colors;
+      const { colors, display, tolerance } = options;
       return new AnsiStream({ columns: width, rows: height, colors, display, tolerance });
     }
     case "gif": {

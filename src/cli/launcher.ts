@@ -1,12 +1,14 @@
 // How the program was started: by `deno task start`, by `deno run`, or as an installed command.
 
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-/** Set by our own task and by the installed command. */
-function launcher(): string | undefined {
-  const variable = "RIDGEWALK_LAUNCHER";
+/** Our start task sets this variable. */
+function isOwnTask(): boolean {
+  const variable = "RIDGEWALK_TASK";
   const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" ? Deno.env.get(variable) : undefined;
+  return state === "granted" && Deno.env.has(variable);
 }
 
 /**
@@ -14,12 +16,23 @@ function launcher(): string | undefined {
  * task or npm script that variable is set too, but then their folder is the right one.
  */
 export function enterUsersFolder(): void {
-  const folder = launcher() === "task" ? Deno.env.get("INIT_CWD") : undefined;
+  const folder = isOwnTask() && Deno.env.get("INIT_CWD");
   if (folder) Deno.chdir(folder);
+}
+
+/** What the user types to start a program, which npx may have put on the PATH for this run only. */
+function commandFor(program: string, throughNpx: string[]): string[] | null {
+  const homes = (Deno.env.get("PATH") ?? "").split(delimiter)
+    .filter((folder: string): boolean => existsSync(join(folder, program)));
+  if (homes.some((folder: string): boolean => !folder.includes("node_modules"))) return [program];
+  return homes.length > 0 ? ["npx", ...throughNpx] : null;
 }
 
 /** The words that start the program again from where the user stands. */
 export function launchWords(): string[] {
-  const main = fileURLToPath(Deno.mainModule);
-  return launcher() === "task" ? ["deno", "task", "start"] : ["deno", "run", "-A", main];
+  const deno = commandFor("deno", ["-y", `deno@${Deno.version.deno}`]) ?? ["deno"];
+  const root = fileURLToPath(new URL("../..", import.meta.url));
+  if (isOwnTask() && join(Deno.cwd(), "/").startsWith(root)) return [...deno, "task", "start"];
+  return commandFor("ridgewalk", ["ridgewalk"]) ??
+    [...deno, "run", "-A", fileURLToPath(Deno.mainModule)];
 }

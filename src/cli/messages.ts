@@ -3,8 +3,16 @@
 import { InputError } from "../math/errors.ts";
 import { printable } from "../terminal/text.ts";
 
+let silent = false;
+
+/** For a terminal that has stopped reading, where any write would block for good. */
+export function silence(): void {
+  silent = true;
+}
+
 /** Writes text as it is. After a hang-up nobody listens, and that is no failure. */
 export function writeStderr(text: string): void {
+  if (silent) return;
   const bytes = new TextEncoder().encode(text);
   try {
     for (let done = 0; done < bytes.length;) done += Deno.stderr.writeSync(bytes.subarray(done));

@@ -3,8 +3,10 @@
 
 import { DEFAULT_FOV } from "../explore/options.ts";
 import { VIEW_MODES } from "../explore/path.ts";
+import { CHANNELS, DEFAULT_MAX_SIZE, ENCODINGS, RAW_TYPES } from "../formats/options.ts";
 import { GROUND_METHODS } from "../scene/ground.ts";
 import { PALETTES, QUALITIES } from "../scene/source.ts";
+import { DEFAULT_TOLERANCE, DISPLAY_MODES } from "../terminal/encoder.ts";
 import * as is from "./values.ts";
 
 export type CommandName = "explore" | "render" | "info";
@@ -33,12 +35,12 @@ const COUNT = is.whole(1, 0x7fffffff);
 
 const MAP = {
   channel: {
-    takes: ["r|g|b", is.oneOf(["r", "g", "b"])],
+    takes: ["r|g|b", is.oneOf(CHANNELS)],
     help: "the image channel that holds the heights",
     otherwise: "r",
   },
   encoding: {
-    takes: ["NAME", is.oneOf(["auto", "gray", "terrain-rgb", "terrarium"])],
+    takes: ["NAME", is.oneOf(ENCODINGS)],
     help: "how colours stand for heights: auto, gray, terrain-rgb or terrarium",
     otherwise: "auto",
   },
@@ -48,7 +50,7 @@ const MAP = {
     otherwise: "a square",
   },
   rawType: {
-    takes: ["TYPE", is.oneOf(["u8", "u16le", "u16be", "i16le", "i16be", "f32le", "f32be"])],
+    takes: ["TYPE", is.oneOf(RAW_TYPES)],
     help: "a RAW file's samples: u8, u16le, u16be, i16le, i16be, f32le or f32be",
     otherwise: "guessed",
   },
@@ -61,7 +63,7 @@ const MAP = {
   maxSize: {
     takes: ["N", is.whole(2, 16385)],
     help: "reduce a wider map to this many samples while reading it",
-    otherwise: "4097",
+    otherwise: String(DEFAULT_MAX_SIZE),
   },
   crop: {
     takes: [
@@ -268,14 +270,14 @@ const PICTURE = {
     preset: "auto",
   },
   display: {
-    takes: ["MODE", is.oneOf(["half", "quadrant", "sextant", "kitty", "sixel"])],
+    takes: ["MODE", is.oneOf(DISPLAY_MODES)],
     help: "how a terminal shows pixels: half, quadrant, sextant, kitty or sixel",
     preset: "half",
   },
   tolerance: {
     takes: ["N", is.between(0, 255)],
     help: "the colour error that a terminal may show to save bytes; 0 is exact",
-    otherwise: "adapts to the link",
+    otherwise: `${DEFAULT_TOLERANCE}, and more on a slow link`,
   },
   threads: {
     takes: ["N", is.whole(1, 64)],

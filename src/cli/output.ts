@@ -17,7 +17,7 @@ export interface Output {
 const STDOUT_NAMES = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 const unfinished = new Set<string>();
 
-function discard(draft: string): void {
+export function discard(draft: string): void {
   unfinished.delete(draft);
   try {
     Deno.removeSync(draft);

@@ -23,7 +23,6 @@ export interface RenderPlan {
 }
 
 const ANSI_SIZE = [80, 24] as const;
-const MOST_CELLS = 4096;
 /** `%d` or `%04d`; `%%` is a per cent sign. */
 const PLACEHOLDER = /%%|%(\d{0,2})d/g;
 const FORMAT_OF_PASS: Partial<Record<Pass, Format>> = { depth: "pfm", stencil: "png" };
@@ -73,9 +72,6 @@ export function planRender({ options, typed }: Invocation): RenderPlan {
     throw new UsageError(`${format} would garble the terminal; pipe it, or use -o FILE`);
   }
   const size = format === "ansi" && !typed.has("size") ? ANSI_SIZE : options.size;
-  if (format === "ansi" && Math.max(...size) > MOST_CELLS) {
-    throw new UsageError(`for ansi, --size counts cells: at most ${MOST_CELLS} each way`);
-  }
   const nameOf = (frame: number): string =>
     !numbered ? output : output.replace(
       PLACEHOLDER,

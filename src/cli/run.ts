@@ -1,12 +1,10 @@
-// Picks the command, and turns whatever goes wrong into a short message and an exit status.
-
-import manifest from "../../deno.json" with { type: "json" };
 import { UsageError } from "../math/errors.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
+import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "./launcher.ts";
-import { reportFailure } from "./messages.ts";
-import { ClosedPipe, print } from "./output.ts";
+import { print } from "./output.ts";
 import { askForPermissions } from "./permissions.ts";
+import { VERSION } from "./version.ts";
 
 async function info({ map, options }: Invocation): Promise<void> {
   if (map === null) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
@@ -19,7 +17,7 @@ async function info({ map, options }: Invocation): Promise<void> {
 async function dispatch(args: readonly string[]): Promise<number> {
   const request = parseArguments(args);
   if ("asks" in request) {
-    if (request.asks === "version") await print(`ridgewalk ${manifest.version}`);
+    if (request.asks === "version") await print(`ridgewalk ${VERSION}`);
     else await print((await import("./help.ts")).helpText(request.command));
     return 0;
   }
@@ -31,19 +29,9 @@ async function dispatch(args: readonly string[]): Promise<number> {
   return 0;
 }
 
-function fail(error: unknown): never {
-  if (error instanceof ClosedPipe) Deno.exit(0);
-  reportFailure(error);
-  Deno.exit(error instanceof UsageError ? 2 : 1);
-}
-
 /** Runs a command line and ends the process. */
 export async function run(args: readonly string[]): Promise<never> {
-  addEventListener("error", (event: ErrorEvent): void => fail(event.error ?? event.message));
-  addEventListener(
-    "unhandledrejection",
-    (event: PromiseRejectionEvent): void => fail(event.reason),
-  );
+  failOnUncaughtErrors();
   // Exiting outright, since a pending read of the keyboard would keep the process alive.
   Deno.exit(await dispatch(args).catch(fail));
 }

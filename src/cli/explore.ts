@@ -1,0 +1,95 @@
+// Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
+
+import { basename } from "node:path";
+import { type LoadedMap, loadMap } from "../formats/load.ts";
+import { UsageError } from "../math/errors.ts";
+import type { Invocation } from "./arguments.ts";
+import { refuseToOverwriteInput } from "./inputs.ts";
+import { launchWords } from "./launcher.ts";
+import { reasonOf, say } from "./messages.ts";
+import type { Outing, Venue } from "./outing.ts";
+import { isStdout } from "./output.ts";
+import { freePictureName } from "./pictures.ts";
+import { RecordingFile } from "./recording.ts";
+import { renderWords } from "./reproduce.ts";
+import { loadScene, mapPartOf, placesOf, type Scene } from "./scene.ts";
+import { mapOptionsOf } from "./settings.ts";
+import { shellLine } from "./shell.ts";
+import { statusOf } from "./signals.ts";
+import { stampOf, watchFile } from "./watch.ts";
+
+function checkUsage(invocation: Invocation): void {
+  const { map, options } = invocation;
+  if (options.watch && map === null) throw new UsageError("--watch needs a MAP to watch");
+  if (options.record !== undefined) {
+    if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
+    refuseToOverwriteInput(invocation, "--record", options.record);
+  }
+  const lacking = !Deno.stdout.isTerminal() ? "stdout" : !Deno.stdin.isTerminal() ? "stdin" : null;
+  if (lacking && !options.window) {
+    throw new UsageError(
+      `exploring needs a terminal, and ${lacking} is not one.\n` +
+        "For a picture, use `ridgewalk render [MAP] -o FILE`; for a browser window, --window.",
+    );
+  }
+}
+
+async function openVenue({ options }: Invocation): Promise<Venue> {
+  return options.window
+    ? (await import("./in_window.ts")).windowVenue(options)
+    : new (await import("./in_terminal.ts")).TerminalVenue(options);
+}
+
+/** Real coordinates for the status line. They come when their library has loaded, if it can. */
+class PlaceNames {
+  #describe: ((col: number, row: number) => string) | null = null;
+
+  async follow(geo: Scene["geo"]): Promise<void> {
+    const places = geo && await placesOf(geo).catch((): null => null);
+    this.#describe = places && places.describe.bind(places);
+  }
+
+  describe(col: number, row: number): string {
+    return this.#describe?.(col, row) ?? "";
+  }
+}
+
+/** Returns the exit status. */
+export async function explore(invocation: Invocation): Promise<number> {
+  const { map, options } = invocation;
+  checkUsage(invocation);
+  const venue = await openVenue(invocation);
+  const stamp = map === null ? null : stampOf(map);
+  const scene = await loadScene(invocation);
+  const record = options.record === undefined ? null : await RecordingFile.open(options.record);
+  const places = new PlaceNames();
+  const outing: Outing = await venue.start(scene, places.describe.bind(places));
+  places.follow(scene.geo);
+  record?.keepSaving(outing.recording);
+  const stopWatching = options.watch && watchFile(scene.file, stamp, {
+    load: (): Promise<LoadedMap> => loadMap(scene.file, mapOptionsOf(options)),
+    onLoad(loaded: LoadedMap): void {
+      outing.replaceSource({ ...scene.source, ...mapPartOf(loaded) });
+      outing.notice(`Reloaded ${basename(scene.file)}.`);
+      places.follow(loaded.geo);
+    },
+    onFailure: (error: unknown): void => outing.notice(`Keeping the last map: ${reasonOf(error)}`),
+  });
+
+  let signal: Deno.Signal | null;
+  try {
+    signal = await outing.ended;
+  } finally {
+    stopWatching?.();
+    await record?.finish(outing.recording());
+  }
+  const last = outing.snapshot();
+  if (last) {
+    last.notices.forEach(say);
+    if (record) say(`Recorded ${options.record}; --path plays it back.`);
+    say("To draw this view again:");
+    say(shellLine([...launchWords(), ...renderWords(invocation, last.view, freePictureName())]));
+  }
+  // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
+  return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);
+}

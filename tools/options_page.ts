@@ -1,0 +1,64 @@
+// Writes docs/options.md from the table of options: deno task options
+import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../src/cli/options.ts";
+
+const INTRODUCTION = `# Commands and options
+
+<!-- Made by \`deno task options\` from src/cli/options.ts. -->
+
+\`\`\`
+ridgewalk [MAP] [options]                 explore in the terminal; no MAP: the built-in valley
+ridgewalk [MAP] --window [options]        explore in a browser window
+ridgewalk render [MAP] -o FILE [options]  write frames; needs no terminal and no display
+ridgewalk info MAP [--json] [--at COL,ROW]...
+ridgewalk [render|info] --help
+ridgewalk --version
+\`\`\`
+
+In a clone, \`ridgewalk\` is \`deno task start\` or \`deno run -A main.ts\`; see [Installing](install.md).
+
+- Paths are relative to where you stand. A map named like a command is \`./render\`.
+- Options may stand anywhere, as \`--water -20\` or \`--water=-20\`. Of a repeated option the last counts.
+- Stdout carries only the result. Notices, progress and errors go to stderr; an error is one or two lines.
+- The built-in valley and cave bring their own heights, cell size, water level and starting place. Any option overrides them, and under \`--heights\` the shore stays where it is.
+- On quitting, the notices are repeated, and a \`render\` command that draws the last view is printed.
+
+| Exit status | Meaning |
+| --- | --- |
+| 0 | Done; also quitting with Ctrl-C, and a reader closing the pipe |
+| 1 | A bad file, or a failure |
+| 2 | Bad usage |
+| 128 + N | Ended by signal N |
+
+## Coordinates
+
+Row 0 is north and column 0 is west. COL and ROW count the file's cells, even when it is cropped or reduced, and samples stand at whole numbers. A camera may stand outside the map. Ground distance is cells × cell size. Heights, ALT and the water level are in the file's units, or in those of \`--heights\`.
+`;
+
+const USES: Record<CommandName, string> = {
+  explore: "exploring",
+  render: "`render`",
+  info: "`info`",
+};
+
+function section({ title, commands, options }: OptionGroup): string {
+  const rows = Object.keys(options).map((key: string): string[] => {
+    const { help, takes, preset, otherwise = preset ?? "" } = options[key];
+    const prose = help.replace(/--[a-z-]+/g, "`$&`");
+    return [`\`${synopsisOf(key)}\``, prose, takes?.[1].expected ?? "", otherwise];
+  });
+  const table = [["Option", "Meaning", "Accepts", "Default"], Array(4).fill("---"), ...rows].map(
+    (cells: string[]): string =>
+      `| ${cells.map((cell: string): string => cell.replaceAll("|", "\\|")).join(" | ")} |`,
+  );
+  const uses = new Intl.ListFormat("en-GB").format(
+    commands.map((name: CommandName): string => USES[name]),
+  );
+  return `## ${title}\n\nFor ${uses}.\n\n${table.join("\n")}\n`;
+}
+
+/** The page, before `deno fmt` lines up its tables. */
+export const OPTIONS_PAGE: string = [INTRODUCTION, ...GROUPS.map(section)].join("\n");
+
+if (import.meta.main) {
+  Deno.writeTextFileSync(new URL("../docs/options.md", import.meta.url), OPTIONS_PAGE);
+}
