@@ -1,0 +1,190 @@
+// Music in a terminal, through the first of the system's players that works.
+
+import { startProgram } from "../system/programs.ts";
+import { SAMPLE_RATE, synthesise } from "./synth.ts";
+import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
+
+export interface Player {
+  /** Starts the tune from its beginning, or silences it at once. */
+  set(on: boolean): void;
+  /** Why there is no sound, if that is known when `set(true)` returns. */
+  readonly hint: string | null;
+  /** Resolves when no player and no temporary file is left. */
+  close(): Promise<void>;
+}
+
+interface Program {
+  readonly name: string;
+  /** Its arguments if it reads samples from stdin, or how to make them for a WAV file's path. */
+  readonly args: string[] | ((path: string) => string[]);
+}
+
+const RATE = `--rate=${SAMPLE_RATE}`;
+const PROGRAMS: readonly Program[] = [
+  { name: "pacat", args: ["--raw", "--format=s16le", RATE, "--channels=1", "--latency-msec=150"] },
+  // Newer versions need --raw, and older ones refuse it.
+  { name: "pw-play", args: ["--raw", "--format=s16", RATE, "--channels=1", "-"] },
+  { name: "pw-play", args: ["--format=s16", RATE, "--channels=1", "-"] },
+  { name: "aplay", args: ["-q", "-t", "raw", "-f", "S16_LE", RATE, "-c", "1", "-B", "200000"] },
+  { name: "afplay", args: (path) => [path] },
+  {
+    name: "powershell",
+    args: (path) => [
+      "-NoProfile",
+      "-Command",
+      `(New-Object Media.SoundPlayer '${path.replace(/['‘’]/g, "$&$&")}').PlaySync()`,
+    ],
+  },
+];
+
+/** The programs that may be run, for `--allow-run`. */
+export const PLAYERS: readonly string[] = [...new Set(PROGRAMS.map(({ name }) => name))];
+
+/** Samples are sent this far ahead, so a player that is left behind runs dry at once. */
+const LEAD_MS = 500;
+const CHUNK_MS = 100;
+/** A player that ends sooner than this has failed. One that lasts has read its file. */
+const TRIAL_MS = 2000;
+const NO_PLAYER = "no music: found no working player (pacat, pw-play, aplay)";
+
+/** Feeds a player the tune round and round, at the pace of the clock, until it is gone. */
+async function feed(child: Deno.ChildProcess, samples: Uint8Array): Promise<void> {
+  const writer = child.stdin.getWriter();
+  const chunk = SAMPLE_RATE * 2 * CHUNK_MS / 1000;
+  let sentUntil = 0, timer: ReturnType<typeof setTimeout> | undefined, wake = (): void => {};
+  let ended = false;
+  child.status.then(() => {
+    ended = true;
+    clearTimeout(timer);
+    wake();
+  });
+  try {
+    for (let at = 0; !ended; at = at + chunk < samples.length ? at + chunk : 0) {
+      await writer.write(samples.subarray(at, at + chunk));
+      sentUntil = Math.max(sentUntil, performance.now()) + CHUNK_MS;
+      const wait = sentUntil - LEAD_MS - performance.now();
+      if (wait > 0 && !ended) await new Promise<void>((go) => timer = setTimeout(wake = go, wait));
+    }
+    await writer.close();
+  } catch {
+    // The pipe broke: the player has ended, which its status tells.
+  }
+}
+
+class SystemPlayer implements Player {
+  hint: string | null = null;
+  readonly #onSilence: ((hint: string) => void) | undefined;
+  /** Those that haven't failed. */
+  #programs: readonly Program[] = PROGRAMS;
+  #child: Deno.ChildProcess | null = null;
+  #file: string | null = null;
+  #wav: Uint8Array | undefined;
+  #ended: Promise<unknown> = Promise.resolve();
+  readonly #silence = (): void => this.set(false);
+
+  constructor(onSilence?: (hint: string) => void) {
+    this.#onSilence = onSilence;
+    addEventListener("unload", this.#silence);
+    addEventListener("error", this.#silence);
+  }
+
+  set(on: boolean): void {
+    if (on) {
+      if (this.#child === null) this.#start();
+      return;
+    }
+    try {
+      this.#child?.kill("SIGKILL");
+    } catch {
+      // It has just ended by itself.
+    }
+    this.#child = null;
+    this.#removeFile();
+  }
+
+  async close(): Promise<void> {
+    this.set(false);
+    removeEventListener("unload", this.#silence);
+    removeEventListener("error", this.#silence);
+    await this.#ended;
+  }
+
+  #start(): void {
+    // Asking for a permission would freeze a terminal in raw mode.
+    const granted = (need: Deno.PermissionDescriptor): boolean =>
+      Deno.permissions.querySync(need).state === "granted";
+    const remote = granted({ name: "env" }) &&
+      ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].some((name) => Deno.env.get(name));
+    if (remote) return void (this.hint = "no music over SSH; --window plays it");
+    if (
+      !granted({ name: "env" }) || !PLAYERS.some((command) => granted({ name: "run", command }))
+    ) {
+      return void (this.hint = `${NO_PLAYER} that --allow-run permits`);
+    }
+    for (; this.#programs.length > 0; this.#programs = this.#programs.slice(1)) {
+      const program = this.#programs[0];
+      if (granted({ name: "run", command: program.name }) && this.#launch(program)) return;
+    }
+    this.hint = NO_PLAYER;
+  }
+
+  #tune(): Uint8Array {
+    return this.#wav ??= encodeWav(synthesise());
+  }
+
+  #launch({ name, args }: Program): boolean {
+    const piped = Array.isArray(args);
+    const file = piped ? null : this.#writeFile();
+    const child = piped
+      ? startProgram(name, { args, stdin: "piped" })
+      : file && startProgram(name, { args: args(file) });
+    if (!child) {
+      this.#removeFile();
+      return false;
+    }
+    this.#child = child;
+    const feeding = piped && feed(child, this.#tune().subarray(WAV_HEADER_BYTES));
+    this.#ended = Promise.all([this.#ended, feeding, this.#watch(child)]);
+    return true;
+  }
+
+  /** When a player ends by itself, plays the next round or, if it failed, tries the next player. */
+  async #watch(child: Deno.ChildProcess): Promise<void> {
+    let worked = false;
+    const trial = setTimeout(() => {
+      worked = true;
+      if (this.#child === child) this.#removeFile();
+    }, TRIAL_MS);
+    const { success } = await child.status;
+    clearTimeout(trial);
+    if (this.#child !== child) return;
+    this.set(false);
+    if (!worked || !success) this.#programs = this.#programs.slice(1);
+    this.#start();
+    if (this.hint !== null) this.#onSilence?.(this.hint);
+  }
+
+  #writeFile(): string | null {
+    try {
+      this.#file = Deno.makeTempFileSync({ prefix: "ridgewalk-", suffix: ".wav" });
+      Deno.writeFileSync(this.#file, this.#tune());
+      return this.#file;
+    } catch {
+      return null;
+    }
+  }
+
+  #removeFile(): void {
+    try {
+      if (this.#file !== null) Deno.removeSync(this.#file);
+      this.#file = null;
+    } catch {
+      // Windows won't while the player has it open; it is tried again when the player ends.
+    }
+  }
+}
+
+/** `onSilence` is told the hint if the players turn out not to work after `set(true)` returned. */
+export function openPlayer(onSilence?: (hint: string) => void): Player {
+  return new SystemPlayer(onSilence);
+}
