@@ -60,6 +60,12 @@ export function drawLines(target: Framebuffer, mesh: Mesh, state: DrawState): Dr
 /** The sign of the area that is left out. With y down, a back face's is positive. */
 const CULLED_SIGNS = { none: 0, back: 1, front: -1 };
 
+/** OpenGL's diamond rule: an end within the diamond that fits in a pixel counts as at its centre. */
+function lineEnd(major: number, minor: number): number {
+  const centre = major + 128 & -256;
+  return Math.abs(major - centre) + Math.abs(minor - (minor + 128 & -256)) < 128 ? centre : major;
+}
+
 /** One draw: turns what the vertex stage puts on screen into spans for the fragment stage. */
 class Scanner {
   readonly vertices: VertexStage;
@@ -109,10 +115,11 @@ class Scanner {
     const steep = Math.abs(Y[1] - Y[0]) > Math.abs(X[1] - X[0]);
     const major = steep ? Y : X, minor = steep ? X : Y;
     const extent = major[1] - major[0], rise = minor[1] - minor[0];
-    // Going backward, the centres drawn lie one step of the grid later: (end, start].
+    const from = lineEnd(major[0], minor[0]), to = lineEnd(major[1], minor[1]);
+    // The centres drawn are those in [from, to); going backward, those in (to, from].
     const shift = extent < 0 ? 1 : 0;
-    const first = firstCentre(Math.min(major[0], major[1]) + shift);
-    const end = firstCentre(Math.max(major[0], major[1]) + shift);
+    const first = firstCentre(Math.min(from, to) + shift);
+    const end = firstCentre(Math.max(from, to) + shift);
     fragments.interpolator.primitive = primitive;
     fragments.interpolator.fitLine(screen, 0, stride, steep ? SCREEN_Y : SCREEN_X);
     const stop = Math.min(end, steep ? this.#bottom : this.#right);

@@ -130,17 +130,17 @@ function fold(texel: number, size: number, wrap: number): number {
   return texel;
 }
 
-/** Within 0.001, from 1 to 2³⁰, and the same on every engine. */
+/** For 1 to 2³⁰: exact at powers of two and straight between them, as llvmpipe has it. */
 function log2(x: number): number {
-  const whole = 31 - Math.clz32(x), t = x / (1 << whole) - 1;
-  return whole + t + t * (1 - t) * (0.42286 - 0.15922 * t);
+  const whole = 31 - Math.clz32(x);
+  return whole + x / (1 << whole) - 1;
 }
 
 /** The next mipmap. Each texel is the mean of the area that it covers, even where a side is odd. */
 function halve(image: Image): Image {
   const width = Math.max(image.width >> 1, 1), height = Math.max(image.height >> 1, 1);
   const spanX = image.width / width, spanY = image.height / height;
-  const data = new Uint8ClampedArray(width * height * 4), sum = new Float64Array(4);
+  const data = new Uint8Array(width * height * 4), sum = new Float64Array(4);
   for (let y = 0, to = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
       sum.fill(0);
@@ -152,10 +152,10 @@ function halve(image: Image): Image {
           for (let c = 0; c < 4; c++) sum[c] += image.data[from + c] * weight;
         }
       }
-      for (let c = 0; c < 4; c++) data[to++] = sum[c] / (spanX * spanY);
+      for (let c = 0; c < 4; c++) data[to++] = Math.round(sum[c] / (spanX * spanY));
     }
   }
-  return { width, height, data: new Uint8Array(data.buffer) };
+  return { width, height, data };
 }
 
 /** How much of a fine texel lies under a coarse one that is `span` fine ones wide. */

@@ -1,0 +1,74 @@
+import { fileURLToPath } from "node:url";
+import * as formats from "../formats/load.ts";
+import { CHANNELS, ENCODINGS, type MapOptions, RAW_TYPES } from "../formats/options.ts";
+import * as png from "../formats/png_write.ts";
+import type { HeightGrid, Image } from "../math/grid.ts";
+import { checkImage } from "../raster/framebuffer.ts";
+import { checkOptions, type Checks, oneOf, tuple, whole } from "./checks.ts";
+
+/** A heightmap or an elevation model, read from a file. */
+export interface HeightMap {
+  /** The ground, or a cave's floor. */
+  readonly grid: HeightGrid;
+  /** A cave's other two surfaces, sample for sample with `grid`. */
+  readonly cave?: { readonly ceiling: Float32Array; readonly water: Float32Array };
+  /** What the file holds, and what was guessed. */
+  readonly info: formats.MapInfo;
+}
+
+const INDEX = whole(0, 0x7fffffff), COUNT = whole(1, 0x7fffffff);
+const CHECKS: Checks<MapOptions> = {
+  channel: oneOf(CHANNELS),
+  encoding: oneOf(ENCODINGS),
+  raw: tuple("[width, height]", COUNT, COUNT),
+  rawType: oneOf(RAW_TYPES),
+  nodata: ["a number", (value: unknown): boolean => typeof value === "number"],
+  flipY: null,
+  maxSize: whole(2, 16385),
+  crop: tuple("[column, row, width, height] in whole cells", INDEX, INDEX, COUNT, COUNT),
+  cave: null,
+  at: null,
+  onProgress: null,
+};
+
+/**
+ * Reads a map in any format that the `ridgewalk` command reads. Rejects with an `InputError` that
+ * names the cause if the file is missing, damaged or unsupported.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { loadMap } from "@ridgewalk/ridgewalk";
+ *
+ * const path = await Deno.makeTempFile({ suffix: ".asc" });
+ * const header = "ncols 3\nnrows 2\nxllcorner 500000\nyllcorner 4000000\ncellsize 30\n";
+ * await Deno.writeTextFile(path, header + "410 420 415\n400 440 405\n");
+ * const map = await loadMap(path);
+ * assert.equal(map.info.max, 440);
+ * assert.equal(map.grid.values[1 * map.grid.width + 2], 405);
+ * await Deno.remove(path);
+ * ```
+ */
+export async function loadMap(file: string | URL, options: MapOptions = {}): Promise<HeightMap> {
+  checkOptions(options, CHECKS);
+  const { grid, cave, info } = await formats.loadMap(pathOf(file), options);
+  return cave ? { grid, cave, info } : { grid, info };
+}
+
+/** Reads a PNG, BMP, JPEG, WebP or TIFF picture as 8-bit RGBA. Rejects with an `InputError`. */
+export async function loadImage(file: string | URL): Promise<Image> {
+  return await formats.loadImage(pathOf(file), { maxSize: 16384 });
+}
+
+/** The bytes of a PNG file that holds an image exactly. The image may be drawn into again at once. */
+export async function encodePng(image: Image): Promise<Uint8Array> {
+  checkImage(image);
+  return await png.encodePng(copyOf(image));
+}
+
+export function copyOf({ width, height, data }: Image): Image {
+  return { width, height, data: new Uint8Array(data) };
+}
+
+export function pathOf(file: string | URL): string {
+  return file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
+}

@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { mkdir, rm, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { copyOf, encodePng, loadImage, pathOf } from "../library/files.ts";
+import { InputError } from "../math/errors.ts";
+import type { Image } from "../math/grid.ts";
+import { checkImage } from "../raster/framebuffer.ts";
+import { describeDifference, differenceImage } from "./images.ts";
+import { type CompareOptions, fail, toleranceOf } from "./pixels.ts";
+
+/** How to treat a snapshot. */
+export interface SnapshotOptions extends CompareOptions {
+  /** Rewrites a reference that is missing or differs. Default: whether `--update` was given. */
+  readonly update?: boolean;
+}
+
+const EXTENSION = /\.png$/i;
+const ACCEPT = "run the test again with `-- --update` at the end of the command";
+
+/**
+ * Fails unless an image equals the PNG file at `reference`, or if there is no such file. A failure
+ * names the first pixels that differ, and leaves NAME.actual.png and NAME.diff.png beside the
+ * reference. `deno test -RW -- --update` writes the reference instead.
+ *
+ * ```ts
+ * import { Framebuffer } from "@ridgewalk/ridgewalk";
+ * import { assertSnapshot } from "@ridgewalk/ridgewalk/testing";
+ *
+ * const folder = await Deno.makeTempDir();
+ * const target = new Framebuffer(16, 16);
+ * await assertSnapshot(target, `${folder}/black.png`, { update: true });
+ * await assertSnapshot(target, `${folder}/black.png`);
+ * await Deno.remove(folder, { recursive: true });
+ * ```
+ */
+export async function assertSnapshot(
+  image: Image,
+  reference: string | URL,
+  options: SnapshotOptions = {},
+): Promise<void> {
+  checkImage(image);
+  // Copied before the first wait, since the caller may go on drawing.
+  const actual = copyOf(image);
+  const tolerance = toleranceOf(options), path = pathOf(reference);
+  if (!EXTENSION.test(path)) {
+    throw new RangeError(`A reference's name ends in .png, unlike ${path}`);
+  }
+  const stem = path.replace(EXTENSION, "");
+  const actualPath = `${stem}.actual.png`, differencePath = `${stem}.diff.png`;
+  for (const stale of [actualPath, differencePath].filter(existsSync)) await rm(stale);
+
+  const expected = await readReference(path);
+  const fault = typeof expected === "string"
+    ? expected
+    : describeDifference(actual, expected, tolerance);
+  if (fault === null) return;
+  if (options.update ?? Deno.args.includes("--update")) return await save(path, actual);
+
+  const lines = [`Snapshot ${path} doesn't match.`, fault];
+  lines.push(await leave("Actual image", actualPath, actual));
+  if (typeof expected !== "string") {
+    const difference = differenceImage(actual, expected, tolerance);
+    lines.push(await leave("Difference", differencePath, difference));
+  }
+  fail([...lines, `If the actual image is right, ${ACCEPT}.`].join("\n"));
+}
+
+/** The reference, or why there is none. */
+async function readReference(path: string): Promise<Image | string> {
+  try {
+    await Deno.stat(path);
+    return await loadImage(path);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return "The reference is missing.";
+    if (error instanceof InputError) return `The reference can't be read: ${error.message}`;
+    throw error;
+  }
+}
+
+async function save(path: string, image: Image): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(path, await encodePng(image));
+}
+
+/** Saves evidence. Being unable to must not hide the failure itself. */
+async function leave(label: string, path: string, image: Image): Promise<string> {
+  try {
+    await save(path, image);
+    return `${label}: ${path}`;
+  } catch (error) {
+    return `${label} not saved: ${(error as Error).message}`;
+  }
+}
