@@ -154,7 +154,7 @@ export class DepthPass {
     const cx = SNAPPED_X[c], cy = SNAPPED_Y[c];
     const row = firstCentre(ay);
     if (row === firstCentre(by) && row === firstCentre(cy)) return;
-    const area = doubleArea(ax + 0.5, ay + 0.5, bx + 0.5, by + 0.5, cx + 0.5, cy + 0.5);
+    const area = doubleArea(ax, ay, bx, by, cx, cy);
     if (area === 0 || area * this.facing < 0) return;
     // Sort from top to bottom.
     if (ay <= by) {

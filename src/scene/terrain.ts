@@ -36,3 +36,43 @@ export interface Defaults {
   /** Top walking speed, in ground units a second. */
   readonly speed: number;
 }
+
+/**
+ * A terrain's size in ground units. In ground space x runs east and y south from sample (0, 0),
+ * and z is height × `zScale`.
+ */
+export interface Extent {
+  /** From one sample to the next. */
+  readonly dx: number;
+  readonly dy: number;
+  /** From the first sample to the last. */
+  readonly sizeX: number;
+  readonly sizeY: number;
+  /** The longer of the two. */
+  readonly side: number;
+  /** The height, in height units, of the underside of the block that orbit shows. */
+  readonly base: number;
+}
+
+export function extentOf(terrain: Terrain): Extent {
+  const dx = terrain.cellX * terrain.stride, dy = terrain.cellY * terrain.stride;
+  const sizeX = (terrain.width - 1) * dx, sizeY = (terrain.height - 1) * dy;
+  const side = Math.max(sizeX, sizeY);
+  return { dx, dy, sizeX, sizeY, side, base: terrain.min - 0.03 * side / terrain.zScale };
+}
+
+/** A grid's value between its samples, at (i, j) brought within its edges. */
+export function bilinear(
+  values: Float32Array,
+  width: number,
+  height: number,
+  i: number,
+  j: number,
+): number {
+  const i0 = Math.min(Math.max(i | 0, 0), width - 2), j0 = Math.min(Math.max(j | 0, 0), height - 2);
+  const s = i < 0 ? 0 : i > i0 + 1 ? 1 : i - i0, t = j < 0 ? 0 : j > j0 + 1 ? 1 : j - j0;
+  const at = j0 * width + i0;
+  const north = values[at] + (values[at + 1] - values[at]) * s;
+  const south = values[at + width] + (values[at + width + 1] - values[at + width]) * s;
+  return north + (south - north) * t;
+}

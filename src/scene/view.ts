@@ -32,4 +32,4 @@ export interface View {
 }
 
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */
-export const DAY = { dawn: 5.5, dusk: 18.5, usual: 15.5 } as const;
+export const DAY = { dawn: 4.5, dusk: 19.5, usual: 16.5 } as const;

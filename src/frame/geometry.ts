@@ -1,0 +1,100 @@
+// The passes that decide what each pixel shows. They write depth and stencil, and no colour.
+import type { DepthPass } from "../raster/depth_pass.ts";
+import { blockSides } from "../scene/block.ts";
+import { fillPatch, outlinePatch, PatchWalker, type Walk } from "../scene/patches.ts";
+import type { Shot } from "../scene/shot.ts";
+import { GROUND, SKY, WATER } from "../scene/tags.ts";
+import { bilinear } from "../scene/terrain.ts";
+
+/** A mirror image may be this many times coarser. */
+const MIRROR_COARSENESS = 2;
+
+/** The water level as heights are stored, so that ground exactly at it compares equal; or NaN. */
+export function waterLevel({ view }: Shot): number {
+  return Math.fround(view.water ?? NaN);
+}
+
+/** Whether the eye is over the map and above its ground, where no underside can be seen. */
+function overGround({ world, lens }: Shot): boolean {
+  const { heights, width, height, zScale } = world.terrain, { dx, dy } = world.extent;
+  const i = lens.eyeX / dx, j = lens.eyeY / dy;
+  if (lens.eyeZ > world.terrain.max * zScale) return i >= 0 && j >= 0 && i < width && j < height;
+  if (!(i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1)) return false;
+  return lens.eyeZ > bilinear(heights, width, height, i, j) * zScale;
+}
+
+/** How to walk the terrain for a shot whose pixels are each `samples` across. */
+export function terrainWalk(shot: Shot, samples: number): Walk {
+  const { world, lens, view } = shot;
+  const level = waterLevel(shot);
+  const error = (world.options.detail ?? 1) * samples * (lens.mirrored ? MIRROR_COARSENESS : 1);
+  // The water hides whatever is beyond it, so that isn't drawn; a block's is seen from outside too.
+  let side = lens.mirrored || lens.eyeZ >= level * world.terrain.zScale ? 1 : -1;
+  if (view.water === null || (view.block && side < 0)) side = 0;
+  return {
+    tree: world.tree,
+    heights: world.terrain.heights,
+    reach: lens.focalY / error,
+    level,
+    side,
+    // Or sky would leak between the shore and its coarser mirror image.
+    overlap: lens.mirrored ? (error + 1) / lens.focalY / world.terrain.zScale : 0,
+    skirt: null,
+  };
+}
+
+export function drawTerrain(shot: Shot, pass: DepthPass, samples: number): void {
+  const { world, lens, view } = shot;
+  const walker = new PatchWalker(world.terrain, pass), walk = terrainWalk(shot, samples);
+  pass.near = Math.min(world.extent.dx, world.extent.dy) / 10000;
+  pass.facing = lens.mirrored ? -1 : view.block || overGround(shot) ? 1 : 0;
+  if (view.block && !view.wireframe && !lens.mirrored) {
+    const { base } = world.extent;
+    const sides = blockSides(world.terrain, walker, base, walk.level);
+    walker.walk(lens, { ...walk, side: 0, skirt: base }, sides);
+  }
+  pass.tag = GROUND;
+  walker.walk(lens, walk, view.wireframe ? (pass) => outlinePatch(pass, samples) : fillPatch);
+}
+
+/**
+ * Tags as water each empty pixel whose ray meets the plane, and returns the rows that have any.
+ * `reach` gets each row's first such column and the one after its last.
+ */
+export function drawWater(shot: Shot, reach: Int32Array): [number, number] {
+  const { world, lens, view, target } = shot, { depth, stencil } = target;
+  const drop = waterLevel(shot) * world.terrain.zScale - lens.eyeZ;
+  let top = target.bottom, bottom = 0;
+  for (let y = target.top; y < target.bottom; y++) {
+    lens.chooseRow(y);
+    reach[y * 2] = reach[y * 2 + 1] = 0;
+    if (drop > 0 ? view.block || lens.rayZ <= 0 : !(lens.rayZ < 0)) continue;
+    const w = drop / lens.rayZ;
+    let from = target.left, to = target.right;
+    if (view.block) {
+      // A hair over the edge, to meet the sides.
+      const margin = 0.02 * w / lens.focalY;
+      for (let axis = 0; axis < 2; axis++) {
+        const start = axis ? lens.eyeY + lens.rayY * w : lens.eyeX + lens.rayX * w;
+        const step = (axis ? lens.stepY : lens.stepX) * w;
+        const size = axis ? world.extent.sizeY : world.extent.sizeX;
+        const a = (-margin - start) / step, b = (size + margin - start) / step;
+        from = Math.max(from, Math.ceil(Math.min(a, b)));
+        to = Math.min(to, Math.ceil(Math.max(a, b)));
+      }
+      if (!(from < to)) continue;
+    }
+    const row = y * target.pitch - target.left, end = row + (to | 0);
+    for (let at = row + (from | 0), next = 0; at < end; at = next) {
+      next = target.runEnd(at, end);
+      if (stencil[at] !== SKY) continue;
+      stencil.fill(WATER, at, next);
+      depth.fill(1 / w, at, next);
+      if (reach[y * 2 + 1] === 0) reach[y * 2] = at - row;
+      reach[y * 2 + 1] = next - row;
+      top = Math.min(top, y);
+      bottom = y + 1;
+    }
+  }
+  return [top, bottom];
+}

@@ -1,0 +1,73 @@
+import { DepthTarget } from "../raster/depth_target.ts";
+import { Air } from "../scene/air.ts";
+import { Lens } from "../scene/lens.ts";
+import type { Lighting } from "../scene/lighting.ts";
+import type { Shot } from "../scene/shot.ts";
+import type { View } from "../scene/view.ts";
+import type { World } from "../scene/world.ts";
+import type { FrameSize } from "./frame.ts";
+import { Landscape } from "./landscape.ts";
+import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
+
+/** A column is drawn in tiles of at most about this many samples. */
+const TILE_SAMPLES = 1 << 22;
+/** Water blends with the sample after a run, so a tile is drawn that much wider than it is shaded. */
+const MARGIN = 2;
+
+/** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
+export function columnUnit(samples: number): number {
+  return samples % 2 === 0 ? 16 : 32;
+}
+
+function emptyShot(world: World, lighting: Lighting, view: View, air: Air): Shot {
+  const lens = new Lens(), target = new DepthTarget(), pixels = new Int32Array(0);
+  return { world, lighting, view, lens, air, target, pixels, pitch: 0, origin: 0 };
+}
+
+/** Draws columns of frames on one thread, keeping its buffers from one to the next. */
+export class Painter {
+  readonly #air: Air = new Air();
+  readonly #main: Shot;
+  readonly #mirror: Shot;
+  readonly #landscape: Landscape;
+  #samples: Int32Array = new Int32Array(0);
+
+  constructor(world: World, lighting: Lighting, view: View) {
+    this.#main = emptyShot(world, lighting, view, this.#air);
+    this.#mirror = emptyShot(world, lighting, view, this.#air);
+    this.#landscape = new Landscape(this.#main, this.#mirror);
+  }
+
+  /** Draws pixels `left ≤ x < right` of a frame. */
+  paint(
+    lighting: Lighting,
+    view: View,
+    size: Required<FrameSize>,
+    output: Output,
+    left: number,
+    right: number,
+  ): void {
+    const main = this.#main, { world, target, lens } = main;
+    const { samples } = size, width = size.width * samples, height = size.height * samples;
+    main.lighting = this.#mirror.lighting = lighting;
+    main.view = this.#mirror.view = view;
+    lens.aim(world.terrain, view, width, height, size.pixelAspect);
+    this.#air.prepare(world, lighting.daylight, view, lens, width);
+
+    const unit = columnUnit(samples);
+    const tileWidth = unit * Math.ceil(TILE_SAMPLES / (height * samples * unit));
+    for (let from = left; from < right; from += tileWidth) {
+      const to = Math.min(from + tileWidth, right);
+      target.reset(from * samples, to * samples + MARGIN, 0, height);
+      if (samples > 1 && this.#samples.length < target.depth.length) {
+        this.#samples = new Int32Array(target.depth.length);
+      }
+      main.pixels = samples > 1 ? this.#samples : output.pixels;
+      main.pitch = samples > 1 ? target.pitch : size.width;
+      main.origin = samples > 1 ? -target.left : 0;
+      this.#landscape.draw(to * samples, samples);
+      if (samples > 1) resolveColour(main, size, output, from, to);
+      resolveBuffers(target, size, output, from, to);
+    }
+  }
+}

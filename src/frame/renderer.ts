@@ -1,0 +1,112 @@
+import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../math/memory.ts";
+import type { View } from "../scene/view.ts";
+import type { World } from "../scene/world.ts";
+import { Baker } from "./baker.ts";
+import { Columns } from "./columns.ts";
+import type { Frame, FrameSize } from "./frame.ts";
+import { columnUnit } from "./painter.ts";
+import { Pool } from "./pool.ts";
+import type { Output } from "./resolve.ts";
+
+/** Beyond this many, columns are so narrow that threads mostly repeat each other's work. */
+const MOST_USEFUL_THREADS = 8;
+
+export function defaultThreads(): number {
+  return CAN_SHARE ? Math.min(navigator.hardwareConcurrency || 1, MOST_USEFUL_THREADS) : 0;
+}
+
+export interface RendererOptions {
+  /** Workers; 0 draws on the calling thread. */
+  readonly threads: number;
+  /** Called if a worker crashes. */
+  onFailure?(error: Error): void;
+}
+
+export interface DrawOptions {
+  /** Also returns depth and stencil. */
+  readonly buffers?: boolean;
+  /** Uses whatever lighting is ready, and bakes the right one in the background. */
+  readonly hurry?: boolean;
+}
+
+/** Draws frames on a pool of threads. They start at once, so make it before loading a map. */
+export class Renderer {
+  /** Grows whenever new lighting lands, after which an unchanged view is worth drawing again. */
+  revision: number = 0;
+  readonly #pool: Pool;
+  readonly #columns: Columns;
+  #baker: Baker | null = null;
+  /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
+  readonly #outputs: Output[] = [];
+  #slot: number = 0;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor({ threads, onFailure }: RendererOptions) {
+    this.#pool = new Pool(CAN_SHARE ? threads : 0, onFailure);
+    this.#columns = new Columns(this.#pool.size);
+  }
+
+  /** Frames asked for from now on show this world. */
+  load(world: World): void {
+    void this.#enqueue(async () => {
+      await this.#baker?.abandon();
+      this.#pool.tell({ kind: "world", world });
+      this.#baker = new Baker(this.#pool, world, () => this.revision++);
+    });
+  }
+
+  /** The frame's memory is reused by the draw after next. */
+  draw(view: View, size: FrameSize, options: DrawOptions = {}): Promise<Frame> {
+    const { width, height, samples = 1, pixelAspect = 1 } = size;
+    return this.#enqueue(() => this.#draw(view, { width, height, samples, pixelAspect }, options));
+  }
+
+  close(): void {
+    this.#pool.close();
+  }
+
+  #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(task);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #draw(view: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
+    const baker = this.#baker;
+    if (baker === null) throw new Error("There is no world to draw: call load first.");
+    await (options.hurry ? baker.roughly(view) : baker.exactly(view));
+
+    const { width, height } = size, slot = this.#slot ^= 1;
+    const output = this.#outputFor(slot, width * height, options.buffers === true);
+    const edges = this.#columns.edges(width, columnUnit(size.samples));
+    const times = await Promise.all(
+      edges.slice(1).map((right, thread) => {
+        const left = edges[thread];
+        return left < right
+          ? this.#pool.run(thread, { kind: "column", view, size, slot, left, right })
+          : 0;
+      }),
+    );
+    this.#columns.learn(edges, times);
+    if (options.hurry) baker.catchUp(view);
+    return {
+      width,
+      height,
+      data: new Uint8Array(output.pixels.buffer, 0, width * height * 4),
+      depth: output.depth?.subarray(0, width * height) ?? null,
+      stencil: output.stencil?.subarray(0, width * height) ?? null,
+    };
+  }
+
+  #outputFor(slot: number, count: number, buffers: boolean): Output {
+    const old = this.#outputs[slot];
+    if (old?.pixels.length >= count && (old.depth !== null) === buffers) return old;
+    const output = this.#outputs[slot] = {
+      pixels: sharedInts(count),
+      depth: buffers ? sharedFloats(count) : null,
+      stencil: buffers ? sharedBytes(count) : null,
+    };
+    this.#pool.tell({ kind: "output", slot, output });
+    return output;
+  }
+}

@@ -1,0 +1,136 @@
+import { cosDeg, sinDeg } from "../math/portable.ts";
+import { clamp } from "../math/scalar.ts";
+import { mixRgb, type Rgb } from "./colour.ts";
+import type { SceneOptions } from "./source.ts";
+import { DAY } from "./view.ts";
+
+/** The colours of one moment. `sun` and `ambient` are linear light; the rest are sRGB bytes. */
+interface Colours {
+  readonly sun: Rgb;
+  readonly ambient: Rgb;
+  readonly zenith: Rgb;
+  readonly middle: Rgb;
+  readonly horizon: Rgb;
+  /** What the sky turns to near the sun. */
+  readonly glow: Rgb;
+  readonly cloudLit: Rgb;
+  readonly cloudShade: Rgb;
+}
+
+/** The sun's direction in ground space, and the light that goes with it. */
+export interface Daylight extends Colours {
+  readonly sunX: number;
+  readonly sunY: number;
+  readonly sunZ: number;
+  readonly azimuth: number;
+  readonly elevation: number;
+  /** The share of the sky that has cloud. */
+  readonly cover: number;
+}
+
+const DEFAULT_SUN = [250, 27] as const;
+
+/** By the sun's elevation in degrees. */
+const MOMENTS: readonly (readonly [number, Colours])[] = [
+  [-7, {
+    sun: [0, 0, 0],
+    ambient: [0.13, 0.15, 0.27],
+    zenith: [14, 22, 54],
+    middle: [44, 52, 98],
+    horizon: [112, 94, 122],
+    glow: [214, 120, 84],
+    cloudLit: [128, 92, 116],
+    cloudShade: [44, 46, 78],
+  }],
+  [0, {
+    sun: [2.0, 0.56, 0.2],
+    ambient: [0.27, 0.26, 0.42],
+    zenith: [36, 54, 110],
+    middle: [118, 112, 160],
+    horizon: [232, 152, 130],
+    glow: [255, 156, 66],
+    cloudLit: [255, 150, 112],
+    cloudShade: [92, 78, 116],
+  }],
+  [7, {
+    sun: [3.0, 1.42, 0.56],
+    ambient: [0.3, 0.32, 0.48],
+    zenith: [46, 78, 144],
+    middle: [132, 144, 188],
+    horizon: [242, 188, 154],
+    glow: [255, 196, 108],
+    cloudLit: [255, 204, 160],
+    cloudShade: [124, 114, 146],
+  }],
+  [17, {
+    sun: [2.5, 1.92, 1.25],
+    ambient: [0.27, 0.37, 0.58],
+    zenith: [44, 96, 178],
+    middle: [112, 160, 216],
+    horizon: [208, 212, 218],
+    glow: [255, 234, 190],
+    cloudLit: [255, 244, 226],
+    cloudShade: [156, 166, 192],
+  }],
+  [30, {
+    sun: [2.05, 1.8, 1.42],
+    ambient: [0.26, 0.37, 0.58],
+    zenith: [38, 94, 186],
+    middle: [102, 158, 222],
+    horizon: [190, 212, 232],
+    glow: [255, 246, 222],
+    cloudLit: [255, 253, 248],
+    cloudShade: [166, 180, 206],
+  }],
+  [60, {
+    sun: [1.5, 1.4, 1.22],
+    ambient: [0.22, 0.32, 0.5],
+    zenith: [34, 92, 190],
+    middle: [96, 156, 226],
+    horizon: [186, 212, 236],
+    glow: [250, 250, 240],
+    cloudLit: [255, 255, 255],
+    cloudShade: [176, 190, 214],
+  }],
+];
+
+/** Winter's sky: what each colour is drawn toward, at the brightness it had. */
+const OVERCAST: Rgb = [0.93, 1, 1.12];
+
+function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
+  const names = Object.keys(MOMENTS[0][1]) as (keyof Colours)[];
+  return Object.fromEntries(names.map((name) => [name, blend(name)])) as unknown as Colours;
+}
+
+function wintry(colour: Rgb, name: keyof Colours): Rgb {
+  if (name === "sun") return [colour[0] * 0.5, colour[1] * 0.5, colour[2] * 0.54];
+  if (name === "ambient") return [colour[0] * 1.5, colour[1] * 1.3, colour[2] * 1.1];
+  const grey = (colour[0] * 0.3 + colour[1] * 0.5 + colour[2] * 0.2) * 0.93;
+  return mixRgb(colour, [grey * OVERCAST[0], grey * OVERCAST[1], grey * OVERCAST[2]], 0.7);
+}
+
+/** The sun rises at 05:00, stands due south at noon and sets at 19:00. */
+function sunAt(hour: number): readonly [number, number] {
+  const afternoon = clamp(hour, DAY.dawn, DAY.dusk) - 12;
+  return [180 + afternoon * 16.5, 58 * cosDeg(afternoon / 7 * 90)];
+}
+
+export function daylightAt(options: SceneOptions, time: number | null): Daylight {
+  const [azimuth, elevation] = time === null ? options.sun ?? DEFAULT_SUN : sunAt(time);
+  let next = 1;
+  while (next < MOMENTS.length - 1 && MOMENTS[next][0] < elevation) next++;
+  const [low, before] = MOMENTS[next - 1], [high, after] = MOMENTS[next];
+  const share = clamp((elevation - low) / (high - low), 0, 1);
+  return {
+    ...blendColours((name) => {
+      const colour = mixRgb(before[name], after[name], share);
+      return options.winter ? wintry(colour, name) : colour;
+    }),
+    sunX: sinDeg(azimuth) * cosDeg(elevation),
+    sunY: -cosDeg(azimuth) * cosDeg(elevation),
+    sunZ: sinDeg(elevation),
+    azimuth,
+    elevation,
+    cover: options.winter ? 0.72 : 0.4,
+  };
+}

@@ -1,0 +1,80 @@
+import { cosDeg, sinDeg, tanDeg } from "../math/portable.ts";
+import type { Terrain } from "./terrain.ts";
+import type { View } from "./view.ts";
+
+/**
+ * A camera in ground space (x east, y south, z up), aimed at a picture. It never rolls, so `right`
+ * is level and every ray of a row rises alike. A ray is scaled to w = 1, where w is distance along
+ * `forward`: what a pixel shows is at eye + w × ray.
+ */
+export class Lens {
+  eyeX: number = 0.5;
+  eyeY: number = 0.5;
+  eyeZ: number = 0.5;
+  forwardX: number = 0.5;
+  forwardY: number = 0.5;
+  forwardZ: number = 0.5;
+  rightX: number = 0.5;
+  rightY: number = 0.5;
+  upX: number = 0.5;
+  upY: number = 0.5;
+  upZ: number = 0.5;
+  /** Pixels for each unit across and up at w = 1, and the pixel position of the view axis. */
+  focalX: number = 0.5;
+  focalY: number = 0.5;
+  centreX: number = 0.5;
+  centreY: number = 0.5;
+  /** Whether this is the view from under a mirror, whose triangles wind the other way. */
+  mirrored: boolean = false;
+
+  /** The ray through pixel x of the row last chosen is (rayX + x·stepX, rayY + x·stepY, rayZ). */
+  rayX: number = 0.5;
+  rayY: number = 0.5;
+  rayZ: number = 0.5;
+  stepX: number = 0.5;
+  stepY: number = 0.5;
+
+  aim(terrain: Terrain, view: View, width: number, height: number, pixelAspect: number): void {
+    const { col, row, alt, heading, pitch } = view.camera;
+    const sinH = sinDeg(heading),
+      cosH = cosDeg(heading),
+      sinP = sinDeg(pitch),
+      cosP = cosDeg(pitch);
+    this.eyeX = (col - terrain.col0) * terrain.cellX;
+    this.eyeY = (row - terrain.row0) * terrain.cellY;
+    this.eyeZ = alt * terrain.zScale;
+    this.forwardX = sinH * cosP;
+    this.forwardY = -cosH * cosP;
+    this.forwardZ = sinP;
+    this.rightX = cosH;
+    this.rightY = sinH;
+    this.upX = -sinH * sinP;
+    this.upY = cosH * sinP;
+    this.upZ = cosP;
+    this.focalY = height / 2 / tanDeg(view.fov / 2);
+    this.focalX = this.focalY / pixelAspect;
+    this.centreX = width / 2;
+    this.centreY = height / 2;
+    this.mirrored = false;
+  }
+
+  /** Becomes `lens` reflected in the plane z = `level`. Its pixel x stands for pixel 2x of `lens`. */
+  reflect(lens: Lens, level: number): void {
+    Object.assign(this, lens);
+    this.eyeZ = 2 * level - lens.eyeZ;
+    this.forwardZ = -lens.forwardZ;
+    this.upZ = -lens.upZ;
+    this.focalX = lens.focalX / 2;
+    this.centreX = lens.centreX / 2 + 0.25;
+    this.mirrored = true;
+  }
+
+  chooseRow(y: number): void {
+    const up = (this.centreY - y - 0.5) / this.focalY;
+    this.stepX = this.rightX / this.focalX;
+    this.stepY = this.rightY / this.focalX;
+    this.rayX = this.forwardX + this.upX * up + this.stepX * (0.5 - this.centreX);
+    this.rayY = this.forwardY + this.upY * up + this.stepY * (0.5 - this.centreX);
+    this.rayZ = this.forwardZ + this.upZ * up;
+  }
+}

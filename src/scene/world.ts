@@ -1,0 +1,91 @@
+import { sharedFloats } from "../math/memory.ts";
+import { type ColourMap, colourMapOf } from "./colour_map.ts";
+import { chooseDefaults } from "./defaults.ts";
+import { buildDetailTree, type DetailTree } from "./detail_tree.ts";
+import { type GreyTile, greyTileOf } from "./grey_tile.ts";
+import { measureTerrain } from "./measure.ts";
+import type { SceneOptions, WorldSource } from "./source.ts";
+import { type Defaults, type Extent, extentOf, type Terrain } from "./terrain.ts";
+
+/** A map made ready to draw: plain data, built once, with its arrays in shared memory. */
+export interface World {
+  readonly terrain: Terrain;
+  readonly extent: Extent;
+  readonly defaults: Defaults;
+  readonly options: SceneOptions;
+  /** What was guessed, to tell the user. */
+  readonly notes: readonly string[];
+  readonly tree: DetailTree;
+  /** The heights that slopes are lit by: the terrain's, smoothed if they come in coarse steps. */
+  readonly relief: Float32Array;
+  /** Whether heights are known to be metres above the sea, and how many there are in a unit. */
+  readonly metresPerUnit: number | null;
+  /** The ground distance after which the close-up texture repeats. */
+  readonly tileSize: number;
+  readonly fileSize: readonly [number, number];
+  readonly ground: GreyTile;
+  readonly rock: GreyTile;
+  readonly waves: GreyTile;
+  readonly clouds: GreyTile;
+  readonly texture: ColourMap | null;
+  readonly waterTexture: ColourMap | null;
+  readonly skyTexture: ColourMap | null;
+  readonly drape: ColourMap | null;
+}
+
+/** Blurs along rows (`gap` 1) or columns (`gap` = width), leaving edges and void rims alone. */
+function blur(from: Float32Array, to: Float32Array, width: number, gap: number): void {
+  to.set(from);
+  for (let row = width; row < from.length - width; row += width) {
+    for (let at = row + 1; at < row + width - 1; at++) {
+      const value = (from[at - gap] + from[at] + from[at + gap]) / 3;
+      if (!Number.isNaN(value)) to[at] = value;
+    }
+  }
+}
+
+/** Eight-bit heights on gentle ground are terraces, which light would pick out as rings. */
+function reliefOf(source: WorldSource, terrain: Terrain, extent: Extent): Float32Array {
+  const { fullScale } = source.grid, { heights, quality } = source.options;
+  const { width, height } = terrain;
+  if (fullScale === null || fullScale > 255 || quality === "plain") return terrain.heights;
+  const quantum = heights ? Math.abs(heights[1] - heights[0]) / fullScale : 1;
+  const terraceSlope = quantum * terrain.zScale / extent.dx;
+  if (terraceSlope < 0.1 || width * height > 5e6) return terrain.heights;
+  const relief = sharedFloats(width * height), between = new Float32Array(relief.length);
+  relief.set(terrain.heights);
+  for (let round = Math.min(8, Math.ceil(terraceSlope * 4)); round > 0; round--) {
+    blur(relief, between, width, 1);
+    blur(between, relief, width, width);
+  }
+  return relief;
+}
+
+export function buildWorld(source: WorldSource): World {
+  const { options, images, fileSize } = source;
+  const notes: string[] = [];
+  const terrain = measureTerrain(source, notes);
+  const extent = extentOf(terrain);
+  const defaults = chooseDefaults(source, terrain, notes);
+  const surfaces = terrain.cave ? [terrain.heights, terrain.cave.ceiling] : [terrain.heights];
+  return {
+    terrain,
+    extent,
+    defaults,
+    options,
+    notes,
+    tree: buildDetailTree(terrain, surfaces),
+    relief: reliefOf(source, terrain, extent),
+    metresPerUnit: options.heights ? null : source.grid.metresPerValue,
+    tileSize: Math.min(12 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
+    fileSize,
+    ground: greyTileOf(images.ground),
+    rock: greyTileOf(images.rock),
+    waves: greyTileOf(images.waves),
+    clouds: greyTileOf(images.clouds),
+    texture: images.texture ? colourMapOf(images.texture, true, 2048) : null,
+    waterTexture: images.waterTexture ? colourMapOf(images.waterTexture, true, 1024) : null,
+    skyTexture: images.skyTexture ? colourMapOf(images.skyTexture, true, 1024) : null,
+    drape: images.drape ? colourMapOf(images.drape, false, 4096) : null,
+  };
+}
