@@ -56,7 +56,7 @@ export class TerminalVenue implements Venue {
       onEnd: this.#end.bind(this),
     });
     failOnUncaughtErrors();
-    const player = openPlayer();
+    const player = openPlayer((hint: string): void => this.#session?.notice(hint));
     const close = async (): Promise<void> => {
       await Promise.all([player.close(), terminal.close()]);
       renderer.close();

@@ -30,7 +30,7 @@ async function start(
 ): Promise<Outing> {
   let source = scene.source, signal: Deno.Signal | null = null;
   let saving: Promise<unknown> = Promise.resolve();
-  const run = await runWindow({
+  const run = runWindow({
     source,
     explore: { ...scene.explore, notices: scene.notes },
     threads: options.threads,

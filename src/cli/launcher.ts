@@ -20,10 +20,17 @@ export function enterUsersFolder(): void {
   if (folder) Deno.chdir(folder);
 }
 
+/** The folders on the PATH that hold a program. */
+export function homesOf(program: string): string[] {
+  const names = Deno.build.os === "windows" ? [`${program}.exe`, `${program}.cmd`] : [program];
+  return (Deno.env.get("PATH") ?? "").split(delimiter).filter((folder: string): boolean =>
+    names.some((name: string): boolean => existsSync(join(folder, name)))
+  );
+}
+
 /** What the user types to start a program, which npx may have put on the PATH for this run only. */
 function commandFor(program: string, throughNpx: string[]): string[] | null {
-  const homes = (Deno.env.get("PATH") ?? "").split(delimiter)
-    .filter((folder: string): boolean => existsSync(join(folder, program)));
+  const homes = homesOf(program);
   if (homes.some((folder: string): boolean => !folder.includes("node_modules"))) return [program];
   return homes.length > 0 ? ["npx", ...throughNpx] : null;
 }

@@ -1,14 +1,29 @@
 import type { Invocation } from "./arguments.ts";
+import { homesOf } from "./launcher.ts";
+
+/** The programs that exploring may start. */
+async function programsFor({ options }: Invocation): Promise<readonly string[]> {
+  if (!options.window) return ["kill", ...(await import("../audio/player.ts")).PLAYERS];
+  return options.noOpen ? [] : (await import("../window/browser.ts")).BROWSERS;
+}
+
+function ask(need: Deno.PermissionDescriptor): boolean {
+  return Deno.permissions.requestSync(need).state === "granted";
+}
 
 /**
  * Under a plain `deno run`, asks now for all that the command needs: a prompt can't be answered in
  * raw mode, and asking file by file is tiresome. Whatever is refused fails later, where it is used.
  */
-export function askForPermissions({ command, options }: Invocation): void {
+export async function askForPermissions(invocation: Invocation): Promise<void> {
   // A request that can't prompt counts as refused, and takes narrower grants with it.
   if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return;
-  const needs: Deno.PermissionDescriptor[] = [{ name: "read" }, { name: "env" }];
-  if (command !== "info") needs.push({ name: "write" });
-  if (options.window) needs.push({ name: "net", host: "127.0.0.1" });
-  for (const need of needs) Deno.permissions.requestSync(need);
+  const { command, options } = invocation;
+  const canSearch = ask({ name: "read" }) && ask({ name: "env" });
+  if (command !== "info") ask({ name: "write" });
+  if (options.window) ask({ name: "net", host: "127.0.0.1" });
+  if (command !== "explore" || !canSearch) return;
+  for (const program of await programsFor(invocation)) {
+    if (homesOf(program).length > 0) ask({ name: "run", command: program });
+  }
 }

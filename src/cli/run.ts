@@ -21,7 +21,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
     else await print((await import("./help.ts")).helpText(request.command));
     return 0;
   }
-  askForPermissions(request);
+  await askForPermissions(request);
   enterUsersFolder();
   if (request.command === "explore") return await (await import("./explore.ts")).explore(request);
   if (request.command === "render") await (await import("./render.ts")).render(request);

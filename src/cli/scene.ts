@@ -90,6 +90,6 @@ export async function loadScene({ map: named, options }: Invocation): Promise<Sc
     explore: { ...exploreOptionsOf(options), home: builtIn?.camera, goto, path },
     file,
     geo: map.geo,
-    notes: builtIn ? [] : map.info.notes,
+    notes: map.info.notes,
   };
 }
