@@ -60,7 +60,10 @@ export class Pacer {
     const flights = this.#flights, speed = this.speed, last = this.#lastFlight;
     if (!this.answering) return now >= last.sentAt + last.bytes / speed;
     if (flights.length === 0) return true;
-    if (speed === Infinity || flights.length > this.#roundTrip / FRAME_MS + 3) return false;
+    if (flights.length > this.#roundTrip / FRAME_MS + 3) return false;
+    if (speed === Infinity) {
+      return this.#roundTrip < Infinity && flights.every(({ bytes }) => bytes < TELLING_BYTES);
+    }
     // When each answer is due. One that is late holds up all those behind it.
     let due = this.#answeredAt;
     for (const { bytes, sentAt } of flights) {

@@ -20,8 +20,9 @@ export class Presenter implements Display {
   #mode: DisplayMode;
   #screen: Screen | null = null;
   #resolution: Resolution = new Resolution();
-  #shrink: number = 1;
-  #shownShrink: number = 1;
+  /** The sizes given out for the current screen, and the width of the last picture shown on it. */
+  readonly #sizes: Set<string> = new Set();
+  #shownWidth: number = 0;
   #movedAt: number = -Infinity;
 
   /** Half blocks stand in for `mode` until the terminal confirms it. */
@@ -35,24 +36,24 @@ export class Presenter implements Display {
   frameSize(moving: boolean): FrameSize | null {
     if (moving) this.#movedAt = performance.now();
     if (!this.#tty.hasRoom()) return null;
-    const screen = this.#currentScreen();
-    this.#shrink = this.#chooseShrink(screen);
-    return screen.frameSize(this.#shrink);
+    const size = this.#chooseSize(this.#currentScreen());
+    this.#sizes.add(`${size.width}x${size.height}`);
+    return size;
   }
 
   wantsFrame(): boolean {
     const screen = this.#currentScreen();
-    return !screen.settled || this.#chooseShrink(screen) < this.#shownShrink;
+    return !screen.settled || this.#chooseSize(screen).width > this.#shownWidth;
   }
 
   show(image: Image, hud: Hud, drawMs: number): void {
     const tty = this.#tty, screen = this.#currentScreen();
-    const { width, height } = screen.frameSize(this.#shrink);
+    const { width, height } = image;
     // The screen changed while this was being drawn. The new one wants a frame of its own.
-    if (!tty.entered || image.width !== width || image.height !== height) return;
+    if (!tty.entered || !this.#sizes.has(`${width}x${height}`)) return;
     const begun = performance.now();
     const bytes = screen.paint(image, hud, tty.pacer.allowance);
-    this.#shownShrink = this.#shrink;
+    this.#shownWidth = width;
     if (screen.layout.mode === "kitty") tty.farewell = DELETE_KITTY_IMAGE;
     if (bytes.length === 0) return;
     tty.send(bytes);
@@ -96,14 +97,16 @@ export class Presenter implements Display {
     const layout = this.#layout();
     if (!this.#screen || JSON.stringify(layout) !== JSON.stringify(this.#screen.layout)) {
       this.#screen = new Screen(layout, this.#tty.farewell);
+      this.#sizes.clear();
     }
     return this.#screen;
   }
 
-  #chooseShrink(screen: Screen): number {
-    if (!drawsPixels(screen.layout.mode)) return 1;
-    const { width, height } = screen.frameSize(1);
+  #chooseSize(screen: Screen): FrameSize {
+    const full = screen.frameSize(1);
+    if (!drawsPixels(screen.layout.mode)) return full;
     const moving = performance.now() - this.#movedAt < REST_MS;
-    return this.#resolution.shrink(width * height, moving, this.#tty.pacer.speed);
+    const pixels = full.width * full.height;
+    return screen.frameSize(this.#resolution.shrink(pixels, moving, this.#tty.pacer.speed));
   }
 }
