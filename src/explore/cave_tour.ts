@@ -21,19 +21,26 @@ interface Maze {
 
 function exploreMaze(footing: Footing, start: Spot): Maze {
   const { width, height, stride } = footing.land.terrain;
-  const spacing = stride * Math.max(Math.max(width, height) / NODES_ACROSS, 0.5);
+  const spacing = stride *
+    Math.max(Math.max(width, height) / NODES_ACROSS, 0.5);
   const cells = [[0, 0]];
   const maze: Maze = { spots: [{ col: start.col, row: start.row }], links: [] };
   const known = new Map<string, number>([["0,0", 0]]);
   for (let node = 0; node < cells.length; node++) {
     const [i0, j0] = cells[node];
     maze.links.push([]);
-    for (const [i, j] of [[i0 + 1, j0], [i0 - 1, j0], [i0, j0 + 1], [i0, j0 - 1]]) {
-      const spot = { col: start.col + i * spacing, row: start.row + j * spacing };
+    for (
+      const [i, j] of [[i0 + 1, j0], [i0 - 1, j0], [i0, j0 + 1], [i0, j0 - 1]]
+    ) {
+      const spot = {
+        col: start.col + i * spacing,
+        row: start.row + j * spacing,
+      };
       const name = `${i},${j}`;
       const inside = footing.inside(spot);
       const fits = known.has(name) ||
-        inside.col === spot.col && inside.row === spot.row && footing.room(spot) >= 0;
+        inside.col === spot.col && inside.row === spot.row &&
+          footing.room(spot) >= 0;
       if (!fits || !footing.connects(maze.spots[node], spot)) continue;
       if (!known.has(name)) {
         known.set(name, cells.length);
@@ -48,7 +55,9 @@ function exploreMaze(footing: Footing, start: Spot): Maze {
 
 /** For each node, 1 beside a wall, 2 one node further in, and so on as far as the costs go. */
 function wallDistances({ links }: Maze): number[] {
-  let distances: number[] = links.map((near) => near.length < 4 ? 1 : WALL_COSTS.length - 1);
+  let distances: number[] = links.map((near) =>
+    near.length < 4 ? 1 : WALL_COSTS.length - 1
+  );
   for (let round = 2; round < WALL_COSTS.length; round++) {
     const before = distances;
     distances = links.map((near, node) =>
@@ -69,7 +78,9 @@ function longestWay(maze: Maze): Spot[] {
   for (let cost = 0; cost < buckets.length; cost++) {
     for (const node of buckets[cost] ?? []) {
       if (merit(node) > merit(goal)) goal = node;
-      for (const next of maze.links[node].filter((other) => !parents.has(other))) {
+      for (
+        const next of maze.links[node].filter((other) => !parents.has(other))
+      ) {
         parents.set(next, node);
         hops[next] = hops[node] + 1;
         (buckets[cost + WALL_COSTS[walls[next]]] ??= []).push(next);
@@ -77,20 +88,30 @@ function longestWay(maze: Maze): Spot[] {
     }
   }
   const way: Spot[] = [];
-  for (let node = goal; node >= 0; node = parents.get(node)!) way.push(maze.spots[node]);
+  for (let node = goal; node >= 0; node = parents.get(node)!) {
+    way.push(maze.spots[node]);
+  }
   return way.reverse();
 }
 
 function between(from: Spot, to: Spot, share: number): Spot {
-  return { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
+  return {
+    col: lerp(from.col, to.col, share),
+    row: lerp(from.row, to.row, share),
+  };
 }
 
 /** Rounds a way's corners, as far as the rock allows. */
 function relax(footing: Footing, way: Spot[], rounds: number): void {
   for (let round = 0; round < rounds; round++) {
     for (let at = 1; at < way.length - 1; at++) {
-      const spot = between(way[at], between(way[at - 1], way[at + 1], 0.5), 0.6);
-      const open = footing.room(spot) >= 0 && footing.connects(way[at - 1], spot) &&
+      const spot = between(
+        way[at],
+        between(way[at - 1], way[at + 1], 0.5),
+        0.6,
+      );
+      const open = footing.room(spot) >= 0 &&
+        footing.connects(way[at - 1], spot) &&
         footing.connects(spot, way[at + 1]);
       if (open) way[at] = spot;
     }
@@ -104,32 +125,52 @@ function pace(footing: Footing, way: Spot[], frames: number): Spot[] {
   for (let at = 1; at < way.length; at++) {
     marks.push(marks[at - 1] + land.distance(way[at - 1], way[at]));
   }
-  const farthest = Math.max(eyeHeight * land.terrain.zScale * frames / 6, land.side / 2);
+  const farthest = Math.max(
+    eyeHeight * land.terrain.zScale * frames / 6,
+    land.side / 2,
+  );
   const total = Math.min(marks[way.length - 1], farthest);
-  const even = Array.from({ length: frames }, (_, at) => clamp((at - 30) / (frames - 61), 0, 1));
+  const even = Array.from(
+    { length: frames },
+    (_, at) => clamp((at - 30) / (frames - 61), 0, 1),
+  );
   let at = 0;
   return smoothed(even, 30, false).map((share): Spot => {
     while (at < way.length - 2 && marks[at + 1] < share * total) at++;
     const leg = marks[at + 1] - marks[at];
-    return leg > 0 ? between(way[at], way[at + 1], (share * total - marks[at]) / leg) : way[at];
+    return leg > 0
+      ? between(way[at], way[at + 1], (share * total - marks[at]) / leg)
+      : way[at];
   });
 }
 
-export function caveTour(footing: Footing, start: Camera, frames: number): Camera[] {
+export function caveTour(
+  footing: Footing,
+  start: Camera,
+  frames: number,
+): Camera[] {
   const way = longestWay(exploreMaze(footing, start));
   relax(footing, way, 24);
   const spots = pace(footing, way, frames);
 
   // Look at where the tour will be in a while. With nowhere to go, look around.
-  let heading = way.length > 1 ? footing.land.bearing(way[0], way[1]) : start.heading;
+  let heading = way.length > 1
+    ? footing.land.bearing(way[0], way[1])
+    : start.heading;
   const bearings = spots.map((spot, frame) => {
     const later = spots[Math.min(frame + 45, frames - 1)];
     if (way.length < 2) return heading += 360 / frames;
-    if (frame > frames - 45 || footing.land.distance(spot, later) === 0) return heading;
+    if (frame > frames - 45 || footing.land.distance(spot, later) === 0) {
+      return heading;
+    }
     return heading += turnBetween(heading, footing.land.bearing(spot, later));
   });
   const headings = smoothed(bearings, 40, false);
-  const alts = smoothed(spots.map((spot) => footing.eye(spot, null)), 20, false);
+  const alts = smoothed(
+    spots.map((spot) => footing.eye(spot, null)),
+    20,
+    false,
+  );
   return spots.map((spot, frame): Camera => ({
     ...spot,
     alt: fitUnderRoof(footing, spot, alts[frame]),

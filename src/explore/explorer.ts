@@ -8,7 +8,12 @@ import { pathToPlay } from "./film.ts";
 import type { Site } from "./land.ts";
 import { Motion } from "./motion.ts";
 import type { ExploreOptions } from "./options.ts";
-import { type CameraPath, Playback, type Settings, type ViewMode } from "./path.ts";
+import {
+  type CameraPath,
+  Playback,
+  type Settings,
+  type ViewMode,
+} from "./path.ts";
 import { Recorder } from "./recorder.ts";
 import { Rig } from "./rig.ts";
 import { openingView } from "./start.ts";
@@ -19,6 +24,8 @@ export interface Progress {
   readonly mode: ViewMode;
   /** Steps since the start. It is `view.frame` too, unless the scene is still. */
   readonly steps: number;
+  /** Whether a path or tour is moving the camera. */
+  readonly playing: boolean;
 }
 
 const SWITCHES = {
@@ -58,7 +65,9 @@ export class Explorer {
   #played: Settings | null = null;
 
   constructor(site: Site, options: ExploreOptions, resume?: Progress) {
-    const path = resume ? undefined : pathToPlay(site, options);
+    const path = resume?.playing === false
+      ? undefined
+      : pathToPlay(site, options);
     const water = resume ? resume.view.water : site.defaults.water;
     this.#site = site;
     this.#options = options;
@@ -80,11 +89,12 @@ export class Explorer {
   }
 
   get progress(): Progress {
-    return { view: this.view, mode: this.rig.mode, steps: this.#steps };
-  }
-
-  get playing(): boolean {
-    return this.#playback !== null;
+    return {
+      view: this.view,
+      mode: this.rig.mode,
+      steps: this.#steps,
+      playing: this.#playback !== null,
+    };
   }
 
   /** Every step so far, or null if no recording was asked for or there is no step yet. */
@@ -102,7 +112,11 @@ export class Explorer {
     else this.rig.step(push, this.#look.water);
     const { camera, frame: _frame, block: _block, ...settings } = this.view;
     const view = this.rig.mode;
-    this.#recorder?.add(this.#steps, camera, { view, ...settings, still: this.#still });
+    this.#recorder?.add(this.#steps, camera, {
+      view,
+      ...settings,
+      still: this.#still,
+    });
   }
 
   #play(playback: Playback): void {
@@ -113,7 +127,11 @@ export class Explorer {
       this.#look = { ...this.#look, ...toggles };
       this.#still = this.#options.still || still === true;
     }
-    this.rig.place(playback.cameraAt(this.#steps), view ?? this.#options.view, this.#look.water);
+    this.rig.place(
+      playback.cameraAt(this.#steps),
+      view ?? this.#options.view,
+      this.#look.water,
+    );
     if (this.#steps >= playback.frames - 1) this.#playback = null;
   }
 
@@ -164,7 +182,9 @@ export class Explorer {
       case "faster":
       case "slower":
         this.rig.quicken(command === "faster" ? 1 : -1);
-        return this.rig.mode === "orbit" ? null : `speed ${Number(this.rig.speed.toPrecision(3))}`;
+        return this.rig.mode === "orbit"
+          ? null
+          : `speed ${Number(this.rig.speed.toPrecision(3))}`;
       case "waterUp":
       case "waterDown":
         return this.#moveWater(command === "waterUp" ? 1 : -1);
@@ -197,7 +217,8 @@ export class Explorer {
     const quarters = Math.round((this.#look.time ?? DAY.usual) * 4) + direction;
     const time = clamp(quarters / 4, DAY.dawn, DAY.dusk);
     this.#look = { ...this.#look, time };
-    const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, "0");
+    const twoDigits = (value: number): string =>
+      String(Math.floor(value)).padStart(2, "0");
     return `time ${twoDigits(time)}:${twoDigits(time % 1 * 60)}`;
   }
 }

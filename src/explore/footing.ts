@@ -29,7 +29,9 @@ export class Footing {
     return Math.max(
       groundHeight(terrain, this.#method, col, row),
       groundHeight(terrain, "mesh", col, row),
-      terrain.cave ? this.#pool(terrain.cave.pools, col, row) : water ?? -Infinity,
+      terrain.cave
+        ? this.#pool(terrain.cave.pools, col, row)
+        : water ?? -Infinity,
     );
   }
 
@@ -50,13 +52,16 @@ export class Footing {
 
   roof({ col, row }: Spot): number {
     const { terrain } = this.land;
-    return terrain.cave ? groundHeight(terrain, "mesh", col, row, terrain.cave.ceiling) : Infinity;
+    return terrain.cave
+      ? groundHeight(terrain, "mesh", col, row, terrain.cave.ceiling)
+      : Infinity;
   }
 
   /** The eye's altitude. It ducks under a roof that is too low to have walked under. */
   eye(spot: Spot, water: number | null): number {
     const floor = this.floor(spot, water);
-    return floor + clamp((this.roof(spot) - floor) / HEADROOM, 0, this.eyeHeight);
+    return floor +
+      clamp((this.roof(spot) - floor) / HEADROOM, 0, this.eyeHeight);
   }
 
   /** The altitudes between which an eye in a cave is clear of the rock all around it. */
@@ -65,7 +70,10 @@ export class Footing {
     const girth = GIRTH * this.eyeHeight * zScale;
     let low = this.floor(spot, null), high = this.roof(spot);
     for (const [east, south] of AROUND) {
-      const near = { col: spot.col + east * girth / cellX, row: spot.row + south * girth / cellY };
+      const near = {
+        col: spot.col + east * girth / cellX,
+        row: spot.row + south * girth / cellY,
+      };
       low = Math.max(low, this.land.ground(near));
       high = Math.min(high, this.roof(near));
     }
@@ -79,7 +87,11 @@ export class Footing {
     if (!this.land.terrain.cave) return Infinity;
     const eye = floor + this.eyeHeight;
     const [low, high] = this.span(spot);
-    return Math.min(this.roof(spot) - floor - HEADROOM * this.eyeHeight, eye - low, high - eye);
+    return Math.min(
+      this.roof(spot) - floor - HEADROOM * this.eyeHeight,
+      eye - low,
+      high - eye,
+    );
   }
 
   /** The nearest place within the map's edge or, in a cave, within reach of its border wall. */
@@ -101,15 +113,24 @@ export class Footing {
    */
   connects(from: Spot, to: Spot): boolean {
     const { stride, step, col0, row0 } = this.land.terrain;
-    const gap = (spot: Spot): number => this.roof(spot) - this.land.ground(spot);
+    const gap = (spot: Spot): number =>
+      this.roof(spot) - this.land.ground(spot);
     const least = Math.min(this.eyeHeight, gap(from), gap(to));
     const spacing = stride * Math.max(step, 1);
     for (const [cols, rows] of [[1, 0], [0, 1], [1, 1]]) {
-      const start = ((from.col - col0) * cols + (from.row - row0) * rows) / spacing;
+      const start = ((from.col - col0) * cols + (from.row - row0) * rows) /
+        spacing;
       const end = ((to.col - col0) * cols + (to.row - row0) * rows) / spacing;
-      for (let edge = Math.floor(Math.min(start, end)) + 1; edge < Math.max(start, end); edge++) {
+      for (
+        let edge = Math.floor(Math.min(start, end)) + 1;
+        edge < Math.max(start, end);
+        edge++
+      ) {
         const share = (edge - start) / (end - start);
-        const at = { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
+        const at = {
+          col: lerp(from.col, to.col, share),
+          row: lerp(from.row, to.row, share),
+        };
         if (!(gap(at) >= least)) return false;
       }
     }
@@ -120,21 +141,34 @@ export class Footing {
   nearestStand(wanted: Spot): Spot {
     const start = this.inside(wanted);
     if (this.room(start) >= 0) return start;
-    const { width, height, heights, cave, col0, row0, stride } = this.land.terrain;
+    const { width, height, heights, cave, col0, row0, stride } =
+      this.land.terrain;
     const centre = this.land.sampleAt(start);
     const i0 = centre % width, j0 = Math.floor(centre / width);
     let roomiest = start, widest = -Infinity;
     for (let ring = 0; ring < Math.max(width, height); ring++) {
       let nearest: Spot | null = null;
-      for (let j = Math.max(j0 - ring, 0); j <= Math.min(j0 + ring, height - 1); j++) {
+      for (
+        let j = Math.max(j0 - ring, 0);
+        j <= Math.min(j0 + ring, height - 1);
+        j++
+      ) {
         const hop = Math.abs(j - j0) === ring ? 1 : 2 * ring;
         for (let i = i0 - ring; i <= i0 + ring; i += hop) {
           if (i < 0 || i >= width) continue;
-          const gap = (cave?.ceiling[j * width + i] ?? Infinity) - heights[j * width + i];
+          const gap = (cave?.ceiling[j * width + i] ?? Infinity) -
+            heights[j * width + i];
           if (!(gap > widest || gap >= HEADROOM * this.eyeHeight)) continue;
-          const spot = this.inside({ col: col0 + i * stride, row: row0 + j * stride });
+          const spot = this.inside({
+            col: col0 + i * stride,
+            row: row0 + j * stride,
+          });
           if (gap > widest) [roomiest, widest] = [spot, gap];
-          if (nearest && this.land.distance(start, spot) >= this.land.distance(start, nearest)) {
+          if (
+            nearest &&
+            this.land.distance(start, spot) >=
+              this.land.distance(start, nearest)
+          ) {
             continue;
           }
           if (this.room(spot) >= 0) nearest = spot;

@@ -59,11 +59,15 @@ export class Land {
   }
 
   holds({ col, row }: Spot): boolean {
-    return col >= this.west && col <= this.east && row >= this.north && row <= this.south;
+    return col >= this.west && col <= this.east && row >= this.north &&
+      row <= this.south;
   }
 
   nearestInside({ col, row }: Spot): Spot {
-    return { col: clamp(col, this.west, this.east), row: clamp(row, this.north, this.south) };
+    return {
+      col: clamp(col, this.west, this.east),
+      row: clamp(row, this.north, this.south),
+    };
   }
 
   /** The place some ground units ahead and to the right, for one who faces `heading`. */
@@ -90,7 +94,8 @@ export class Land {
   /** The index of the nearest sample. */
   sampleAt({ col, row }: Spot): number {
     const { width, height, stride } = this.terrain;
-    return clamp(Math.round((row - this.north) / stride), 0, height - 1) * width +
+    return clamp(Math.round((row - this.north) / stride), 0, height - 1) *
+        width +
       clamp(Math.round((col - this.west) / stride), 0, width - 1);
   }
 
@@ -102,19 +107,32 @@ export class Land {
   /** The ground or the water, whichever is higher. A void counts as the lowest ground. */
   surface(spot: Spot, water: number | null): number {
     const ground = this.ground(spot);
-    return Math.max(Number.isNaN(ground) ? this.terrain.min : ground, water ?? -Infinity);
+    return Math.max(
+      Number.isNaN(ground) ? this.terrain.min : ground,
+      water ?? -Infinity,
+    );
   }
 
   /** The true slope in degrees, without exaggeration; NaN in a void. */
   slope(spot: Spot): number {
     const { stride, cellX, cellY, zScale, exaggeration } = this.terrain;
     const rise = (cols: number, rows: number, cell: number): number => {
-      const from = this.nearestInside({ col: spot.col - cols, row: spot.row - rows });
-      const to = this.nearestInside({ col: spot.col + cols, row: spot.row + rows });
+      const from = this.nearestInside({
+        col: spot.col - cols,
+        row: spot.row - rows,
+      });
+      const to = this.nearestInside({
+        col: spot.col + cols,
+        row: spot.row + rows,
+      });
       const run = (to.col - from.col + to.row - from.row) * cell;
-      return (this.ground(to) - this.ground(from)) * zScale / exaggeration / run;
+      return (this.ground(to) - this.ground(from)) * zScale / exaggeration /
+        run;
     };
-    return atan2Deg(length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)), 1);
+    return atan2Deg(
+      length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)),
+      1,
+    );
   }
 
   /** A coarse cover of all the valid ground: nothing in a tile rises above its top. */
@@ -128,16 +146,22 @@ export class Land {
     const tiles: Tile[] = [];
     for (let j0 = 0; j0 < height - 1; j0 += size) {
       for (let i0 = 0; i0 < width - 1; i0 += size) {
-        const i1 = Math.min(i0 + size, width - 1), j1 = Math.min(j0 + size, height - 1);
+        const i1 = Math.min(i0 + size, width - 1),
+          j1 = Math.min(j0 + size, height - 1);
         let top = -Infinity;
         for (let j = j0; j <= j1; j++) {
-          for (let at = j * width + i0, last = j * width + i1; at <= last; at++) {
+          for (
+            let at = j * width + i0, last = j * width + i1;
+            at <= last;
+            at++
+          ) {
             if (heights[at] > top) top = heights[at];
           }
         }
         if (top === -Infinity) continue;
         const west = this.west + i0 * stride, east = this.west + i1 * stride;
-        const north = this.north + j0 * stride, south = this.north + j1 * stride;
+        const north = this.north + j0 * stride,
+          south = this.north + j1 * stride;
         tiles.push({ west, east, north, south, top });
       }
     }

@@ -32,7 +32,8 @@ function rateOutdoors(
     const row = from.row + (unit.row - from.row) * share;
     if (!land.holds({ col, row })) break;
     const ground = heights[land.sampleAt({ col, row })];
-    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.side);
+    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale /
+      (share * land.side);
     if (!(rise >= skyline)) continue;
     skyline = rise;
     seen += far;
@@ -44,7 +45,12 @@ function rateOutdoors(
 }
 
 /** Rates a line of sight in a cave by how far it goes. */
-function rateInCave(footing: Footing, from: Spot, eye: number, heading: number): number {
+function rateInCave(
+  footing: Footing,
+  from: Spot,
+  eye: number,
+  heading: number,
+): number {
   const { land } = footing;
   const unit = land.ahead(from, heading, land.side);
   let sample = 1;
@@ -53,43 +59,60 @@ function rateInCave(footing: Footing, from: Spot, eye: number, heading: number):
     const col = from.col + (unit.col - from.col) * share;
     const row = from.row + (unit.row - from.row) * share;
     const at = land.sampleAt({ col, row });
-    const open = land.terrain.heights[at] < eye && land.terrain.cave!.ceiling[at] > eye;
+    const open = land.terrain.heights[at] < eye &&
+      land.terrain.cave!.ceiling[at] > eye;
     if (!open || !land.holds({ col, row })) break;
   }
   return 3 * sample / SAMPLES_PER_RAY;
 }
 
-function bestOutlook(footing: Footing, spot: Spot, water: number | null): Outlook {
+function bestOutlook(
+  footing: Footing,
+  spot: Spot,
+  water: number | null,
+): Outlook {
   const eye = footing.eye(spot, water);
   const rate = footing.land.terrain.cave ? rateInCave : rateOutdoors;
   const rays = Array.from(
     { length: RAYS },
-    (_: unknown, ray: number): number => rate(footing, spot, eye, ray * 360 / RAYS, water),
+    (_: unknown, ray: number): number =>
+      rate(footing, spot, eye, ray * 360 / RAYS, water),
   );
   let best: Outlook = { heading: 0, score: -Infinity };
   for (let ray = 0; ray < RAYS; ray++) {
-    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] + rays[(ray + 1) % RAYS]) / 3.5;
+    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] +
+      rays[(ray + 1) % RAYS]) / 3.5;
     if (score > best.score) best = { heading: ray * 360 / RAYS, score };
   }
   return best;
 }
 
 /** Stands as near to a place as a walker can, facing the best view from there. */
-export function standAt(footing: Footing, wanted: Spot, water: number | null): Camera {
+export function standAt(
+  footing: Footing,
+  wanted: Spot,
+  water: number | null,
+): Camera {
   const spot = footing.nearestStand(wanted);
   const { heading } = bestOutlook(footing, spot, water);
   const eye = footing.eye(spot, water);
-  const alt = Number.isNaN(eye) ? footing.land.surface(spot, water) + footing.eyeHeight : eye;
+  const alt = Number.isNaN(eye)
+    ? footing.land.surface(spot, water) + footing.eyeHeight
+    : eye;
   return { ...spot, alt, heading, pitch: 0 };
 }
 
 /** The highest ground, to within a tile: where to look for land when little is dry. */
 function summit({ land }: Footing): Spot {
   const { heights, stride } = land.terrain;
-  const tile = land.tiles.reduce((best, next) => next.top > best.top ? next : best);
+  const tile = land.tiles.reduce((best, next) =>
+    next.top > best.top ? next : best
+  );
   for (let row = tile.north; row <= tile.south; row += stride) {
     for (let col = tile.west; col <= tile.east; col += stride) {
-      if (heights[land.sampleAt({ col, row })] === tile.top) return { col, row };
+      if (heights[land.sampleAt({ col, row })] === tile.top) {
+        return { col, row };
+      }
     }
   }
   return land.at(0.5, 0.5);
@@ -111,9 +134,11 @@ export function findLookout(footing: Footing, water: number | null): Camera {
     const wet = land.terrain.cave
       ? footing.floor(spot, null) > ground + footing.eyeHeight / 10
       : water !== null && ground <= water;
-    const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
+    const steepness =
+      clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
     const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;
-    const score = bestOutlook(footing, spot, water).score - (wet ? 100 : 0) - steepness / 2 -
+    const score = bestOutlook(footing, spot, water).score - (wet ? 100 : 0) -
+      steepness / 2 -
       offCentre;
     if (score > bestScore) [best, bestScore] = [spot, score];
   }

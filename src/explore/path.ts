@@ -36,7 +36,9 @@ export function cameraOf([col, row, alt, heading, pitch]: CameraTuple): Camera {
   return { col, row, alt, heading, pitch };
 }
 
-export function tupleOf({ col, row, alt, heading, pitch }: Camera): CameraTuple {
+export function tupleOf(
+  { col, row, alt, heading, pitch }: Camera,
+): CameraTuple {
   return [col, row, alt, heading, pitch];
 }
 
@@ -56,7 +58,9 @@ export class Playback {
   constructor({ keys }: CameraPath) {
     let held: Settings = {};
     this.#keys = keys;
-    this.#settings = keys.map(({ frame: _frame, camera: _camera, ...set }: PathKey): Settings =>
+    this.#settings = keys.map((
+      { frame: _frame, camera: _camera, ...set }: PathKey,
+    ): Settings =>
       held = Object.keys(set).length > 0 ? { ...held, ...set } : held
     );
     this.frames = Math.ceil(keys[keys.length - 1].frame) + 1;
@@ -88,7 +92,10 @@ export class Playback {
       col: lerp(from.col, to.col, share),
       row: lerp(from.row, to.row, share),
       alt: lerp(from.alt, to.alt, share),
-      heading: wrap(from.heading + turnBetween(from.heading, to.heading) * share, 360),
+      heading: wrap(
+        from.heading + turnBetween(from.heading, to.heading) * share,
+        360,
+      ),
       pitch: lerp(from.pitch, to.pitch, share),
     };
   }

@@ -1,10 +1,16 @@
 // Path files: {"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}, …]}
 
 import { InputError } from "../math/errors.ts";
-import { type CameraPath, type PathKey, type Settings, VIEW_MODES } from "./path.ts";
+import {
+  type CameraPath,
+  type PathKey,
+  type Settings,
+  VIEW_MODES,
+} from "./path.ts";
 
 const VERSION = 1;
-const SHAPE = '{"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}]}';
+const SHAPE =
+  '{"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}]}';
 
 interface Rule {
   /** Completes "must be". */
@@ -20,12 +26,19 @@ function isNumber(value: unknown): value is number {
   return Number.isFinite(value);
 }
 
-const SWITCH: Rule = { wants: "true or false", accepts: (value) => typeof value === "boolean" };
+const SWITCH: Rule = {
+  wants: "true or false",
+  accepts: (value) => typeof value === "boolean",
+};
 
 const REQUIRED: Readonly<Record<string, Rule>> = {
-  frame: { wants: "a number from 0 up", accepts: (value) => isWithin(value, 0, 1e9) },
+  frame: {
+    wants: "a number from 0 up",
+    accepts: (value) => isWithin(value, 0, 1e9),
+  },
   camera: {
-    wants: "five numbers, [COL, ROW, ALT, HEADING, PITCH], with PITCH from -90 to 90",
+    wants:
+      "five numbers, [COL, ROW, ALT, HEADING, PITCH], with PITCH from -90 to 90",
     accepts: (value) =>
       Array.isArray(value) && value.length === 5 && value.every(isNumber) &&
       isWithin(value[4], -90, 90),
@@ -41,7 +54,10 @@ const OPTIONAL: Readonly<Record<keyof Settings, Rule>> = {
     wants: "a number above 0 and below 180",
     accepts: (value) => isNumber(value) && value > 0 && value < 180,
   },
-  water: { wants: "a height, or null", accepts: (value) => value === null || isNumber(value) },
+  water: {
+    wants: "a height, or null",
+    accepts: (value) => value === null || isNumber(value),
+  },
   time: {
     wants: "an hour from 0 to 24, or null",
     accepts: (value) => value === null || isWithin(value, 0, 24),
@@ -57,28 +73,39 @@ const OPTIONAL: Readonly<Record<keyof Settings, Rule>> = {
 function decode(bytes: Uint8Array): string {
   const little = bytes[0] === 0xff && bytes[1] === 0xfe;
   const big = bytes[0] === 0xfe && bytes[1] === 0xff;
-  return new TextDecoder(little ? "utf-16le" : big ? "utf-16be" : "utf-8").decode(bytes);
+  return new TextDecoder(little ? "utf-16le" : big ? "utf-16be" : "utf-8")
+    .decode(bytes);
 }
 
 /** An object's members by their names in lower case; none if it isn't an object. */
 function membersOf(value: unknown): Map<string, unknown> {
-  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
+  const entries = typeof value === "object" && value !== null
+    ? Object.entries(value)
+    : [];
   return new Map(entries.map(([name, member]) => [name.toLowerCase(), member]));
 }
 
 function parseKey(value: unknown, index: number): PathKey {
   const members = membersOf(value);
   const key: Record<string, unknown> = {};
-  for (const [name, rule] of [...Object.entries(REQUIRED), ...Object.entries(OPTIONAL)]) {
+  for (
+    const [name, rule] of [
+      ...Object.entries(REQUIRED),
+      ...Object.entries(OPTIONAL),
+    ]
+  ) {
     const given = members.get(name.toLowerCase());
     if (given === undefined && name in OPTIONAL) continue;
     const member = typeof given === "string" ? given.toLowerCase() : given;
     if (!rule.accepts(member)) {
-      const commas = name === "camera" && Array.isArray(member) && member.length > 5
-        ? " Write decimals with a point, not a comma."
-        : "";
+      const commas =
+        name === "camera" && Array.isArray(member) && member.length > 5
+          ? " Write decimals with a point, not a comma."
+          : "";
       throw new InputError(
-        `In key ${index + 1} of the path, "${name}" must be ${rule.wants}.${commas}`,
+        `In key ${
+          index + 1
+        } of the path, "${name}" must be ${rule.wants}.${commas}`,
       );
     }
     key[name] = member;
@@ -87,13 +114,17 @@ function parseKey(value: unknown, index: number): PathKey {
 }
 
 function parseJson(text: string): unknown {
-  if (text.trim() === "") throw new InputError(`The path file is empty. It should hold\n${SHAPE}`);
+  if (text.trim() === "") {
+    throw new InputError(`The path file is empty. It should hold\n${SHAPE}`);
+  }
   try {
     return JSON.parse(text);
   } catch (error) {
     const where = /line \d+ column \d+/.exec(String(error));
     throw new InputError(
-      `The path file is not valid JSON${where ? ` at ${where[0]}` : ""}. It should hold\n${SHAPE}`,
+      `The path file is not valid JSON${
+        where ? ` at ${where[0]}` : ""
+      }. It should hold\n${SHAPE}`,
     );
   }
 }
@@ -109,14 +140,22 @@ export function parsePath(bytes: Uint8Array): CameraPath {
     );
   }
   if (version !== VERSION) {
-    throw new InputError(`The path file lacks "version": ${VERSION}. It should hold\n${SHAPE}`);
+    throw new InputError(
+      `The path file lacks "version": ${VERSION}. It should hold\n${SHAPE}`,
+    );
   }
   if (!Array.isArray(listed) || listed.length === 0) {
-    throw new InputError(`The path file has no "keys". It should hold\n${SHAPE}`);
+    throw new InputError(
+      `The path file has no "keys". It should hold\n${SHAPE}`,
+    );
   }
   const keys = listed.map(parseKey).sort((a, b) => a.frame - b.frame);
   const twin = keys.find((key, index) => key.frame === keys[index + 1]?.frame);
-  if (twin) throw new InputError(`The path has two keys at frame ${twin.frame}. Remove one.`);
+  if (twin) {
+    throw new InputError(
+      `The path has two keys at frame ${twin.frame}. Remove one.`,
+    );
+  }
   return { keys };
 }
 

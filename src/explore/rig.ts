@@ -9,7 +9,14 @@ import type { Push } from "./motion.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "./options.ts";
 import { moveOrbit, orbitCamera } from "./orbit.ts";
 import type { ViewMode } from "./path.ts";
-import { framedPose, landed, type Pose, poseAt, startPose, tidy } from "./start.ts";
+import {
+  framedPose,
+  landed,
+  type Pose,
+  poseAt,
+  startPose,
+  tidy,
+} from "./start.ts";
 import { fly, walk } from "./walker.ts";
 
 const NO_PUSH: Push = { forward: 0, right: 0, turn: 0, tilt: 0 };
@@ -59,7 +66,8 @@ export class Rig {
 
   /** The top speed, in ground units a second. */
   get speed(): number {
-    return (this.#options.speed ?? this.#site.defaults.speed) * this.#speedScale;
+    return (this.#options.speed ?? this.#site.defaults.speed) *
+      this.#speedScale;
   }
 
   #take(pose: Pose): void {
@@ -68,7 +76,14 @@ export class Rig {
   }
 
   #frameMap(water: number | null): void {
-    this.#take(framedPose(this.#footing, this.#options.fov ?? DEFAULT_FOV, this.#aspect, water));
+    this.#take(
+      framedPose(
+        this.#footing,
+        this.#options.fov ?? DEFAULT_FOV,
+        this.#aspect,
+        water,
+      ),
+    );
   }
 
   /** Until the user moves it, a framed map stays framed whatever the picture's shape. */
@@ -80,7 +95,11 @@ export class Rig {
   }
 
   /** Puts the camera exactly here, in the mode given if that is possible here. */
-  place(camera: Camera, mode: ViewMode | undefined, water: number | null): void {
+  place(
+    camera: Camera,
+    mode: ViewMode | undefined,
+    water: number | null,
+  ): void {
     this.#pose = poseAt(this.#footing, camera, water, mode);
     this.#camera = camera;
     this.#panned = true;
@@ -91,8 +110,9 @@ export class Rig {
     if (site !== this.#site) this.#footing = new Footing(site, this.#options);
     this.#site = site;
     const { mode, camera } = this.#pose;
-    if (mode === "walk") this.#take({ mode, camera: landed(this.#footing, camera, water) });
-    else this.#move(NO_PUSH, 1, water);
+    if (mode === "walk") {
+      this.#take({ mode, camera: landed(this.#footing, camera, water) });
+    } else this.#move(NO_PUSH, 1, water);
   }
 
   /** Walk, fly, orbit and round again. A cave can't be seen from outside, so it has no orbit. */
@@ -105,18 +125,29 @@ export class Rig {
       this.#panned = false;
       return this.#frameMap(water);
     }
-    const walking = { ...this.#options, view: "walk", camera: undefined, path: undefined } as const;
+    const walking = {
+      ...this.#options,
+      view: "walk",
+      camera: undefined,
+      path: undefined,
+    } as const;
     const wanted = mode === "fly" || this.#panned
       ? { ...camera, col: this.focus.col, row: this.focus.row }
-      : this.#lastStand ?? startPose(this.#footing, walking, this.#aspect, water).camera;
-    this.#take({ mode: "walk", camera: landed(this.#footing, { ...wanted, pitch: 0 }, water) });
+      : this.#lastStand ??
+        startPose(this.#footing, walking, this.#aspect, water).camera;
+    this.#take({
+      mode: "walk",
+      camera: landed(this.#footing, { ...wanted, pitch: 0 }, water),
+    });
   }
 
   /** One notch faster (1) or slower (−1); in orbit, nearer or farther. */
   quicken(notches: 1 | -1): void {
     if (this.mode === "orbit") this.#zoom -= notches * ZOOM_STEP;
     else {
-      const scale = notches > 0 ? this.#speedScale * SPEED_STEP : this.#speedScale / SPEED_STEP;
+      const scale = notches > 0
+        ? this.#speedScale * SPEED_STEP
+        : this.#speedScale / SPEED_STEP;
       this.#speedScale = clamp(scale, 1 / 64, 256);
     }
   }
@@ -124,18 +155,33 @@ export class Rig {
   step(push: Push | null, water: number | null): void {
     const zoom = Math.abs(this.#zoom) < 0.004 ? this.#zoom : this.#zoom * 0.3;
     this.#zoom -= zoom;
-    if (push !== null || zoom !== 0) this.#move(push ?? NO_PUSH, exp(zoom), water);
+    if (push !== null || zoom !== 0) {
+      this.#move(push ?? NO_PUSH, exp(zoom), water);
+    }
   }
 
   #move(push: Push, zoom: number, water: number | null): void {
     const { mode, camera } = this.#pose;
     if (mode === "orbit") {
-      const orbit = moveOrbit(this.#footing, this.#pose.orbit!, push, zoom, water);
+      const orbit = moveOrbit(
+        this.#footing,
+        this.#pose.orbit!,
+        push,
+        zoom,
+        water,
+      );
       this.#panned ||= push.forward !== 0 || push.right !== 0;
-      this.#take({ mode, orbit, camera: orbitCamera(this.#footing, orbit, water) });
+      this.#take({
+        mode,
+        orbit,
+        camera: orbitCamera(this.#footing, orbit, water),
+      });
     } else {
       const go = mode === "walk" ? walk : fly;
-      this.#take({ mode, camera: go(this.#footing, camera, push, this.speed, water) });
+      this.#take({
+        mode,
+        camera: go(this.#footing, camera, push, this.speed, water),
+      });
     }
   }
 }

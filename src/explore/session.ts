@@ -57,7 +57,9 @@ const HELP_COLUMNS = 76;
 const HELP_ROWS = 21;
 
 function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, Math.max(Math.ceil(ms), 0)));
+  return new Promise((resolve) =>
+    setTimeout(resolve, Math.max(Math.ceil(ms), 0))
+  );
 }
 
 export class Session {
@@ -87,7 +89,10 @@ export class Session {
     this.#setup = setup;
     this.#explorer = new Explorer(world, options, resume);
     this.#notices = new Set(resume?.notices ?? options.notices);
-    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), options.notices ?? []);
+    this.#status = new StatusLine(
+      firstHint(options.keys ?? "arrows"),
+      options.notices ?? [],
+    );
     this.#minimap = (resume ?? options).minimap ? new Minimap() : null;
     this.#music = (resume ?? options).music ?? false;
     renderer.load(world);
@@ -99,7 +104,12 @@ export class Session {
 
   snapshot(): Snapshot {
     const minimap = this.#minimap !== null;
-    return { ...this.#explorer.progress, music: this.#music, minimap, notices: [...this.#notices] };
+    return {
+      ...this.#explorer.progress,
+      music: this.#music,
+      minimap,
+      notices: [...this.#notices],
+    };
   }
 
   /** The exploration so far, complete at any moment; null unless the options ask for it. */
@@ -136,8 +146,9 @@ export class Session {
   #command(command: Command): string | null {
     if (command === "quit") this.stop();
     else if (command === "help") this.#help = !this.#help;
-    else if (command === "minimap") this.#minimap = this.#minimap ? null : new Minimap();
-    else if (command === "picture") this.#savePicture();
+    else if (command === "minimap") {
+      this.#minimap = this.#minimap ? null : new Minimap();
+    } else if (command === "picture") this.#savePicture();
     else if (command === "music") return this.#setMusic(!this.#music);
     else if (command === "display") {
       const mode = this.#setup.display.nextMode?.();
@@ -156,10 +167,12 @@ export class Session {
   }
 
   #savePicture(): void {
-    const saving: Promise<void> = this.#setup.host.savePicture(this.view()).then(
-      (path: string): void => this.notice(`Saved ${path}`),
-      (error: Error): void => this.notice(`No picture saved: ${error.message}`),
-    ).finally(() => this.#pictures.delete(saving));
+    const saving: Promise<void> = this.#setup.host.savePicture(this.view())
+      .then(
+        (path: string): void => this.notice(`Saved ${path}`),
+        (error: Error): void =>
+          this.notice(`No picture saved: ${error.message}`),
+      ).finally(() => this.#pictures.delete(saving));
     this.#pictures.add(saving);
   }
 
@@ -213,7 +226,12 @@ export class Session {
     this.#explorer.rig.setAspect(aspect, this.view().water);
     if (this.#stepped === null) this.#step();
     const view = this.#stepped!;
-    const overlays = [this.#status.state, this.#help, this.#minimap !== null, this.#mode()];
+    const overlays = [
+      this.#status.state,
+      this.#help,
+      this.#minimap !== null,
+      this.#mode(),
+    ];
     const state = JSON.stringify([view, size, renderer.revision, overlays]);
     if (state === this.#drawnState && !display.wantsFrame()) return null;
     this.#drawnState = state;
@@ -224,24 +242,32 @@ export class Session {
 
   #show({ frame, view, size, drawMs }: Drawn): void {
     const now = performance.now();
-    if (this.#began === Infinity) [this.#began, this.#due] = [now, now + STEP_MS];
+    if (this.#began === Infinity) {
+      [this.#began, this.#due] = [now, now + STEP_MS];
+    }
     // After a rest, the rate is counted afresh.
     const rested = now - drawMs - (this.#shownAt.at(-1) ?? 0) > 1000;
-    this.#shownAt = [...rested ? [] : this.#shownAt.slice(-STEPS_PER_SECOND), now];
+    this.#shownAt = [
+      ...rested ? [] : this.#shownAt.slice(-STEPS_PER_SECOND),
+      now,
+    ];
     this.#minimap?.draw(frame, size, this.#explorer.rig.land, view);
     this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
     this.#showMs = performance.now() - now;
   }
 
   #mode(): string {
-    return this.#explorer.playing ? "play" : this.#explorer.rig.mode;
+    const { playing, mode } = this.#explorer.progress;
+    return playing ? "play" : mode;
   }
 
   #hud({ camera }: View, drawMs: number): Hud {
     const { land, focus } = this.#explorer.rig;
     const range = land.terrain.max - land.terrain.min;
     const gaps = this.#shownAt.length - 1;
-    const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
+    const frameMs = gaps > 0
+      ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps
+      : drawMs;
     const readings: Readings = {
       mode: this.#mode(),
       camera,
@@ -259,7 +285,12 @@ export class Session {
   /** The keys, and below them as many of the notices as fit. */
   #helpLines(): string[] {
     const keys = helpLines(this.#setup.options.keys ?? "arrows");
-    const notices = [...this.#notices].flatMap((text) => wrapText(text, HELP_COLUMNS));
-    return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(0, HELP_ROWS);
+    const notices = [...this.#notices].flatMap((text) =>
+      wrapText(text, HELP_COLUMNS)
+    );
+    return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(
+      0,
+      HELP_ROWS,
+    );
   }
 }

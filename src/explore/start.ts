@@ -7,7 +7,13 @@ import { Footing } from "./footing.ts";
 import type { Land, Site, Spot } from "./land.ts";
 import { findLookout, standAt } from "./lookout.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "./options.ts";
-import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
+import {
+  frameMap,
+  type Orbit,
+  orbitAbout,
+  orbitCamera,
+  orbitOf,
+} from "./orbit.ts";
 import { cameraOf, type ViewMode } from "./path.ts";
 import { isInOpen } from "./walker.ts";
 
@@ -39,7 +45,11 @@ export function tidy({ land, eyeHeight }: Footing, camera: Camera): Camera {
 }
 
 /** The camera put on its feet, as near as a walker can stand. */
-export function landed(footing: Footing, camera: Camera, water: number | null): Camera {
+export function landed(
+  footing: Footing,
+  camera: Camera,
+  water: number | null,
+): Camera {
   const spot = footing.nearestStand(camera);
   const eye = footing.eye(spot, water);
   return { ...camera, ...spot, alt: Number.isNaN(eye) ? camera.alt : eye };
@@ -52,7 +62,9 @@ export function poseAt(
   water: number | null,
   mode?: ViewMode,
 ): Pose {
-  if (mode === "orbit") return { mode, camera, orbit: orbitOf(footing.land, camera, water) };
+  if (mode === "orbit") {
+    return { mode, camera, orbit: orbitOf(footing.land, camera, water) };
+  }
   const onFoot = isInOpen(footing, camera) &&
     camera.alt <= footing.eye(camera, water) + footing.eyeHeight / 100;
   return { mode: onFoot && mode !== "fly" ? "walk" : "fly", camera };
@@ -72,9 +84,13 @@ export function framedPose(
 function placeOnMap(land: Land, [col, row]: readonly [number, number]): Spot {
   const inside = land.nearestInside({ col, row });
   const slack = land.terrain.stride;
-  if (Math.abs(inside.col - col) <= slack && Math.abs(inside.row - row) <= slack) return inside;
+  if (
+    Math.abs(inside.col - col) <= slack && Math.abs(inside.row - row) <= slack
+  ) return inside;
   throw new InputError(
-    `The place to go to is off the map, at column ${Math.round(col)}, row ${Math.round(row)}; ` +
+    `The place to go to is off the map, at column ${Math.round(col)}, row ${
+      Math.round(row)
+    }; ` +
       `the map has columns ${land.west} to ${land.east} and rows ${land.north} to ${land.south}.`,
   );
 }
@@ -99,9 +115,15 @@ export function startPose(
   const place = options.goto && placeOnMap(land, options.goto);
   if (place && (mode === "orbit" || mode === "fly" && !cave)) {
     const orbit = orbitAbout(land, place, mode === "orbit" ? 0.4 : 0.15, water);
-    return { mode, camera: tidy(footing, orbitCamera(footing, orbit, water)), orbit };
+    return {
+      mode,
+      camera: tidy(footing, orbitCamera(footing, orbit, water)),
+      orbit,
+    };
   }
-  if (mode === "orbit") return framedPose(footing, options.fov ?? DEFAULT_FOV, aspect, water);
+  if (mode === "orbit") {
+    return framedPose(footing, options.fov ?? DEFAULT_FOV, aspect, water);
+  }
 
   const standing = place
     ? standAt(footing, place, water)
@@ -115,7 +137,11 @@ export function startPose(
 }
 
 /** The view of frame 0 from a pose. */
-export function openingView(pose: Pose, options: ExploreOptions, water: number | null): View {
+export function openingView(
+  pose: Pose,
+  options: ExploreOptions,
+  water: number | null,
+): View {
   return {
     camera: pose.camera,
     fov: options.fov ?? DEFAULT_FOV,
@@ -131,7 +157,15 @@ export function openingView(pose: Pose, options: ExploreOptions, water: number |
 }
 
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
-export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
+export function startView(
+  site: Site,
+  options: ExploreOptions,
+  aspect: number = 16 / 9,
+): View {
   const { water } = site.defaults;
-  return openingView(startPose(new Footing(site, options), options, aspect, water), options, water);
+  return openingView(
+    startPose(new Footing(site, options), options, aspect, water),
+    options,
+    water,
+  );
 }

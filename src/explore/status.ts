@@ -33,18 +33,23 @@ function widthOf(text: string): number {
 
 /** Text on one line, with nothing that a terminal would obey. */
 function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?").trim();
+  return text.replace(/\s+/g, " ").replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?")
+    .trim();
 }
 
 /** Breaks text into lines of at most `columns`, between words where it can. */
 export function wrapText(text: string, columns: number): string[] {
   const width = Math.max(columns, 1);
-  const lines = oneLine(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu"));
+  const lines = oneLine(text).match(
+    new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu"),
+  );
   return lines ?? [""];
 }
 
 /** The readings, from the fullest form to the shortest. */
-function forms({ mode, camera, decimals, slope, place, fps }: Readings): string[] {
+function forms(
+  { mode, camera, decimals, slope, place, fps }: Readings,
+): string[] {
   const degrees = (Math.round(camera.heading) % 360 + 360) % 360;
   const heading = `${degrees}°`;
   const compass = `heading ${heading} ${COMPASS[Math.round(degrees / 45) % 8]}`;
@@ -53,7 +58,8 @@ function forms({ mode, camera, decimals, slope, place, fps }: Readings): string[
   const alt = `alt ${camera.alt.toFixed(decimals)}`;
   const steep = Number.isNaN(slope) ? "" : `slope ${Math.round(slope)}°`;
   const real = oneLine(place), rate = `${Math.round(fps)} fps`, help = "? help";
-  const join = (gap: string, ...parts: string[]): string => parts.filter(Boolean).join(gap);
+  const join = (gap: string, ...parts: string[]): string =>
+    parts.filter(Boolean).join(gap);
   return [
     join(GAP, mode, at, alt, compass, steep, real, rate, help),
     join(GAP, mode, at, alt, heading, steep, real, rate, help),
@@ -72,32 +78,49 @@ const USEFUL_FORMS = 6;
 /** Chooses what the line says. Times are in milliseconds from the first frame. */
 export class StatusLine {
   #hint: string | null;
-  #messages: Message[] = [];
-  /** The notices from the start, which give way to the readings at the first key. */
+  /** The hint and the notices from the start, which give way to the readings at the first key. */
   readonly #opening: readonly Message[];
+  #messages: Message[];
   /** When the first message came to the front. */
   #since: number = 0;
   #page: number = 0;
   /** The width last asked for, which decides how many pages a message has. */
   #columns: number = 80;
 
-  constructor(hint: string | null, notices: readonly string[]) {
+  constructor(hint: string, notices: readonly string[]) {
     this.#hint = hint;
-    const texts = hint !== null && notices.length > 0 ? [hint, ...notices] : [];
-    this.#opening = texts.map((text: string): Message => ({ text, stay: NOTICE_MS }));
+    const texts = notices.length > 0 ? [hint, ...notices] : [];
+    this.#opening = texts.map((text: string): Message => ({
+      text,
+      stay: NOTICE_MS,
+    }));
     this.#messages = [...this.#opening];
   }
 
   /** Changes whenever the line would, the readings apart. */
   get state(): string {
-    return `${this.#hint} ${this.#page} ${this.#messages[0]?.text}`;
+    return `${this.#hint} ${
+      this.#wholeOpening() ?? [this.#page, this.#messages[0]?.text]
+    }`;
+  }
+
+  /** The hint and the opening notices on one line, if it is their turn and they fit. */
+  #wholeOpening(): string | null {
+    const line = this.#opening.map(({ text }) => oneLine(text)).join(GAP);
+    const theirTurn = this.#messages.length === 0 ||
+      this.#opening.includes(this.#messages[0]);
+    const fits = line !== "" && widthOf(line) <= this.#columns;
+    return this.#hint !== null && theirTurn && fits ? line : null;
   }
 
   /** The user has pressed a key. */
   dropHint(now: number): void {
     if (this.#hint === null) return;
     this.#hint = null;
-    this.#restart(this.#messages.filter((message) => !this.#opening.includes(message)), now);
+    this.#restart(
+      this.#messages.filter((message) => !this.#opening.includes(message)),
+      now,
+    );
   }
 
   /** Shows a notice at once. Any that it interrupts comes back afterwards. */
@@ -137,20 +160,19 @@ export class StatusLine {
   /** At most `columns` characters. A message shares the line where there is room. */
   text(readings: Readings, columns: number): string {
     this.#columns = columns;
+    const opening = this.#wholeOpening();
+    if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    const usual = this.#hint === null ? forms(readings) : [this.#hint, "? help · Esc quit"];
+    const usual = this.#hint === null
+      ? forms(readings)
+      : [this.#hint, "? help · Esc quit"];
     const message = this.#messages[0]?.text;
-    const opening = this.#messages[0] === this.#opening[0];
-    if (
-      this.#hint !== null && (message === undefined || this.#opening.includes(this.#messages[0]))
-    ) {
-      const all = this.#opening.map(({ text }) => oneLine(text)).join(GAP);
-      if (all !== "" && fits(all)) return all;
+    if (message === undefined || message === this.#hint || columns < 1) {
+      return usual.find(fits) ?? "? help".slice(0, columns);
     }
-    if (message === undefined || opening) return usual.find(fits) ?? "? help".slice(0, columns);
     const shared = usual.slice(0, this.#hint === null ? USEFUL_FORMS : 1)
       .map((form) => form + GAP + oneLine(message));
     const pages = wrapText(message, columns);
-    return shared.find(fits) ?? (columns > 0 ? pages[Math.min(this.#page, pages.length - 1)] : "");
+    return shared.find(fits) ?? pages[Math.min(this.#page, pages.length - 1)];
   }
 }

@@ -25,16 +25,20 @@ function candidateLoops(land: Land): Loop[] {
   const { tiles } = land;
   const cols = tiles.map((tile) => (tile.west + tile.east) / 2);
   const rows = tiles.map((tile) => (tile.north + tile.south) / 2);
-  const mean = (values: number[]): number => values.reduce((a, b) => a + b) / values.length;
+  const mean = (values: number[]): number =>
+    values.reduce((a, b) => a + b) / values.length;
   const col = mean(cols), row = mean(rows);
-  const across = Math.max(...tiles.map((t) => t.east)) - Math.min(...tiles.map((t) => t.west));
-  const down = Math.max(...tiles.map((t) => t.south)) - Math.min(...tiles.map((t) => t.north));
+  const across = Math.max(...tiles.map((t) => t.east)) -
+    Math.min(...tiles.map((t) => t.west));
+  const down = Math.max(...tiles.map((t) => t.south)) -
+    Math.min(...tiles.map((t) => t.north));
   const loops: Loop[] = [];
   for (const size of [0.24, 0.3]) {
     for (const lobes of [1, 2, 3]) {
       for (let phase = 0; phase < 360; phase += 60) {
         loops.push((angle: number): Spot => {
-          const radius = size * (1 + 0.4 / (lobes + 0.5) * sinDeg(lobes * angle + phase));
+          const radius = size *
+            (1 + 0.4 / (lobes + 0.5) * sinDeg(lobes * angle + phase));
           return {
             col: col + across * radius * sinDeg(angle),
             row: row - down * radius * cosDeg(angle),
@@ -50,7 +54,9 @@ function candidateLoops(land: Land): Loop[] {
 function lowestLoop(land: Land, water: number | null): Loop {
   const rated = candidateLoops(land).map((loop) => {
     let sum = 0;
-    for (let angle = 0; angle < 360; angle += 5) sum += land.surface(loop(angle), water);
+    for (let angle = 0; angle < 360; angle += 5) {
+      sum += land.surface(loop(angle), water);
+    }
     return { loop, sum };
   });
   return rated.reduce((best, next) => next.sum < best.sum ? next : best).loop;
@@ -72,21 +78,39 @@ function highestNear(land: Land, spot: Spot, water: number | null): number {
 function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
   const { zScale } = land.terrain;
   const loop = lowestLoop(land, water);
-  const angles = Array.from({ length: FRAMES }, (_, frame) => frame * 360 / FRAMES);
+  const angles = Array.from(
+    { length: FRAMES },
+    (_, frame) => frame * 360 / FRAMES,
+  );
   const spots = angles.map(loop);
   const headings = angles.map((angle) => wrap(angle + 90 + LOOK_IN, 360));
   const clearance = Math.max(CLEARANCE * land.side / zScale, 2 * eyeHeight);
-  const alts = smoothedAbove(spots.map((spot) => highestNear(land, spot, water) + clearance), 70);
+  const alts = smoothedAbove(
+    spots.map((spot) => highestNear(land, spot, water) + clearance),
+    70,
+  );
 
   // Aim a little below the ground that lies a third of the map ahead.
   const reach = land.side / 3;
   const rises = spots.map((spot, frame) => {
-    const target = land.surface(land.ahead(spot, headings[frame], reach), water);
+    const target = land.surface(
+      land.ahead(spot, headings[frame], reach),
+      water,
+    );
     return atan2Deg((target - alts[frame]) * zScale, reach);
   });
-  const pitches = smoothed(rises.map((rise) => clamp(rise - 7, -50, 0)), 90, true);
+  const pitches = smoothed(
+    rises.map((rise) => clamp(rise - 7, -50, 0)),
+    90,
+    true,
+  );
   const cameras = spots.map((spot, frame): Camera => (
-    { ...spot, alt: alts[frame], heading: headings[frame], pitch: pitches[frame] }
+    {
+      ...spot,
+      alt: alts[frame],
+      heading: headings[frame],
+      pitch: pitches[frame],
+    }
   ));
   // Open where the land ahead stands tallest.
   const first = pitches.indexOf(Math.max(...pitches));
@@ -97,7 +121,11 @@ function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
 export function makeTour(site: Site, options: ExploreOptions): CameraPath {
   const footing = new Footing(site, options);
   const cameras = site.terrain.cave
-    ? caveTour(footing, startView(site, { ...options, view: "walk" }).camera, FRAMES)
+    ? caveTour(
+      footing,
+      startView(site, { ...options, view: "walk" }).camera,
+      FRAMES,
+    )
     : flight(footing, site.defaults.water);
   return {
     keys: cameras.map((camera, frame): PathKey => ({

@@ -13,7 +13,10 @@ const MAX_PARTS = 16;
 /** Ways to go on from `from`, best first, when going straight to `to` is barred. */
 function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   const { cellX, cellY } = footing.land.terrain;
-  const alongAxes = [{ col: to.col, row: from.row }, { col: from.col, row: to.row }];
+  const alongAxes = [{ col: to.col, row: from.row }, {
+    col: from.col,
+    row: to.row,
+  }];
   const east = (to.col - from.col) * cellX, south = (to.row - from.row) * cellY;
   const shifted = (x: number, z: number): Spot => ({
     col: from.col + x / cellX,
@@ -21,8 +24,10 @@ function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   });
   // Room grows away from a wall, so its gradient is the wall's normal.
   const reach = length(east, south);
-  const outX = footing.room(shifted(reach, 0)) - footing.room(shifted(-reach, 0));
-  const outZ = footing.room(shifted(0, reach)) - footing.room(shifted(0, -reach));
+  const outX = footing.room(shifted(reach, 0)) -
+    footing.room(shifted(-reach, 0));
+  const outZ = footing.room(shifted(0, reach)) -
+    footing.room(shifted(0, -reach));
   const size = length(outX, outZ);
   if (!(size > 0 && size < Infinity)) return alongAxes;
   const normalX = outX / size, normalZ = outZ / size;
@@ -30,25 +35,32 @@ function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   // A wall that curves inwards is followed by leaning away from it.
   const alongWall = [0.001, 0.15, 0.5].map((lean: number): Spot => {
     const out = lean * Math.abs(along);
-    return shifted(out * normalX - along * normalZ, out * normalZ + along * normalX);
+    return shifted(
+      out * normalX - along * normalZ,
+      out * normalZ + along * normalX,
+    );
   });
   return [...alongWall, ...alongAxes];
 }
 
 /** Goes from one place towards another, sliding along edges, voids and walls. */
 function travel(footing: Footing, from: Spot, to: Spot): Spot {
-  const samples = length(to.col - from.col, to.row - from.row) / footing.land.terrain.stride;
+  const samples = length(to.col - from.col, to.row - from.row) /
+    footing.land.terrain.stride;
   const parts = Math.min(Math.ceil(samples * 2), MAX_PARTS);
   const cols = (to.col - from.col) / parts, rows = (to.row - from.row) / parts;
   let at: Spot = { col: from.col, row: from.row };
   for (let part = 0; part < parts; part++) {
     // One who stands where there is too little room may go wherever there is no less.
     const least = Math.min(0, footing.room(at));
-    const open = (spot: Spot): boolean => footing.room(spot) >= least && footing.connects(at, spot);
+    const open = (spot: Spot): boolean =>
+      footing.room(spot) >= least && footing.connects(at, spot);
     const straight = footing.inside({ col: at.col + cols, row: at.row + rows });
     const next = open(straight)
       ? straight
-      : slides(footing, at, straight).map((spot: Spot): Spot => footing.inside(spot)).find(open);
+      : slides(footing, at, straight).map((spot: Spot): Spot =>
+        footing.inside(spot)
+      ).find(open);
     if (next === undefined) break;
     at = next;
   }
@@ -85,7 +97,11 @@ export function isInOpen(footing: Footing, camera: Camera): boolean {
 }
 
 /** The altitude nearest to `alt` that keeps an eye in a cave clear of floor and roof. */
-export function fitUnderRoof(footing: Footing, spot: Spot, alt: number): number {
+export function fitUnderRoof(
+  footing: Footing,
+  spot: Spot,
+  alt: number,
+): number {
   const [low, high] = footing.span(spot);
   return low <= high ? clamp(alt, low, high) : footing.eye(spot, null);
 }
@@ -101,12 +117,19 @@ export function fly(
   const { land } = footing;
   const { cave, zScale } = land.terrain;
   const camera = turned(from, push);
-  const height = clamp((camera.alt - land.surface(camera, water)) * zScale, 0, land.side);
-  const haste = cave ? 1 : 2 + height / Math.max(6 * footing.eyeHeight * zScale, land.side / 200);
+  const height = clamp(
+    (camera.alt - land.surface(camera, water)) * zScale,
+    0,
+    land.side,
+  );
+  const haste = cave
+    ? 1
+    : 2 + height / Math.max(6 * footing.eyeHeight * zScale, land.side / 200);
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);
   const wanted = land.ahead(camera, camera.heading, level, push.right * stride);
-  const alt = camera.alt + push.forward * stride * sinDeg(camera.pitch) / zScale;
+  const alt = camera.alt +
+    push.forward * stride * sinDeg(camera.pitch) / zScale;
   if (cave && isInOpen(footing, camera)) {
     const spot = travel(footing, camera, wanted);
     return { ...camera, ...spot, alt: fitUnderRoof(footing, spot, alt) };

@@ -10,13 +10,24 @@ const CHROMIUMS = [
   "microsoft-edge",
   "brave-browser",
 ];
-const MAC_CHROMIUMS = ["Google Chrome", "Chromium", "Microsoft Edge", "Brave Browser"];
+const MAC_CHROMIUMS = [
+  "Google Chrome",
+  "Chromium",
+  "Microsoft Edge",
+  "Brave Browser",
+];
 
 /** The programs that may be run, for `--allow-run`. */
-export const BROWSERS: readonly string[] = [...CHROMIUMS, "xdg-open", "open", "powershell"];
+export const BROWSERS: readonly string[] = [
+  ...CHROMIUMS,
+  "xdg-open",
+  "open",
+  "powershell",
+];
 
 function isRoot(): boolean {
-  const may = Deno.permissions.querySync({ name: "sys", kind: "uid" }).state === "granted";
+  const may = Deno.permissions.querySync({ name: "sys", kind: "uid" }).state ===
+    "granted";
   return may && Deno.uid() === 0;
 }
 
@@ -25,10 +36,13 @@ function launches(url: string): string[][] {
   const app = [`--app=${url}`, "--window-size=1280,720", "--no-first-run"];
   switch (Deno.build.os) {
     case "darwin":
-      return [...MAC_CHROMIUMS.map((name) => ["open", "-na", name, "--args", ...app]), [
-        "open",
-        url,
-      ]];
+      return [
+        ...MAC_CHROMIUMS.map((name) => ["open", "-na", name, "--args", ...app]),
+        [
+          "open",
+          url,
+        ],
+      ];
     case "windows":
       return [`msedge '${app.join(" ")}'`, `'${url}'`].map((
         what,
@@ -45,7 +59,10 @@ function launches(url: string): string[][] {
  * Tries one browser after another for as long as each fails and a window is still `wanted`.
  * Resolves to false if they all did. The browser may be the user's own, so it is left to itself.
  */
-export async function openBrowser(url: string, wanted: () => boolean): Promise<boolean> {
+export async function openBrowser(
+  url: string,
+  wanted: () => boolean,
+): Promise<boolean> {
   for (const [name, ...args] of launches(url)) {
     const child = startProgram(name, { args, detached: true });
     child?.unref();

@@ -19,7 +19,10 @@ const MAX_SIDE = 4096;
 /** A character of the status line, and the line's padding, in CSS pixels. */
 const CHARACTER_WIDTH = 8.5;
 const PADDING = 20;
-const POINTER_HELP = ["", "Click the picture to look with the mouse; Esc frees the pointer."];
+const POINTER_HELP = [
+  "",
+  "Click the picture to look with the mouse; Esc frees the pointer.",
+];
 
 function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
@@ -27,7 +30,9 @@ function setText(element: Element, text: string): void {
 
 export class CanvasDisplay implements Display {
   readonly #canvas: Canvas = browser.document.getElementById("picture");
-  readonly #context: Context2d = this.#canvas.getContext("2d", { alpha: false });
+  readonly #context: Context2d = this.#canvas.getContext("2d", {
+    alpha: false,
+  });
   readonly #stir: () => Stir;
   readonly #onFirstFrame: () => void;
   readonly #brisk: Resolution = new Resolution(BRISK_BUDGET_MS);
@@ -46,7 +51,11 @@ export class CanvasDisplay implements Display {
   }
 
   get shown(): Shown {
-    return { frames: this.#frames, width: this.#canvas.width, height: this.#canvas.height };
+    return {
+      frames: this.#frames,
+      width: this.#canvas.width,
+      height: this.#canvas.height,
+    };
   }
 
   /** Asks for a frame although the view hasn't changed. */
@@ -59,9 +68,16 @@ export class CanvasDisplay implements Display {
     if (moving) this.#movedAt = performance.now();
     const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
     const stir = this.#stir();
-    const by = !resting || stir === "snow" ? this.#brisk : stir === "water" ? this.#calm : null;
+    const by = !resting || stir === "snow"
+      ? this.#brisk
+      : stir === "water"
+      ? this.#calm
+      : null;
     const { innerWidth, innerHeight, devicePixelRatio } = browser;
-    const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(innerWidth, innerHeight));
+    const full = Math.min(
+      devicePixelRatio,
+      MAX_SIDE / Math.max(innerWidth, innerHeight),
+    );
     const scale = full * (by?.scale ?? 1);
     const size = {
       width: Math.max(Math.round(innerWidth * scale), 1),
@@ -86,7 +102,10 @@ export class CanvasDisplay implements Display {
     if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
 
     const { document, innerWidth } = browser;
-    const columns = Math.max(Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH), 0);
+    const columns = Math.max(
+      Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH),
+      0,
+    );
     setText(document.getElementById("status"), hud.status(columns));
     const help = document.getElementById("help");
     help.hidden = hud.help === null;

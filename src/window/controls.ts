@@ -19,7 +19,10 @@ async function lockPointer(canvas: Canvas): Promise<void> {
   }
 }
 
-export function listenToUser(keys: KeyScheme, act: (action: Action) => void): void {
+export function listenToUser(
+  keys: KeyScheme,
+  act: (action: Action) => void,
+): void {
   const { document } = browser;
   const canvas = document.getElementById("picture");
   const input = new DomInput(keys, act);
@@ -46,8 +49,14 @@ export function listenToUser(keys: KeyScheme, act: (action: Action) => void): vo
   });
   canvas.addEventListener("mousedown", () => locked() || lockPointer(canvas));
   canvas.addEventListener("mousemove", ({ movementX, movementY, buttons }) => {
-    if (!locked() && buttons === 0 || movementX === 0 && movementY === 0) return;
-    act({ kind: "look", dx: movementX / browser.innerHeight, dy: movementY / browser.innerHeight });
+    if (!locked() && buttons === 0 || movementX === 0 && movementY === 0) {
+      return;
+    }
+    act({
+      kind: "look",
+      dx: movementX / browser.innerHeight,
+      dy: movementY / browser.innerHeight,
+    });
   });
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();

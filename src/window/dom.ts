@@ -41,7 +41,9 @@ export interface Canvas extends Element {
   width: number;
   height: number;
   getContext(kind: "2d", options: { alpha: boolean }): Context2d;
-  requestPointerLock(options?: { unadjustedMovement: boolean }): Promise<void> | undefined;
+  requestPointerLock(
+    options?: { unadjustedMovement: boolean },
+  ): Promise<void> | undefined;
 }
 
 export interface AudioContext {
@@ -64,14 +66,18 @@ interface Window extends Listenable {
   readonly innerHeight: number;
   readonly devicePixelRatio: number;
   readonly location: { readonly href: string };
-  readonly navigator: { readonly userActivation?: { readonly hasBeenActive: boolean } };
+  readonly navigator: {
+    readonly userActivation?: { readonly hasBeenActive: boolean };
+  };
   readonly AudioContext: new () => AudioContext;
   readonly document: Listenable & {
     readonly hidden: boolean;
     readonly pointerLockElement: Element | null;
     exitPointerLock(): void;
     getElementById(id: "picture"): Canvas;
-    getElementById(id: "status" | "help" | "cover" | "message" | "progress"): Element;
+    getElementById(
+      id: "status" | "help" | "cover" | "message" | "progress",
+    ): Element;
   };
   close(): void;
 }

@@ -20,12 +20,21 @@ const STYLE = `
 `;
 
 function escaped(text: string): string {
-  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return text.replace(
+    /[&<>"']/g,
+    (character) => `&#${character.charCodeAt(0)};`,
+  );
 }
 
 /** `modules` are fetched at once rather than import by import, which matters through a tunnel. */
-export function pageMarkup(title: string, entry: string, modules: Iterable<string>): string {
-  const preloads = [...modules].map((path) => `<link rel="modulepreload" href="${path}">`);
+export function pageMarkup(
+  title: string,
+  entry: string,
+  modules: Iterable<string>,
+): string {
+  const preloads = [...modules].map((path) =>
+    `<link rel="modulepreload" href="${path}">`
+  );
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

@@ -19,8 +19,12 @@ export function readPageModules(): Map<string, string> {
     const text = Deno.readTextFileSync(url);
     const code = EXTENSION === "ts" ? stripTypeScriptTypes(text) : text;
     modules.set(path, code);
-    for (const [, specifier] of code.matchAll(IMPORT)) read(new URL(specifier, url));
+    for (const [, specifier] of code.matchAll(IMPORT)) {
+      read(new URL(specifier, url));
+    }
   };
-  for (const entry of [PAGE_MODULE, WORKER_MODULE]) read(new URL(entry, SOURCE_ROOT));
+  for (const entry of [PAGE_MODULE, WORKER_MODULE]) {
+    read(new URL(entry, SOURCE_ROOT));
+  }
   return modules;
 }

@@ -32,8 +32,14 @@ async function fetchWorld(onProgress: (share: number) => void): Promise<World> {
 }
 
 class Page {
-  readonly #link: ProgramLink = new ProgramLink((message) => this.#receive(message));
-  readonly #display: CanvasDisplay = new CanvasDisplay(() => this.#stir(), () => this.#uncover());
+  readonly #link: ProgramLink = new ProgramLink(
+    (message) => this.#receive(message),
+    () => this.#end(null, "The connection to Ridgewalk is lost."),
+  );
+  readonly #display: CanvasDisplay = new CanvasDisplay(
+    () => this.#stir(),
+    () => this.#uncover(),
+  );
   #music: WebMusic | null = null;
   #welcome: Welcome | null = null;
   #renderer: Renderer | null = null;
@@ -51,7 +57,9 @@ class Page {
       case "notice":
         return this.#queue(() => this.#session?.notice(message.text));
       case "changed":
-        return this.#queue(async () => this.#session?.replaceWorld(await fetchWorld(() => {})));
+        return this.#queue(async () =>
+          this.#session?.replaceWorld(await fetchWorld(() => {}))
+        );
       case "place":
         return this.#display.refresh();
       case "end":
@@ -65,15 +73,20 @@ class Page {
   }
 
   async #start(welcome: Welcome): Promise<void> {
-    const { explore: options, resume } = this.#welcome = welcome;
-    listenToUser(options.keys ?? "arrows", (action) => this.#act(action));
+    const { explore, resume } = this.#welcome = welcome;
+    listenToUser(explore.keys ?? "arrows", (action) => this.#act(action));
     const music = this.#music = new WebMusic();
     const renderer = this.#renderer = new Renderer({
       threads: CAN_SHARE ? welcome.threads ?? defaultThreads() : 0,
       onFailure: (error: Error): void => this.#fail(error),
     });
     const world = await fetchWorld((share) => {
-      if (!this.#ended) cover(share < 1 ? "Loading the map…" : "Building the landscape…", share);
+      if (!this.#ended) {
+        cover(
+          share < 1 ? "Loading the map…" : "Building the landscape…",
+          share,
+        );
+      }
     });
     if (this.#ended) return;
     const host = {
@@ -81,9 +94,26 @@ class Page {
       describePlace: this.#link.describePlace.bind(this.#link),
       setMusic: music.set.bind(music),
     };
-    const session = new Session({ world, renderer, display: this.#display, host, options, resume });
+    const notices = [
+      ...explore.notices ?? [],
+      ...world.notes,
+      ...CAN_SHARE ? [] : [ONE_THREAD],
+    ];
+    const options = { ...explore, notices };
+    const session = new Session({
+      world,
+      renderer,
+      display: this.#display,
+      host,
+      options,
+      resume,
+    });
     this.#session = session;
-    if (!CAN_SHARE) session.notice("This browser can't share memory, so it draws on one thread.");
+    if (!CAN_SHARE) {
+      session.notice(
+        "This browser can't share memory, so it draws on one thread.",
+      );
+    }
     this.#reporter = setInterval(() => this.#report(), REPORT_MS);
     browser.addEventListener("pagehide", () => this.#report());
     session.run().catch((error) => this.#fail(error));
@@ -98,7 +128,11 @@ class Page {
 
   #stir(): Stir {
     const view = this.#session!.view();
-    return this.#welcome!.explore.still ? "nothing" : view.snow ? "snow" : "water";
+    return this.#welcome!.explore.still
+      ? "nothing"
+      : view.snow
+      ? "snow"
+      : "water";
   }
 
   #uncover(): void {
@@ -114,7 +148,12 @@ class Page {
     const keys = recorded.slice(Math.max(this.#keysReported - 2, 0));
     this.#keysReported = recorded.length;
     const snapshot = this.#session.snapshot();
-    this.#link.send({ kind: "report", snapshot, shown: this.#display.shown, keys });
+    this.#link.send({
+      kind: "report",
+      snapshot,
+      shown: this.#display.shown,
+      keys,
+    });
   }
 
   #fail(error: unknown): void {
@@ -122,19 +161,22 @@ class Page {
     this.#end({ kind: "failed", text: cause }, cause);
   }
 
-  #end(farewell: FromPage, text: string): void {
+  /** There is no farewell if the socket has closed, as it may on the way to a reload. */
+  #end(farewell: FromPage | null, text: string): void {
     if (this.#ended) return;
     this.#ended = true;
     clearInterval(this.#reporter);
     this.#session?.stop();
     this.#report();
-    this.#link.send(farewell);
+    if (farewell) this.#link.send(farewell);
     this.#renderer?.close();
     this.#music?.set(false);
     browser.document.exitPointerLock();
     cover(`${text} You can close this window.`);
     // After the last messages have left.
-    if (this.#welcome?.ownWindow) setTimeout(() => browser.close(), 100);
+    if (farewell && this.#welcome?.ownWindow) {
+      setTimeout(() => browser.close(), 100);
+    }
   }
 }
 

@@ -45,7 +45,10 @@ export class PageLink {
   get snapshot(): Snapshot | null {
     if (this.#report === null) return null;
     const { snapshot } = this.#report;
-    return { ...snapshot, notices: [...new Set([...snapshot.notices, ...this.#notices])] };
+    return {
+      ...snapshot,
+      notices: [...new Set([...snapshot.notices, ...this.#notices])],
+    };
   }
 
   get shown(): Shown | null {
@@ -78,7 +81,10 @@ export class PageLink {
   accept(socket: WebSocket): void {
     socket.onopen = (): void => {
       if (this.#stopping) return socket.close();
-      this.send({ kind: "end", text: "Ridgewalk has moved to another window." });
+      this.send({
+        kind: "end",
+        text: "Ridgewalk has moved to another window.",
+      });
       this.#socket?.close();
       this.#socket = socket;
       this.#loadingUntil = 0;
@@ -135,7 +141,9 @@ export class PageLink {
         break;
       }
       case "picture":
-        this.#pictures = this.#pictures.then(() => this.#savePicture(message.view));
+        this.#pictures = this.#pictures.then(() =>
+          this.#savePicture(message.view)
+        );
         break;
       case "place": {
         const text = this.#host.describePlace?.(message.col, message.row);
@@ -155,7 +163,11 @@ export class PageLink {
       this.#notices.add(`Saved ${text}`);
       this.send({ kind: "picture", saved: true, text });
     } catch (error) {
-      this.send({ kind: "picture", saved: false, text: (error as Error).message });
+      this.send({
+        kind: "picture",
+        saved: false,
+        text: (error as Error).message,
+      });
     }
   }
 }

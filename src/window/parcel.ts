@@ -6,24 +6,39 @@ import type { WorldSource } from "../scene/source.ts";
 
 const CHUNK_BYTES = 1 << 20;
 
-function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
+function bytesOf(
+  { buffer, byteOffset, byteLength }: ArrayBufferView,
+): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
   const arrays: Uint8Array[] = [];
-  function outline(this: Record<string, unknown>, name: string, value: unknown): unknown {
+  function outline(
+    this: Record<string, unknown>,
+    name: string,
+    value: unknown,
+  ): unknown {
     // `value` has been through any toJSON, which a Buffer has.
     const array = this[name];
     if (!ArrayBuffer.isView(array)) return value;
     arrays.push(bytesOf(array));
-    return array instanceof Float32Array ? { $floats: array.length } : { $bytes: array.byteLength };
+    return array instanceof Float32Array
+      ? { $floats: array.length }
+      : { $bytes: array.byteLength };
   }
   const json = new TextEncoder().encode(JSON.stringify(source, outline));
   function* chunks(): Generator<Uint8Array> {
-    for (const part of [bytesOf(Uint32Array.of(json.length)), json, ...arrays]) {
+    for (
+      const part of [bytesOf(Uint32Array.of(json.length)), json, ...arrays]
+    ) {
       // Copied, because shared memory can't be written to a socket.
-      for (let at = 0; at < part.length; at += CHUNK_BYTES) yield part.slice(at, at + CHUNK_BYTES);
+      for (let at = 0; at < part.length; at += CHUNK_BYTES) {
+        yield part.slice(
+          at,
+          at + CHUNK_BYTES,
+        );
+      }
     }
   }
   return ReadableStream.from(chunks());
@@ -37,12 +52,16 @@ export async function unpackSource(
   const reader = stream.getReader();
   let chunk: Uint8Array = new Uint8Array(0);
   let total = 0, done = 0;
-  const fill = async <Target extends ArrayBufferView>(target: Target): Promise<Target> => {
+  const fill = async <Target extends ArrayBufferView>(
+    target: Target,
+  ): Promise<Target> => {
     const bytes = bytesOf(target);
     for (let at = 0; at < bytes.length;) {
       if (chunk.length === 0) {
         const { value } = await reader.read();
-        if (value === undefined) throw new Error("The map was cut short on its way to the window.");
+        if (value === undefined) {
+          throw new Error("The map was cut short on its way to the window.");
+        }
         chunk = value;
       }
       const taken = chunk.subarray(0, bytes.length - at);
@@ -60,7 +79,9 @@ export async function unpackSource(
   const source = JSON.parse(json, (_name, value) => {
     const floats = value?.$floats, bytes = value?.$bytes;
     if (floats === undefined && bytes === undefined) return value;
-    arrays.push(floats === undefined ? sharedBytes(bytes) : sharedFloats(floats));
+    arrays.push(
+      floats === undefined ? sharedBytes(bytes) : sharedFloats(floats),
+    );
     return arrays.at(-1);
   });
   total = arrays.reduce((sum, array) => sum + array.byteLength, 0);

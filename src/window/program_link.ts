@@ -12,14 +12,15 @@ export class ProgramLink {
   /** One question at a time. A map with no coordinates never answers the first. */
   #awaitingPlace: boolean = false;
 
-  /** `onMessage` gets an "end" too if the program has gone without a word. */
-  constructor(onMessage: (message: ToPage) => void) {
+  constructor(onMessage: (message: ToPage) => void, onClose: () => void) {
     const url = new URL("socket", browser.location.href);
     url.protocol = "ws:";
     this.#socket = new WebSocket(url);
     this.#socket.onmessage = ({ data }: MessageEvent): void => {
       const message: ToPage = JSON.parse(data);
-      if (message.kind === "place") [this.#place, this.#awaitingPlace] = [message.text, false];
+      if (message.kind === "place") {
+        [this.#place, this.#awaitingPlace] = [message.text, false];
+      }
       if (message.kind === "picture") {
         const picture = this.#pictures.shift();
         if (message.saved) picture?.resolve(message.text);
@@ -28,13 +29,17 @@ export class ProgramLink {
       onMessage(message);
     };
     this.#socket.onclose = (): void => {
-      for (const picture of this.#pictures.splice(0)) picture.reject(new Error("it has ended"));
-      onMessage({ kind: "end", text: "Ridgewalk has ended." });
+      for (const picture of this.#pictures.splice(0)) {
+        picture.reject(new Error("it has ended"));
+      }
+      onClose();
     };
   }
 
   send(message: FromPage): void {
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.#socket.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify(message));
+    }
   }
 
   savePicture(view: View): Promise<string> {

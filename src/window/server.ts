@@ -48,9 +48,17 @@ const BROWSER_PATIENCE_MS = 10_000;
 
 function answer(body: BodyInit, type: string, status: number = 200): Response {
   // A module never changes under one token, and each worker asks for it again.
-  const caching = type === "text/javascript" ? "private, max-age=86400" : "no-store";
-  const contentType = type.startsWith("text/") ? `${type}; charset=utf-8` : type;
-  const headers = { ...SAFE_HEADERS, "content-type": contentType, "cache-control": caching };
+  const caching = type === "text/javascript"
+    ? "private, max-age=86400"
+    : "no-store";
+  const contentType = type.startsWith("text/")
+    ? `${type}; charset=utf-8`
+    : type;
+  const headers = {
+    ...SAFE_HEADERS,
+    "content-type": contentType,
+    "cache-control": caching,
+  };
   return new Response(body, { status, headers });
 }
 
@@ -61,7 +69,13 @@ function listen(
 ): Deno.HttpServer<Deno.NetAddr> {
   const onError = (): Response => answer("Bad request.\n", "text/plain", 400);
   try {
-    return Deno.serve({ hostname: "127.0.0.1", port, signal, onListen() {}, onError }, handler);
+    return Deno.serve({
+      hostname: "127.0.0.1",
+      port,
+      signal,
+      onListen() {},
+      onError,
+    }, handler);
   } catch (error) {
     const cause = error instanceof Deno.errors.AddrInUse
       ? "is already in use"
@@ -69,15 +83,23 @@ function listen(
       ? "is reserved"
       : null;
     if (cause === null) throw error;
-    throw new InputError(`Port ${port} ${cause}. Give another --port, or none for any free one.`);
+    throw new InputError(
+      `Port ${port} ${cause}. Give another --port, or none for any free one.`,
+    );
   }
 }
 
 /** Starts a browser, and tells the user the address if none comes for the page. */
-function showInBrowser(url: string, link: PageLink, warn: (text: string) => void): void {
+function showInBrowser(
+  url: string,
+  link: PageLink,
+  warn: (text: string) => void,
+): void {
   let wanted = true;
   const giveUp = (): void => {
-    if (wanted && !link.visited) warn(`No browser opened. Open ${url} in one; Ctrl-C quits.`);
+    if (wanted && !link.visited) {
+      warn(`No browser opened. Open ${url} in one; Ctrl-C quits.`);
+    }
     wanted = false;
   };
   const timer = setTimeout(giveUp, BROWSER_PATIENCE_MS);
@@ -86,7 +108,9 @@ function showInBrowser(url: string, link: PageLink, warn: (text: string) => void
     clearTimeout(timer);
   };
   link.ended.then(cancel, cancel);
-  openBrowser(url, () => wanted && !link.visited).then((opened) => opened || giveUp());
+  openBrowser(url, () => wanted && !link.visited).then((opened) =>
+    opened || giveUp()
+  );
 }
 
 export function runWindow(setup: WindowSetup): WindowRun {
@@ -94,28 +118,52 @@ export function runWindow(setup: WindowSetup): WindowRun {
   let { source } = setup;
   const token = makeToken();
   const modules = readPageModules();
-  const link = new PageLink({ kind: "welcome", explore, threads, ownWindow: open }, setup.host);
+  const link = new PageLink({
+    kind: "welcome",
+    explore,
+    threads,
+    ownWindow: open,
+  }, setup.host);
 
   const respond = (request: Request): Response => {
     const path = admittedPath(request, token);
     if (path === null) {
-      return answer("Open the address that Ridgewalk printed.\n", "text/plain", 403);
+      return answer(
+        "Open the address that Ridgewalk printed.\n",
+        "text/plain",
+        403,
+      );
     }
-    if (request.method !== "GET") return answer("Only GET is served.\n", "text/plain", 405);
+    if (request.method !== "GET") {
+      return answer("Only GET is served.\n", "text/plain", 405);
+    }
     if (path === "") {
-      if (request.headers.get("accept")?.includes("text/html")) link.expectPage();
-      const others = [...modules.keys()].filter((module) => module !== PAGE_MODULE);
-      return answer(pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others), "text/html");
+      if (request.headers.get("accept")?.includes("text/html")) {
+        link.expectPage();
+      }
+      const others = [...modules.keys()].filter((module) =>
+        module !== PAGE_MODULE
+      );
+      return answer(
+        pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others),
+        "text/html",
+      );
     }
-    if (path === "map") return answer(packSource(source), "application/octet-stream");
+    if (path === "map") {
+      return answer(packSource(source), "application/octet-stream");
+    }
     if (path === "socket") {
       // No idle timeout: a page that is building a large world can't answer for a while.
-      const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
+      const { socket, response } = Deno.upgradeWebSocket(request, {
+        idleTimeout: 0,
+      });
       link.accept(socket);
       return response;
     }
     const code = modules.get(path);
-    return code ? answer(code, "text/javascript") : answer("Not found.\n", "text/plain", 404);
+    return code
+      ? answer(code, "text/javascript")
+      : answer("Not found.\n", "text/plain", 404);
   };
 
   const closing = new AbortController();
