@@ -8,6 +8,9 @@ export interface Crs {
   readonly unit: number;
   /** A PROJ string or WKT that leads to latitude and longitude, where one is known. */
   readonly definition: string | null;
+  readonly epsg?: number;
+  /** Metres in one unit of height, where the system has a vertical part. */
+  readonly heightUnit?: number;
   /** The equatorial and polar radius in metres, where they are not the Earth's. */
   readonly radii?: readonly [number, number];
 }
@@ -37,3 +40,9 @@ export const WGS84: Crs = {
   unit: 1,
   definition: null,
 };
+
+/** The outer edges: west, south, east, north. */
+export function boundsOf(geo: Georeference): [number, number, number, number] {
+  const { west, north } = geo;
+  return [west, north - geo.rows * geo.cellHeight, west + geo.columns * geo.cellWidth, north];
+}

@@ -2,7 +2,7 @@ import { InputError, UsageError } from "../math/errors.ts";
 import type { HeightGrid, Image } from "../math/grid.ts";
 import { chooseCode, type ColourCode } from "./encoding.ts";
 import { gather, type Gathered } from "./gather.ts";
-import type { Georeference } from "./georeference.ts";
+import { boundsOf, type Georeference } from "./georeference.ts";
 import { groundCellSize } from "./ground_size.ts";
 import { STREAMED_SIDE, WHOLE_SIDE } from "./limits.ts";
 import { withRaster } from "./open.ts";
@@ -101,11 +101,6 @@ function chooseUnits(
   return { fullScale: null, metresPerValue: metresPerValue ?? 1 };
 }
 
-function boundsOf(geo: Georeference): [number, number, number, number] {
-  const { west, north } = geo;
-  return [west, north - geo.rows * geo.cellHeight, west + geo.columns * geo.cellWidth, north];
-}
-
 function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
@@ -200,5 +195,9 @@ export function loadInfo(path: string, options: MapOptions = {}): Promise<MapInf
 /** Reads a picture in any format that a map can have, averaged down to `maxSize` (4096) a side. */
 export function loadImage(path: string, options: { maxSize?: number } = {}): Promise<Image> {
   const maxSize = Math.min(options.maxSize ?? DEFAULT_PICTURE_SIZE, WHOLE_SIDE);
-  return withRaster(path, {}, (raster: Raster): Promise<Image> => readPicture(raster, maxSize));
+  return withRaster(
+    path,
+    "picture",
+    (raster: Raster): Promise<Image> => readPicture(raster, maxSize),
+  );
 }

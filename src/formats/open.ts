@@ -1,25 +1,117 @@
+// deno-lint-ignore-file no-control-regex -- signatures are made of control characters
 import { InputError } from "../math/errors.ts";
-import { tame } from "./advice.ts";
+import { tame, unsupported } from "./advice.ts";
 import type { MapOptions } from "./options.ts";
 import type { Raster } from "./raster.ts";
 import { head, latin, type Source, withFile } from "./source.ts";
 
-async function openRaster(source: Source, _options: MapOptions): Promise<Raster> {
-  if (source.size === 0) throw new InputError("the file is empty. Copy or export it again.");
-  const start = latin(head(source, 16));
+/** A map's options, or "picture" where the file is wanted for its colours. */
+type Purpose = MapOptions | "picture";
+
+const RAW_NAME = /\.(raw|r8|r16|r32|f32|bin|bytes|data?)$/i;
+/** A zip that holds a gzip file is as deep as people nest them. */
+const MOST_WRAPPINGS = 2;
+
+/** Formats that GDAL converts, by how they start or are named. */
+const CONVERTIBLE: readonly [string, RegExp][] = [
+  ["OpenEXR (.exr)", /^v\/1\x01|\.exr$/i],
+  ["NetCDF or HDF", /^(CDF[\x01\x02\x05]|\x89HDF|\x0e\x03\x13\x01)/],
+  ["ERDAS Imagine", /^EHFA_HEADER_TAG/],
+  ["JPEG 2000", /^\0\0\0\x0cjP/],
+  ["GIF", /^GIF8[79]a/],
+  ["DTED", /^UHL1/],
+  ["a GeoPackage or MBTiles database", /^SQLite format 3/],
+  ["a Surfer grid", /^DS(AA|BB|RB)/],
+  ["a Terragen terrain", /^TERRAGEN/],
+  ["a GRASS ASCII grid", /^north:/i],
+  ["a GDAL virtual raster", /^<VRTDataset/],
+  ["a list of XYZ points", /\.xyz$/i],
+  ["an ESRI binary grid", /\.(adf|bil|flt)$/i],
+];
+
+/** Other things that are handed over as maps, and what to do instead. */
+const MISTAKEN: readonly [RegExp, string][] = [
+  [
+    /^(7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|.{257}ustar)/s,
+    "only .gz and .zip archives are read. Unpack this one first.",
+  ],
+  [/^(\xff\xfe(.\0){4}|\xfe\xff(\0.){4})/s, "this is UTF-16 text. Save it as UTF-8 or ASCII."],
+  [/^version https:\/\/git-lfs/, "this is a Git LFS pointer, not the map. Run: git lfs pull"],
+  [/^\s*<(!doctype html|html)/i, "this is a web page, not a map. Download the file again."],
+  [/^LASF/, "this is a point cloud. Make a GeoTIFF of it first, as PDAL's writers.gdal does."],
+];
+
+async function unwrap(file: Source): Promise<Source> {
+  let source = file;
+  for (let depth = 0; depth < MOST_WRAPPINGS; depth++) {
+    const start = latin(head(source, 4));
+    const gzip = start.startsWith("\x1f\x8b\x08");
+    if (!gzip && start !== "PK\x03\x04" && start !== "PK\x05\x06") break;
+    const { gunzip, unzip } = await import("./archive.ts");
+    source = await (gzip ? gunzip : unzip)(source);
+  }
+  return source;
+}
+
+/** Opens the formats that have a signature. Each reader is loaded only when it is needed. */
+async function openByContent(
+  source: Source,
+  start: string,
+  purpose: Purpose,
+): Promise<Raster | null> {
   if (start.startsWith("\x89PNG")) return (await import("./png.ts")).openPng(source);
-  if (start.startsWith("BM")) return (await import("./bmp.ts")).openBmp(source);
-  throw new InputError("this is not a PNG or BMP picture.");
+  if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) return (await import("./bmp.ts")).openBmp(source);
+  if (/^(II[*+]\0|MM\0[*+])/.test(start)) {
+    const asPicture = purpose === "picture";
+    return (await import("./tiff.ts")).openTiff(source, asPicture ? {} : purpose, asPicture);
+  }
+  if (/^(\xff\xd8\xff[\xc0-\xfe]|RIFF.{4}WEBP)/s.test(start)) {
+    const { openWithSkia, inspectJpeg, inspectWebp } = await import("./skia.ts");
+    return openWithSkia(source, start.startsWith("RIFF") ? inspectWebp : inspectJpeg);
+  }
+  if (/^(\xef\xbb\xbf)?\s*P[2356](\s+[\d#]|#)/i.test(start)) {
+    return (await import("./pgm.ts")).openPgm(source);
+  }
+  if (/\bn(cols|rows)\b/i.test(start)) {
+    return (await import("./ascii_grid.ts")).openAsciiGrid(source);
+  }
+  // No signature, but its pattern and reference system are numbers at fixed places.
+  if (/^.{150} {5}[14] {4}[ \d-]\d/s.test(start)) {
+    return (await import("./usgs_dem.ts")).openUsgsDem(source);
+  }
+  return null;
+}
+
+async function openRaster(source: Source, purpose: Purpose): Promise<Raster> {
+  if (source.size === 0) throw new InputError("the file is empty. Copy or export it again.");
+  const options = purpose === "picture" ? {} : purpose, start = latin(head(source, 1024));
+  const raster = options.raw ? null : await openByContent(source, start, purpose);
+  if (raster) return raster;
+  if (options.raw || options.rawType) return (await import("./raw.ts")).openRaw(source, options);
+  for (const [pattern, advice] of MISTAKEN) if (pattern.test(start)) throw new InputError(advice);
+  for (const [format, pattern] of CONVERTIBLE) {
+    if (pattern.test(`${start}/${source.name}`)) throw unsupported(source, format);
+  }
+  if (/\.hgt$/i.test(source.name)) return (await import("./hgt.ts")).openHgt(source);
+  if (RAW_NAME.test(source.name)) return (await import("./raw.ts")).openRaw(source, options);
+  throw new InputError(
+    "this is not a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, HGT, ASCII grid or USGS DEM, or its " +
+      "header is damaged." +
+      (purpose === "picture" ? "" : "\nIf it has no header, give --raw WxH and --raw-type."),
+  );
 }
 
 /** Keeps the file at `path` open as a raster while `use` runs, and names it in any complaint. */
 export async function withRaster<T>(
   path: string,
-  options: MapOptions,
+  purpose: Purpose,
   use: (raster: Raster) => Promise<T>,
 ): Promise<T> {
   try {
-    return await withFile(path, async (file: Source) => use(await openRaster(file, options)));
+    return await withFile(
+      path,
+      async (file: Source): Promise<T> => use(await openRaster(await unwrap(file), purpose)),
+    );
   } catch (error) {
     if (error instanceof InputError) error.message = `${tame(path)}: ${error.message}`;
     throw error;

@@ -47,10 +47,8 @@ export class ValueReader {
         if (samples[start + (i + 1) * bands - 1] === 0) values[i] = NaN;
       }
     }
-    // A single-precision file holds only the nearest float to the value that its tag spells.
-    const round = samples instanceof Float32Array ? Math.fround : Number;
     if (white === null || !Number.isNaN(nodata) || !Number.isNaN(this.#nodata)) {
-      this.#clearVoids(count, coded ? NaN : round(nodata), round(this.#nodata));
+      this.#clearVoids(count, coded ? NaN : Math.fround(nodata), Math.fround(this.#nodata));
     }
     if (scaling) {
       for (let i = 0; i < count; i++) values[i] = values[i] * scaling.scale + scaling.offset;
@@ -58,11 +56,12 @@ export class ValueReader {
     return values;
   }
 
+  /** Compares in single precision: a tag often spells the stored float only roughly. */
   #clearVoids(count: number, declared: number, given: number): void {
     const values = this.#values;
     for (let i = 0; i < count; i++) {
-      const value = values[i];
-      if (value === declared || value === given || Math.abs(value) > HUGE) {
+      const value = values[i], rough = Math.fround(value);
+      if (rough === declared || rough === given || Math.abs(value) > HUGE) {
         values[i] = NaN;
       } else if (value <= HIGHEST_USUAL_VOID && this.#guesses.includes(value)) {
         values[i] = NaN;

@@ -1,0 +1,40 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { runInfo } from "../../src/cli/info.ts";
+import { lacksSharedData, SHARED_DATA } from "../support/needs.ts";
+
+function near(actual, expected, tolerance, what) {
+  const equal = actual === null || expected === null
+    ? actual === expected
+    : Math.abs(actual - expected) <= tolerance;
+  assert.ok(equal, `${what} is ${actual}, not ${expected}`);
+}
+
+async function check(entry) {
+  const at = entry.probes.map(([col, row]) => [col, row]);
+  const info = JSON.parse(await runInfo(join(SHARED_DATA, entry.path), { at }, true));
+  for (const key of ["format", "width", "height", "nodataCount"]) {
+    assert.equal(info[key], entry[key], `${key} is ${info[key]}, not ${entry[key]}`);
+  }
+  const tolerance = entry.tolerance ?? 0;
+  near(info.min, entry.min, tolerance, "min");
+  near(info.max, entry.max, tolerance, "max");
+  entry.probes.forEach((probe, n) => near(info.samples[n], probe[2], tolerance, `sample ${n}`));
+  if (entry.cellSizeM === null || entry.cellSizeFrom) assert.equal(info.cellSizeM, null);
+  else entry.cellSizeM.forEach((size, n) => near(info.cellSizeM[n], size, size / 1e4, "cell size"));
+  if (entry.metresPerValue) near(info.metresPerValue, entry.metresPerValue, 1e-12, "unit");
+}
+
+Deno.test(
+  "every public file gives its manifest's values",
+  { ignore: lacksSharedData },
+  async () => {
+    const { files } = JSON.parse(await Deno.readTextFile(join(SHARED_DATA, "manifest.json")));
+    const faults = [];
+    for (const entry of files) {
+      await check(entry).catch((error) => faults.push(`${entry.path}: ${error.message}`));
+    }
+    assert.ok(files.length > 0);
+    assert.equal(faults.join("\n"), "");
+  },
+);
