@@ -94,11 +94,12 @@ class Page {
       describePlace: this.#link.describePlace.bind(this.#link),
       setMusic: music.set.bind(music),
     };
-    const notices = [
-      ...explore.notices ?? [],
-      ...world.notes,
-      ...CAN_SHARE ? [] : [ONE_THREAD],
-    ];
+    const notices = [...explore.notices ?? [], ...world.notes];
+    if (!CAN_SHARE) {
+      notices.push(
+        "This browser can't share memory, so it draws on one thread.",
+      );
+    }
     const options = { ...explore, notices };
     const session = new Session({
       world,

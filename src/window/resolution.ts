@@ -48,5 +48,9 @@ export class Resolution {
     const fitting = SCALES.findIndex((scale) => scale <= affordable);
     const level = fitting < 0 ? SCALES.length - 1 : fitting;
     if (over || level < this.#level) this.#level = level;
+    // At small sizes most of the cost is fixed, so a step up is cheaper than that says.
+    else if (median < 0.7 * this.#budgetMs) {
+      this.#level = Math.max(this.#level - 1, 0);
+    }
   }
 }

@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { Session } from "../../src/explore/session.ts";
-import { until } from "./until.ts";
+import { sleep, until } from "../terminal/until.ts";
 import { site } from "./sites.ts";
 
 const HINT = "arrows move · A/D turn · ? help · Esc quit";
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Runs a session on a renderer that draws grey and takes `drawMs`, and logs what it does. */
 async function withSession({ options = {}, drawMs = 0, host = {} }, body) {
@@ -16,7 +15,7 @@ async function withSession({ options = {}, drawMs = 0, host = {} }, body) {
       assert.ok(hurry);
       log.views.push(view);
       log.order.push("draw");
-      await pause(drawMs);
+      await sleep(drawMs);
       return {
         width,
         height,
@@ -30,7 +29,7 @@ async function withSession({ options = {}, drawMs = 0, host = {} }, body) {
     wantsFrame: () => false,
     show: (image, hud) => Object.assign(log, { image, hud }).order.push("show"),
   };
-  const world = site(2001, 2001, () => 10);
+  const world = site(21, 21, () => 10, { stride: 100 });
   const session = new Session({
     world,
     renderer,
@@ -202,5 +201,5 @@ Deno.test("a renderer's failure ends the run with its error", async () => {
     options: {},
   });
   await assert.rejects(session.run(), /crashed/);
-  await pause(5);
+  await sleep(5);
 });

@@ -217,13 +217,13 @@ Deno.test("water steps through round levels, carries the walker, and drains to o
 });
 
 Deno.test("the time moves by quarters of an hour, between dawn and dusk", () => {
-  const { explorer, press } = explore(SITES.flat, { time: 18 });
+  const { explorer, press } = explore(SITES.flat, { time: 19 });
   assert.deepEqual([1, 2, 3].map(() => press("later")), [
-    "time 18:15",
-    "time 18:30",
-    "time 18:30",
+    "time 19:15",
+    "time 19:30",
+    "time 19:30",
   ]);
-  assert.equal(explorer.view.time, 18.5);
+  assert.equal(explorer.view.time, 19.5);
 });
 
 Deno.test("a changed map keeps the camera, but a walker follows the ground", () => {
