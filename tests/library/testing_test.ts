@@ -12,6 +12,7 @@ import {
   assertStencil,
 } from "../../testing.ts";
 import { ROOT } from "../support/needs.ts";
+import { inFolder } from "./run.ts";
 
 const failure = (message: RegExp) => ({ name: "AssertionError", message });
 const readPng = (path: string) => PNG.sync.read(Buffer.from(Deno.readFileSync(path)));
@@ -22,17 +23,6 @@ function sample(width = 5, height = 4) {
   const target = new Framebuffer(width, height);
   target.data.set(target.data.map((_, i) => i % 28 === 3 ? 0 : i * 37));
   return target;
-}
-
-function inFolder(name: string, test: (folder: string) => Promise<void>) {
-  Deno.test(name, async () => {
-    const folder = await Deno.makeTempDir();
-    try {
-      await test(folder);
-    } finally {
-      await Deno.remove(folder, { recursive: true });
-    }
-  });
 }
 
 Deno.test("pixel, depth and stencil assertions are exact, and say what they found", () => {

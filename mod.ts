@@ -1,0 +1,79 @@
+/**
+ * A software rasteriser that follows OpenGL's rules and draws the same bytes on every machine, and
+ * the landscape renderer that is built beside it. The `testing` export has assertions for both.
+ *
+ * ```ts
+ * import { drawTriangles, Framebuffer } from "@ridgewalk/ridgewalk";
+ * import { assertPixel } from "@ridgewalk/ridgewalk/testing";
+ *
+ * const target = new Framebuffer(64, 64);
+ * const triangle = {
+ *   positions: [-1, -1, 0, 1, -1, 0, 0, 1, 0],
+ *   attributes: [255, 0, 0, 0, 255, 0, 0, 0, 255],
+ * };
+ * drawTriangles(target, triangle, {
+ *   shader(run) {
+ *     for (let i = 0; i < run.length; i++) {
+ *       run.set(i, run.attribute(i, 0), run.attribute(i, 1), run.attribute(i, 2));
+ *     }
+ *   },
+ * });
+ * assertPixel(target, 0, 63, [252, 1, 2]);
+ * ```
+ *
+ * @module
+ */
+
+// The rasteriser
+export type { Image } from "./src/math/grid.ts";
+export {
+  lookAt,
+  type Matrix4,
+  multiply,
+  orthographic,
+  perspective,
+  rotation,
+  scaling,
+  translation,
+  type Vector3,
+} from "./src/math/matrix.ts";
+export { drawLines, drawTriangles } from "./src/raster/draw.ts";
+export type { DrawCounts } from "./src/raster/fragments.ts";
+export { type ClearValues, type Color, Framebuffer } from "./src/raster/framebuffer.ts";
+export { flatShader, type Run, type Shader } from "./src/raster/run.ts";
+export type {
+  BlendEquation,
+  BlendFactor,
+  BlendRule,
+  BlendState,
+  Comparison,
+  DepthState,
+  DrawState,
+  Rectangle,
+  StencilOperation,
+  StencilState,
+} from "./src/raster/state.ts";
+export { Texture, type TextureOptions, textureShader } from "./src/raster/texture.ts";
+export type { Mesh } from "./src/raster/vertices.ts";
+
+// Files
+export type { MapInfo } from "./src/formats/load.ts";
+export type { MapOptions } from "./src/formats/options.ts";
+export { encodePng, type HeightMap, loadImage, loadMap } from "./src/library/files.ts";
+export { InputError } from "./src/math/errors.ts";
+export type { HeightGrid } from "./src/math/grid.ts";
+
+// Landscapes
+export {
+  type Heights,
+  type Landscape,
+  openLandscape,
+  type Picture,
+  renderView,
+} from "./src/library/landscape.ts";
+export type { LandscapeOptions, ViewOptions } from "./src/library/landscape_options.ts";
+export type { SceneOptions } from "./src/scene/source.ts";
+export type { Camera } from "./src/scene/view.ts";
+
+// The terminal
+export { type TerminalOptions, TerminalScreen } from "./src/library/terminal_screen.ts";

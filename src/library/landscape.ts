@@ -1,0 +1,165 @@
+import { loadSceneImages } from "../cli/assets.ts";
+import { tupleOf } from "../explore/path.ts";
+import { startView } from "../explore/start.ts";
+import { defaultThreads, Renderer } from "../frame/renderer.ts";
+import type { Image } from "../math/grid.ts";
+import { sharedFloats } from "../math/memory.ts";
+import { checkImage } from "../raster/framebuffer.ts";
+import type { WorldSource } from "../scene/source.ts";
+import type { Camera } from "../scene/view.ts";
+import { buildWorld } from "../scene/world.ts";
+import { checkOptions } from "./checks.ts";
+import { copyOf, type HeightMap } from "./files.ts";
+import {
+  LANDSCAPE_CHECKS,
+  type LandscapeOptions,
+  VIEW_CHECKS,
+  type ViewOptions,
+} from "./landscape_options.ts";
+
+/** Heights of your own, taken as metres. Give the option `cellSize` to set their spacing. */
+export interface Heights {
+  /** Samples from west to east. */
+  readonly width: number;
+  /** Samples from north to south. */
+  readonly height: number;
+  /** Row after row, from the north-west corner. NaN is no data. */
+  readonly values: ArrayLike<number>;
+}
+
+/** A view of a landscape, top row first. Its arrays are yours to keep. */
+export interface Picture extends Image {
+  /** Distance along the view axis to ground or water, in ground units; Infinity for sky. */
+  readonly depth: Float32Array;
+  /** 0 for sky, 1 for terrain, 2 for water. */
+  readonly stencil: Uint8Array;
+  /** Where it was taken from. */
+  readonly camera: Camera;
+}
+
+/** A map with its light and colour worked out, ready for any number of pictures. */
+export interface Landscape extends Disposable {
+  /** What was guessed in showing the map. */
+  readonly notes: readonly string[];
+  /** Draws a picture. Calls take their turns, so they needn't wait for each other. */
+  render(options?: ViewOptions): Promise<Picture>;
+  /** Ends its worker threads, which would keep the program alive. `using` does this too. */
+  close(): void;
+}
+
+/**
+ * Prepares a map for many pictures. It draws on the calling thread unless given `threads`; if it is
+ * given them, close it.
+ *
+ * ```ts
+ * import { openLandscape } from "@ridgewalk/ridgewalk";
+ * import { assertDepth } from "@ridgewalk/ridgewalk/testing";
+ *
+ * const plain = { width: 9, height: 9, values: new Float32Array(81).fill(100) };
+ * using landscape = await openLandscape(plain, { cellSize: [30, 30], exaggerate: 1 });
+ * for (const alt of [110, 150]) {
+ *   const camera = { col: 4, row: 4, alt, heading: 0, pitch: -90 };
+ *   const picture = await landscape.render({ width: 32, height: 18, camera });
+ *   assertDepth(picture, 16, 9, alt - 100, { tolerance: 0.001 });
+ * }
+ * ```
+ */
+export async function openLandscape(
+  map: HeightMap | Heights,
+  options: LandscapeOptions = {},
+): Promise<Landscape> {
+  checkOptions(options, LANDSCAPE_CHECKS);
+  const { drape, texture, waterTexture, skyTexture, flake, threads = 0, ...scene } = options;
+  const own: Record<string, Image> = {};
+  for (const [name, image] of Object.entries({ drape, texture, waterTexture, skyTexture, flake })) {
+    if (image === undefined) continue;
+    checkImage(image);
+    own[name] = copyOf(image);
+  }
+  const ground = groundOf(map);
+  const images = { ...await loadSceneImages(), ...own };
+  const world = buildWorld({ ...ground, images, options: scene });
+  const renderer = new Renderer({ threads });
+  renderer.load(world);
+
+  let closed = false, turn: Promise<unknown> = Promise.resolve();
+  async function render(wanted: ViewOptions = {}): Promise<Picture> {
+    checkOptions(wanted, VIEW_CHECKS);
+    const { width = 1280, height = 720, samples, camera, frame = 0, ...rest } = wanted;
+    const start = { ...rest, snow: rest.snow ?? scene.winter, camera: camera && tupleOf(camera) };
+    const view = { ...startView(world, start, width / height), frame };
+    const picture = turn.then(async (): Promise<Picture> => {
+      if (closed) throw new Error("This landscape is closed.");
+      const drawn = await renderer.draw(view, { width, height, samples }, { buffers: true });
+      const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
+      return { ...copyOf(drawn), depth, stencil, camera: view.camera };
+    });
+    turn = Promise.allSettled([picture]).then((): void => {});
+    return await picture;
+  }
+  function close(): void {
+    closed = true;
+    renderer.close();
+  }
+  return { notes: world.notes, render, close, [Symbol.dispose]: close };
+}
+
+/**
+ * Draws one picture of a map, with the pixels that `ridgewalk render` gives. With no options it
+ * shows the whole map in orbit. It uses every core, and leaves no thread behind.
+ *
+ * ```ts
+ * import { renderView } from "@ridgewalk/ridgewalk";
+ * import { assertStencil } from "@ridgewalk/ridgewalk/testing";
+ *
+ * const island = { width: 3, height: 3, values: [0, 0, 0, 0, 40, 0, 0, 0, 0] };
+ * const picture = await renderView(island, {
+ *   cellSize: [100, 100],
+ *   water: 10,
+ *   width: 64,
+ *   height: 36,
+ *   camera: { col: 1, row: 3, alt: 25, heading: 0, pitch: 0 },
+ * });
+ * assertStencil(picture, 32, 0, 0); // sky
+ * assertStencil(picture, 32, 18, 1); // the island
+ * assertStencil(picture, 32, 35, 2); // water
+ * ```
+ */
+export async function renderView(
+  map: HeightMap | Heights,
+  options: LandscapeOptions & ViewOptions = {},
+): Promise<Picture> {
+  checkOptions(options, { ...LANDSCAPE_CHECKS, ...VIEW_CHECKS });
+  const only = (names: object): object =>
+    Object.fromEntries(Object.entries(options).filter(([name]): boolean => name in names));
+  const threads = options.threads ?? defaultThreads();
+  const landscape = await openLandscape(map, { ...only(LANDSCAPE_CHECKS), threads });
+  try {
+    return await landscape.render(only(VIEW_CHECKS));
+  } finally {
+    landscape.close();
+  }
+}
+
+function groundOf(map: HeightMap | Heights): Pick<WorldSource, "grid" | "cave" | "fileSize"> {
+  if (typeof map !== "object") throw new TypeError("A map is heights, or what loadMap() gives.");
+  if ("grid" in map) {
+    return { grid: map.grid, cave: map.cave, fileSize: [map.info.width, map.info.height] };
+  }
+  const { width, height, values: given } = map;
+  if (!(Number.isInteger(width) && width > 0 && Number.isInteger(height) && height > 0)) {
+    throw new RangeError(`A map's sides are whole numbers above 0, not ${width} × ${height}.`);
+  }
+  if (given.length !== width * height) {
+    throw new RangeError(`${width} × ${height} is ${width * height} heights, not ${given.length}.`);
+  }
+  const values = sharedFloats(given.length);
+  values.set(given);
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) values[i] = NaN;
+  if (values.every(Number.isNaN)) throw new RangeError("None of the heights is a finite number.");
+  const placing = { col0: 0, row0: 0, stride: 1, cellSize: null };
+  return {
+    grid: { width, height, values, ...placing, fullScale: null, metresPerValue: 1 },
+    fileSize: [width, height],
+  };
+}
