@@ -43,8 +43,8 @@ function prepareLand(shore: Field, planned: Field, coarse: Field | null, seed: n
     heights: onLand((x, y, at) => start.values[at] * (1 + 0.008 * cells * rough(x, y, 7 * cells))),
     steepness: onLand((x, y, at) => (0.05 + plan[at] / 750) * Math.exp(rough(x, y, 30))),
     talus: onLand((x, y, at) =>
-      lerp(0.65, 1.45, smoothstep(150, 1100, plan[at])) *
-      Math.exp(0.9 * rough(x, y, 48) + 1.1 * rough(x, y, 16))
+      lerp(0.62, 1.2, smoothstep(150, 1100, plan[at])) *
+      Math.exp(0.6 * rough(x, y, 48) + 0.7 * rough(x, y, 16))
     ),
   };
 }
@@ -72,7 +72,7 @@ function raiseLand(shore: Field, seed: number): Field {
 function addBenches({ size, values }: Field, seed: number): Field {
   return makeField(size, (x, y, at) => {
     const bed = values[at] + 1.3 * x + 170 * fractalNoise(x / 55, y / 55, seed, 3);
-    const steps = 17 * Math.sin(bed / 33) + 4 * Math.sin(bed / 12.5);
+    const steps = 11 * Math.sin(bed / 30) + 3.5 * Math.sin(bed / 11.5);
     return values[at] + steps * smoothstep(250, 700, values[at]);
   });
 }
@@ -80,14 +80,15 @@ function addBenches({ size, values }: Field, seed: number): Field {
 /** The lake's bed and its islands, in metres above the water. */
 function lakeBed(x: number, y: number, shoreDistance: number, seed: number): number {
   const lumps = fractalNoise(x / 16, y / 16, seed, 3);
+  const crags = Math.abs(fractalNoise(x / 8, y / 8, seed + 1, 2));
   let fromLand = -shoreDistance, rise = 0;
   for (const [oval, top] of ISLANDS) {
     const distance = outside(oval, x, y) + 0.5 * oval[3] * lumps;
     fromLand = Math.min(fromLand, distance);
-    rise += top * smoothstep(0, -1.1 * oval[3], distance) * (1 + 0.5 * lumps);
+    rise += top * smoothstep(0, -0.9 * oval[3], distance) * (1 + 0.3 * lumps - 0.7 * crags);
   }
-  const shelf = 0.45 * clamp(fromLand, -4, 8);
-  return rise - shelf - 30 * smoothstep(4, 70, fromLand * (1 + lumps));
+  const shelf = clamp(fromLand, -3.5, 6) * (fromLand < 0 ? 1 : 1.3) * (1 + 0.6 * lumps);
+  return rise - shelf - 24 * smoothstep(2, 60, fromLand * (1 + lumps));
 }
 
 /** Heights in metres, from 0 to `VALLEY.top`. */
