@@ -6,6 +6,7 @@ import { shadeGround } from "../scene/ground_shader.ts";
 import type { Shot } from "../scene/shot.ts";
 import { shadeSide } from "../scene/side_shader.ts";
 import { shadeSky } from "../scene/sky_shader.ts";
+import { SnowShader } from "../scene/snow_shader.ts";
 import { GROUND, SKY, WATER } from "../scene/tags.ts";
 import { waterColours, WaterShader } from "../scene/water_shader.ts";
 import { drawTerrain, drawWater, waterLevel } from "./geometry.ts";
@@ -54,6 +55,7 @@ export class Landscape {
   readonly #mirror: Shot;
   readonly #mainPass: DepthPass;
   readonly #mirrorPass: DepthPass;
+  readonly #snow: SnowShader = new SnowShader();
   #waterReach: Int32Array = new Int32Array(0);
 
   constructor(main: Shot, mirror: Shot) {
@@ -67,6 +69,7 @@ export class Landscape {
   draw(right: number, samples: number): void {
     const main = this.#main, { target, view, lens } = main;
     drawTerrain(main, this.#mainPass, samples);
+    if (view.snow) this.#snow.prepare(main);
 
     let water: WaterShader | null = null;
     const level = waterLevel(main), submerged = lens.eyeZ < level * main.world.terrain.zScale;
@@ -80,6 +83,7 @@ export class Landscape {
     }
 
     for (let y = 0; y < target.bottom; y++) shadeRow(main, y, target.left, right, water);
+    if (view.snow) this.#snow.draw(main, right, samples);
     if (submerged && !view.block) submerge(main, right);
   }
 
@@ -104,5 +108,6 @@ export class Landscape {
     for (let y = top; y < bottom; y++) {
       if (reach[y * 2 + 1] > 0) shadeRow(mirror, y, reach[y * 2], reach[y * 2 + 1], null);
     }
+    if (withTerrain && main.view.snow) this.#snow.draw(mirror, right, samples);
   }
 }

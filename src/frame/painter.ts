@@ -5,6 +5,7 @@ import type { Lighting } from "../scene/lighting.ts";
 import type { Shot } from "../scene/shot.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
+import { Cavern } from "./cavern.ts";
 import type { FrameSize } from "./frame.ts";
 import { Landscape } from "./landscape.ts";
 import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
@@ -29,13 +30,15 @@ export class Painter {
   readonly #air: Air = new Air();
   readonly #main: Shot;
   readonly #mirror: Shot;
-  readonly #landscape: Landscape;
+  readonly #passes: Landscape | Cavern;
   #samples: Int32Array = new Int32Array(0);
 
   constructor(world: World, lighting: Lighting, view: View) {
     this.#main = emptyShot(world, lighting, view, this.#air);
     this.#mirror = emptyShot(world, lighting, view, this.#air);
-    this.#landscape = new Landscape(this.#main, this.#mirror);
+    this.#passes = world.cave
+      ? new Cavern(world.cave, this.#main, this.#mirror)
+      : new Landscape(this.#main, this.#mirror);
   }
 
   /** Draws pixels `left ≤ x < right` of a frame. */
@@ -65,7 +68,7 @@ export class Painter {
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
       main.origin = samples > 1 ? -target.left : 0;
-      this.#landscape.draw(to * samples, samples);
+      this.#passes.draw(to * samples, samples);
       if (samples > 1) resolveColour(main, size, output, from, to);
       resolveBuffers(target, size, output, from, to);
     }

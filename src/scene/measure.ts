@@ -3,6 +3,7 @@ import { InputError } from "../math/errors.ts";
 import type { HeightGrid } from "../math/grid.ts";
 import { sharedFloats } from "../math/memory.ts";
 import { clamp } from "../math/scalar.ts";
+import { findPools } from "./cave_pools.ts";
 import type { SceneOptions, WorldSource } from "./source.ts";
 import type { Terrain } from "./terrain.ts";
 import { fillSmallVoids } from "./voids.ts";
@@ -88,7 +89,11 @@ export function measureTerrain(source: WorldSource, notes: string[]): Terrain {
     throw new InputError(`Heights from ${min} to ${max} are too far apart to draw. Try --nodata.`);
   }
 
-  const top = source.cave ? Math.max(max, rangeOf(convert(source.cave.ceiling))[1]) : max;
+  const cave = source.cave && {
+    ceiling: convert(source.cave.ceiling),
+    pools: findPools(width, height, heights, convert(source.cave.water)),
+  };
+  const top = cave ? Math.max(max, rangeOf(cave.ceiling)[1]) : max;
   const natural = (): number => naturalScale(heights, width, height, top - min) * grid.stride;
   let cell = options.cellSize ?? grid.cellSize;
   let unit = options.heights ? 1 : grid.metresPerValue;
@@ -134,6 +139,6 @@ export function measureTerrain(source: WorldSource, notes: string[]): Terrain {
     exaggeration,
     metric: grid.cellSize !== null || (measured && options.cellSize !== undefined),
     step: options.step ?? 1,
-    cave: null,
+    cave: cave ?? null,
   };
 }

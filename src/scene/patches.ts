@@ -28,6 +28,8 @@ export interface Walk {
   readonly overlap: number;
   /** If not null, only patches on a rim are visited, and are taken to reach down to this height. */
   readonly skirt: number | null;
+  /** Visits a patch even if it is hidden, since the roof over it may not be. */
+  readonly roofed?: boolean;
 }
 
 /** Draws the patch whose vertices are set. Seen from above, its triangles run clockwise. */
@@ -181,7 +183,7 @@ export class PatchWalker {
   //  o-------o    and there is no crack.
   #patch(level: number, x: number, y: number): void {
     const { width, height } = this.#terrain;
-    const { heights, tree, skirt } = this.#walk;
+    const { heights, tree, skirt, roofed } = this.#walk;
     const spacing = spacingOf(level);
     let coarser = 0;
     if (level < tree.levels.length - 1) {
@@ -218,7 +220,7 @@ export class PatchWalker {
         this.place(slot, i, j, h);
       }
     }
-    if (skirt !== null || !this.#pass.hidden(PATCH_VERTICES)) this.#visit(this.#pass);
+    if (skirt !== null || roofed || !this.#pass.hidden(PATCH_VERTICES)) this.#visit(this.#pass);
   }
 }
 

@@ -1,9 +1,11 @@
 import { sharedFloats } from "../math/memory.ts";
+import { buildCave, type Cave } from "./cave.ts";
 import { type ColourMap, colourMapOf } from "./colour_map.ts";
 import { chooseDefaults } from "./defaults.ts";
 import { buildDetailTree, type DetailTree } from "./detail_tree.ts";
 import { type GreyTile, greyTileOf } from "./grey_tile.ts";
 import { measureTerrain } from "./measure.ts";
+import { planSnowfall, type Snowfall } from "./snowfall.ts";
 import type { SceneOptions, WorldSource } from "./source.ts";
 import { type Defaults, type Extent, extentOf, type Terrain } from "./terrain.ts";
 
@@ -31,6 +33,8 @@ export interface World {
   readonly waterTexture: ColourMap | null;
   readonly skyTexture: ColourMap | null;
   readonly drape: ColourMap | null;
+  readonly snow: Snowfall;
+  readonly cave: Cave | null;
 }
 
 /** Blurs along rows (`gap` 1) or columns (`gap` = width), leaving edges and void rims alone. */
@@ -67,6 +71,7 @@ export function buildWorld(source: WorldSource): World {
   const terrain = measureTerrain(source, notes);
   const extent = extentOf(terrain);
   const defaults = chooseDefaults(source, terrain, notes);
+  const eyeHeight = defaults.eyeHeight * terrain.zScale;
   const surfaces = terrain.cave ? [terrain.heights, terrain.cave.ceiling] : [terrain.heights];
   return {
     terrain,
@@ -87,5 +92,7 @@ export function buildWorld(source: WorldSource): World {
     waterTexture: images.waterTexture ? colourMapOf(images.waterTexture, true, 1024) : null,
     skyTexture: images.skyTexture ? colourMapOf(images.skyTexture, true, 1024) : null,
     drape: images.drape ? colourMapOf(images.drape, false, 4096) : null,
+    snow: planSnowfall(options, images.flake, eyeHeight),
+    cave: buildCave(source, terrain, eyeHeight, notes),
   };
 }

@@ -1,0 +1,158 @@
+// The passes that decide what each pixel of a cave shows. They write depth and stencil, and no colour.
+import { length } from "../math/scalar.ts";
+import type { DepthPass } from "../raster/depth_pass.ts";
+import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../scene/cave_pools.ts";
+import {
+  fillPatch,
+  outlinePatch,
+  PATCH_I,
+  PATCH_J,
+  PATCH_VERTICES,
+  PatchWalker,
+} from "../scene/patches.ts";
+import type { Shot } from "../scene/shot.ts";
+import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../scene/tags.ts";
+import { bilinear } from "../scene/terrain.ts";
+import { terrainWalk } from "./geometry.ts";
+
+/** The rows `top ≤ y < bottom` that a pool may cover, and whether it is within the view's sides. */
+const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
+
+/**
+ * Draws floor and roof patch by patch, so that together they hide the passages behind them. A
+ * mirrored shot gets only what is above `level`.
+ */
+export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: number): void {
+  const { world: { terrain, extent }, lens, view } = shot, { width, height } = terrain;
+  const { ceiling } = terrain.cave!, walker = new PatchWalker(terrain, pass);
+  const drawFace = (tag: number, facing: number): void => {
+    if (pass.hidden(PATCH_VERTICES)) return;
+    pass.tag = tag;
+    pass.facing = lens.mirrored ? -facing : facing;
+    if (view.wireframe) outlinePatch(pass, samples);
+    else fillPatch(pass);
+  };
+  pass.near = Math.min(extent.dx, extent.dy) / 10000;
+  const walk = { ...terrainWalk(shot, samples), level, side: lens.mirrored ? 1 : 0, roofed: true };
+  walker.walk(lens, walk, () => {
+    drawFace(GROUND, 1);
+    for (let slot = 0; slot < PATCH_VERTICES; slot++) {
+      const i = PATCH_I[slot], j = PATCH_J[slot];
+      walker.place(slot, i, j, bilinear(ceiling, width, height, i, j));
+    }
+    drawFace(ROOF, -1);
+  });
+}
+
+/** A ray that meets neither floor nor roof ends on the wall where it leaves the map. */
+export function drawWalls({ world, lens, target }: Shot): void {
+  const { depth, stencil } = target, { sizeX, sizeY } = world.extent;
+  const { eyeX, eyeY, eyeZ } = lens, root = world.tree.levels.at(-1)!;
+  const low = root.low[0] * world.terrain.zScale, high = root.high[0] * world.terrain.zScale;
+  const inside = eyeX >= 0 && eyeY >= 0 && eyeX <= sizeX && eyeY <= sizeY && eyeZ >= low &&
+    eyeZ <= high;
+  // From outside, the cave is a cutaway with no walls. A mirror's eye is outside only in height.
+  if (!inside && !lens.mirrored) return;
+  const nearest = Math.min(world.extent.dx, world.extent.dy) / 10000;
+  for (let y = target.top; y < target.bottom; y++) {
+    lens.chooseRow(y);
+    const row = y * target.pitch - target.left, end = row + target.right;
+    for (let at = row + target.left, next = 0; at < end; at = next) {
+      next = target.runEnd(at, end);
+      if (stencil[at] !== SKY) continue;
+      for (; at < next; at++) {
+        const rayX = lens.rayX + lens.stepX * (at - row),
+          rayY = lens.rayY + lens.stepY * (at - row);
+        const alongX = rayX === 0 ? Infinity : ((rayX > 0 ? sizeX : 0) - eyeX) / rayX;
+        const alongY = rayY === 0 ? Infinity : ((rayY > 0 ? sizeY : 0) - eyeY) / rayY;
+        const w = Math.min(alongX, alongY);
+        if (w === Infinity) continue;
+        depth[at] = 1 / Math.max(w, nearest);
+        stencil[at] = alongX < alongY ? SIDE_EW : SIDE_NS;
+      }
+    }
+  }
+}
+
+/** Sets `POOL_ON_SCREEN` from the corners of a pool's bounds. It doesn't depend on the column. */
+function locatePool({ world, lens }: Shot, list: Float32Array, pool: number): void {
+  const dz = list[pool + LEVEL] * world.terrain.zScale - lens.eyeZ;
+  let top = Infinity, bottom = -Infinity, sides = 7;
+  for (let corner = 0; corner < 4; corner++) {
+    const dx = list[pool + (corner & 1 ? EAST : WEST)] - lens.eyeX;
+    const dy = list[pool + (corner & 2 ? SOUTH : NORTH)] - lens.eyeY;
+    const w = dx * lens.forwardX + dy * lens.forwardY + dz * lens.forwardZ;
+    const x = (dx * lens.rightX + dy * lens.rightY) * lens.focalX, edge = lens.centreX * w;
+    const y = lens.centreY - (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * lens.focalY / w;
+    sides &= (w > 0 ? 0 : 1) | (x < edge ? 0 : 2) | (x > -edge ? 0 : 4);
+    top = w > 0 ? Math.min(top, y - 1) : -Infinity;
+    bottom = w > 0 ? Math.max(bottom, y + 1) : Infinity;
+  }
+  POOL_ON_SCREEN.top = Math.max(0, Math.min(Math.floor(top), 2 * lens.centreY)) | 0;
+  POOL_ON_SCREEN.bottom = Math.max(0, Math.min(Math.ceil(bottom), 2 * lens.centreY)) | 0;
+  POOL_ON_SCREEN.inView = sides === 0 && POOL_ON_SCREEN.top < POOL_ON_SCREEN.bottom;
+}
+
+/** The level of the nearest pool below the eye and in the field of view, or NaN. */
+export function nearestPoolLevel(shot: Shot): number {
+  const { lens, world } = shot, list = world.cave!.pools;
+  let level = NaN, least = Infinity;
+  for (let pool = 0; pool < list.length; pool += POOL_FIELDS) {
+    const drop = lens.eyeZ - list[pool + LEVEL] * world.terrain.zScale;
+    const dx = Math.max(0, list[pool + WEST] - lens.eyeX, lens.eyeX - list[pool + EAST]);
+    const dy = Math.max(0, list[pool + NORTH] - lens.eyeY, lens.eyeY - list[pool + SOUTH]);
+    const distance = length(dx, dy, drop);
+    if (drop <= 0 || distance >= least) continue;
+    locatePool(shot, list, pool);
+    if (!POOL_ON_SCREEN.inView) continue;
+    level = list[pool + LEVEL];
+    least = distance;
+  }
+  return level;
+}
+
+/** Draws a pool's plane in the lens's row y, in each cell that has a corner in the pool. */
+function drawPoolRow(shot: Shot, pool: number, y: number, tag: number): void {
+  const { world: { terrain, extent, cave }, lens, target } = shot, { depth, stencil } = target;
+  const { width, height } = terrain, levels = terrain.cave!.pools, list = cave!.pools;
+  const level = list[pool + LEVEL], w = (level * terrain.zScale - lens.eyeZ) / lens.rayZ;
+  if (!(w > 0 && w < Infinity)) return;
+  const x0 = lens.eyeX + lens.rayX * w, perX = lens.stepX * w;
+  const y0 = lens.eyeY + lens.rayY * w, perY = lens.stepY * w;
+  let from = target.left, to = target.right;
+  for (let axis = 0; axis < 2; axis++) {
+    const start = axis ? y0 : x0, step = axis ? perY : perX;
+    const a = (list[pool + WEST + axis] - start) / step,
+      b = (list[pool + EAST + axis] - start) / step;
+    from = Math.max(from, Math.ceil(Math.min(a, b)));
+    to = Math.min(to, Math.ceil(Math.max(a, b)));
+  }
+  if (!(from < to)) return;
+  const nearness = Math.fround(1 / w), row = y * target.pitch - target.left;
+  const perI = 1 / extent.dx, perJ = 1 / extent.dy;
+  for (let x = from | 0, end = to | 0; x < end; x++) {
+    if (depth[row + x] >= nearness) continue;
+    const i = Math.min((x0 + perX * x) * perI | 0, width - 2);
+    const at = Math.min((y0 + perY * x) * perJ | 0, height - 2) * width + i;
+    if (
+      levels[at] === level || levels[at + 1] === level || levels[at + width] === level ||
+      levels[at + width + 1] === level
+    ) {
+      depth[row + x] = nearness;
+      stencil[row + x] = tag;
+    }
+  }
+}
+
+/** Pools at `mirrorLevel` are tagged `WATER`, and the rest `DULL_POOL`. */
+export function drawPools(shot: Shot, mirrorLevel: number): void {
+  const list = shot.world.cave!.pools;
+  for (let pool = 0; pool < list.length; pool += POOL_FIELDS) {
+    locatePool(shot, list, pool);
+    if (!POOL_ON_SCREEN.inView) continue;
+    for (let y = POOL_ON_SCREEN.top; y < POOL_ON_SCREEN.bottom; y++) {
+      shot.lens.chooseRow(y);
+      drawPoolRow(shot, pool, y, list[pool + LEVEL] === mirrorLevel ? WATER : DULL_POOL);
+    }
+  }
+}
