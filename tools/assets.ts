@@ -22,7 +22,7 @@ const SCENES = {
   cave: {
     file: "cave.bmp",
     options: { heights: [0, CAVE.top], cellSize: [CAVE.cellSize, CAVE.cellSize] },
-    camera: [194, 256, 5.7, 0, 4],
+    camera: [194, 261, 5.7, 0, 5],
   },
 };
 

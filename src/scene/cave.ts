@@ -2,7 +2,7 @@
 import { noise } from "../math/noise.ts";
 import { clamp, length, smoothstep } from "../math/scalar.ts";
 import { listPools } from "./cave_pools.ts";
-import { mix, pack } from "./colour.ts";
+import { mix, OPAQUE, pack } from "./colour.ts";
 import {
   buildLevels,
   type ColourMap,
@@ -17,7 +17,7 @@ import { bilinear, extentOf, type Terrain } from "./terrain.ts";
 export interface RockFace {
   /** The unit normal as three bytes, 128 for zero; alpha is the light from pools. */
   readonly shape: ColourMap;
-  /** The rock's colour, darker in its hollows. */
+  /** The rock's colour, darker in its hollows; alpha is how strongly its grain shows. */
   readonly colour: ColourMap;
 }
 
@@ -26,13 +26,13 @@ export interface Cave {
   readonly roof: RockFace;
   /** See `listPools`. */
   readonly pools: Float32Array;
-  /** The distance, in ground units, at which the lamp is half as bright. */
+  /** The distance, in ground units, at which the lamp is a third as bright. */
   readonly lampReach: number;
 }
 
 const LARGEST_BAKE = 1024;
-const OCHRE = pack(206, 160, 112), SLATE = pack(158, 150, 146), CALCITE = pack(244, 228, 198);
-const SILT = pack(164, 138, 108);
+const OCHRE = pack(204, 152, 116) | 120 << 24, SLATE = pack(156, 148, 152) | 190 << 24;
+const CALCITE = pack(240, 222, 200) | 56 << 24, SILT = pack(170, 144, 120) | 130 << 24;
 
 /** Values at the texels of a bake, which is `size` across and down. */
 interface Sheet {
@@ -116,8 +116,8 @@ function bakeFace(setting: Setting, up: number): RockFace {
       const wet = wetness[at], gap = roof.values[at] - floor.values[at];
       const towardX = (wetness[at + east] - wetness[at - west]) / texelX * room;
       const towardY = (wetness[at + south] - wetness[at - north]) / texelY * room;
-      const facing = normalX * towardX + normalY * towardY - normalZ * wet * 0.6;
-      const glow = Math.sqrt(clamp(0.22 * wet + Math.max(0, facing), 0, 1)) *
+      const facing = normalX * towardX + normalY * towardY - normalZ * wet * 0.25;
+      const glow = Math.sqrt(clamp(0.2 * wet + 1.3 * Math.max(0, facing), 0, 1)) *
         smoothstep(-0.4 * room, 0.3 * room, gap);
       shape.texels[start + x] = glow * 255 << 24 |
         pack(128.5 + 127 * normalX, 128.5 + 127 * normalY, 128.5 + 127 * normalZ);
@@ -126,9 +126,9 @@ function bakeFace(setting: Setting, up: number): RockFace {
       const stain = noise(x * texelX / room, y * texelY / room, up);
       let rock = mix(OCHRE, SLATE, clamp(0.4 + 1.6 * stain, 0, 1) * 256 | 0);
       if (up > 0) rock = mix(rock, SILT, smoothstep(0.85, 1, normalZ) * 200 | 0);
-      rock = mix(rock, CALCITE, smoothstep(0.1, 1, proud) * 230 | 0);
+      rock = mix(rock, CALCITE, smoothstep(0.05, 0.7, proud) * 230 | 0);
       const dark = 0.45 * smoothstep(0.05, -0.6, proud) + 0.5 * smoothstep(0, -0.2 * room, gap);
-      colour.texels[start + x] = mix(rock, 0, dark * 256 | 0);
+      colour.texels[start + x] = mix(rock, rock & OPAQUE, dark * 256 | 0);
     }
   }
   for (const map of [shape, colour]) buildLevels(map, 0, map.offsets.length - 1, 0, size);
@@ -163,6 +163,6 @@ export function buildCave(
     floor: bakeFace(setting, 1),
     roof: bakeFace(setting, -1),
     pools: listPools(terrain, pools),
-    lampReach: 2 * room,
+    lampReach: 2.6 * room,
   };
 }

@@ -9,7 +9,7 @@ import type { Shot } from "./shot.ts";
 import { GROUND, WATER } from "./tags.ts";
 import { bilinear } from "./terrain.ts";
 
-const SHALLOW = pack(26, 128, 126), DEEP = pack(6, 62, 84);
+const SHALLOW = pack(24, 150, 160), DEEP = pack(4, 76, 116);
 /** What a pool without a mirror image shows in its place. */
 const SHEEN = pack(30, 74, 88);
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
@@ -55,7 +55,7 @@ export function shadePool(
     const first = Math.max(span, from), end = Math.min(span + SPAN, to), middle = span + SPAN / 2;
     const size = length(lens.rayX + lens.stepX * middle, lens.rayY + lens.stepY * middle, rise);
     const clear = Math.max(0, 1 - w * size * rock.density), grazing = 1 - rise / size;
-    const reflect = (0.16 + 0.72 * grazing * grazing * grazing) * 256 | 0;
+    const reflect = (0.24 + 0.64 * grazing * grazing) * 256 | 0;
     const left = depthAt(shot, span, w), right = depthAt(shot, span + SPAN, w);
     let body = mix(SHALLOW, DEEP, clamp((left + right) * 0.25 - 0.15, 0, 1) * 256 | 0);
     if (waterTexture !== null) {

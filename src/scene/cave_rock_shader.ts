@@ -5,7 +5,6 @@ import type { Cave } from "./cave.ts";
 import { multiply, OPAQUE } from "./colour.ts";
 import { levelFor, sampleColour } from "./colour_map.ts";
 import { filterGrey, sampleGrey } from "./grey_tile.ts";
-import type { Lens } from "./lens.ts";
 import type { Shot } from "./shot.ts";
 import { ROOF, SIDE_EW, SIDE_NS } from "./tags.ts";
 
@@ -14,12 +13,12 @@ export const SPAN = 16;
 /** A span is at most this many of the bake's texels long. */
 const SPAN_TEXELS = 1.1;
 /** The width of the rock's grain, in ground textures. */
-const GRAIN_TILE = 2.2;
+const GRAIN_TILE = 3.4;
 
 /** Linear light: the lamp at its brightest, the pools' glow, and what reaches everywhere. */
-const LAMP_RED = 1.5, LAMP_GREEN = 1.2, LAMP_BLUE = 0.86;
-const GLOW_RED = 0.02, GLOW_GREEN = 0.5, GLOW_BLUE = 0.78;
-const DIM_RED = 0.008, DIM_GREEN = 0.013, DIM_BLUE = 0.028;
+const LAMP_RED = 2.3, LAMP_GREEN = 1.6, LAMP_BLUE = 1.0;
+const GLOW_RED = 0, GLOW_GREEN = 0.62, GLOW_BLUE = 1.5;
+const DIM_RED = 0.01, DIM_GREEN = 0.022, DIM_BLUE = 0.07;
 /** What everything fades to with distance, as bytes. */
 const GLOOM_RED = 7, GLOOM_GREEN = 14, GLOOM_BLUE = 24;
 export const GLOOM: number = GLOOM_RED | GLOOM_GREEN << 8 | GLOOM_BLUE << 16 | OPAQUE;
@@ -37,6 +36,8 @@ class Point {
   alongZ: number = 0.5;
   /** The ground that one pixel covers. */
   footprint: number = 0.5;
+  /** How strongly the grain shows, in 256ths. */
+  rough: number = 0;
 }
 
 /** The span's grain: 0 leaves a colour alone, and ±32768 doubles or blackens it. */
@@ -130,7 +131,8 @@ export class RockShader {
     const range = toX * toX + toY * toY + toZ * toZ + 1e-30, distance = Math.sqrt(range);
     const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) /
       (distance * Math.sqrt(squared));
-    const lamp = (0.1 + 0.9 * facing) / (1 + range * this.#falloff);
+    const dimming = 1 + range * this.#falloff;
+    const lamp = (0.12 + 0.88 * facing) / (dimming * Math.sqrt(dimming));
     let glow = (shape >>> 24) / 255;
     glow *= glow;
 
@@ -138,7 +140,7 @@ export class RockShader {
     const perBed = 6000 / world.tileSize;
     const bed = sampleGrey(world.clouds, 0, (x + y) * perBed * 0.5 | 0, (z * 6 + x) * perBed | 0);
     const clear = Math.max(0, 1 - distance * this.density), seen = clear * clear;
-    const tone = (0.78 + bed * 0.0012) * seen;
+    const tone = (0.72 + bed * 0.0016) * seen;
     // The square root turns linear light into bytes, nearly as sRGB does.
     point.red = GLOOM_RED * (1 - seen) +
       (colour & 255) * tone * Math.sqrt(LAMP_RED * lamp + GLOW_RED * glow + DIM_RED);
@@ -152,13 +154,10 @@ export class RockShader {
     point.alongX = normalX * normalX / squared;
     point.alongY = normalY * normalY / squared;
     point.alongZ = normalZ * normalZ / squared;
-    point.footprint = footprintAt(lens, w, facing);
+    // A slanted surface gives a pixel a long footprint; this is the mean of its length and width.
+    point.footprint = w / (lens.focalY * Math.sqrt(facing + 0.04));
+    point.rough = colour >>> 24;
   }
-}
-
-/** A slanted surface gives a pixel a long footprint; this is the mean of its length and width. */
-function footprintAt(lens: Lens, w: number, facing: number): number {
-  return w / (lens.focalY * Math.sqrt(facing + 0.04));
 }
 
 /** Sets `PROJECTION` to a span seen along an axis: 0 is x, 1 is y and 2 is z. */
@@ -201,7 +200,7 @@ function paintSpan(
   if (texture === null) {
     const perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
     const level = levelFor(rock, start.footprint * perUnit);
-    const strength = 170 / (length(weightX, weightY, weightZ) + 1e-9);
+    const strength = start.rough / (length(weightX, weightY, weightZ) + 1e-9);
     for (let axis = 0; axis < 3; axis++) {
       const weight = (axis === 0 ? weightX : axis === 1 ? weightY : weightZ) * strength | 0;
       if (weight === 0) continue;

@@ -102,13 +102,14 @@ function survey(all: readonly Chamber[], x: number, y: number): { level: number;
   return { level: sum / weights, room };
 }
 
-/** Heaps a dripstone on a surface: a spike with a flared foot. `height` is signed. */
+/** Heaps a dripstone on a surface: a blunt boss if `height` is positive, else a hanging spike. */
 function addSpike(surface: Field, col: number, row: number, radius: number, height: number): void {
   const reach = Math.ceil(radius);
   for (let y = row - reach; y <= row + reach; y++) {
     for (let x = col - reach; x <= col + reach; x++) {
       const inward = Math.max(0, 1 - length(x - col, y - row) / radius);
-      surface.values[y * surface.size + x] += height * inward ** 2.2;
+      surface.values[y * surface.size + x] += height *
+        (height > 0 ? smoothstep(0, 1, inward) ** 2 : inward ** 2.2);
     }
   }
 }
@@ -122,8 +123,8 @@ function addDripstones(floor: Field, roof: Field, seed: number): void {
     if (room < 3.6 || random() > 0.25 + 1.5 * noise(col / 16, row / 16, seed)) continue;
     const drop = (room - 3) * lerp(0.12, 0.55, random() ** 2.5);
     addSpike(roof, col, row, 1.6 + 0.5 * drop, -drop);
-    if (room > 5.5 && random() < 0.09) {
-      addSpike(floor, col, row, 2.6 + 0.7 * drop, 0.5 + 0.7 * drop);
+    if (room > 5.5 && random() < 0.07) {
+      addSpike(floor, col, row, 4.2 + 0.6 * drop, 0.6 + 0.6 * drop);
     }
   }
 }

@@ -14,7 +14,12 @@ const BASINS: readonly Oval[] = [
   [700, 660, 90, 50],
   [500, 730, 85, 62],
 ];
-const HEADLANDS: readonly Oval[] = [[365, 665, 80, 26], [690, 565, 85, 30], [430, 465, 50, 55], [470, 781, 27, 9]];
+const HEADLANDS: readonly Oval[] = [[365, 665, 80, 26], [690, 565, 85, 30], [430, 465, 50, 55], [
+  470,
+  781,
+  27,
+  9,
+]];
 
 /** An oval, and its height above the lake. */
 export const ISLANDS: readonly (readonly [Oval, number])[] = [
