@@ -10,9 +10,15 @@ const LOWEST = -11000;
 const HIGHEST = 9000;
 const SMALLEST_TILE = 64;
 
-/** The metres that the colour at `samples[at]` stands for. */
-export function decodeColour(code: ColourCode, samples: Samples, at: number): number {
+/** The metres that the colour at `samples[at]` stands for; NaN if it is clear or no data. */
+export function decodeColour(
+  code: ColourCode,
+  { bands, nodata = NaN }: Raster,
+  samples: Samples,
+  at: number,
+): number {
   const packed = samples[at] * 65536 + samples[at + 1] * 256 + samples[at + 2];
+  if ((bands === 4 && samples[at + 3] === 0) || packed === nodata * 0x010101) return NaN;
   return code === "terrarium" ? packed / 256 - 32768 : (packed - 100000) / 10;
 }
 
@@ -23,10 +29,11 @@ async function guessCode(raster: Raster): Promise<ColourCode | null> {
   let fits = true, grey = true, red = true;
   await scan(raster, wholeArea(raster), (samples: Samples, at: number, count: number): boolean => {
     for (; count > 0 && fits; count--, at += bands) {
-      if (bands === 4 && samples[at + 3] === 0) continue;
       // The two codes use reds that are far apart.
-      code ??= samples[at] < 64 ? "terrain-rgb" : "terrarium";
-      const metres = decodeColour(code, samples, at);
+      const likely = code ?? (samples[at] < 64 ? "terrain-rgb" : "terrarium");
+      const metres = decodeColour(likely, raster, samples, at);
+      if (Number.isNaN(metres)) continue;
+      code = likely;
       fits = metres >= LOWEST && metres <= HIGHEST;
       grey &&= samples[at] === samples[at + 1] && samples[at] === samples[at + 2];
       red &&= samples[at + 1] === 0 && samples[at + 2] === 0;

@@ -114,7 +114,8 @@ function spelledDefinition(keys: Keys): string {
   if (method === METHODS.polarStereographic) {
     const latitude = numberOf(keys, ORIGIN_LATITUDE) ?? 90;
     const lon_0 = numberOf(keys, POLE_LONGITUDE) ?? 0;
-    return withParameters(definition, { lat_0: latitude < 0 ? -90 : 90, lat_ts: latitude, lon_0 });
+    const polar = withParameters(definition, { lat_0: latitude < 0 ? -90 : 90, lon_0 });
+    return Math.abs(latitude) === 90 ? polar : withParameters(polar, { lat_ts: latitude });
   }
   const cylindrical = method === METHODS.mercator || method === METHODS.equirectangular;
   return cylindrical && parallel ? withParameters(definition, { lat_ts: parallel }) : definition;

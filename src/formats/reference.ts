@@ -57,7 +57,9 @@ export function assumedHeightUnit(crs: Crs, notes: string[]): number {
 export async function crsOfWkt(wkt: string): Promise<Crs | null> {
   const { default: proj4 } = await import("npm:proj4@2.23.0");
   // ESRI writes a vertical system after the horizontal one, with nothing around the two.
-  const definition = wkt.replace(/,\s*VERTCS\[.*$/s, "").trim();
+  const definition = wkt.replace(/,\s*VERTCS\[.*$/s, "").trim()
+    // proj4 mistakes the northern name, and under the southern goes by the parallel's sign.
+    .replace('PROJECTION["Stereographic_North_Pole"', 'PROJECTION["Stereographic_South_Pole"');
   let parsed: Parsed;
   try {
     parsed = proj4(definition).oProj as unknown as Parsed;

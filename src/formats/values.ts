@@ -39,10 +39,10 @@ export class ValueReader {
         values[i] = samples[start + i * bands + band];
       }
     } else {for (let i = 0; i < count; i++) {
-        values[i] = decodeColour(band, samples, start + i * bands);
+        values[i] = decodeColour(band, this.#raster, samples, start + i * bands);
       }}
 
-    if (bands % 2 === 0 && (coded || white === null)) {
+    if (bands % 2 === 0 && white === null) {
       for (let i = 0; i < count; i++) {
         if (samples[start + (i + 1) * bands - 1] === 0) values[i] = NaN;
       }

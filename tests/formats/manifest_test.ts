@@ -2,13 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { runInfo } from "../../src/cli/info.ts";
 import { lacksSharedData, SHARED_DATA } from "../support/needs.ts";
-
-function near(actual, expected, tolerance, what) {
-  const equal = actual === null || expected === null
-    ? actual === expected
-    : Math.abs(actual - expected) <= tolerance;
-  assert.ok(equal, `${what} is ${actual}, not ${expected}`);
-}
+import { near } from "./files.ts";
 
 async function check(entry) {
   const at = entry.probes.map(([col, row]) => [col, row]);

@@ -1,0 +1,170 @@
+// Small files for the tests, written by the formats' own rules and without the product's code.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { join } from "node:path";
+import { crc32, deflateSync } from "node:zlib";
+import { loadMap } from "../../src/formats/load.ts";
+
+export function near(actual, expected, tolerance, what = "the value") {
+  const equal = actual === null || expected === null
+    ? actual === expected
+    : Math.abs(actual - expected) <= tolerance;
+  assert.ok(equal, `${what} is ${actual}, not ${expected}`);
+}
+
+export async function inFolder(use) {
+  const folder = await Deno.makeTempDir({ prefix: "ridgewalk-formats-" });
+  try {
+    return await use(folder);
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+/** Saves text or bytes under `name`, and reads them back with `load`. */
+export function open(name, content, options = {}, load = loadMap) {
+  return inFolder(async (folder) => {
+    await Deno.writeFile(join(folder, name), Buffer.from(content));
+    return await load(join(folder, name), options);
+  });
+}
+
+/** Asserts a refusal of one or two lines that matches `pattern`. */
+export function refuses(loading, pattern) {
+  return assert.rejects(loading, (error) => {
+    assert.match(error.name, /^(Input|Usage)Error$/, error.stack);
+    assert.match(error.message, pattern);
+    assert.ok(error.message.split("\n").length <= 2, error.message);
+    return true;
+  });
+}
+
+/** The values of `valueAt(col, row)`, row by row. */
+export function cells(width, height, valueAt) {
+  return Array.from(
+    { length: width * height },
+    (_, i) => valueAt(i % width, Math.floor(i / width)),
+  );
+}
+
+/** A smooth hill from 0 to 1, off centre so that no flip or turn leaves it the same. */
+export function hill(width, height) {
+  return cells(
+    width,
+    height,
+    (col, row) => Math.exp(-9 * ((col / width - 0.4) ** 2 + (row / height - 0.3) ** 2)),
+  );
+}
+
+/** `type` is a DataView's, such as "Int16". */
+export function pack(values, type, littleEndian = false) {
+  const size = Number(/\d+/.exec(type)[0]) / 8;
+  const view = new DataView(new ArrayBuffer(values.length * size));
+  values.forEach((value, i) => view[`set${type}`](i * size, value, littleEndian));
+  return Buffer.from(view.buffer);
+}
+
+export function pngChunk(type, data) {
+  const body = Buffer.concat([Buffer.from(type), Buffer.from(data)]);
+  return Buffer.concat([pack([data.length], "Uint32"), body, pack([crc32(body)], "Uint32")]);
+}
+
+/** An unfiltered PNG of 8 or 16 bits. `claim` is the size that its header gives. */
+export function png(width, height, values, { depth = 8, chunks = [], claim } = {}) {
+  const channels = values.length / width / height, bytes = pack(values, `Uint${depth}`);
+  const rowBytes = bytes.length / height;
+  const rows = cells(1, height, (_, y) => [0, ...bytes.subarray(y * rowBytes, (y + 1) * rowBytes)]);
+  const kind = [depth, [0, 4, 2, 6][channels - 1], 0, 0, 0];
+  return Buffer.concat([
+    Buffer.from("\x89PNG\r\n\x1a\n", "latin1"),
+    pngChunk("IHDR", [...pack(claim ?? [width, height], "Uint32"), ...kind]),
+    ...chunks,
+    pngChunk("IDAT", deflateSync(Buffer.from(rows.flat()))),
+    pngChunk("IEND", []),
+  ]);
+}
+
+export function asciiGrid(width, height, values, { x = 500000, y = 4000000, cell = 30 } = {}) {
+  const rows = cells(1, height, (_, row) => values.slice(row * width, (row + 1) * width).join(" "));
+  return `ncols ${width}\nnrows ${height}\nxllcorner ${x}\nyllcorner ${y}\ncellsize ${cell}\n` +
+    `NODATA_value -9999\n${rows.join("\n")}\n`;
+}
+
+/**
+ * A little-endian TIFF of one strip. `tags` adds or replaces tags by number: a string, a list of
+ * integers, or a Float64Array.
+ */
+export function tiff(width, height, values, type, tags = {}, compress = (bytes) => bytes) {
+  const pixels = compress(pack(values, type, true));
+  const entries = Object.entries({
+    256: [width],
+    257: [height],
+    258: [Number(/\d+/.exec(type)[0])],
+    262: [1],
+    273: [8],
+    277: [values.length / width / height],
+    279: [pixels.length],
+    339: [{ U: 1, I: 2, F: 3 }[type[0]]],
+    ...tags,
+  });
+  const start = 8 + pixels.length, table = [], heap = [];
+  let next = start + 6 + 12 * entries.length;
+  for (const [tag, value] of entries) {
+    const kind = typeof value === "string" ? 2 : value instanceof Float64Array ? 12 : 4;
+    const data = kind === 2
+      ? Buffer.from(`${value}\0`)
+      : pack(value, kind === 12 ? "Float64" : "Uint32", true);
+    const count = kind === 2 ? data.length : value.length;
+    table.push(pack([tag, kind], "Uint16", true), pack([count], "Uint32", true));
+    table.push(data.length > 4 ? pack([next], "Uint32", true) : Buffer.concat([data], 4));
+    if (data.length > 4) next += heap[heap.push(data) - 1].length;
+  }
+  return Buffer.concat([
+    Buffer.from("II*\0"),
+    pack([start], "Uint32", true),
+    pixels,
+    pack([entries.length], "Uint16", true),
+    ...table,
+    Buffer.alloc(4),
+    ...heap,
+  ]);
+}
+
+/** The tags that put a TIFF's corner at `west`, `north` in the EPSG system `code`. */
+export function placed(code, west, north, cell) {
+  const geographic = code >= 4000 && code < 5000;
+  return {
+    33550: Float64Array.of(cell, cell, 0),
+    33922: Float64Array.of(0, 0, 0, west, north, 0),
+    34735: [1, 1, 0, 2, 1024, 0, 1, geographic ? 2 : 1, geographic ? 2048 : 3072, 0, 1, code],
+  };
+}
+
+/** A USGS DEM of 30 m cells in UTM zone 10, whose south-west sample is at 600000, 4500000. */
+export function usgsDem(width, height, values, heightUnit = 2) {
+  const integers = (...list) => list.map((n) => String(n).padStart(6)).join("");
+  const reals = (...list) =>
+    list.map((n) => n.toExponential(15).replace(/e([-+])/, "D$10").padStart(24)).join("");
+  const [west, south] = [600000, 4500000];
+  const [east, north] = [west + (width - 1) * 30, south + (height - 1) * 30];
+  const header = "A HILL".padEnd(144) + integers(1, 1, 1, 10) + reals(...Array(15).fill(0)) +
+    integers(2, heightUnit, 4) +
+    reals(west, south, west, north, east, north, east, south, 0, 0, 0) +
+    integers(0) + "0.300000E+020.300000E+020.100000E+01" + integers(1, width);
+  const profiles = cells(
+    width,
+    1,
+    (col) =>
+      integers(1, col + 1, height, 1) + reals(west + col * 30, south, 0, 0, 0) +
+      integers(...cells(1, height, (_, up) => values[(height - 1 - up) * width + col])),
+  );
+  return [header, ...profiles].map((record) => record.padEnd(1024)).join("");
+}
+
+/** `table` is the palette or the masks. */
+export function bmp(width, height, bits, pixels, { compression = 0, table = [] } = {}) {
+  const start = 54 + table.length;
+  const fields = [start + pixels.length, 0, start, 40, width, height, bits << 16 | 1, compression];
+  const header = pack([...fields, pixels.length, 0, 0, 0, 0], "Uint32", true);
+  return Buffer.from([0x42, 0x4d, ...header, ...table, ...pixels]);
+}
