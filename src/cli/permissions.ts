@@ -1,3 +1,5 @@
+import { fileURLToPath } from "node:url";
+import { InputError } from "../math/errors.ts";
 import type { Invocation } from "./arguments.ts";
 import { homesOf } from "./launcher.ts";
 
@@ -13,9 +15,9 @@ function ask(need: Deno.PermissionDescriptor): boolean {
 
 /**
  * Under a plain `deno run`, asks now for all that the command needs: a prompt can't be answered in
- * raw mode, and asking file by file is tiresome. Whatever is refused fails later, where it is used.
+ * raw mode, and asking file by file is tiresome.
  */
-export async function askForPermissions(invocation: Invocation): Promise<void> {
+async function askForPermissions(invocation: Invocation): Promise<void> {
   // A request that can't prompt counts as refused, and takes narrower grants with it.
   if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return;
   const { command, options } = invocation;
@@ -25,5 +27,15 @@ export async function askForPermissions(invocation: Invocation): Promise<void> {
   if (command !== "explore" || !canSearch) return;
   for (const program of await programsFor(invocation)) {
     if (homesOf(program).length > 0) ask({ name: "run", command: program });
+  }
+}
+
+/** Without its own files no worker could start. Anything else that is refused fails where it is used. */
+export async function obtainPermissions(invocation: Invocation): Promise<void> {
+  await askForPermissions(invocation);
+  const path = fileURLToPath(new URL("..", import.meta.url));
+  const { state } = Deno.permissions.querySync({ name: "read", path });
+  if (state !== "granted" && invocation.command !== "info") {
+    throw new InputError("Deno gave no permission to read files; start with `deno task start`");
   }
 }

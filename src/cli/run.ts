@@ -3,7 +3,7 @@ import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "./launcher.ts";
 import { print } from "./output.ts";
-import { askForPermissions } from "./permissions.ts";
+import { obtainPermissions } from "./permissions.ts";
 import { VERSION } from "./version.ts";
 
 async function info({ map, options }: Invocation): Promise<void> {
@@ -21,7 +21,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
     else await print((await import("./help.ts")).helpText(request.command));
     return 0;
   }
-  await askForPermissions(request);
+  await obtainPermissions(request);
   enterUsersFolder();
   if (request.command === "explore") return await (await import("./explore.ts")).explore(request);
   if (request.command === "render") await (await import("./render.ts")).render(request);

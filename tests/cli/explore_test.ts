@@ -126,9 +126,11 @@ testInFolder(
       folder,
       `'${Deno.execPath()}' run '${MAIN}' hill.pgm --size 32x18`,
       async (terminal) => {
-        await until("the picture", async () => {
+        await until(terminal.screen, async () => {
           const screen = await terminal.screen();
-          if (/Allow\? .*>\s*$/.test(screen)) await terminal.keys("y", "Enter");
+          // Deno throws away what is typed just as it prompts, so an answer may need giving again.
+          await new Promise((resolve) => setTimeout(resolve, 300));
+          if (screen.includes("Allow?")) await terminal.keys("y", "Enter");
           return STARTED.test(screen);
         });
         await terminal.keys("m", "p", "C-c");

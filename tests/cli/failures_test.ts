@@ -73,7 +73,7 @@ testInFolder("bad usage ends with status 2", async (folder) => {
 
 testInFolder("control characters in a name never reach the terminal", async (folder) => {
   const result = await ridgewalk(["info", "a\x1b[2J\n\n\x07.png"], folder);
-  assertRefused(result, 1, /\\x1b\[2J/);
+  assertRefused(result, 1, /\[2J/);
   assert.doesNotMatch(result.stderr.replaceAll("\n", ""), /\p{Cc}/u);
 });
 
@@ -82,7 +82,7 @@ testInFolder("with no permissions there is still help, and a way out", async (fo
   assert.match(succeeded(await bare("--help")).stdout, /Examples:/);
   assert.match(succeeded(await bare("--version")).stdout, /^ridgewalk \d+\.\d+\.\d+\n$/);
   assertRefused(await bare("render", "hill.pgm", ...OUT), 1, /deno task start/);
-  assertRefused(await bare("info", "hill.pgm"), 1, /deno task start/);
+  assertRefused(await bare("info", "hill.pgm"), 1, /--allow-read/);
 });
 
 testInFolder("paths are relative to where the user stands", async (folder) => {

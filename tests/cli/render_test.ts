@@ -100,12 +100,14 @@ testInFolder("shards made by GNU parallel join into the bytes of one run", async
 
 for (const format of ["gif", "y4m"]) {
   testInFolder(
-    `ffmpeg reads a piped ${format} film as the frames that were drawn`,
+    `ffmpeg reads a ${format} film as the frames that were drawn`,
     async (folder) => {
       const film = `${RIDGEWALK_LINE} render hill.pgm --size 161x91 --tour --frames 6 -o -`;
       const drawn = succeeded(await shell(`${film} --format rgba`, folder)).bytes;
-      const decode = "ffmpeg -v error -i - -f rawvideo -pix_fmt rgba -";
-      const { bytes } = succeeded(await shell(`${film} --format ${format} | ${decode}`, folder));
+      // It can read a GIF only from a file.
+      const reader = format === "gif" ? ">a.gif && ffmpeg -i a.gif" : "| ffmpeg -i -";
+      const decode = `${reader} -v error -f rawvideo -pix_fmt rgba -`;
+      const { bytes } = succeeded(await shell(`${film} --format ${format} ${decode}`, folder));
       assert.equal(bytes.length, drawn.length);
       const squares = bytes.reduce((sum, byte, i) => sum + (byte - drawn[i]) ** 2, 0);
       const psnr = 10 * Math.log10(255 ** 2 / (squares / (bytes.length * 3 / 4)));
