@@ -8,14 +8,17 @@ import type { RenderPlan } from "./render_plan.ts";
 /** Encodes one file or stream. */
 export interface Encoder {
   readonly frameSize: FrameSize;
-  /** Is shown small pictures from all through the film before its first frame. */
-  preview?(images: readonly Image[]): void;
   /** The result may be the frame's own memory. */
   encode(frame: Frame): Uint8Array | Promise<Uint8Array>;
   readonly trailer?: Uint8Array;
 }
 
-export async function openEncoder(plan: RenderPlan, options: Options): Promise<Encoder> {
+/** `previews` are small pictures from all through the film, which a GIF's first frame needs. */
+export async function openEncoder(
+  plan: RenderPlan,
+  options: Options,
+  previews: readonly Image[] = [],
+): Promise<Encoder> {
   const [width, height] = plan.size;
   const frameSize = { width, height, samples: options.samples };
   switch (plan.format) {
@@ -41,11 +44,10 @@ export async function openEncoder(plan: RenderPlan, options: Options): Promise<E
     }
     case "gif": {
       const { GIF_TRAILER, GifStream } = await import("../formats/gif.ts");
-      let gif: InstanceType<typeof GifStream>;
+      let gif: InstanceType<typeof GifStream> | undefined;
       return {
         frameSize,
-        preview: (images: readonly Image[]): void => void (gif = new GifStream(images)),
-        encode: (frame: Frame): Uint8Array => gif.encode(frame),
+        encode: (frame: Frame): Uint8Array => (gif ??= new GifStream(previews)).encode(frame),
         trailer: GIF_TRAILER,
       };
     }

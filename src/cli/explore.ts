@@ -2,12 +2,13 @@
 
 import { basename } from "node:path";
 import { type LoadedMap, loadMap } from "../formats/load.ts";
+import type { Places } from "../formats/place.ts";
 import { UsageError } from "../math/errors.ts";
 import type { Invocation } from "./arguments.ts";
 import { refuseToOverwriteInput } from "./inputs.ts";
 import { launchWords } from "./launcher.ts";
 import { reasonOf, say } from "./messages.ts";
-import type { Outing, Venue } from "./outing.ts";
+import type { DescribePlace, Outing, Venue } from "./outing.ts";
 import { isStdout } from "./output.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
@@ -40,18 +41,16 @@ async function openVenue({ options }: Invocation): Promise<Venue> {
     : new (await import("./in_terminal.ts")).TerminalVenue(options);
 }
 
-/** Real coordinates for the status line. They come when their library has loaded, if it can. */
-class PlaceNames {
-  #describe: ((col: number, row: number) => string) | null = null;
-
-  async follow(geo: Scene["geo"]): Promise<void> {
-    const places = geo && await placesOf(geo).catch((): null => null);
-    this.#describe = places && places.describe.bind(places);
-  }
-
-  describe(col: number, row: number): string {
-    return this.#describe?.(col, row) ?? "";
-  }
+/** Real coordinates for the status line. Their library loads only once a frame is on screen. */
+function describerOf(geo: Scene["geo"]): DescribePlace {
+  let places: Places | undefined, opening: Promise<unknown> | undefined;
+  return (col: number, row: number): string => {
+    // A reference system that can't be converted costs the status line its coordinates, no more.
+    if (geo) {
+      opening ??= placesOf(geo).then((opened: Places): Places => places = opened, (): void => {});
+    }
+    return places?.describe(col, row) ?? "";
+  };
 }
 
 /** Returns the exit status. */
@@ -62,16 +61,18 @@ export async function explore(invocation: Invocation): Promise<number> {
   const stamp = map === null ? null : stampOf(map);
   const scene = await loadScene(invocation);
   const record = options.record === undefined ? null : await RecordingFile.open(options.record);
-  const places = new PlaceNames();
-  const outing: Outing = await venue.start(scene, places.describe.bind(places));
-  places.follow(scene.geo);
+  let describe = describerOf(scene.geo);
+  const outing: Outing = await venue.start(
+    scene,
+    (col: number, row: number): string => describe(col, row),
+  );
   record?.keepSaving(outing.recording);
   const stopWatching = options.watch && watchFile(scene.file, stamp, {
     load: (): Promise<LoadedMap> => loadMap(scene.file, mapOptionsOf(options)),
     onLoad(loaded: LoadedMap): void {
       outing.replaceSource({ ...scene.source, ...mapPartOf(loaded) });
       outing.notice(`Reloaded ${basename(scene.file)}.`);
-      places.follow(loaded.geo);
+      describe = describerOf(loaded.geo);
     },
     onFailure: (error: unknown): void => outing.notice(`Keeping the last map: ${reasonOf(error)}`),
   });

@@ -78,12 +78,12 @@ async function writeFrames(
   const { plan, options } = job;
   const [first, last] = range;
   const advance = meter(progress, last - first + 1);
+  const previews = plan.format === "gif" ? await drawPreviews(job, range, size) : [];
   const frames = drawAhead(job, range, size);
   const span = plan.numbered ? 1 : last - first + 1;
   for (let start = first; start <= last; start += span) {
     const output: Output = await openOutput(plan.nameOf(start));
-    const encoder: Encoder = await openEncoder(plan, options);
-    if (encoder.preview) encoder.preview(await drawPreviews(job, range, size));
+    const encoder: Encoder = await openEncoder(plan, options, previews);
     for (let frame = start; frame < start + span; frame++) {
       await output.write(await encoder.encode((await frames.next()).value));
       advance(frame - first + 1);
@@ -113,10 +113,11 @@ export async function render(invocation: Invocation): Promise<void> {
       progress.clear();
       Deno.exit(statusOf(signal));
     });
+    // Somebody watching learns of guesses in time to stop. In a log, a failure is all that is said.
+    const notes = [...scene.notes, ...world.notes], watched = Deno.stderr.isTerminal();
+    if (watched) notes.forEach(say);
     await writeFrames({ plan, options, renderer, film }, range, frameSize, progress);
-    progress.clear();
-    // Last, so that a failure is all that a failed run says.
-    [...scene.notes, ...world.notes].forEach(say);
+    if (!watched) notes.forEach(say);
   } finally {
     progress.clear();
     renderer.close();

@@ -13,7 +13,7 @@ const UNCHANGED = 255;
 /** The disposal method that leaves a frame in place under the next. */
 const KEEP = 1;
 /** The span of the dither, in levels: about the gap between neighbours in a landscape's palette. */
-const DITHER_SPAN = 8;
+const DITHER_SPAN = 6;
 
 /** Bayer's 4 × 4 pattern, as offsets around zero. */
 const DITHER = Int8Array.from({ length: 16 }, (_: unknown, i: number): number => {
