@@ -26,7 +26,7 @@ function chooseBands(directory: Directory, blocks: TiffBlocks, notes: string[]):
   const extra = extras.findIndex((kind: number): boolean => kind === 1 || kind === 2);
   const alpha = extra < 0 ? 0 : count - extras.length + extra;
   const plain = alpha > 0 ? alpha : count;
-  if (plain > 1 && directory.number("Photometric", BLACK_IS_ZERO) <= BLACK_IS_ZERO) {
+  if (plain > 1 && directory.number("PhotometricInterpretation", BLACK_IS_ZERO) <= BLACK_IS_ZERO) {
     notes.push(`It has ${plain} bands; gdal_translate -b N picks another than the first.`);
   }
   return [...plain >= 3 ? [0, 1, 2] : [0], ...alpha > 0 ? [alpha] : []]
@@ -61,7 +61,7 @@ async function readBands(
   let stored = await picture.read(block, 0);
   const asStored = bands.at(-1)?.blocks === picture &&
     bands.length === (picture.planar ? 1 : picture.samplesPerCell);
-  if (stored && asStored) return stored;
+  if (asStored) return stored ?? new Float64Array(cells * bands.length).fill(blank);
   const Kind = (stored?.constructor ?? Float64Array) as new (length: number) => Samples;
   const samples = new Kind(cells * bands.length);
   for (const [n, { blocks, index }] of bands.entries()) {
@@ -85,10 +85,10 @@ export async function openTiff(
   { channel = "r" }: MapOptions,
   asPicture: boolean,
 ): Promise<Raster> {
-  const [directory, ...others] = readDirectories(source), notes: string[] = [];
+  const [directory, ...others] = await readDirectories(source), notes: string[] = [];
   const picture = await openBlocks(source, directory), { width, height, bits } = picture;
   const compression = directory.number("Compression", COMPRESSION.none);
-  const model = directory.number("Photometric", BLACK_IS_ZERO);
+  const model = directory.number("PhotometricInterpretation", BLACK_IS_ZERO);
   if (model > PALETTE && !(model === YCBCR && compression === COMPRESSION.jpeg)) {
     throw unsupported(source, `a TIFF in ${COLOUR_MODELS[model] ?? `type ${model}`} colour`);
   }

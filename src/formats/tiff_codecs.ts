@@ -1,3 +1,5 @@
+// geotiff.js has decoders too, but they expand a block without limit, drop LERC's mask, leave JPEG
+// as YCbCr and need a browser for WebP.
 import { Buffer } from "node:buffer";
 import { inflateSync, zstdDecompressSync } from "node:zlib";
 import { InputError } from "../math/errors.ts";
@@ -150,7 +152,7 @@ async function unpackPicture(encoded: Encoded, shape: BlockShape): Promise<Uint8
 
 function jpegCodec(directory: Directory): Codec {
   // The tables that all blocks share are a JPEG of their own; the two lose an end and a start.
-  const tables = Uint8Array.from(directory.list("JpegTables")).subarray(0, -2);
+  const tables = Uint8Array.from(directory.list("JPEGTables")).subarray(0, -2);
   return (packed: Uint8Array, shape: BlockShape): Promise<Uint8Array> => {
     const whole = tables.length > 0 ? Buffer.concat([tables, packed.subarray(2)]) : packed;
     return unpackPicture(inspectJpeg(whole), shape);

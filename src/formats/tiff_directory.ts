@@ -1,114 +1,81 @@
-import type { Samples } from "./raster.ts";
-import { bytesPerSample, type SampleType, toSamples } from "./samples.ts";
-import { damaged, latin, type Source } from "./source.ts";
+import { GeoTIFF, type ImageFileDirectory } from "npm:geotiff@3.0.5";
+import { InputError } from "../math/errors.ts";
+import { checkRange, cutShort, damaged, type Source } from "./source.ts";
 
-const TAGS = {
-  NewSubfileType: 254,
-  ImageWidth: 256,
-  ImageLength: 257,
-  BitsPerSample: 258,
-  Compression: 259,
-  Photometric: 262,
-  FillOrder: 266,
-  StripOffsets: 273,
-  Orientation: 274,
-  SamplesPerPixel: 277,
-  RowsPerStrip: 278,
-  StripByteCounts: 279,
-  PlanarConfiguration: 284,
-  Predictor: 317,
-  ColorMap: 320,
-  TileWidth: 322,
-  TileLength: 323,
-  TileOffsets: 324,
-  TileByteCounts: 325,
-  ExtraSamples: 338,
-  SampleFormat: 339,
-  JpegTables: 347,
-  ModelPixelScale: 33550,
-  ModelTiepoint: 33922,
-  ModelTransformation: 34264,
-  GeoKeyDirectory: 34735,
-  GeoDoubleParams: 34736,
-  GeoAsciiParams: 34737,
-  GdalMetadata: 42112,
-  GdalNodata: 42113,
-  LercParameters: 50674,
-} as const;
+type Tag = Extract<Parameters<ImageFileDirectory["hasTag"]>[0], string>;
 
-type Tag = keyof typeof TAGS;
-
-/** The tags of one picture in a TIFF. */
+/** The tags of one picture in a TIFF, in the shape asked for whatever type the file gave them. */
 export interface Directory {
   readonly bigEndian: boolean;
   /** A tag's values; empty if it is absent. */
-  list(tag: Tag): Samples;
+  list(tag: Tag): Float64Array;
   /** Its first value. */
   number(tag: Tag, otherwise: number): number;
   text(tag: Tag): string;
+  /** The GeoTIFF keys by name. */
+  geoKeys(): Readonly<Record<string, unknown>>;
 }
 
-/** By TIFF's number for a field's type. No tag above is a fraction. */
-const FIELD_TYPES: Record<number, SampleType> = {
-  1: "u8",
-  2: "u8",
-  3: "u16",
-  4: "u32",
-  6: "i8",
-  7: "u8",
-  8: "i16",
-  9: "i32",
-  11: "f32",
-  12: "f64",
-  16: "u64",
-  17: "i64",
-};
+interface Slice {
+  readonly offset: number;
+  readonly length: number;
+}
 
 /** Far more than a picture, its mask and their overviews need. */
 const MOST_DIRECTORIES = 64;
-const MOST_TAGS = 4096;
+/** The parser asks for up to this much more than it needs. */
+const READ_AHEAD = 4096;
 
-/** Reads the chain of directories in a TIFF or a BigTIFF. Values are read when asked for. */
-export function readDirectories(source: Source): Directory[] {
-  const magic = latin(source.read(0, 4));
-  const bigEndian = magic.startsWith("MM"), big = magic.includes("+");
-  const wordType = big ? "u64" : "u32", countType = big ? "u64" : "u16";
-  const word = bytesPerSample(wordType), entryBytes = 4 + 2 * word;
-  const values = (at: number, type: SampleType, count: number): Samples =>
-    toSamples(source.read(at, count * bytesPerSample(type)), type, bigEndian);
-
-  function directoryOf(entries: Map<number, number>): Directory {
-    function list(tag: Tag): Samples {
-      const entry = entries.get(TAGS[tag]);
-      if (entry === undefined) return new Uint8Array(0);
-      const type = FIELD_TYPES[values(entry + 2, "u16", 1)[0]];
-      if (!type) throw damaged(`its ${tag} tag has an unknown type`);
-      const [count, offset] = values(entry + 4, wordType, 2);
-      const inline = count * bytesPerSample(type) <= word;
-      return values(inline ? entry + 4 + word : offset, type, count);
-    }
-    return {
-      bigEndian,
-      list,
-      number: (tag: Tag, otherwise: number): number => list(tag)[0] ?? otherwise,
-      text: (tag: Tag): string => new TextDecoder().decode(list(tag)).replace(/\0+$/, ""),
-    };
+function directoryOf(parsed: ImageFileDirectory, bigEndian: boolean): Directory {
+  // Parsed eagerly, every tag has its value at once.
+  const value = (tag: Tag): unknown => parsed.getValue(tag as never);
+  function list(tag: Tag): Float64Array {
+    const values = value(tag) ?? [];
+    if (typeof values === "string") throw damaged(`its ${tag} tag is text`);
+    return Float64Array.from(typeof values === "number" ? [values] : values as ArrayLike<number>);
   }
+  return {
+    bigEndian,
+    list,
+    number: (tag: Tag, otherwise: number): number => list(tag)[0] ?? otherwise,
+    text: (tag: Tag): string => String(value(tag) ?? "").replace(/\0+$/, ""),
+    geoKeys(): Record<string, unknown> {
+      try {
+        return parsed.parseGeoKeyDirectory() ?? {};
+      } catch {
+        throw damaged("its GeoTIFF keys can't be read");
+      }
+    },
+  };
+}
 
+/** Reads the chain of directories in a TIFF or a BigTIFF. */
+export async function readDirectories(source: Source): Promise<Directory[]> {
+  let reachedEnd = false, allowance = 4 * (source.size + MOST_DIRECTORIES * READ_AHEAD);
+  function fetchSlice({ offset, length }: Slice): ArrayBufferLike {
+    // The parser takes memory for as many values as a tag claims, so the claim is checked first.
+    checkRange(source.size, offset, Math.max(1, length - READ_AHEAD));
+    if ((allowance -= length) < 0) throw damaged("its TIFF tags overlap");
+    reachedEnd ||= offset + length > source.size;
+    return source.read(offset, Math.min(length, source.size - offset)).buffer;
+  }
   const directories = new Map<number, Directory>();
-  let [at] = values(word, wordType, 1);
-  while (at !== 0 && !directories.has(at) && directories.size < MOST_DIRECTORIES) {
-    const [count] = values(at, countType, 1), first = at + bytesPerSample(countType);
-    if (count > MOST_TAGS) throw damaged(`a TIFF directory claims ${count} tags`);
-    const entries = new Map<number, number>(), end = first + count * entryBytes;
-    for (let entry = first; entry < end; entry += entryBytes) {
-      entries.set(values(entry, "u16", 1)[0], entry);
+  try {
+    const fetch = (slices: Slice[]): Promise<ArrayBufferLike[]> =>
+      Promise.resolve(slices.map(fetchSlice));
+    const tiff = await GeoTIFF.fromSource({ fetch } as Parameters<typeof GeoTIFF.fromSource>[0]);
+    // Left for later, long lists are read as little-endian whatever the file's byte order.
+    tiff.parser.eager = true;
+    let at = tiff.firstIFDOffset;
+    while (at !== 0 && !directories.has(at) && directories.size < MOST_DIRECTORIES) {
+      const parsed = await tiff.parser.parseFileDirectoryAt(at);
+      directories.set(at, directoryOf(parsed, !tiff.littleEndian));
+      at = parsed.nextIFDByteOffset;
     }
-    directories.set(at, directoryOf(entries));
-    [at] = values(end, wordType, 1);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw (reachedEnd ? cutShort : damaged)("its TIFF tags can't be read");
   }
-  if (directories.size === 0) {
-    throw damaged("the TIFF has no directory, as if it were half written");
-  }
+  if (directories.size === 0) throw damaged("the TIFF has no tags, as if it were half written");
   return [...directories.values()];
 }

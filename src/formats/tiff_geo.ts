@@ -87,7 +87,7 @@ async function readPlace(
 
 /** A band's scale, offset or unit from GDAL's metadata. */
 function bandItem(directory: Directory, band: number, role: string): string | undefined {
-  const items = directory.text("GdalMetadata").matchAll(/<Item\b([^<>]*)>([^<]*)/g);
+  const items = directory.text("GDAL_METADATA").matchAll(/<Item\b([^<>]*)>([^<]*)/g);
   return items.find(([, attributes]: string[]): boolean =>
     attributes.includes(`sample="${band}"`) && attributes.includes(`role="${role}"`)
   )?.[2].trim();
@@ -130,9 +130,9 @@ export async function readMeaning(
   notes: string[],
 ): Promise<TiffMeaning> {
   const keys = directory.list("GeoKeyDirectory").length > 0
-    ? await (await import("./geokeys.ts")).readGeoKeys(directory, notes)
+    ? await (await import("./geokeys.ts")).readGeoKeys(directory.geoKeys(), notes)
     : NO_KEYS;
-  const voidText = directory.text("GdalNodata").trim(), nodata = parseNumber(voidText);
+  const voidText = directory.text("GDAL_NODATA").trim(), nodata = parseNumber(voidText);
   if (voidText && nodata === null) throw damaged(`its no-data value is ${excerpt(voidText)}`);
   return {
     ...await readPlace(source, directory, keys, notes),

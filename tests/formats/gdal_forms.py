@@ -194,8 +194,7 @@ def units():
     compounds = [("2927+6360", US_FOOT), ("2927+5703", 1), ("26910+8228", 0.3048), ("2222", 0.3048)]
     for (code, unit), version in itertools.product(compounds, ["1.0", "1.1"]):
         made = dataset(crs=f"EPSG:{code}")
-        if "+" not in code or version == "1.1":
-            save(f"feet-{code}-{version}.tif", made, [f"GEOTIFF_VERSION={version}"], unit=unit)
+        save(f"feet-{code}-{version}.tif", made, [f"GEOTIFF_VERSION={version}"], unit=unit)
 
 
 def places():
