@@ -55,9 +55,7 @@ function exploreMaze(footing: Footing, start: Spot): Maze {
 
 /** For each node, 1 beside a wall, 2 one node further in, and so on as far as the costs go. */
 function wallDistances({ links }: Maze): number[] {
-  let distances: number[] = links.map((near) =>
-    near.length < 4 ? 1 : WALL_COSTS.length - 1
-  );
+  let distances: number[] = links.map((near) => near.length < 4 ? 1 : WALL_COSTS.length - 1);
   for (let round = 2; round < WALL_COSTS.length; round++) {
     const before = distances;
     distances = links.map((near, node) =>
@@ -138,9 +136,7 @@ function pace(footing: Footing, way: Spot[], frames: number): Spot[] {
   return smoothed(even, 30, false).map((share): Spot => {
     while (at < way.length - 2 && marks[at + 1] < share * total) at++;
     const leg = marks[at + 1] - marks[at];
-    return leg > 0
-      ? between(way[at], way[at + 1], (share * total - marks[at]) / leg)
-      : way[at];
+    return leg > 0 ? between(way[at], way[at + 1], (share * total - marks[at]) / leg) : way[at];
   });
 }
 
@@ -154,9 +150,7 @@ export function caveTour(
   const spots = pace(footing, way, frames);
 
   // Look at where the tour will be in a while. With nowhere to go, look around.
-  let heading = way.length > 1
-    ? footing.land.bearing(way[0], way[1])
-    : start.heading;
+  let heading = way.length > 1 ? footing.land.bearing(way[0], way[1]) : start.heading;
   const bearings = spots.map((spot, frame) => {
     const later = spots[Math.min(frame + 45, frames - 1)];
     if (way.length < 2) return heading += 360 / frames;

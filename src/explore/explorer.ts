@@ -8,12 +8,7 @@ import { pathToPlay } from "./film.ts";
 import type { Site } from "./land.ts";
 import { Motion } from "./motion.ts";
 import type { ExploreOptions } from "./options.ts";
-import {
-  type CameraPath,
-  Playback,
-  type Settings,
-  type ViewMode,
-} from "./path.ts";
+import { type CameraPath, Playback, type Settings, type ViewMode } from "./path.ts";
 import { Recorder } from "./recorder.ts";
 import { Rig } from "./rig.ts";
 import { openingView } from "./start.ts";
@@ -65,9 +60,7 @@ export class Explorer {
   #played: Settings | null = null;
 
   constructor(site: Site, options: ExploreOptions, resume?: Progress) {
-    const path = resume?.playing === false
-      ? undefined
-      : pathToPlay(site, options);
+    const path = resume?.playing === false ? undefined : pathToPlay(site, options);
     const water = resume ? resume.view.water : site.defaults.water;
     this.#site = site;
     this.#options = options;
@@ -182,9 +175,7 @@ export class Explorer {
       case "faster":
       case "slower":
         this.rig.quicken(command === "faster" ? 1 : -1);
-        return this.rig.mode === "orbit"
-          ? null
-          : `speed ${Number(this.rig.speed.toPrecision(3))}`;
+        return this.rig.mode === "orbit" ? null : `speed ${Number(this.rig.speed.toPrecision(3))}`;
       case "waterUp":
       case "waterDown":
         return this.#moveWater(command === "waterUp" ? 1 : -1);
@@ -217,8 +208,7 @@ export class Explorer {
     const quarters = Math.round((this.#look.time ?? DAY.usual) * 4) + direction;
     const time = clamp(quarters / 4, DAY.dawn, DAY.dusk);
     this.#look = { ...this.#look, time };
-    const twoDigits = (value: number): string =>
-      String(Math.floor(value)).padStart(2, "0");
+    const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, "0");
     return `time ${twoDigits(time)}:${twoDigits(time % 1 * 60)}`;
   }
 }

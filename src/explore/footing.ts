@@ -29,9 +29,7 @@ export class Footing {
     return Math.max(
       groundHeight(terrain, this.#method, col, row),
       groundHeight(terrain, "mesh", col, row),
-      terrain.cave
-        ? this.#pool(terrain.cave.pools, col, row)
-        : water ?? -Infinity,
+      terrain.cave ? this.#pool(terrain.cave.pools, col, row) : water ?? -Infinity,
     );
   }
 
@@ -52,9 +50,7 @@ export class Footing {
 
   roof({ col, row }: Spot): number {
     const { terrain } = this.land;
-    return terrain.cave
-      ? groundHeight(terrain, "mesh", col, row, terrain.cave.ceiling)
-      : Infinity;
+    return terrain.cave ? groundHeight(terrain, "mesh", col, row, terrain.cave.ceiling) : Infinity;
   }
 
   /** The eye's altitude. It ducks under a roof that is too low to have walked under. */
@@ -113,8 +109,7 @@ export class Footing {
    */
   connects(from: Spot, to: Spot): boolean {
     const { stride, step, col0, row0 } = this.land.terrain;
-    const gap = (spot: Spot): number =>
-      this.roof(spot) - this.land.ground(spot);
+    const gap = (spot: Spot): number => this.roof(spot) - this.land.ground(spot);
     const least = Math.min(this.eyeHeight, gap(from), gap(to));
     const spacing = stride * Math.max(step, 1);
     for (const [cols, rows] of [[1, 0], [0, 1], [1, 1]]) {
@@ -141,8 +136,7 @@ export class Footing {
   nearestStand(wanted: Spot): Spot {
     const start = this.inside(wanted);
     if (this.room(start) >= 0) return start;
-    const { width, height, heights, cave, col0, row0, stride } =
-      this.land.terrain;
+    const { width, height, heights, cave, col0, row0, stride } = this.land.terrain;
     const centre = this.land.sampleAt(start);
     const i0 = centre % width, j0 = Math.floor(centre / width);
     let roomiest = start, widest = -Infinity;

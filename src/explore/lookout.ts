@@ -75,8 +75,7 @@ function bestOutlook(
   const rate = footing.land.terrain.cave ? rateInCave : rateOutdoors;
   const rays = Array.from(
     { length: RAYS },
-    (_: unknown, ray: number): number =>
-      rate(footing, spot, eye, ray * 360 / RAYS, water),
+    (_: unknown, ray: number): number => rate(footing, spot, eye, ray * 360 / RAYS, water),
   );
   let best: Outlook = { heading: 0, score: -Infinity };
   for (let ray = 0; ray < RAYS; ray++) {
@@ -96,18 +95,14 @@ export function standAt(
   const spot = footing.nearestStand(wanted);
   const { heading } = bestOutlook(footing, spot, water);
   const eye = footing.eye(spot, water);
-  const alt = Number.isNaN(eye)
-    ? footing.land.surface(spot, water) + footing.eyeHeight
-    : eye;
+  const alt = Number.isNaN(eye) ? footing.land.surface(spot, water) + footing.eyeHeight : eye;
   return { ...spot, alt, heading, pitch: 0 };
 }
 
 /** The highest ground, to within a tile: where to look for land when little is dry. */
 function summit({ land }: Footing): Spot {
   const { heights, stride } = land.terrain;
-  const tile = land.tiles.reduce((best, next) =>
-    next.top > best.top ? next : best
-  );
+  const tile = land.tiles.reduce((best, next) => next.top > best.top ? next : best);
   for (let row = tile.north; row <= tile.south; row += stride) {
     for (let col = tile.west; col <= tile.east; col += stride) {
       if (heights[land.sampleAt({ col, row })] === tile.top) {
@@ -134,8 +129,7 @@ export function findLookout(footing: Footing, water: number | null): Camera {
     const wet = land.terrain.cave
       ? footing.floor(spot, null) > ground + footing.eyeHeight / 10
       : water !== null && ground <= water;
-    const steepness =
-      clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
+    const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
     const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;
     const score = bestOutlook(footing, spot, water).score - (wet ? 100 : 0) -
       steepness / 2 -

@@ -39,8 +39,7 @@ function colourAt(
   if (cave) return CAVE_FLOOR;
   // Light from the north-west, as on printed maps.
   const reach = Math.max(pixel, land.terrain.stride);
-  const before =
-    heights[land.sampleAt({ col: spot.col - reach, row: spot.row - reach })];
+  const before = heights[land.sampleAt({ col: spot.col - reach, row: spot.row - reach })];
   const light = clamp(
     1 + 0.6 * ((height - before) * zScale / (reach * cellX) || 0),
     0.55,

@@ -72,8 +72,7 @@ export class Motion {
   }
 
   #axis(plus: Move, minus: Move): number {
-    const down = (move: Move): number =>
-      Number(this.#held.has(move) || this.#tapped.has(move));
+    const down = (move: Move): number => Number(this.#held.has(move) || this.#tapped.has(move));
     return down(plus) - down(minus);
   }
 

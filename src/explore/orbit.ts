@@ -11,7 +11,7 @@ import { type Push, STEPS_PER_SECOND } from "./motion.ts";
 const BASE_DEPTH = 0.03;
 /** The share of the picture's width or height that a framed map fills. */
 const FILL = 0.92;
-/** A little west of north, so that two sides of the block show. */
+/** A little west of north, so that the block reads as a solid. */
 const HEADING = 345;
 
 export interface Orbit {
@@ -78,47 +78,70 @@ export function orbitAbout(
   return { pivot, distance: land.side * share, heading: 0, pitch: -35 };
 }
 
+/** How far along the view axis a camera may be, with points at `offsets` across it all in view. */
+function nearestDepth(offsets: number[], depths: number[], tan: number): number {
+  // Push two opposite sides of the view's pyramid in until each touches a point.
+  let high = -Infinity, low = Infinity;
+  offsets.forEach((offset: number, at: number): void => {
+    high = Math.max(high, offset - tan * depths[at]);
+    low = Math.min(low, offset + tan * depths[at]);
+  });
+  return (low - high) / (2 * tan);
+}
+
+/** The offset at which a camera at `depth` sees the points reach equally far to either side. */
+function centring(offsets: number[], depths: number[], depth: number): number {
+  let centre = 0;
+  for (let round = 0; round < 6; round++) {
+    let high = 0, low = 0;
+    const seenAt = (at: number): number => (offsets[at] - centre) / (depths[at] - depth);
+    for (let at = 1; at < offsets.length; at++) {
+      if (seenAt(at) > seenAt(high)) high = at;
+      if (seenAt(at) < seenAt(low)) low = at;
+    }
+    const highDepth = depths[high] - depth, lowDepth = depths[low] - depth;
+    const next = (offsets[high] * lowDepth + offsets[low] * highDepth) / (highDepth + lowDepth);
+    if (next === centre) break;
+    centre = next;
+  }
+  return centre;
+}
+
 /** The nearest orbit from which the whole block is in view. `aspect` is width over height. */
-export function frameMap(
-  land: Land,
-  fov: number,
-  aspect: number,
-  water: number | null,
-): Orbit {
+export function frameMap(land: Land, fov: number, aspect: number, water: number | null): Orbit {
   const { cellX, cellY, zScale, min } = land.terrain;
   // A tall picture is filled better from higher up.
-  const pitch = -Math.round(clamp(66 - 17 * aspect, 32, 58));
-  const sinH = sinDeg(HEADING),
-    cosH = cosDeg(HEADING),
-    sinP = sinDeg(pitch),
-    cosP = cosDeg(pitch);
+  const pitch = -Math.round(clamp(70 - 16 * aspect, 34, 58));
+  const sinH = sinDeg(HEADING), cosH = cosDeg(HEADING), sinP = sinDeg(pitch), cosP = cosDeg(pitch);
   const tanY = tanDeg(fov / 2) * FILL, tanX = tanY * aspect;
   const middle = land.at(0.5, 0.5);
 
-  // Push the four sides of the view's pyramid in until each touches the block.
-  let right = -Infinity, left = Infinity, top = -Infinity, bottom = Infinity;
-  const touch = (col: number, row: number, alt: number): void => {
+  // The block's outline, from the map's middle: rightwards, upwards and along the view.
+  const xs: number[] = [], ys: number[] = [], zs: number[] = [];
+  const add = (col: number, row: number, alt: number): void => {
     const east = (col - middle.col) * cellX, north = (middle.row - row) * cellY;
     const level = east * sinH + north * cosH, up = (alt - min) * zScale;
-    const x = east * cosH - north * sinH, y = up * cosP - level * sinP;
-    const z = level * cosP + up * sinP;
-    right = Math.max(right, x - tanX * z);
-    left = Math.min(left, x + tanX * z);
-    top = Math.max(top, y - tanY * z);
-    bottom = Math.min(bottom, y + tanY * z);
+    xs.push(east * cosH - north * sinH);
+    ys.push(up * cosP - level * sinP);
+    zs.push(level * cosP + up * sinP);
   };
   const base = min - BASE_DEPTH * land.side / zScale;
   for (const tile of land.tiles) {
     for (const alt of [base, Math.max(tile.top, water ?? -Infinity)]) {
-      touch(tile.west, tile.north, alt);
-      touch(tile.east, tile.north, alt);
-      touch(tile.west, tile.south, alt);
-      touch(tile.east, tile.south, alt);
+      add(tile.west, tile.north, alt);
+      add(tile.east, tile.north, alt);
+      add(tile.west, tile.south, alt);
+      add(tile.east, tile.south, alt);
     }
   }
 
-  const x = (left + right) / 2, y = (top + bottom) / 2;
-  const z = Math.min((left - right) / (2 * tanX), (bottom - top) / (2 * tanY));
+  // The last term keeps a wide lens off the nearest corner.
+  const z = Math.min(
+    nearestDepth(xs, zs, tanX),
+    nearestDepth(ys, zs, tanY),
+    zs.reduce((a: number, b: number): number => Math.min(a, b)) - land.side / 100,
+  );
+  const x = centring(xs, zs, z), y = centring(ys, zs, z);
   const level = z * cosP - y * sinP;
   const alt = min + (y * cosP + z * sinP) / zScale;
   const camera = {

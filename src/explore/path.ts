@@ -60,9 +60,7 @@ export class Playback {
     this.#keys = keys;
     this.#settings = keys.map((
       { frame: _frame, camera: _camera, ...set }: PathKey,
-    ): Settings =>
-      held = Object.keys(set).length > 0 ? { ...held, ...set } : held
-    );
+    ): Settings => held = Object.keys(set).length > 0 ? { ...held, ...set } : held);
     this.frames = Math.ceil(keys[keys.length - 1].frame) + 1;
   }
 

@@ -1,16 +1,10 @@
 // Path files: {"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}, …]}
 
 import { InputError } from "../math/errors.ts";
-import {
-  type CameraPath,
-  type PathKey,
-  type Settings,
-  VIEW_MODES,
-} from "./path.ts";
+import { type CameraPath, type PathKey, type Settings, VIEW_MODES } from "./path.ts";
 
 const VERSION = 1;
-const SHAPE =
-  '{"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}]}';
+const SHAPE = '{"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}]}';
 
 interface Rule {
   /** Completes "must be". */
@@ -37,8 +31,7 @@ const REQUIRED: Readonly<Record<string, Rule>> = {
     accepts: (value) => isWithin(value, 0, 1e9),
   },
   camera: {
-    wants:
-      "five numbers, [COL, ROW, ALT, HEADING, PITCH], with PITCH from -90 to 90",
+    wants: "five numbers, [COL, ROW, ALT, HEADING, PITCH], with PITCH from -90 to 90",
     accepts: (value) =>
       Array.isArray(value) && value.length === 5 && value.every(isNumber) &&
       isWithin(value[4], -90, 90),
@@ -79,9 +72,7 @@ function decode(bytes: Uint8Array): string {
 
 /** An object's members by their names in lower case; none if it isn't an object. */
 function membersOf(value: unknown): Map<string, unknown> {
-  const entries = typeof value === "object" && value !== null
-    ? Object.entries(value)
-    : [];
+  const entries = typeof value === "object" && value !== null ? Object.entries(value) : [];
   return new Map(entries.map(([name, member]) => [name.toLowerCase(), member]));
 }
 
@@ -98,14 +89,11 @@ function parseKey(value: unknown, index: number): PathKey {
     if (given === undefined && name in OPTIONAL) continue;
     const member = typeof given === "string" ? given.toLowerCase() : given;
     if (!rule.accepts(member)) {
-      const commas =
-        name === "camera" && Array.isArray(member) && member.length > 5
-          ? " Write decimals with a point, not a comma."
-          : "";
+      const commas = name === "camera" && Array.isArray(member) && member.length > 5
+        ? " Write decimals with a point, not a comma."
+        : "";
       throw new InputError(
-        `In key ${
-          index + 1
-        } of the path, "${name}" must be ${rule.wants}.${commas}`,
+        `In key ${index + 1} of the path, "${name}" must be ${rule.wants}.${commas}`,
       );
     }
     key[name] = member;
@@ -122,9 +110,7 @@ function parseJson(text: string): unknown {
   } catch (error) {
     const where = /line \d+ column \d+/.exec(String(error));
     throw new InputError(
-      `The path file is not valid JSON${
-        where ? ` at ${where[0]}` : ""
-      }. It should hold\n${SHAPE}`,
+      `The path file is not valid JSON${where ? ` at ${where[0]}` : ""}. It should hold\n${SHAPE}`,
     );
   }
 }

@@ -1,10 +1,5 @@
 import type { Camera } from "../scene/view.ts";
-import {
-  type CameraPath,
-  type PathKey,
-  type Settings,
-  tupleOf,
-} from "./path.ts";
+import { type CameraPath, type PathKey, type Settings, tupleOf } from "./path.ts";
 
 /** Turns steps into a path: a key for each step that moves, and two for a pause of any length. */
 export class Recorder {

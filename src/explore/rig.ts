@@ -9,14 +9,7 @@ import type { Push } from "./motion.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "./options.ts";
 import { moveOrbit, orbitCamera } from "./orbit.ts";
 import type { ViewMode } from "./path.ts";
-import {
-  framedPose,
-  landed,
-  type Pose,
-  poseAt,
-  startPose,
-  tidy,
-} from "./start.ts";
+import { framedPose, landed, type Pose, poseAt, startPose, tidy } from "./start.ts";
 import { fly, walk } from "./walker.ts";
 
 const NO_PUSH: Push = { forward: 0, right: 0, turn: 0, tilt: 0 };
@@ -145,9 +138,7 @@ export class Rig {
   quicken(notches: 1 | -1): void {
     if (this.mode === "orbit") this.#zoom -= notches * ZOOM_STEP;
     else {
-      const scale = notches > 0
-        ? this.#speedScale * SPEED_STEP
-        : this.#speedScale / SPEED_STEP;
+      const scale = notches > 0 ? this.#speedScale * SPEED_STEP : this.#speedScale / SPEED_STEP;
       this.#speedScale = clamp(scale, 1 / 64, 256);
     }
   }

@@ -57,9 +57,7 @@ const HELP_COLUMNS = 76;
 const HELP_ROWS = 21;
 
 function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) =>
-    setTimeout(resolve, Math.max(Math.ceil(ms), 0))
-  );
+  return new Promise((resolve) => setTimeout(resolve, Math.max(Math.ceil(ms), 0)));
 }
 
 export class Session {
@@ -170,8 +168,7 @@ export class Session {
     const saving: Promise<void> = this.#setup.host.savePicture(this.view())
       .then(
         (path: string): void => this.notice(`Saved ${path}`),
-        (error: Error): void =>
-          this.notice(`No picture saved: ${error.message}`),
+        (error: Error): void => this.notice(`No picture saved: ${error.message}`),
       ).finally(() => this.#pictures.delete(saving));
     this.#pictures.add(saving);
   }
@@ -265,9 +262,7 @@ export class Session {
     const { land, focus } = this.#explorer.rig;
     const range = land.terrain.max - land.terrain.min;
     const gaps = this.#shownAt.length - 1;
-    const frameMs = gaps > 0
-      ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps
-      : drawMs;
+    const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
     const readings: Readings = {
       mode: this.#mode(),
       camera,
@@ -285,9 +280,7 @@ export class Session {
   /** The keys, and below them as many of the notices as fit. */
   #helpLines(): string[] {
     const keys = helpLines(this.#setup.options.keys ?? "arrows");
-    const notices = [...this.#notices].flatMap((text) =>
-      wrapText(text, HELP_COLUMNS)
-    );
+    const notices = [...this.#notices].flatMap((text) => wrapText(text, HELP_COLUMNS));
     return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(
       0,
       HELP_ROWS,

@@ -26,9 +26,7 @@ export function smoothed(
 ): number[] {
   const box = (values: readonly number[]): number[] =>
     values.map((_, at) =>
-      windowAt(values, at, reach / 2, closed).reduce((sum, value) =>
-        sum + value
-      ) / (reach + 1)
+      windowAt(values, at, reach / 2, closed).reduce((sum, value) => sum + value) / (reach + 1)
     );
   return box(box(run));
 }

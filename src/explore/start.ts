@@ -7,13 +7,7 @@ import { Footing } from "./footing.ts";
 import type { Land, Site, Spot } from "./land.ts";
 import { findLookout, standAt } from "./lookout.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "./options.ts";
-import {
-  frameMap,
-  type Orbit,
-  orbitAbout,
-  orbitCamera,
-  orbitOf,
-} from "./orbit.ts";
+import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
 import { cameraOf, type ViewMode } from "./path.ts";
 import { isInOpen } from "./walker.ts";
 
@@ -88,9 +82,7 @@ function placeOnMap(land: Land, [col, row]: readonly [number, number]): Spot {
     Math.abs(inside.col - col) <= slack && Math.abs(inside.row - row) <= slack
   ) return inside;
   throw new InputError(
-    `The place to go to is off the map, at column ${Math.round(col)}, row ${
-      Math.round(row)
-    }; ` +
+    `The place to go to is off the map, at column ${Math.round(col)}, row ${Math.round(row)}; ` +
       `the map has columns ${land.west} to ${land.east} and rows ${land.north} to ${land.south}.`,
   );
 }

@@ -58,8 +58,7 @@ function forms(
   const alt = `alt ${camera.alt.toFixed(decimals)}`;
   const steep = Number.isNaN(slope) ? "" : `slope ${Math.round(slope)}°`;
   const real = oneLine(place), rate = `${Math.round(fps)} fps`, help = "? help";
-  const join = (gap: string, ...parts: string[]): string =>
-    parts.filter(Boolean).join(gap);
+  const join = (gap: string, ...parts: string[]): string => parts.filter(Boolean).join(gap);
   return [
     join(GAP, mode, at, alt, compass, steep, real, rate, help),
     join(GAP, mode, at, alt, heading, steep, real, rate, help),
@@ -99,9 +98,7 @@ export class StatusLine {
 
   /** Changes whenever the line would, the readings apart. */
   get state(): string {
-    return `${this.#hint} ${
-      this.#wholeOpening() ?? [this.#page, this.#messages[0]?.text]
-    }`;
+    return `${this.#hint} ${this.#wholeOpening() ?? [this.#page, this.#messages[0]?.text]}`;
   }
 
   /** The hint and the opening notices on one line, if it is their turn and they fit. */
@@ -163,9 +160,7 @@ export class StatusLine {
     const opening = this.#wholeOpening();
     if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    const usual = this.#hint === null
-      ? forms(readings)
-      : [this.#hint, "? help · Esc quit"];
+    const usual = this.#hint === null ? forms(readings) : [this.#hint, "? help · Esc quit"];
     const message = this.#messages[0]?.text;
     if (message === undefined || message === this.#hint || columns < 1) {
       return usual.find(fits) ?? "? help".slice(0, columns);

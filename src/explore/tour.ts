@@ -1,37 +1,59 @@
 // A scenic flight round any map, which ends where it began.
 
 import { atan2Deg, cosDeg, sinDeg } from "../math/portable.ts";
-import { clamp, wrap } from "../math/scalar.ts";
+import { clamp, length, wrap } from "../math/scalar.ts";
 import type { Camera } from "../scene/view.ts";
 import { caveTour } from "./cave_tour.ts";
 import { Footing } from "./footing.ts";
-import type { Land, Site, Spot } from "./land.ts";
+import type { Land, Site, Spot, Tile } from "./land.ts";
 import type { ExploreOptions } from "./options.ts";
 import { type CameraPath, type PathKey, tupleOf } from "./path.ts";
 import { smoothed, smoothedAbove } from "./smoothing.ts";
 import { startView, tidy } from "./start.ts";
 
 const FRAMES = 900;
-/** The least height over the ground, as a share of the map's longer side. */
-const CLEARANCE = 0.02;
+/** The least height over the ground, as a share of the size of what is toured. */
+const CLEARANCE = 0.03;
+/** Even a speck of land is circled at a distance. */
+const LEAST_CELLS = 16;
 /** How far the camera looks in from its course, in degrees. */
 const LOOK_IN = 55;
 
 /** A closed curve: the place at each angle, clockwise from north. */
 type Loop = (angle: number) => Spot;
 
-/** Loops of several sizes and shapes, about the middle of the valid ground. */
-function candidateLoops(land: Land): Loop[] {
-  const { tiles } = land;
-  const cols = tiles.map((tile) => (tile.west + tile.east) / 2);
-  const rows = tiles.map((tile) => (tile.north + tile.south) / 2);
-  const mean = (values: number[]): number =>
-    values.reduce((a, b) => a + b) / values.length;
-  const col = mean(cols), row = mean(rows);
-  const across = Math.max(...tiles.map((t) => t.east)) -
-    Math.min(...tiles.map((t) => t.west));
-  const down = Math.max(...tiles.map((t) => t.south)) -
-    Math.min(...tiles.map((t) => t.north));
+/** What is worth touring: a rectangle about as large as the dry land, and on it. */
+interface Subject extends Spot {
+  /** In the file's cells. */
+  readonly across: number;
+  readonly down: number;
+  /** The longer side, in ground units. */
+  readonly size: number;
+}
+
+function middleOf(tile: Tile): Spot {
+  return { col: (tile.west + tile.east) / 2, row: (tile.north + tile.south) / 2 };
+}
+
+/** The middle and length of an even stretch that has the same mean and spread as `values`. */
+function stretchOf(values: number[], whole: number): [number, number] {
+  const mean = (of: number[]): number => of.reduce((sum, value) => sum + value) / of.length;
+  const middle = mean(values);
+  const spread = Math.sqrt(12 * mean(values.map((value) => (value - middle) * (value - middle))));
+  return [middle, Math.min(Math.max(spread, whole / 8, LEAST_CELLS), whole)];
+}
+
+function subjectOf(land: Land, water: number | null): Subject {
+  const dry = land.tiles.filter((tile) => tile.top > (water ?? -Infinity));
+  const middles = (dry.length > 0 ? dry : land.tiles).map(middleOf);
+  const [col, across] = stretchOf(middles.map((spot) => spot.col), land.east - land.west);
+  const [row, down] = stretchOf(middles.map((spot) => spot.row), land.south - land.north);
+  const size = Math.max(across * land.terrain.cellX, down * land.terrain.cellY);
+  return { col, row, across, down, size };
+}
+
+/** Loops of several sizes and shapes. */
+function candidateLoops({ col, row, across, down }: Subject): Loop[] {
   const loops: Loop[] = [];
   for (const size of [0.24, 0.3]) {
     for (const lobes of [1, 2, 3]) {
@@ -50,23 +72,37 @@ function candidateLoops(land: Land): Loop[] {
   return loops;
 }
 
-/** The loop over the lowest ground, from which the rest rises highest. */
-function lowestLoop(land: Land, water: number | null): Loop {
-  const rated = candidateLoops(land).map((loop) => {
+/** The height of the ground or water; in a void, that of the nearest ground. */
+function levelAt(land: Land, spot: Spot, water: number | null): number {
+  if (!Number.isNaN(land.ground(spot))) return land.surface(spot, water);
+  let top = land.terrain.min, least = Infinity;
+  for (const tile of land.tiles) {
+    const away = length(
+      tile.west + tile.east - 2 * spot.col,
+      tile.north + tile.south - 2 * spot.row,
+    );
+    if (away < least) [top, least] = [tile.top, away];
+  }
+  return Math.max(top, water ?? -Infinity);
+}
+
+/** The loop over the lowest ground, from which the rest rises highest. Voids are shunned. */
+function lowestLoop(land: Land, subject: Subject, water: number | null): Loop {
+  const rated = candidateLoops(subject).map((loop) => {
     let sum = 0;
     for (let angle = 0; angle < 360; angle += 5) {
-      sum += land.surface(loop(angle), water);
+      const spot = loop(angle);
+      sum += Number.isNaN(land.ground(spot)) ? land.terrain.max : land.surface(spot, water);
     }
     return { loop, sum };
   });
   return rated.reduce((best, next) => next.sum < best.sum ? next : best).loop;
 }
 
-/** The highest ground or water near a place. */
-function highestNear(land: Land, spot: Spot, water: number | null): number {
-  const { cellX, cellY } = land.terrain;
-  const cols = land.side / 80 / cellX, rows = land.side / 80 / cellY;
-  let top = land.surface(spot, water);
+/** The highest ground or water within some ground units of a place. */
+function highestNear(land: Land, spot: Spot, reach: number, water: number | null): number {
+  const cols = reach / land.terrain.cellX, rows = reach / land.terrain.cellY;
+  let top = levelAt(land, spot, water);
   for (const tile of land.tiles) {
     const near = spot.col > tile.west - cols && spot.col < tile.east + cols &&
       spot.row > tile.north - rows && spot.row < tile.south + rows;
@@ -77,21 +113,20 @@ function highestNear(land: Land, spot: Spot, water: number | null): number {
 
 function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
   const { zScale } = land.terrain;
-  const loop = lowestLoop(land, water);
+  const subject = subjectOf(land, water);
+  const loop = lowestLoop(land, subject, water);
   const angles = Array.from(
     { length: FRAMES },
     (_, frame) => frame * 360 / FRAMES,
   );
   const spots = angles.map(loop);
   const headings = angles.map((angle) => wrap(angle + 90 + LOOK_IN, 360));
-  const clearance = Math.max(CLEARANCE * land.side / zScale, 2 * eyeHeight);
-  const alts = smoothedAbove(
-    spots.map((spot) => highestNear(land, spot, water) + clearance),
-    70,
-  );
+  const clearance = Math.max(CLEARANCE * subject.size / zScale, 2 * eyeHeight);
+  const tops = spots.map((spot) => highestNear(land, spot, subject.size / 80, water));
+  const alts = smoothedAbove(tops.map((top) => top + clearance), 70);
 
-  // Aim a little below the ground that lies a third of the map ahead.
-  const reach = land.side / 3;
+  // Aim a little below the ground that lies a third of the way across.
+  const reach = subject.size / 3;
   const rises = spots.map((spot, frame) => {
     const target = land.surface(
       land.ahead(spot, headings[frame], reach),

@@ -53,14 +53,11 @@ function travel(footing: Footing, from: Spot, to: Spot): Spot {
   for (let part = 0; part < parts; part++) {
     // One who stands where there is too little room may go wherever there is no less.
     const least = Math.min(0, footing.room(at));
-    const open = (spot: Spot): boolean =>
-      footing.room(spot) >= least && footing.connects(at, spot);
+    const open = (spot: Spot): boolean => footing.room(spot) >= least && footing.connects(at, spot);
     const straight = footing.inside({ col: at.col + cols, row: at.row + rows });
     const next = open(straight)
       ? straight
-      : slides(footing, at, straight).map((spot: Spot): Spot =>
-        footing.inside(spot)
-      ).find(open);
+      : slides(footing, at, straight).map((spot: Spot): Spot => footing.inside(spot)).find(open);
     if (next === undefined) break;
     at = next;
   }
@@ -122,9 +119,7 @@ export function fly(
     0,
     land.side,
   );
-  const haste = cave
-    ? 1
-    : 2 + height / Math.max(6 * footing.eyeHeight * zScale, land.side / 200);
+  const haste = cave ? 1 : 2 + height / Math.max(6 * footing.eyeHeight * zScale, land.side / 200);
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);
   const wanted = land.ahead(camera, camera.heading, level, push.right * stride);

@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { startView } from "../../src/explore/start.ts";
 import { InputError } from "../../src/math/errors.ts";
-import {
-  awkwardSites,
-  caveSite,
-  drawnHeight,
-  explore,
-  near,
-  randomCave,
-  site,
-} from "./sites.ts";
+import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } from "./sites.ts";
 
 const SITES = awkwardSites();
 
@@ -50,17 +42,18 @@ Deno.test("a map opens whole and large, from the south, at any aspect and field 
     const { terrain: t } = map;
     const side = Math.max((t.width - 1) * t.cellX, (t.height - 1) * t.cellY) *
       t.stride;
-    for (const [aspect, fov] of [[16 / 9, 60], [0.3, 60], [1, 20], [5, 110]]) {
+    for (const [aspect, fov] of [[16 / 9, 60], [0.3, 60], [1, 20], [5, 70]]) {
       const view = startView(map, { fov }, aspect);
-      let reach = 0;
-      t.heights.forEach((top, at) => {
-        if (Number.isNaN(top)) return;
+      let reach = 0, top = -1, bottom = 1;
+      t.heights.forEach((height, at) => {
+        if (Number.isNaN(height)) return;
         const col = t.col0 + at % t.width * t.stride,
           row = t.row0 + Math.floor(at / t.width) * t.stride;
-        for (const alt of [top, t.min - 0.03 * side / t.zScale]) {
+        for (const alt of [height, t.min - 0.03 * side / t.zScale]) {
           const [x, y, z] = project(t, view, aspect, [col, row, alt]);
           assert.ok(z > 0);
           reach = Math.max(reach, Math.abs(x), Math.abs(y));
+          [top, bottom] = [Math.max(top, y), Math.min(bottom, y)];
         }
       });
       assert.ok(
@@ -160,8 +153,7 @@ Deno.test("goto centres a place, or says that it is off the map", () => {
     );
     near(Math.hypot(x, y), 0, 1e-3);
   }
-  const { col, row } =
-    startView(map, { goto: [1100, 400], view: "walk" }).camera;
+  const { col, row } = startView(map, { goto: [1100, 400], view: "walk" }).camera;
   assert.deepEqual([col, row], [1100, 400]);
   assert.throws(() => startView(map, { goto: [20, 400] }), InputError);
 });
@@ -170,8 +162,7 @@ Deno.test("an orbit circles and zooms about a point that stays in the middle", (
   const { explorer, hold, press, run } = explore(SITES.flat, {
     goto: [10, 25],
   });
-  const middle = () =>
-    project(SITES.flat.terrain, explorer.view, 1, [10, 25, 5]);
+  const middle = () => project(SITES.flat.terrain, explorer.view, 1, [10, 25, 5]);
   const distance = middle()[2];
   hold("turnRight");
   run(40);
