@@ -2,53 +2,38 @@
 import { length } from "../math/scalar.ts";
 import type { DepthPass } from "../raster/depth_pass.ts";
 import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../scene/cave_pools.ts";
-import {
-  fillPatch,
-  outlinePatch,
-  PATCH_I,
-  PATCH_J,
-  PATCH_VERTICES,
-  PatchWalker,
-} from "../scene/patches.ts";
+import { MESH_SLOTS, MeshWalker } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../scene/tags.ts";
-import { bilinear } from "../scene/terrain.ts";
 import { terrainWalk } from "./geometry.ts";
 
 /** The rows `top ≤ y < bottom` that a pool may cover, and whether it is within the view's sides. */
 const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
 
 /**
- * Draws floor and roof patch by patch, so that together they hide the passages behind them. A
+ * Draws floor and roof together, so that they hide the passages behind them. A
  * mirrored shot gets only what is above `level`.
  */
 export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: number): void {
-  const { world: { terrain, extent }, lens, view } = shot, { width, height } = terrain;
-  const { ceiling } = terrain.cave!, walker = new PatchWalker(terrain, pass);
-  const drawFace = (tag: number, facing: number): void => {
-    if (pass.hidden(PATCH_VERTICES)) return;
+  const { world: { terrain, extent }, lens, view } = shot, roof = MESH_SLOTS;
+  const drawFace = (tag: number, a: number, b: number, c: number): void => {
     pass.tag = tag;
-    pass.facing = lens.mirrored ? -facing : facing;
-    if (view.wireframe) outlinePatch(pass, samples);
-    else fillPatch(pass);
+    if (view.wireframe) pass.outline(a, b, c, samples);
+    else pass.triangle(a, b, c);
   };
   pass.near = Math.min(extent.dx, extent.dy) / 10000;
-  const walk = { ...terrainWalk(shot, samples), level, side: lens.mirrored ? 1 : 0, roofed: true };
-  walker.walk(lens, walk, () => {
-    drawFace(GROUND, 1);
-    for (let slot = 0; slot < PATCH_VERTICES; slot++) {
-      const i = PATCH_I[slot], j = PATCH_J[slot];
-      walker.place(slot, i, j, bilinear(ceiling, width, height, i, j));
-    }
-    drawFace(ROOF, -1);
+  pass.facing = lens.mirrored ? -1 : 1;
+  const walk = { ...terrainWalk(shot, samples), level, side: lens.mirrored ? 1 : 0 };
+  new MeshWalker(terrain, pass).walk(lens, walk, (a, b, c) => {
+    drawFace(GROUND, a, b, c);
+    drawFace(ROOF, roof + a, roof + c, roof + b);
   });
 }
 
 /** A ray that meets neither floor nor roof ends on the wall where it leaves the map. */
 export function drawWalls({ world, lens, target }: Shot): void {
   const { depth, stencil } = target, { sizeX, sizeY } = world.extent;
-  const { eyeX, eyeY, eyeZ } = lens, root = world.tree.levels.at(-1)!;
-  const low = root.low[0] * world.terrain.zScale, high = root.high[0] * world.terrain.zScale;
+  const { eyeX, eyeY, eyeZ } = lens, { low, high } = world.cave!;
   const inside = eyeX >= 0 && eyeY >= 0 && eyeX <= sizeX && eyeY <= sizeY && eyeZ >= low &&
     eyeZ <= high;
   // From outside, the cave is a cutaway with no walls. A mirror's eye is outside only in height.

@@ -1,7 +1,7 @@
 import { DepthPass } from "../raster/depth_pass.ts";
 import type { Cave } from "../scene/cave.ts";
 import { shadePool } from "../scene/cave_pool_shader.ts";
-import { GLOOM, RockShader, SPAN } from "../scene/cave_rock_shader.ts";
+import { GLOOM, ROCK_SPAN, RockShader } from "../scene/cave_rock_shader.ts";
 import { drawContours } from "../scene/contours.ts";
 import type { Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../scene/tags.ts";
@@ -45,8 +45,8 @@ export class Cavern {
       const line = stencil.subarray(y * pitch, y * pitch + main.target.right - left);
       const first = line.indexOf(WATER);
       if (first < 0) continue;
-      const from = left + first >> 1 & -SPAN;
-      const to = (left + line.lastIndexOf(WATER) + 1 >> 1) + SPAN & -SPAN;
+      const from = left + first >> 1 & -ROCK_SPAN;
+      const to = (left + line.lastIndexOf(WATER) + 1 >> 1) + ROCK_SPAN & -ROCK_SPAN;
       rows.push([y, from, to]);
       least = Math.min(least, from);
       most = Math.max(most, to);
@@ -72,7 +72,7 @@ export class Cavern {
     const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
     lens.chooseRow(y);
     const contoured = contours !== undefined && !lens.mirrored;
-    if (contoured) shot.air.traceRow(lens, from, to + 1);
+    if (contoured) shot.air.traceRow(lens, y, from, to);
     for (let x = from, end = 0; x < to; x = end) {
       end = target.runEnd(row + x, row + to) - row;
       const tag = target.stencil[row + x];

@@ -1,7 +1,7 @@
 // The passes that decide what each pixel shows. They write depth and stencil, and no colour.
 import type { DepthPass } from "../raster/depth_pass.ts";
 import { blockSides } from "../scene/block.ts";
-import { fillPatch, outlinePatch, PatchWalker, type Walk } from "../scene/patches.ts";
+import { MeshWalker, type Walk } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
 import { GROUND, SKY, WATER } from "../scene/tags.ts";
 import { bilinear } from "../scene/terrain.ts";
@@ -40,37 +40,37 @@ export function terrainWalk(shot: Shot, samples: number): Walk {
     // Or sky would leak between the shore and its coarser mirror image.
     overlap: lens.mirrored ? (error + 1) / lens.focalY / world.terrain.zScale : 0,
     skirt: null,
+    roof: world.terrain.cave?.ceiling ?? null,
   };
 }
 
 export function drawTerrain(shot: Shot, pass: DepthPass, samples: number): void {
   const { world, lens, view } = shot;
-  const walker = new PatchWalker(world.terrain, pass), walk = terrainWalk(shot, samples);
+  const walker = new MeshWalker(world.terrain, pass), walk = terrainWalk(shot, samples);
   pass.near = Math.min(world.extent.dx, world.extent.dy) / 10000;
   pass.facing = lens.mirrored ? -1 : view.block || overGround(shot) ? 1 : 0;
   if (view.block && !view.wireframe && !lens.mirrored) {
     const { base } = world.extent;
-    const sides = blockSides(world.terrain, walker, base, walk.level);
+    const sides = blockSides(world.terrain, walker, pass, base, walk.level);
     walker.walk(lens, { ...walk, side: 0, skirt: base }, sides);
   }
   pass.tag = GROUND;
-  walker.walk(lens, walk, view.wireframe ? (pass) => outlinePatch(pass, samples) : fillPatch);
+  walker.walk(lens, walk, view.wireframe ? (a, b, c) => pass.outline(a, b, c, samples) : null);
 }
 
 /**
- * Tags as water each empty pixel whose ray meets the plane, and returns the rows that have any.
- * `reach` gets each row's first such column and the one after its last.
+ * Tags as water each empty pixel left of column `right` whose ray meets the plane. Returns the runs
+ * of them from the top down: a row, a first column and the one after the last.
  */
-export function drawWater(shot: Shot, reach: Int32Array): [number, number] {
+export function drawWater(shot: Shot, right: number): number[] {
   const { world, lens, view, target } = shot, { depth, stencil } = target;
   const drop = waterLevel(shot) * world.terrain.zScale - lens.eyeZ;
-  let top = target.bottom, bottom = 0;
+  const runs: number[] = [];
   for (let y = target.top; y < target.bottom; y++) {
     lens.chooseRow(y);
-    reach[y * 2] = reach[y * 2 + 1] = 0;
     if (drop > 0 ? view.block || lens.rayZ <= 0 : !(lens.rayZ < 0)) continue;
     const w = drop / lens.rayZ;
-    let from = target.left, to = target.right;
+    let from = target.left, to = right;
     if (view.block) {
       // A hair over the edge, to meet the sides.
       const margin = 0.02 * w / lens.focalY;
@@ -90,11 +90,8 @@ export function drawWater(shot: Shot, reach: Int32Array): [number, number] {
       if (stencil[at] !== SKY) continue;
       stencil.fill(WATER, at, next);
       depth.fill(1 / w, at, next);
-      if (reach[y * 2 + 1] === 0) reach[y * 2] = at - row;
-      reach[y * 2 + 1] = next - row;
-      top = Math.min(top, y);
-      bottom = y + 1;
+      runs.push(y, at - row, next - row);
     }
   }
-  return [top, bottom];
+  return runs;
 }

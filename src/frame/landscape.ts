@@ -1,37 +1,43 @@
 import { DepthPass } from "../raster/depth_pass.ts";
-import { KNOT } from "../scene/air.ts";
 import { mix, OPAQUE } from "../scene/colour.ts";
 import { drawContours } from "../scene/contours.ts";
-import { shadeGround } from "../scene/ground_shader.ts";
+import { GroundShader } from "../scene/ground_shader.ts";
 import type { Shot } from "../scene/shot.ts";
 import { shadeSide } from "../scene/side_shader.ts";
-import { shadeSky } from "../scene/sky_shader.ts";
+import { SkyShader } from "../scene/sky_shader.ts";
 import { SnowShader } from "../scene/snow_shader.ts";
 import { GROUND, SKY, WATER } from "../scene/tags.ts";
 import { waterColours, WaterShader } from "../scene/water_shader.ts";
 import { drawTerrain, drawWater, waterLevel } from "./geometry.ts";
 
-/** Shades pixels `from ≤ x < to` of a row, each run by the shader that its stencil tag names. */
-function shadeRow(
-  shot: Shot,
-  y: number,
-  from: number,
-  to: number,
-  water: WaterShader | null,
-): void {
-  const { target, lens } = shot, { contours } = shot.world.options;
-  lens.chooseRow(y);
-  shot.air.traceRow(lens, from, to + 1);
-  const row = y * target.pitch - target.left;
-  for (let x = from, end = 0; x < to; x = end) {
-    end = target.runEnd(row + x, row + to) - row;
-    const tag = target.stencil[row + x];
-    if (tag === SKY) shadeSky(shot, y, x, end);
-    else if (tag === WATER) water!.shade(shot, y, x, end);
-    else if (tag !== GROUND) shadeSide(shot, y, x, end, tag);
-    else {
-      shadeGround(shot, y, x, end);
-      if (contours && !lens.mirrored) drawContours(shot, y, x, end, contours);
+/** Shades the rows of one shot, each run by the shader that its stencil tag names. */
+class RowShader {
+  readonly #shot: Shot;
+  readonly #sky: SkyShader;
+  readonly #ground: GroundShader;
+  readonly #water: WaterShader | null;
+
+  constructor(shot: Shot, water: WaterShader | null) {
+    this.#shot = shot;
+    this.#sky = new SkyShader(shot);
+    this.#ground = new GroundShader(shot);
+    this.#water = water;
+  }
+
+  shade(y: number, from: number, to: number): void {
+    const shot = this.#shot, { target, lens } = shot, { contours } = shot.world.options;
+    shot.air.traceRow(lens, y, target.left, target.right);
+    const row = y * target.pitch - target.left;
+    for (let x = from, end = 0; x < to; x = end) {
+      end = target.runEnd(row + x, row + to) - row;
+      const tag = target.stencil[row + x];
+      if (tag === SKY) this.#sky.shade(y, x, end);
+      else if (tag === WATER) this.#water!.shade(y, x, end);
+      else if (tag !== GROUND) shadeSide(shot, y, x, end, tag);
+      else {
+        this.#ground.shade(y, x, end);
+        if (contours && !lens.mirrored) drawContours(shot, y, x, end, contours);
+      }
     }
   }
 }
@@ -56,7 +62,6 @@ export class Landscape {
   readonly #mainPass: DepthPass;
   readonly #mirrorPass: DepthPass;
   readonly #snow: SnowShader = new SnowShader();
-  #waterReach: Int32Array = new Int32Array(0);
 
   constructor(main: Shot, mirror: Shot) {
     this.#main = main;
@@ -74,28 +79,25 @@ export class Landscape {
     let water: WaterShader | null = null;
     const level = waterLevel(main), submerged = lens.eyeZ < level * main.world.terrain.zScale;
     if (view.water !== null) {
-      if (this.#waterReach.length < target.bottom * 2) {
-        this.#waterReach = new Int32Array(target.bottom * 2);
-      }
-      const [top, bottom] = drawWater(main, this.#waterReach);
-      if (top < bottom) this.#drawMirror(top, bottom, view.reflection && !submerged, samples);
-      water = new WaterShader(this.#mirror, level);
+      const runs = drawWater(main, right);
+      if (runs.length > 0) this.#drawMirror(runs, view.reflection && !submerged, samples);
+      water = new WaterShader(main, this.#mirror, level);
     }
 
-    for (let y = 0; y < target.bottom; y++) shadeRow(main, y, target.left, right, water);
+    const rows = new RowShader(main, water);
+    for (let y = 0; y < target.bottom; y++) rows.shade(y, target.left, right);
     if (view.snow) this.#snow.draw(main, right, samples);
     if (submerged && !view.block) submerge(main, right);
   }
 
-  /** Draws the mirror image, half as wide, behind the water in rows `top ≤ y < bottom`. */
-  #drawMirror(top: number, bottom: number, withTerrain: boolean, samples: number): void {
-    const main = this.#main, mirror = this.#mirror, reach = this.#waterReach;
-    // Whole spans, so that where they start and end doesn't depend on the column.
+  /** Draws the mirror image, half as wide, behind runs of water given as row, start and end. */
+  #drawMirror(runs: number[], withTerrain: boolean, samples: number): void {
+    const main = this.#main, mirror = this.#mirror;
+    const top = runs[0], bottom = runs[runs.length - 3] + 1;
     let left = main.target.right, right = 0;
-    for (let at = top * 2; at < bottom * 2; at += 2) {
-      if (reach[at + 1] === 0) continue;
-      left = Math.min(left, reach[at] = reach[at] >> 1 & -KNOT);
-      right = Math.max(right, reach[at + 1] = (reach[at + 1] >> 1) + KNOT & -KNOT);
+    for (let at = 0; at < runs.length; at += 3) {
+      left = Math.min(left, runs[at + 1] >> 1);
+      right = Math.max(right, runs[at + 2] + 1 >> 1);
     }
     mirror.lens.reflect(main.lens, waterLevel(main) * main.world.terrain.zScale);
     mirror.target.reset(left, right, top, bottom);
@@ -105,8 +107,9 @@ export class Landscape {
       mirror.pixels = new Int32Array(mirror.target.depth.length);
     }
     if (withTerrain) drawTerrain(mirror, this.#mirrorPass, samples);
-    for (let y = top; y < bottom; y++) {
-      if (reach[y * 2 + 1] > 0) shadeRow(mirror, y, reach[y * 2], reach[y * 2 + 1], null);
+    const rows = new RowShader(mirror, null);
+    for (let at = 0; at < runs.length; at += 3) {
+      rows.shade(runs[at], runs[at + 1] >> 1, runs[at + 2] + 1 >> 1);
     }
     if (withTerrain && main.view.snow) this.#snow.draw(mirror, right, samples);
   }

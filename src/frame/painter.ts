@@ -12,7 +12,7 @@ import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
 
 /** A column is drawn in tiles of at most about this many samples. */
 const TILE_SAMPLES = 1 << 22;
-/** Water blends with the sample after a run, so a tile is drawn that much wider than it is shaded. */
+/** A cave is lit at the sample after a span, so a tile is drawn a little wider than it is shaded. */
 const MARGIN = 2;
 
 /** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
@@ -55,12 +55,12 @@ export class Painter {
     main.lighting = this.#mirror.lighting = lighting;
     main.view = this.#mirror.view = view;
     lens.aim(world.terrain, view, width, height, size.pixelAspect);
-    this.#air.prepare(world, lighting.daylight, view, lens, width);
 
     const unit = columnUnit(samples);
     const tileWidth = unit * Math.ceil(TILE_SAMPLES / (height * samples * unit));
     for (let from = left; from < right; from += tileWidth) {
       const to = Math.min(from + tileWidth, right);
+      this.#air.prepare(world, lighting.daylight, view, lens, width);
       target.reset(from * samples, to * samples + MARGIN, 0, height);
       if (samples > 1 && this.#samples.length < target.depth.length) {
         this.#samples = new Int32Array(target.depth.length);

@@ -1,5 +1,6 @@
 /** A fault in what the user gave. Its message names the cause and the way out; exit status 1. */
 export class InputError extends Error {
+  /** "InputError". */
   override name: string = "InputError";
 }
 

@@ -1,11 +1,11 @@
 // The rasteriser's fast case: indexed triangles and lines that write only depth and a stencil tag.
 // A pixel's depth is a function of the triangle and the pixel alone, never of the target's window.
 import { Clipper } from "./clip.ts";
-import { doubleArea, edgeColumn, firstCentre, GUARD_BAND, snap } from "./coverage.ts";
+import { doubleArea, GUARD_BAND } from "./coverage.ts";
 import type { DepthTarget } from "./depth_target.ts";
 
 /** How many vertices can be set at once. */
-export const VERTEX_SLOTS = 240;
+const VERTEX_SLOTS = 240;
 /** Clipping borrows the slots above. */
 const ALL_SLOTS = VERTEX_SLOTS + 16;
 
@@ -14,16 +14,27 @@ const OUTSIDE = 1, CUT = 2, BEHIND = 4;
 
 // One set for each thread. As module constants, their addresses and lengths compile to literals.
 const CLIP_SPACE = new Float64Array(ALL_SLOTS * 4);
-const SNAPPED_X = new Int32Array(ALL_SLOTS);
-const SNAPPED_Y = new Int32Array(ALL_SLOTS);
+/** Snapped to 256ths, in pixels from the first pixel's centre; and the first row at or below. */
+const X = new Float64Array(ALL_SLOTS), Y = new Float64Array(ALL_SLOTS);
+const ROW = new Int32Array(ALL_SLOTS);
 const INVERSE_W = new Float64Array(ALL_SLOTS);
 const FLAGS = new Int32Array(ALL_SLOTS);
 const CLIPPER = new Clipper(4);
 
+const GUARD = GUARD_BAND;
+/**
+ * Added before truncating, it gives the first centre at or after an edge. An edge between snapped
+ * vertices passes through a centre or misses it by more than what this lacks of 1, and rounding
+ * errors are smaller, so the top-left rule holds exactly with no division in the loop.
+ */
+const ROUND_UP = 1 - 1 / 8589934592;
+
 function project(slot: number, x: number, y: number, w: number): void {
   const inverse = 1 / w;
-  SNAPPED_X[slot] = snap(x * inverse);
-  SNAPPED_Y[slot] = snap(y * inverse);
+  const snappedY = Math.floor(y * inverse * 256 - 127.5);
+  X[slot] = Math.floor(x * inverse * 256 - 127.5) / 256;
+  Y[slot] = snappedY / 256;
+  ROW[slot] = (snappedY | 0) + 255 >> 8;
   INVERSE_W[slot] = inverse;
 }
 
@@ -36,8 +47,6 @@ export class DepthPass {
   facing: number = 0;
   /** The least w that is drawn; above 0. */
   near: number = 0.001;
-  /** Triangles that have reached scan conversion. */
-  triangles: number = 0;
 
   constructor(target: DepthTarget) {
     this.target = target;
@@ -52,7 +61,7 @@ export class DepthPass {
     CLIP_SPACE[slot * 4 + 1] = y;
     CLIP_SPACE[slot * 4 + 2] = keep;
     CLIP_SPACE[slot * 4 + 3] = w;
-    const limit = w * GUARD_BAND;
+    const limit = w * GUARD;
     let flags = keep > 0 ? 0 : CUT;
     if (w >= this.near && Math.abs(x) < limit && Math.abs(y) < limit) project(slot, x, y, w);
     else flags |= w >= this.near ? OUTSIDE : OUTSIDE | BEHIND;
@@ -64,7 +73,7 @@ export class DepthPass {
     let left = 0x3fffffff, top = left, right = -left, bottom = -left;
     let nearest = 0, any = 0, all = -1;
     for (let slot = 0; slot < count; slot++) {
-      const x = SNAPPED_X[slot], y = SNAPPED_Y[slot];
+      const x = X[slot] | 0, y = ROW[slot];
       left = Math.min(left, x);
       right = Math.max(right, x);
       top = Math.min(top, y);
@@ -76,13 +85,7 @@ export class DepthPass {
     if ((all & (CUT | BEHIND)) !== 0) return true;
     if ((any & OUTSIDE) !== 0) return this.#offScreen(count);
     // The margins cover the rounding of points that lie between these vertices.
-    return this.target.hides(
-      firstCentre(left - 2),
-      firstCentre(top - 2),
-      firstCentre(right + 2),
-      firstCentre(bottom + 2),
-      nearest * 1.000001,
-    );
+    return this.target.hides(left, top - 1, right + 2, bottom + 1, nearest * 1.000001);
   }
 
   triangle(a: number, b: number, c: number): void {
@@ -99,7 +102,7 @@ export class DepthPass {
   outline(a: number, b: number, c: number, width: number): void {
     if ((FLAGS[a] & FLAGS[b] & FLAGS[c] & (CUT | BEHIND)) !== 0) return;
     const count = this.#clip(a, b, c);
-    const X = SNAPPED_X, Y = SNAPPED_Y, first = VERTEX_SLOTS;
+    const first = VERTEX_SLOTS;
     let area = 0;
     for (let i = first + 2; i < first + count; i++) {
       area += doubleArea(X[first], Y[first], X[i - 1], Y[i - 1], X[i], Y[i]);
@@ -148,56 +151,45 @@ export class DepthPass {
     return count;
   }
 
-  #fill(a: number, b: number, c: number): void {
-    const ax = SNAPPED_X[a], ay = SNAPPED_Y[a];
-    const bx = SNAPPED_X[b], by = SNAPPED_Y[b];
-    const cx = SNAPPED_X[c], cy = SNAPPED_Y[c];
-    const row = firstCentre(ay);
-    if (row === firstCentre(by) && row === firstCentre(cy)) return;
-    const area = doubleArea(ax, ay, bx, by, cx, cy);
-    if (area === 0 || area * this.facing < 0) return;
-    // Sort from top to bottom.
-    if (ay <= by) {
-      if (by <= cy) this.#scan(a, b, c);
-      else if (ay <= cy) this.#scan(a, c, b);
-      else this.#scan(c, a, b);
-    } else if (ay <= cy) this.#scan(b, a, c);
-    else if (by <= cy) this.#scan(b, c, a);
-    else this.#scan(c, b, a);
-  }
-
   //     a        Each row runs between the long edge a–c
   //    / \       and a short one: a–b above b, then b–c.
   //   b   \
   //    `-. \
   //       `-c
-  #scan(a: number, b: number, c: number): void {
-    const { depth, stencil, left, right, pitch, top, bottom } = this.target;
-    const tag = this.tag;
-    const middle = firstCentre(SNAPPED_Y[b]);
-    const first = Math.max(firstCentre(SNAPPED_Y[a]), top);
-    const last = Math.min(firstCentre(SNAPPED_Y[c]), bottom);
-    if (first >= last) return;
-    this.triangles++;
+  #fill(first: number, second: number, third: number): void {
+    let a = first & 255, b = second & 255, c = third & 255;
+    if (ROW[a] === ROW[b] && ROW[a] === ROW[c]) return;
+    const area = (X[b] - X[a]) * (Y[c] - Y[a]) - (X[c] - X[a]) * (Y[b] - Y[a]);
+    if (area === 0 || area * this.facing < 0) return;
 
-    const ax = SNAPPED_X[a], ay = SNAPPED_Y[a], az = INVERSE_W[a];
-    const abX = SNAPPED_X[b] - ax, abY = SNAPPED_Y[b] - ay, abZ = INVERSE_W[b] - az;
-    const acX = SNAPPED_X[c] - ax, acY = SNAPPED_Y[c] - ay, acZ = INVERSE_W[c] - az;
-    const scale = 256 / (abX * acY - acX * abY);
-    const perColumn = (abZ * acY - acZ * abY) * scale;
-    const perRow = (acZ * abX - abZ * acX) * scale;
-    const origin = az - (ax * perColumn + ay * perRow) / 256;
+    // Sort from top to bottom without branches, by keys that carry their slot.
+    const { target } = this;
+    const keyA = ROW[a] << 8 | a, keyB = ROW[b] << 8 | b, keyC = ROW[c] << 8 | c;
+    const least = Math.min(keyA, keyB, keyC), most = Math.max(keyA, keyB, keyC);
+    const between = keyA ^ keyB ^ keyC ^ least ^ most, middle = between >> 8;
+    const end = Math.min(most >> 8, target.bottom);
+    let y = Math.max(least >> 8, target.top);
+    if (y >= end) return;
+    a = least & 255;
+    b = between & 255;
+    c = most & 255;
 
-    for (let y = first; y < last; y++) {
-      const long = edgeColumn(ax, ay, acX, acY, y);
-      const short = y < middle
-        ? edgeColumn(ax, ay, abX, abY, y)
-        : edgeColumn(ax + abX, ay + abY, acX - abX, acY - abY, y);
-      const end = Math.min(Math.max(long, short), right);
-      const rowDepth = origin + y * perRow;
-      const offset = Math.imul(y, pitch) - left | 0;
-      for (let x = Math.max(Math.min(long, short), left); x < end; x++) {
-        const z = Math.fround(rowDepth + x * perColumn), at = offset + x | 0;
+    const ax = X[a], ay = Y[a], az = INVERSE_W[a];
+    const abX = X[b] - ax, abY = Y[b] - ay, abZ = INVERSE_W[b] - az;
+    const acX = X[c] - ax, acY = Y[c] - ay, acZ = INVERSE_W[c] - az;
+    const scale = 1 / (abX * acY - acX * abY);
+    const perColumn = (abZ * acY - acZ * abY) * scale, perRow = (acZ * abX - abZ * acX) * scale;
+    const longSlope = acX / acY, upperSlope = abX / abY, lowerSlope = (acX - abX) / (acY - abY);
+    const { depth, stencil } = target, tag = this.tag | 0;
+    const left = target.left | 0, right = target.right | 0, pitch = target.pitch | 0;
+    for (let offset = Math.imul(y, pitch) - left | 0; y < end; y++, offset = offset + pitch | 0) {
+      const down = y - ay;
+      const long = ax + down * longSlope + ROUND_UP | 0;
+      const short = (y < middle ? ax + down * upperSlope : X[b] + (y - Y[b]) * lowerSlope) +
+          ROUND_UP | 0;
+      const stop = Math.min(Math.max(long, short), right), rowDepth = az + down * perRow;
+      for (let x = Math.max(Math.min(long, short), left); x < stop; x = x + 1 | 0) {
+        const z = Math.fround(rowDepth + (x - ax) * perColumn), at = offset + x | 0;
         if (z > depth[at]) {
           depth[at] = z;
           stencil[at] = tag;
@@ -208,14 +200,14 @@ export class DepthPass {
 
   #line(a: number, b: number, width: number): void {
     const { depth, stencil, left, right, pitch, top, bottom } = this.target;
-    const steep = Math.abs(SNAPPED_Y[b] - SNAPPED_Y[a]) > Math.abs(SNAPPED_X[b] - SNAPPED_X[a]);
-    const major = steep ? SNAPPED_Y : SNAPPED_X, minor = steep ? SNAPPED_X : SNAPPED_Y;
+    const steep = Math.abs(Y[b] - Y[a]) > Math.abs(X[b] - X[a]);
+    const major = steep ? Y : X, minor = steep ? X : Y;
     if (major[a] > major[b]) [a, b] = [b, a];
-    const end = Math.min(firstCentre(major[b]), steep ? bottom : right);
-    for (let along = Math.max(firstCentre(major[a]), steep ? top : left); along < end; along++) {
-      const share = (along * 256 - major[a]) / (major[b] - major[a]);
+    const end = Math.min(Math.ceil(major[b]), steep ? bottom : right);
+    for (let along = Math.max(Math.ceil(major[a]), steep ? top : left); along < end; along++) {
+      const share = (along - major[a]) / (major[b] - major[a]);
       const z = Math.fround(INVERSE_W[a] + (INVERSE_W[b] - INVERSE_W[a]) * share);
-      const start = Math.ceil((minor[a] + (minor[b] - minor[a]) * share) / 256 - width / 2);
+      const start = Math.ceil((minor[a] + (minor[b] - minor[a]) * share) - width / 2);
       const stop = Math.min(start + width, steep ? right : bottom);
       for (let across = Math.max(start, steep ? left : top); across < stop; across++) {
         const at = (steep ? along * pitch + across : across * pitch + along) - left;

@@ -1,75 +1,63 @@
-// The walls that make a map a solid block: one under each edge of the mesh that has no neighbour.
+// The walls that make a map a solid block: under its border, and around its voids.
 import type { DepthPass } from "../raster/depth_pass.ts";
-import { PATCH } from "./detail_tree.ts";
-import {
-  PATCH_HEIGHT,
-  PATCH_I,
-  PATCH_J,
-  PATCH_VERTICES,
-  type PatchWalker,
-  ROW,
-} from "./patches.ts";
+import { MESH_HEIGHT, MESH_I, MESH_J, type MeshWalker, type Visitor } from "./mesh.ts";
 import { SIDE_EW, SIDE_NS, WATER_SIDE } from "./tags.ts";
 import type { Terrain } from "./terrain.ts";
 
-/** Returns a visitor that draws a patch's walls down to `base`, and up to `water` if that's higher. */
+/** Returns a visitor that draws walls down to `base`, and up to `water` where that is higher. */
 export function blockSides(
-  terrain: Terrain,
-  walker: PatchWalker,
+  { width, height }: Terrain,
+  walker: MeshWalker,
+  pass: DepthPass,
   base: number,
   water: number,
-): (pass: DepthPass) => void {
-  const { width, height, heights } = terrain;
-  const I = PATCH_I, J = PATCH_J, H = PATCH_HEIGHT;
-  const first = PATCH_VERTICES;
+): Visitor {
+  const I = MESH_I, J = MESH_J, H = MESH_HEIGHT;
 
-  const quad = (pass: DepthPass, tag: number): void => {
+  /** Between the top edge in slots 0 and 1 and the bottom edge in slots 2 and 3. */
+  const quad = (tag: number): void => {
     pass.tag = tag;
-    pass.triangle(first + 1, first, first + 2);
-    pass.triangle(first + 1, first + 2, first + 3);
+    pass.triangle(1, 0, 2);
+    pass.triangle(1, 2, 3);
+  };
+
+  /** It faces left of the way from a to b. */
+  const wall = (a: number, b: number, tag: number): void => {
+    walker.place(0, I[a], J[a], H[a]);
+    walker.place(1, I[b], J[b], H[b]);
+    walker.place(2, I[a], J[a], base);
+    walker.place(3, I[b], J[b], base);
+    quad(tag);
+  };
+
+  /** The water's face ends where the ground rises through it. */
+  const waterFace = (a: number, b: number): void => {
+    const crossing = (water - H[a]) / (H[b] - H[a]);
+    for (let end = 0; end < 2; end++) {
+      const ground = H[end === 0 ? a : b], share = ground > water ? crossing : end;
+      const i = I[a] + (I[b] - I[a]) * share, j = J[a] + (J[b] - J[a]) * share;
+      walker.place(end, i, j, water);
+      walker.place(2 + end, i, j, Math.min(water, ground));
+    }
+    quad(WATER_SIDE);
   };
 
   /** The edge from a to b of the triangle whose third vertex is c. */
-  const edge = (pass: DepthPass, a: number, b: number, c: number): void => {
+  const edge = (a: number, b: number, c: number): void => {
+    if (Number.isNaN(H[a] + H[b])) return;
     const eastOrWest = I[a] === I[b] && (I[a] === 0 || I[a] === width - 1);
     const border = eastOrWest || (J[a] === J[b] && (J[a] === 0 || J[a] === height - 1));
-    if (!border) {
-      const i = Math.round(Math.max(0, Math.min(width - 1, I[a] + I[b] - I[c])));
-      const j = Math.round(Math.max(0, Math.min(height - 1, J[a] + J[b] - J[c])));
-      if (!Number.isNaN(heights[j * width + i])) return;
+    if (Number.isNaN(H[c])) {
+      if (!border) wall(b, a, SIDE_NS);
+    } else if (border) {
+      wall(a, b, eastOrWest ? SIDE_EW : SIDE_NS);
+      if (H[a] < water || H[b] < water) waterFace(a, b);
     }
-    walker.place(first, I[a], J[a], H[a]);
-    walker.place(first + 1, I[b], J[b], H[b]);
-    walker.place(first + 2, I[a], J[a], base);
-    walker.place(first + 3, I[b], J[b], base);
-    quad(pass, eastOrWest ? SIDE_EW : SIDE_NS);
-
-    if (!border || !(H[a] < water || H[b] < water)) return;
-    // The water's face ends where the ground rises through it.
-    const crossing = (water - H[a]) / (H[b] - H[a]);
-    for (let end = 0; end < 2; end++) {
-      const share = H[end === 0 ? a : b] > water ? crossing : end;
-      const i = I[a] + (I[b] - I[a]) * share, j = J[a] + (J[b] - J[a]) * share;
-      walker.place(first + end, i, j, water);
-      walker.place(first + 2 + end, i, j, Math.min(water, H[end === 0 ? a : b]));
-    }
-    quad(pass, WATER_SIDE);
   };
 
-  const triangle = (pass: DepthPass, a: number, b: number, c: number): void => {
-    const area = (I[b] - I[a]) * (J[c] - J[a]) - (I[c] - I[a]) * (J[b] - J[a]);
-    if (area === 0 || Number.isNaN(H[a] + H[b] + H[c])) return;
-    edge(pass, a, b, c);
-    edge(pass, b, c, a);
-    edge(pass, c, a, b);
-  };
-
-  return (pass: DepthPass): void => {
-    for (let row = 0; row < PATCH * ROW; row += ROW) {
-      for (let at = row; at < row + PATCH; at++) {
-        triangle(pass, at, at + 1, at + ROW);
-        triangle(pass, at + 1, at + ROW + 1, at + ROW);
-      }
-    }
+  return (a: number, b: number, c: number): void => {
+    edge(a, b, c);
+    edge(b, c, a);
+    edge(c, a, b);
   };
 }

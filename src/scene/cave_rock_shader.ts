@@ -2,58 +2,75 @@
 // of short spans and blended between them; the rock's grain is looked up at every pixel.
 import { length } from "../math/scalar.ts";
 import type { Cave } from "./cave.ts";
-import { multiply, OPAQUE } from "./colour.ts";
+import { multiply } from "./colour.ts";
 import { levelFor, sampleColour } from "./colour_map.ts";
-import { filterGrey, sampleGrey } from "./grey_tile.ts";
+import { type GreyTile, sampleGrey, sampleGreyRun } from "./grey_tile.ts";
 import type { Shot } from "./shot.ts";
 import { ROOF, SIDE_EW, SIDE_NS } from "./tags.ts";
 
 /** No span crosses a multiple of this, so where a column starts makes no difference. */
-export const SPAN = 16;
-/** A span is at most this many of the bake's texels long. */
-const SPAN_TEXELS = 1.1;
+const SPAN = 16;
+export const ROCK_SPAN: number = SPAN;
+/** The red and blue bytes, and the alpha. Constants are folded into code only if they are local. */
+const RB = 0x00ff00ff, SOLID = 0xff000000 | 0;
+/** A span is at most this many of the bake's texels long, or this many radians if that is more. */
+const SPAN_TEXELS = 1.5, SPAN_ANGLE = 0.026;
+/** It also ends where depth has changed by this share. */
+const DEPTH_BREAK = 0.04;
 /** The width of the rock's grain, in ground textures. */
 const GRAIN_TILE = 3.4;
 
 /** Linear light: the lamp at its brightest, the pools' glow, and what reaches everywhere. */
 const LAMP_RED = 2.3, LAMP_GREEN = 1.6, LAMP_BLUE = 1.0;
-const GLOW_RED = 0, GLOW_GREEN = 0.62, GLOW_BLUE = 1.5;
+const GLOW_GREEN = 0.62, GLOW_BLUE = 1.5;
 const DIM_RED = 0.01, DIM_GREEN = 0.022, DIM_BLUE = 0.07;
 /** What everything fades to with distance, as bytes. */
 const GLOOM_RED = 7, GLOOM_GREEN = 14, GLOOM_BLUE = 24;
-export const GLOOM: number = GLOOM_RED | GLOOM_GREEN << 8 | GLOOM_BLUE << 16 | OPAQUE;
+export const GLOOM: number = GLOOM_RED | GLOOM_GREEN << 8 | GLOOM_BLUE << 16 | SOLID;
 
-/** A lit point: its colour in bytes, its place, and the square of its normal along each axis. */
+/** A point of the rock, lit. */
 class Point {
-  red: number = 0.5;
-  green: number = 0.5;
-  blue: number = 0.5;
+  colour: number = 0;
   x: number = 0.5;
   y: number = 0.5;
   z: number = 0.5;
-  alongX: number = 0.5;
-  alongY: number = 0.5;
-  alongZ: number = 0.5;
   /** The ground that one pixel covers. */
   footprint: number = 0.5;
+  /** The axis that it faces most (0 is x, 1 y, 2 z), the next, and how much that counts, to 170. */
+  axis: number = 0;
+  otherAxis: number = 0;
+  other: number = 0;
   /** How strongly the grain shows, in 256ths. */
   rough: number = 0;
+
+  /** Chooses the axes from the squares of the normal's components, which add up to about 2^14. */
+  face(x: number, y: number, z: number): void {
+    const most = Math.max(x, y, z), least = Math.min(x, y, z);
+    this.axis = z === most ? 2 : x === most ? 0 : 1;
+    this.otherAxis = this.axis === 2 ? (x > y ? 0 : 1) : z === least ? 1 - this.axis : 2;
+    this.other = Math.max(0, 170 - (most - (x + y + z - most - least) >> 4));
+  }
 }
 
-/** The span's grain: 0 leaves a colour alone, and ±32768 doubles or blackens it. */
-const GRAIN = new Int32Array(SPAN);
+/** A pixel's share of a span of so many steps, in 256ths. */
+const SHARES = Int32Array.from({ length: SPAN + 1 }, (_, steps) => 256 / Math.max(steps, 1));
+/** The span's grain: 128 leaves a colour alone. */
+const GRAIN = new Int32Array(SPAN), OTHER_GRAIN = new Int32Array(SPAN);
 /** Where a projection of the grain starts and how it steps, in 65536ths of a finest texel. */
 const PROJECTION = new Int32Array(4);
 
 export class RockShader {
   readonly #cave: Cave;
-  #start: Point = new Point();
-  #end: Point = new Point();
+  readonly #points: readonly Point[] = [new Point(), new Point()];
   #lampX: number = 0.5;
   #lampY: number = 0.5;
   #lampZ: number = 0.5;
-  /** One over the square of the lamp's reach. */
-  #falloff: number = 0.5;
+  /** In a ground unit: lamp reaches, and 256ths of a texel of the bake and of the beds. */
+  #perReach: number = 0.5;
+  #perU: number = 0.5;
+  #perV: number = 0.5;
+  #perBed: number = 0.5;
+  #perFocal: number = 0.5;
   /** One over the distance at which fog hides everything. */
   density: number = 0.5;
 
@@ -63,13 +80,13 @@ export class RockShader {
 
   /** Puts the lamp beside the main shot's eye. From outside the cave it reaches farther. */
   prepare({ world, lens }: Shot): void {
-    const { terrain, extent, tree, options: { fog } } = world, root = tree.levels.at(-1)!;
+    const { terrain, extent, options: { fog } } = world;
     const beyond = (value: number, low: number, high: number): number =>
       Math.max(0, low - value, value - high);
     const outside = length(
       beyond(lens.eyeX, 0, extent.sizeX),
       beyond(lens.eyeY, 0, extent.sizeY),
-      beyond(lens.eyeZ, root.low[0] * terrain.zScale, root.high[0] * terrain.zScale),
+      beyond(lens.eyeZ, this.#cave.low, this.#cave.high),
     );
     const reach = this.#cave.lampReach + 2.5 * outside;
     // Held to one side, it shows shapes that a light at the eye would flatten.
@@ -77,7 +94,11 @@ export class RockShader {
     this.#lampX = lens.eyeX + lens.rightX * arm;
     this.#lampY = lens.eyeY + lens.rightY * arm;
     this.#lampZ = lens.eyeZ;
-    this.#falloff = 1 / (reach * reach);
+    this.#perReach = 1 / reach;
+    this.#perU = this.#cave.floor.shape.width * 256 / extent.sizeX;
+    this.#perV = this.#cave.floor.shape.width * 256 / extent.sizeY;
+    this.#perBed = 6000 / world.tileSize;
+    this.#perFocal = 1 / lens.focalY;
     this.density = fog === "off" ? 0 : 1 / (fog ?? 14 * reach);
   }
 
@@ -85,37 +106,43 @@ export class RockShader {
   shade(shot: Shot, y: number, from: number, to: number, tag: number): void {
     const { target, lens, world } = shot, { depth, stencil } = target;
     const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
+    // What is seen in a pool or through it is dim, and makes do with less.
+    const dim = lens.mirrored || stencil[row + from] !== tag;
     const longest = SPAN_TEXELS * world.extent.side / this.#cave.floor.shape.width;
-    let lit = -1;
+    const perNearness = longest * lens.focalX, shortest = Math.max(2, lens.focalY * SPAN_ANGLE);
+    const grained = !lens.mirrored && world.texture === null, slack = DEPTH_BREAK * (dim ? 3 : 1);
+    let start = this.#points[0], end = this.#points[1], lit = -1;
     for (let x = from, count = 0; x < to; x += count) {
       // A span's far end is the next pixel if that goes on with the surface, so two spans share it.
-      const at = row + x, w = 1 / depth[at], widest = Math.max(longest * lens.focalX / w, 4);
-      const deepest = Math.max(longest, w * 0.02);
+      const at = row + x, nearness = depth[at], widest = Math.max(perNearness * nearness, shortest);
       count = Math.min((x | SPAN - 1) + 1, to) - x;
       let steps = stencil[at + count] === stencil[at] ? count : count - 1;
-      while (steps > 0 && (steps > widest || Math.abs(1 / depth[at + steps] - w) > deepest)) {
+      while (
+        steps > 0 && (steps > widest || Math.abs(depth[at + steps] - nearness) > nearness * slack)
+      ) {
         steps >>= 1;
         count = Math.max(steps, 1);
       }
-      const start = this.#end, end = this.#start;
       if (lit !== x) this.#light(shot, at, x, tag, start);
-      if (steps > 0) {
-        this.#light(shot, at + steps, lit = x + steps, tag, end);
-        this.#start = start;
-        this.#end = end;
-      }
-      paintSpan(shot, start, steps > 0 ? end : start, Math.max(steps, 1), count, out + x);
+      if (steps > 0) this.#light(shot, at + steps, lit = x + steps, tag, end);
+      const last = steps > 0 ? end : start;
+      if (grained) findGrain(shot, start, last, steps, count);
+      const rough = grained ? start.rough : 0;
+      blendSpan(shot.pixels, out + x, count, start.colour, last.colour, steps, rough);
+      if (world.texture !== null) addTexture(shot, start, last, steps, count, out + x);
+      end = steps > 0 ? start : end;
+      start = last;
     }
   }
 
   #light(shot: Shot, at: number, column: number, tag: number, point: Point): void {
     const { world, lens } = shot, { extent } = world;
-    const w = 1 / shot.target.depth[at];
+    const w = 1 / shot.target.depth[at], pixel = w * this.#perFocal;
     const x = lens.eyeX + (lens.rayX + lens.stepX * column) * w;
     const y = lens.eyeY + (lens.rayY + lens.stepY * column) * w, z = lens.eyeZ + lens.rayZ * w;
-    const face = tag === ROOF ? this.#cave.roof : this.#cave.floor, size = face.shape.width;
-    const u = x / extent.sizeX * size * 256 | 0, v = y / extent.sizeY * size * 256 | 0;
-    const level = levelFor(face.shape, w / lens.focalY * size / extent.side);
+    const face = tag === ROOF ? this.#cave.roof : this.#cave.floor;
+    const level = levelFor(face.shape, pixel * this.#perU / 256);
+    const u = x * this.#perU | 0, v = y * this.#perV | 0;
     const shape = sampleColour(face.shape, level, u, v);
     const colour = sampleColour(face.colour, level, u, v);
     let normalX = (shape & 255) - 128, normalY = (shape >> 8 & 255) - 128;
@@ -125,114 +152,121 @@ export class RockShader {
       normalY = tag === SIDE_EW ? 0 : y * 2 < extent.sizeY ? 127 : -127;
       normalZ = 0;
     }
-    const squared = normalX * normalX + normalY * normalY + normalZ * normalZ + 1;
 
     const toX = this.#lampX - x, toY = this.#lampY - y, toZ = this.#lampZ - z;
-    const range = toX * toX + toY * toY + toZ * toZ + 1e-30, distance = Math.sqrt(range);
-    const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) /
-      (distance * Math.sqrt(squared));
-    const dimming = 1 + range * this.#falloff;
-    const lamp = (0.12 + 0.88 * facing) / (dimming * Math.sqrt(dimming));
-    let glow = (shape >>> 24) / 255;
-    glow *= glow;
+    const distance = Math.sqrt(toX * toX + toY * toY + toZ * toZ) + 1e-30;
+    const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) / (distance * 127);
+    const away = distance * this.#perReach;
+    const lamp = (0.12 + 0.88 * facing) / (1 + away * away * (1.2 + 0.7 * away));
+    const glow = Math.imul(shape >>> 24, shape >>> 24) * (1 / 65025);
 
     // Beds of paler and darker rock lie nearly level.
-    const perBed = 6000 / world.tileSize;
-    const bed = sampleGrey(world.clouds, 0, (x + y) * perBed * 0.5 | 0, (z * 6 + x) * perBed | 0);
+    const perBed = this.#perBed;
+    const bed = sampleGrey(world.clouds, 2, (x + y) * perBed * 0.5 | 0, (z * 6 + x) * perBed | 0);
     const clear = Math.max(0, 1 - distance * this.density), seen = clear * clear;
-    const tone = (0.72 + bed * 0.0016) * seen;
+    const tone = (0.72 + bed * 0.0016) * seen, unseen = 1 - seen;
     // The square root turns linear light into bytes, nearly as sRGB does.
-    point.red = GLOOM_RED * (1 - seen) +
-      (colour & 255) * tone * Math.sqrt(LAMP_RED * lamp + GLOW_RED * glow + DIM_RED);
-    point.green = GLOOM_GREEN * (1 - seen) +
-      (colour >> 8 & 255) * tone * Math.sqrt(LAMP_GREEN * lamp + GLOW_GREEN * glow + DIM_GREEN);
-    point.blue = GLOOM_BLUE * (1 - seen) +
-      (colour >> 16 & 255) * tone * Math.sqrt(LAMP_BLUE * lamp + GLOW_BLUE * glow + DIM_BLUE);
+    const red = (colour & 255) * Math.sqrt(LAMP_RED * lamp + DIM_RED);
+    const green = (colour >> 8 & 255) *
+      Math.sqrt(LAMP_GREEN * lamp + GLOW_GREEN * glow + DIM_GREEN);
+    const blue = (colour >> 16 & 255) * Math.sqrt(LAMP_BLUE * lamp + GLOW_BLUE * glow + DIM_BLUE);
+    point.colour = Math.min(red * tone + GLOOM_RED * unseen | 0, 255) |
+      Math.min(green * tone + GLOOM_GREEN * unseen | 0, 255) << 8 |
+      Math.min(blue * tone + GLOOM_BLUE * unseen | 0, 255) << 16;
     point.x = x;
     point.y = y;
     point.z = z;
-    point.alongX = normalX * normalX / squared;
-    point.alongY = normalY * normalY / squared;
-    point.alongZ = normalZ * normalZ / squared;
-    // A slanted surface gives a pixel a long footprint; this is the mean of its length and width.
-    point.footprint = w / (lens.focalY * Math.sqrt(facing + 0.04));
+    // A slanted surface gives a pixel a longer footprint.
+    point.footprint = pixel * (facing < 0.5 ? 3 - 3.6 * facing : 1.2);
     point.rough = colour >>> 24;
+    point.face(
+      Math.imul(normalX, normalX),
+      Math.imul(normalY, normalY),
+      Math.imul(normalZ, normalZ),
+    );
   }
 }
 
-/** Sets `PROJECTION` to a span seen along an axis: 0 is x, 1 is y and 2 is z. */
-function project(start: Point, end: Point, axis: number, steps: number, scale: number): void {
+/** Sets `PROJECTION` to a span seen along an axis. */
+function project(start: Point, end: Point, axis: number, scale: number, steps: number): void {
   const s0 = axis === 0 ? start.y : start.x, t0 = axis === 2 ? start.y : -start.z;
   const s1 = axis === 0 ? end.y : end.x, t1 = axis === 2 ? end.y : -end.z;
+  const perStep = scale / Math.max(steps, 1);
   PROJECTION[0] = s0 * scale | 0;
   PROJECTION[1] = t0 * scale | 0;
-  PROJECTION[2] = (s1 - s0) * scale / steps | 0;
-  PROJECTION[3] = (t1 - t0) * scale / steps | 0;
+  PROJECTION[2] = (s1 - s0) * perStep | 0;
+  PROJECTION[3] = (t1 - t0) * perStep | 0;
 }
 
-/** Adds `weight` 256ths of the projected rock to `GRAIN`. */
-function addGrain({ world: { rock } }: Shot, level: number, weight: number, count: number): void {
-  const { texels } = rock, first = rock.offsets[level];
-  const bits = rock.bits - level, last = (1 << bits) - 1, shift = level + 8;
-  const stepS = PROJECTION[2], stepT = PROJECTION[3];
-  let s = PROJECTION[0] - (128 << shift) | 0, t = PROJECTION[1] - (128 << shift) | 0;
-  for (let k = 0; k < count; k++, s = s + stepS | 0, t = t + stepT | 0) {
-    const x = s >> shift, y = t >> shift;
-    const four = texels[first + ((y >> 8 & last) << bits | x >> 8 & last) | 0];
-    GRAIN[k & SPAN - 1] += Math.imul(filterGrey(four, x & 255, y & 255) - 128, weight);
+const PROJECTED = new Int32Array(SPAN);
+
+function sampleProjection(rock: GreyTile, level: number, into: Int32Array, count: number): void {
+  const p = PROJECTION;
+  sampleGreyRun(rock, level, p[0], p[1], p[2], p[3], into, count);
+}
+
+/** Sets `GRAIN` to the rock, projected along the axes that a span most faces so as not to smear. */
+function findGrain({ world }: Shot, start: Point, end: Point, steps: number, count: number): void {
+  const { rock } = world, perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
+  const level = levelFor(rock, start.footprint * perUnit), { axis, otherAxis, other } = start;
+  project(start, end, axis, perUnit * 65536, steps);
+  sampleProjection(rock, level, GRAIN, count);
+  if (other === 0) return;
+  project(start, end, otherAxis, perUnit * 65536, steps);
+  sampleProjection(rock, level, OTHER_GRAIN, count);
+  // The weights add up to more than one, or a blend of two would look washed out.
+  const own = 256 - (other >> 1);
+  for (let k = 0; k < count; k++) {
+    const sum = Math.imul(GRAIN[k] - 128, own) + Math.imul(OTHER_GRAIN[k] - 128, other) | 0;
+    GRAIN[k] = (sum >> 8) + 128;
   }
 }
 
-/** Paints `count` pixels from `out`, on the way from `start` to `end`, which is `steps` pixels on. */
-function paintSpan(
-  shot: Shot,
+/** Writes `count` pixels from `out`, on the way from one colour to another `steps` pixels on. */
+function blendSpan(
+  pixels: Int32Array,
+  out: number,
+  count: number,
+  from: number,
+  to: number,
+  steps: number,
+  rough: number,
+): void {
+  const share = SHARES[steps];
+  const stepRb = Math.imul((to & RB) - (from & RB), share);
+  const stepGreen = Math.imul((to & 0xff00) - (from & 0xff00), share) >> 8;
+  let rb = (from & RB) << 8 | 0x00800080, green = from & 0xff00 | 0x80;
+  if (rough === 0) {
+    for (let k = 0; k < count; k++, rb = rb + stepRb | 0, green = green + stepGreen | 0) {
+      pixels[out + k | 0] = rb >>> 8 & RB | green & 0xff00 | SOLID;
+    }
+    return;
+  }
+  for (let k = 0; k < count; k++, rb = rb + stepRb | 0, green = green + stepGreen | 0) {
+    const gain = 128 + (Math.imul(GRAIN[k & SPAN - 1] - 128, rough) >> 8) | 0;
+    // Each channel gets nine bits, and the ninth saturates the other eight.
+    const lit = Math.imul(rb >>> 8 & RB, gain) >>> 7 & 0x01ff01ff, over = lit & 0x01000100;
+    pixels[out + k | 0] = (lit | over - (over >> 8)) & RB |
+      Math.min(Math.imul(green, gain) >> 7, 0xff00) & 0xff00 | SOLID;
+  }
+}
+
+/** Multiplies a span's pixels by the user's texture. */
+function addTexture(
+  { world, pixels }: Shot,
   start: Point,
   end: Point,
   steps: number,
   count: number,
   out: number,
 ): void {
-  const { pixels, world } = shot, { rock, texture } = world;
-  // The rock is projected along each axis that the surface faces, so it is nowhere smeared.
-  const weightX = Math.max(0, start.alongX + end.alongX - 0.5);
-  const weightY = Math.max(0, start.alongY + end.alongY - 0.5);
-  const weightZ = Math.max(0, start.alongZ + end.alongZ - 0.5);
-  if (texture === null) {
-    const perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
-    const level = levelFor(rock, start.footprint * perUnit);
-    const strength = start.rough / (length(weightX, weightY, weightZ) + 1e-9);
-    for (let axis = 0; axis < 3; axis++) {
-      const weight = (axis === 0 ? weightX : axis === 1 ? weightY : weightZ) * strength | 0;
-      if (weight === 0) continue;
-      project(start, end, axis, steps, perUnit * 65536);
-      addGrain(shot, level, weight, count);
-    }
-  }
-
-  const perStep = 256 / steps;
-  const stepRed = (end.red - start.red) * perStep | 0;
-  const stepGreen = (end.green - start.green) * perStep | 0;
-  const stepBlue = (end.blue - start.blue) * perStep | 0;
-  let red = start.red * 256 | 0, green = start.green * 256 | 0, blue = start.blue * 256 | 0;
-  for (let k = 0; k < count; k++) {
-    const gain = Math.max(256 + (GRAIN[k & SPAN - 1] >> 7), 0);
-    GRAIN[k & SPAN - 1] = 0;
-    pixels[out + k | 0] = Math.min(Math.imul(red, gain) >> 16, 255) |
-      Math.min(Math.imul(green, gain) >> 16, 255) << 8 |
-      Math.min(Math.imul(blue, gain) >> 16, 255) << 16 | OPAQUE;
-    red = red + stepRed | 0;
-    green = green + stepGreen | 0;
-    blue = blue + stepBlue | 0;
-  }
-  if (texture === null) return;
-
-  const perUnit = texture.width / world.tileSize, aspect = texture.height / texture.width;
+  const texture = world.texture!, aspect = texture.height / texture.width;
+  const perUnit = texture.width / world.tileSize;
   const level = levelFor(texture, start.footprint * perUnit);
-  const axis = weightZ >= Math.max(weightX, weightY) ? 2 : weightX > weightY ? 0 : 1;
-  project(start, end, axis, steps, perUnit * 65536);
+  project(start, end, start.axis, perUnit * 65536, steps);
   for (let k = 0; k < count; k++) {
     const s = PROJECTION[0] + PROJECTION[2] * k, t = (PROJECTION[1] + PROJECTION[3] * k) * aspect;
     const texel = sampleColour(texture, level, s >> 8, t >> 8);
-    pixels[out + k] = multiply(pixels[out + k], texel) | OPAQUE;
+    pixels[out + k] = multiply(pixels[out + k], texel) | SOLID;
   }
 }

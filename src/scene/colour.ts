@@ -6,6 +6,8 @@ export type Rgb = readonly [number, number, number];
 export const OPAQUE = 0xff000000 | 0;
 /** The red and blue bytes. */
 export const LANES = 0x00ff00ff;
+/** The engine folds a constant into code only if it is neither exported nor imported. */
+const RB = LANES;
 
 /** Channels of 0 or more; they stop at 255. */
 export function pack(red: number, green: number, blue: number): number {
@@ -15,9 +17,9 @@ export function pack(red: number, green: number, blue: number): number {
 /** From `a` at 0 to `b` at 256, in all four channels. */
 export function mix(a: number, b: number, share: number): number {
   const rest = 256 - share;
-  const rb = Math.imul(a & LANES, rest) + Math.imul(b & LANES, share) + 0x00800080 | 0;
-  const ga = Math.imul(a >>> 8 & LANES, rest) + Math.imul(b >>> 8 & LANES, share) + 0x00800080 | 0;
-  return rb >>> 8 & LANES | ga & ~LANES;
+  const rb = Math.imul(a & RB, rest) + Math.imul(b & RB, share) + 0x00800080 | 0;
+  const ga = Math.imul(a >>> 8 & RB, rest) + Math.imul(b >>> 8 & RB, share) + 0x00800080 | 0;
+  return rb >>> 8 & RB | ga & ~RB;
 }
 
 /** The mean of two colours. */

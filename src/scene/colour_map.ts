@@ -1,6 +1,7 @@
 import type { Image } from "../math/grid.ts";
 import { sharedInts } from "../math/memory.ts";
-import { LANES } from "./colour.ts";
+
+const RB = 0x00ff00ff;
 
 /**
  * Packed colours with their mipmaps. Each level has a border one texel wide, so filtering needs no
@@ -71,11 +72,11 @@ export function blend(texels: Int32Array, at: number, pitch: number, s: number, 
   const a = texels[at], b = texels[at + 1 | 0];
   const c = texels[at + pitch | 0], d = texels[at + pitch + 1 | 0];
   const wd = Math.imul(s, t) >> 8, wb = s - wd | 0, wc = t - wd | 0, wa = 256 - s - wc | 0;
-  const rb = Math.imul(a & LANES, wa) + Math.imul(b & LANES, wb) + Math.imul(c & LANES, wc) +
-      Math.imul(d & LANES, wd) + 0x00800080 | 0;
-  const ga = Math.imul(a >>> 8 & LANES, wa) + Math.imul(b >>> 8 & LANES, wb) +
-      Math.imul(c >>> 8 & LANES, wc) + Math.imul(d >>> 8 & LANES, wd) + 0x00800080 | 0;
-  return rb >>> 8 & LANES | ga & ~LANES;
+  const rb = Math.imul(a & RB, wa) + Math.imul(b & RB, wb) + Math.imul(c & RB, wc) +
+      Math.imul(d & RB, wd) + 0x00800080 | 0;
+  const ga = Math.imul(a >>> 8 & RB, wa) + Math.imul(b >>> 8 & RB, wb) +
+      Math.imul(c >>> 8 & RB, wc) + Math.imul(d >>> 8 & RB, wd) + 0x00800080 | 0;
+  return rb >>> 8 & RB | ga & ~RB;
 }
 
 /** The bilinear colour at (u, v), in 256ths of a finest texel; wrapped if tiled, else clamped. */

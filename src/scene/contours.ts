@@ -1,4 +1,3 @@
-import { KNOT_BITS } from "./air.ts";
 import { mix, OPAQUE, pack } from "./colour.ts";
 import type { Shot } from "./shot.ts";
 import { bilinear } from "./terrain.ts";
@@ -40,7 +39,7 @@ export function drawContours(
     if (!(cover > 0)) continue;
     // Lines fade out before they crowd into a blot.
     const room = Math.min(1, 0.25 * (bold ? 2 : 1) / (perPixel * halfWidth * 2));
-    const clear = 1 - air.fogAt(w * air.rayLength[x >> KNOT_BITS]);
+    const clear = 1 - air.fogAt(w * air.rayLength[x >> air.bits]);
     const at = y * shot.pitch + x + shot.origin;
     pixels[at] = mix(pixels[at], INK, Math.min(cover, 1) * room * room * clear * 190 | 0) | OPAQUE;
   }

@@ -1,140 +1,44 @@
-import { sharedBytes, sharedFloats } from "../math/memory.ts";
+// The mesh is a quadtree of square blocks. A block has a vertex at its centre and may have one in
+// the middle of each side; a quarter with both its side vertices may be a block in turn.
+//
+//   o---N---o     Each such vertex has an error: how far the mesh strays without it. No error is
+//   | \ | / |     less than that of a vertex which needs it, so whichever vertices a view
+//   W---C---o     chooses by error and distance, neighbours agree and there is no crack.
+//   | / | \ |
+//   o---o---o     A block's record holds C, N and W; the other two sides are its neighbours'.
+import { sharedBytes } from "../math/memory.ts";
+import { type Bounds, buildBounds } from "./bounds.ts";
 import { extentOf, type Terrain } from "./terrain.ts";
 
-/** Cells along a patch's side. A node of level L is a patch whose cells are 2^L samples wide. */
-export const PATCH = 8;
-
-/** The nodes of one level, row by row. */
+/** The blocks of one size. */
 export interface TreeLevel {
-  readonly across: number;
-  readonly down: number;
-  /** The heights that a node's ground lies between; `low > high` if it is all void. */
-  readonly low: Float32Array;
-  readonly high: Float32Array;
-  /**
-   * How far a node's patch strays from the ground, in ground units. It is never less than that of a
-   * finer node that it holds or touches, which keeps drawn neighbours within one level.
-   */
-  readonly error: Float32Array;
-  /** 1 where a node is at the map's edge or near a void. */
-  readonly rim: Uint8Array;
+  /** Half a block's side, in samples. */
+  readonly half: number;
+  /** Block (x, y) has its record at `start + y·perRow + x·perBlock` in the tree's codes. */
+  readonly start: number;
+  readonly perRow: number;
+  readonly perBlock: number;
 }
 
-/** A quadtree of patches: levels from the finest to a single root. */
 export interface DetailTree {
+  /** From the finest to the root. */
   readonly levels: readonly TreeLevel[];
-  /** The most that a cell's two triangles stray from its bilinear surface, if cells are divided. */
-  readonly twist: number;
+  /** Errors, a byte each: for every block its centre's, its north side's and its west side's. */
+  readonly codes: Uint8Array;
+  /** The error, in ground units, that each code stands for. */
+  readonly errors: Float32Array;
+  readonly bounds: readonly Bounds[];
 }
 
-function emptyLevel(across: number, down: number): TreeLevel {
-  const count = across * down;
-  const low = sharedFloats(count).fill(Infinity), high = sharedFloats(count).fill(-Infinity);
-  return { across, down, low, high, error: sharedFloats(count), rim: sharedBytes(count) };
+// A code is the top of a float: eight to each doubling, counted from one too small to matter.
+const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
+
+function topOf(error: number): number {
+  FLOAT[0] = error;
+  return FLOAT_BITS[0] >> 20;
 }
 
-function finestLevel({ width, height }: Terrain, surfaces: readonly Float32Array[]): TreeLevel {
-  const level = emptyLevel(Math.ceil((width - 1) / PATCH), Math.ceil((height - 1) / PATCH));
-  const { across, down, rim } = level;
-  for (const heights of surfaces) {
-    for (let y = 0, node = 0; y < down; y++) {
-      for (let x = 0; x < across; x++, node++) {
-        let low = level.low[node], high = level.high[node], sum = 0;
-        const count = Math.min(PATCH + 1, width - x * PATCH);
-        for (let j = y * PATCH, last = Math.min(j + PATCH, height - 1); j <= last; j++) {
-          for (let at = j * width + x * PATCH, end = at + count; at < end; at++) {
-            const value = heights[at];
-            if (value < low) low = value;
-            if (value > high) high = value;
-            sum += value;
-          }
-        }
-        level.low[node] = low;
-        level.high[node] = high;
-        if (x === 0 || y === 0 || x === across - 1 || y === down - 1) rim[node] = 1;
-        if (!Number.isNaN(sum)) continue;
-        for (let j = Math.max(0, y - 1); j <= Math.min(down - 1, y + 1); j++) {
-          rim.fill(1, j * across + Math.max(0, x - 1), j * across + Math.min(across, x + 2));
-        }
-      }
-    }
-  }
-  return level;
-}
-
-/** How far a cell's triangles stray from the heights under them; NaN if it meets a void. */
-function cellError(
-  heights: Float32Array,
-  width: number,
-  i0: number,
-  j0: number,
-  across: number,
-  down: number,
-): number {
-  const corner = j0 * width + i0;
-  const nw = heights[corner], ne = heights[corner + across];
-  const sw = heights[corner + down * width], se = heights[corner + down * width + across];
-  // Four samples a side: anything narrower is already in the errors of finer levels.
-  const gap = Math.max(across, down) + 3 >> 2;
-  const perI = 1 / across, perJ = 1 / down;
-  let worst = 0, sum = 0;
-  for (let j = 0; j <= down; j += gap) {
-    const t = j * perJ, row = corner + j * width;
-    const west = nw + (sw - nw) * t, east = ne + (se - ne) * t;
-    for (let i = 0; i <= across; i += gap) {
-      const s = i * perI;
-      const drawn = s + t <= 1 ? west + (ne - nw) * s : east + (sw - se) * (1 - s);
-      const error = Math.abs(drawn - heights[row + i]);
-      if (error > worst) worst = error;
-      sum += error;
-    }
-  }
-  return Number.isNaN(sum) ? NaN : worst;
-}
-
-function coarserLevel(
-  finer: TreeLevel,
-  spacing: number,
-  terrain: Terrain,
-  surfaces: readonly Float32Array[],
-): TreeLevel {
-  const level = emptyLevel(finer.across + 1 >> 1, finer.down + 1 >> 1);
-  const { across, down, low, high, error, rim } = level;
-  const raise = (x: number, y: number, least: number): void => {
-    const inside = x >= 0 && y >= 0 && x < across && y < down;
-    if (inside && error[y * across + x] < least) error[y * across + x] = least;
-  };
-  for (let y = 0, child = 0; y < finer.down; y++) {
-    for (let x = 0; x < finer.across; x++, child++) {
-      const node = (y >> 1) * across + (x >> 1);
-      low[node] = Math.min(low[node], finer.low[child]);
-      high[node] = Math.max(high[node], finer.high[child]);
-      rim[node] |= finer.rim[child];
-      raise(x - 1 >> 1, y >> 1, finer.error[child]);
-      raise(x + 1 >> 1, y >> 1, finer.error[child]);
-      raise(x >> 1, y - 1 >> 1, finer.error[child]);
-      raise(x >> 1, y + 1 >> 1, finer.error[child]);
-    }
-  }
-  const { width, height, zScale } = terrain;
-  const { dx, dy } = extentOf(terrain);
-  // Beside a void it is the outline that strays, by about a cell.
-  const outline = spacing * Math.max(dx, dy) / 2;
-  for (const heights of surfaces) {
-    for (let j = 0, y = 0; j < height - 1; j += spacing, y++) {
-      const rows = Math.min(spacing, height - 1 - j), first = Math.floor(y / PATCH) * across;
-      for (let i = 0, x = 0; i < width - 1; i += spacing, x++) {
-        const node = first + Math.floor(x / PATCH);
-        if (low[node] > high[node]) continue;
-        const own = cellError(heights, width, i, j, Math.min(spacing, width - 1 - i), rows);
-        const stray = Number.isNaN(own) ? outline : own * zScale;
-        if (stray > error[node]) error[node] = stray;
-      }
-    }
-  }
-  return level;
-}
-
+/** The most that any cell's two triangles stray from its bilinear surface, in ground units. */
 function greatestTwist({ width, zScale }: Terrain, surfaces: readonly Float32Array[]): number {
   let worst = 0;
   for (const h of surfaces) {
@@ -146,11 +50,115 @@ function greatestTwist({ width, zScale }: Terrain, surfaces: readonly Float32Arr
   return worst * zScale / 4;
 }
 
+/** A block's own errors before they are coded: its centre's, then north, west, south, east. */
+const STRAY = new Float64Array(5);
+
+/** Raises the codes of one row of blocks to their own errors on a surface. */
+function measureRow(
+  terrain: Terrain,
+  h: Float32Array,
+  { half, start, perRow }: TreeLevel,
+  y: number,
+  codes: Uint8Array,
+  zero: number,
+): void {
+  const { width, height, zScale } = terrain, { dx, dy } = extentOf(terrain);
+  // Blocks that overhang the map are squashed onto its edge, which moves their middles.
+  const j0 = y * 2 * half, j1 = Math.min(j0 + half, height - 1);
+  const j2 = Math.min(j1 + half, height - 1), t = (j1 - j0) / (j2 - j0);
+  const top = j0 * width, middle = j1 * width, bottom = j2 * width;
+  const perEast = zScale / (4 * half * dx), perSouth = zScale / (4 * half * dy);
+  const outline = half * Math.max(dx, dy) / 2, finest = half === terrain.step;
+  for (let x = 0, i0 = 0, at = start + y * perRow; i0 < width - 1; x++, i0 += 2 * half, at += 3) {
+    const i1 = Math.min(i0 + half, width - 1), i2 = Math.min(i1 + half, width - 1);
+    const s = i2 - i0 === 2 * half ? 0.5 : (i1 - i0) / (i2 - i0);
+    const nw = h[top + i0], n = h[top + i1], ne = h[top + i2];
+    const w = h[middle + i0], c = h[middle + i1], e = h[middle + i2];
+    const sw = h[bottom + i0], so = h[bottom + i1], se = h[bottom + i2];
+    // A quarter's diagonal runs to its parent's centre.
+    let drawn = s > t ? nw + (ne - nw) * s + (se - ne) * t : nw + (sw - nw) * t + (se - sw) * s;
+    if ((x + y & 1) === 1) {
+      drawn = s + t <= 1 ? nw + (ne - nw) * s + (sw - nw) * t : se + (sw - se) * (1 - s) +
+        (ne - se) * (1 - t);
+    }
+    STRAY[0] = Math.abs(c - drawn);
+    STRAY[1] = Math.abs(n - nw - (ne - nw) * s);
+    STRAY[2] = Math.abs(w - nw - (sw - nw) * t);
+    STRAY[3] = Math.abs(so - sw - (se - sw) * s);
+    STRAY[4] = Math.abs(e - ne - (se - ne) * t);
+    // The finest cells are all split one way, which takes both side vertices in two quarters.
+    const flipNw = finest ? Math.abs(nw + c - n - w) / 2 : 0;
+    const flipSe = finest ? Math.abs(se + c - so - e) / 2 : 0;
+    // What the eye can see is the error at right angles to the ground.
+    const east = (ne + se - nw - sw) * perEast, south = (sw + se - nw - ne) * perSouth;
+    const scale = zScale / Math.sqrt(1 + east * east + south * south);
+    const allVoid = scale !== scale && nw !== nw && n !== n && ne !== ne && w !== w && c !== c &&
+      e !== e && sw !== sw && so !== so && se !== se;
+    if (allVoid) continue;
+    for (let vertex = 0; vertex < 5; vertex++) {
+      const flip = vertex === 0 ? 0 : vertex < 3 ? flipNw : flipSe;
+      const error = (STRAY[vertex] < flip ? flip : STRAY[vertex]) * scale;
+      // Beside a void it is the outline that strays.
+      const code = Math.min(topOf(error === error ? error : outline) - zero, 255);
+      const slot = vertex < 3 ? at + vertex : vertex === 3 ? at + perRow + 1 : at + 5;
+      codes[slot] = Math.max(codes[slot], code);
+    }
+  }
+}
+
+/** Raises the codes of one row of blocks to those of the vertices that need them. */
+function raiseSides(level: TreeLevel, finer: TreeLevel, y: number, codes: Uint8Array): void {
+  // Row y of the finer blocks: each centre needs the two nearest sides of its parent.
+  const parents = level.start + (y >> 1) * level.perRow;
+  for (let x = 0, at = finer.start + y * finer.perRow; x < finer.perRow / 3 - 1; x++, at += 3) {
+    const parent = parents + (x >> 1) * 3;
+    const across = parent + 1 + (y & 1) * level.perRow, down = parent + 2 + (x & 1) * 3;
+    codes[across] = Math.max(codes[across], codes[at]);
+    codes[down] = Math.max(codes[down], codes[at]);
+  }
+}
+
+function raiseCentres({ start, perRow }: TreeLevel, y: number, codes: Uint8Array): void {
+  for (let at = start + y * perRow, end = at + perRow - 3; at < end; at += 3) {
+    const sides = Math.max(codes[at + 1], codes[at + 2], codes[at + perRow + 1], codes[at + 5]);
+    codes[at] = Math.max(codes[at], sides);
+  }
+}
+
 /** One tree for all of `surfaces`, so that they share a triangulation. */
 export function buildDetailTree(terrain: Terrain, surfaces: readonly Float32Array[]): DetailTree {
-  const levels = [finestLevel(terrain, surfaces)];
-  for (let last = levels[0]; last.across * last.down > 1; levels.push(last)) {
-    last = coarserLevel(last, 1 << levels.length, terrain, surfaces);
+  const { width, height, step } = terrain;
+  const blocks = (cells: number, half: number): number => Math.ceil(cells / (2 * half));
+  const levels: TreeLevel[] = [];
+  let length = 0;
+  for (let half = step; levels.length === 0 || half < Math.max(width, height, 3) - 1; half *= 2) {
+    // Blocks within a cell all share one record.
+    const perRow = half < 1 ? 0 : (blocks(width - 1, half) + 1) * 3;
+    levels.push({ half, start: length, perRow, perBlock: half < 1 ? 0 : 3 });
+    length += half < 1 ? 3 : perRow * (blocks(height - 1, half) + 1);
   }
-  return { levels, twist: terrain.step < 1 ? greatestTwist(terrain, surfaces) : 0 };
+
+  const zero = topOf(extentOf(terrain).side * 4) - 255;
+  const errors = Float32Array.from({ length: 256 }, (_, code) => {
+    FLOAT_BITS[0] = (zero + code << 20) + (1 << 19);
+    return code === 0 ? 0 : FLOAT[0];
+  });
+  const codes = sharedBytes(length);
+  const twist = step < 1 ? greatestTwist(terrain, surfaces) : 0;
+  levels.forEach((level, index) => {
+    const { half, start } = level, finer = levels[index - 1];
+    const least = topOf(twist * Math.min(1, 4 * half * half)) - zero;
+    if (least > 0) codes.fill(Math.min(least, 255), start);
+    if (half < 1) return;
+    const rows = blocks(height - 1, half);
+    for (const heights of surfaces) {
+      for (let y = 0; y < rows; y++) measureRow(terrain, heights, level, y, codes, zero);
+    }
+    if (finer?.half >= 1) {
+      for (let y = 0; y < blocks(height - 1, finer.half); y++) raiseSides(level, finer, y, codes);
+    }
+    for (let y = 0; y < rows; y++) raiseCentres(level, y, codes);
+  });
+
+  return { levels, codes, errors, bounds: buildBounds(terrain, surfaces) };
 }

@@ -1,119 +1,133 @@
-// Ground is its baked surface × tiled close-up detail, under fog. A run is cut into spans of like
-// depth. What changes slowly is worked out once a span; then one of a few tight loops does its pixels.
+// Ground is its baked surface under fog, times tiled close-up detail. A run is cut into spans of like
+// depth. What changes slowly is worked out once a span, and the surface is looked up only about once
+// a texel, so that a near pixel costs little more than its detail.
 import { smoothstep } from "../math/scalar.ts";
-import { KNOT, KNOT_BITS } from "./air.ts";
-import { LANES, multiply, OPAQUE } from "./colour.ts";
-import { blend, type ColourMap, levelFor, sampleColour } from "./colour_map.ts";
-import { filterGrey, type GreyTile } from "./grey_tile.ts";
+import { mix, multiply } from "./colour.ts";
+import { type ColourMap, sampleColour } from "./colour_map.ts";
+import { sampleGreyRun } from "./grey_tile.ts";
 import { ROCK_ALPHA } from "./lighting.ts";
 import type { Shot } from "./shot.ts";
 
+const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
-const DEPTH_BREAK = 0.04;
+const DEPTH_BREAK = 0.06;
 /** Beyond this mipmap level the detail has blurred to an even grey. */
-const LAST_DETAIL_LEVEL = 5;
-/** Underfoot, the detail is laid over itself this many times finer. */
+const LAST_DETAIL_LEVEL = 4;
+/** Where even the finest level is magnified, the detail is laid over itself this many times finer. */
 const FINER = 7;
-/** Scattering each span's mipmap level hides the step between levels without a second look-up. */
-const LEVEL_DITHER = Float64Array.of(0.76, 1.1, 0.92, 1.3);
 
 /** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
 const SPAN = new Float64Array(6);
 /** The surface's coordinates at the eye, and along the first pixel's ray and its step. */
 const EYE_U = 0, EYE_V = 1, RAY_U = 2, RAY_V = 3, STEP_U = 4, STEP_V = 5;
-/** The span's surface colours, before detail and fog. */
-const BASE = new Int32Array(KNOT);
-/** Where the detail starts and how it steps, in 65536ths of a finest texel. */
-const DETAIL = new Int32Array(4);
+/** The span's looked-up surface colours, and its detail at each pixel. */
+const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), FINE = new Int32Array(64);
 
+// A float's bits are nearly its logarithm, in units of 2^23 to the octave.
+const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
+const OCTAVE_BITS = 23, OCTAVE = 1 << OCTAVE_BITS;
+
+function octaves(value: number): number {
+  FLOAT[0] = value;
+  return FLOAT_BITS[0] - 127 * OCTAVE | 0;
+}
+
+/** Scattering each span's mipmap level hides the step between levels without a second look-up. */
+const LEVEL_DITHER = Int32Array.of(-3, 1, -1, 3).map((eighths) => eighths * OCTAVE / 8);
+
+/**
+ * Looks up the surface at every `gap`th of `count` pixels and at the last, under `fog` 256ths of
+ * `haze`. Alpha fades with the fog, and is then or-ed with `alpha`.
+ */
 function fetchSurface(
   surface: ColourMap,
   level: number,
   depth: Float32Array,
-  at: number,
+  first: number,
   count: number,
+  gap: number,
+  haze: number,
+  fog: number,
+  alpha: number,
+  into: Int32Array,
+  start: number,
 ): void {
-  const { texels } = surface, start = surface.offsets[level], pitch = (surface.width >> level) + 2;
-  const lastU = (surface.width << 8) - 1, lastV = (surface.height << 8) - 1;
-  const eyeU = SPAN[EYE_U], eyeV = SPAN[EYE_V], stepU = SPAN[STEP_U], stepV = SPAN[STEP_V];
-  let rayU = SPAN[RAY_U], rayV = SPAN[RAY_V];
-  for (let k = 0; k < count; k++, rayU += stepU, rayV += stepV) {
-    const w = 1 / depth[at + k | 0];
-    let u = eyeU + rayU * w | 0, v = eyeV + rayV * w | 0;
+  const { texels } = surface, pitch = (surface.width >> level) + 2 | 0;
+  const origin = surface.offsets[level] | 0, shrink = 1 / (1 << level);
+  const lastU = (surface.width >> level << 8) + 128 | 0;
+  const lastV = (surface.height >> level << 8) + 128 | 0;
+  const eyeU = SPAN[EYE_U] * shrink + 128, eyeV = SPAN[EYE_V] * shrink + 128;
+  const rayU = SPAN[RAY_U] * shrink, rayV = SPAN[RAY_V] * shrink;
+  const stepU = SPAN[STEP_U] * shrink, stepV = SPAN[STEP_V] * shrink;
+  const clear = 256 - fog | 0, last = count - 1 | 0;
+  const hazeRb = Math.imul(haze & RB, fog) + 0x00800080 | 0;
+  const hazeGreen = Math.imul(haze >> 8 & 255, fog) + 0x80 | 0;
+  for (let k = 0, out = start | 0;; k = Math.min(k + gap | 0, last), out = out + 1 | 0) {
+    const w = 1 / depth[first + k | 0];
+    let u = eyeU + (rayU + stepU * k) * w | 0, v = eyeV + (rayV + stepV * k) * w | 0;
     if ((u | v | lastU - u | lastV - v) < 0) {
       u = Math.max(0, Math.min(u, lastU));
       v = Math.max(0, Math.min(v, lastV));
     }
-    u = (u >> level) + 128 | 0;
-    v = (v >> level) + 128 | 0;
-    const texel = start + Math.imul(v >> 8, pitch) + (u >> 8) | 0;
-    BASE[k & KNOT - 1] = blend(texels, texel, pitch, u & 255, v & 255);
+    // The fog is in the filter's weights.
+    const at = origin + Math.imul(v >> 8, pitch) + (u >> 8) | 0;
+    const right = Math.imul(u & 255, clear) >> 8, down = Math.imul(v & 255, clear) >> 8;
+    const both = Math.imul(right, v & 255) >> 8;
+    let texel = texels[at], weight = clear - right - down + both | 0;
+    let rb = hazeRb + Math.imul(texel & RB, weight) | 0;
+    let ga = hazeGreen + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + 1 | 0];
+    weight = right - both | 0;
+    rb = rb + Math.imul(texel & RB, weight) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + pitch | 0];
+    weight = down - both | 0;
+    rb = rb + Math.imul(texel & RB, weight) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + pitch + 1 | 0];
+    rb = rb + Math.imul(texel & RB, both) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, both) | 0;
+    into[out] = rb >> 8 & RB | ga & ~RB | alpha;
+    if (k === last) return;
   }
 }
 
-/** Where the surface is magnified, two look-ups do for the whole span. */
-function spreadSurface(first: number, last: number, count: number): void {
-  const share = count > 1 ? 256 / (count - 1) | 0 : 0;
-  const stepRb = Math.imul((last & LANES) - (first & LANES), share);
-  const stepGa = Math.imul((last >>> 8 & LANES) - (first >>> 8 & LANES), share);
-  let rb = (first & LANES) << 8 | 0x00800080, ga = first & ~LANES | 0x00800080;
-  for (let k = 0; k < count; k++, rb = rb + stepRb | 0, ga = ga + stepGa | 0) {
-    BASE[k & KNOT - 1] = rb >>> 8 & LANES | ga & ~LANES;
+/** Writes `count` pixels that run from sample to sample, 2^gapBits apart, times their detail. */
+function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits: number): void {
+  const end = count | 0, out = start | 0, gap = 1 << gapBits, shift = 8 - gapBits | 0;
+  SAMPLES[(end + gap - 2 >> gapBits) + 1 & 63] = SAMPLES[end + gap - 2 >> gapBits & 63];
+  for (let k = 0, sample = 0; k < end; sample = sample + 1 | 0) {
+    const from = SAMPLES[sample & 63], to = SAMPLES[sample + 1 & 63];
+    // Detail must not carry a channel past 255. No channel between the two is above this.
+    const peak = from | to,
+      bright = Math.max(peak & 0xff, peak >> 8 & 0xff, peak >> 16 & 0xff) < 128 ? 127 : Math.max(
+        from & 255,
+        from >> 8 & 255,
+        from >> 16 & 255,
+        to & 255,
+        to >> 8 & 255,
+        to >> 16 & 255,
+      );
+    const strength = Math.min(from >>> 24, HEADROOM[bright & 255]);
+    const neutral = 32768 - (strength << 7) | 0;
+    const stepRb = (to & RB) - (from & RB) << shift;
+    const stepGreen = (to >> 8 & 255) - (from >> 8 & 255) << shift;
+    let rb = (from & RB) << 8 | 0x00800080, green = from & 0xff00 | 0x80;
+    for (const stop = Math.min(k + gap | 0, end); k < stop; k = k + 1 | 0) {
+      const gain = neutral + Math.imul(DETAIL[k & 63], strength) >> 7;
+      pixels[out + k | 0] = Math.imul(rb >> 8 & RB, gain) >> 8 & RB |
+        Math.imul(green >> 8, gain) & 0xff00 | OPAQUE;
+      rb = rb + stepRb | 0;
+      green = green + stepGreen | 0;
+    }
   }
 }
 
-/** Multiplies the span by detail. `strength` scales the surface's alpha, in 256ths. */
-function addDetail(
-  tile: GreyTile,
-  level: number,
-  scale: number,
-  strength: number,
-  count: number,
-): void {
-  const { texels } = tile, start = tile.offsets[level];
-  const bits = tile.bits - level, last = (1 << bits) - 1, shift = level + 8;
-  const centre = 128 << shift;
-  const stepS = Math.imul(DETAIL[2], scale), stepT = Math.imul(DETAIL[3], scale);
-  let s = Math.imul(DETAIL[0], scale) - centre | 0, t = Math.imul(DETAIL[1], scale) - centre | 0;
-  for (let k = 0; k < count; k++, s = s + stepS | 0, t = t + stepT | 0) {
-    const x = s >> shift, y = t >> shift;
-    const four = texels[start + ((y >> 8 & last) << bits | x >> 8 & last) | 0];
-    const base = BASE[k & KNOT - 1];
-    const swing = Math.imul(filterGrey(four, x & 255, y & 255) - 128, strength);
-    const gain = 128 + (Math.imul(swing, base >>> 24) >> 16) | 0;
-    // Each channel gets nine bits, and the ninth saturates the other eight.
-    let rb = Math.imul(base & LANES, gain) >>> 7 & 0x01ff01ff;
-    const over = rb & 0x01000100;
-    rb = (rb | over - (over >> 8)) & LANES;
-    const green = Math.min(Math.imul(base & 0xff00, gain) >> 7, 0xff00) & 0xff00;
-    BASE[k & KNOT - 1] = rb | green | base & OPAQUE;
-  }
-}
-
-function addTexture(texture: ColourMap, level: number, count: number): void {
-  for (let k = 0, s = DETAIL[0], t = DETAIL[1]; k < count; k++) {
-    BASE[k] = multiply(BASE[k], sampleColour(texture, level, s >> 8, t >> 8));
-    s = s + DETAIL[2] | 0;
-    t = t + DETAIL[3] | 0;
-  }
-}
-
-function writeFogged(
-  pixels: Int32Array,
-  at: number,
-  count: number,
-  haze: number,
-  fog: number,
-): void {
-  const clear = 256 - fog;
-  const hazeRb = Math.imul(haze & LANES, fog) + 0x00800080 | 0;
-  const hazeG = Math.imul(haze & 0xff00, fog) + 0x8000 | 0;
-  for (let k = 0; k < count; k++) {
-    const base = BASE[k & KNOT - 1];
-    pixels[at + k | 0] = (Math.imul(base & LANES, clear) + hazeRb & ~LANES |
-          Math.imul(base & 0xff00, clear) + hazeG & 0xff0000) >>> 8 | OPAQUE;
-  }
-}
+/** The most detail, in 256ths, that leaves a channel of each brightness within its byte. */
+const HEADROOM = Int32Array.from(
+  { length: 256 },
+  (_, bright) => 256 * 255 / Math.max(bright, 1) - 256,
+);
 
 /** Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. */
 function cliffAxis({ world }: Shot, i: number, j: number): number {
@@ -125,93 +139,140 @@ function cliffAxis({ world }: Shot, i: number, j: number): number {
   return (east > south ? east : south) * zScale < 1.4 ? 0 : east > south ? 1 : 2;
 }
 
-export function shadeGround(shot: Shot, y: number, from: number, to: number): void {
-  const { world, lens, air, target, pixels } = shot, { surface } = shot.lighting;
-  const { depth, pitch } = target, { extent, texture, options } = world;
-  const { eyeX, eyeY, eyeZ, rayZ, stepX, stepY, mirrored } = lens;
-  const rich = options.quality !== "plain";
-  const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
-  const texelsPerUnit = (perU + perV) / 512, perPixel = 1 / lens.focalY;
-  const detailPerUnit = (texture ? texture.width : 1 << world.ground.bits) / world.tileSize;
-  const fadesAtEdge = rich && options.fog === undefined && !shot.view.block &&
-    shot.view.water === null;
-  const row = y * pitch - target.left, out = y * shot.pitch + shot.origin;
-  const above = y > target.top ? pitch : -pitch, below = y + 1 < target.bottom ? pitch : -pitch;
-  const measuresSlant = !mirrored && target.bottom > 1;
-  SPAN[EYE_U] = eyeX * perU;
-  SPAN[EYE_V] = eyeY * perV;
-  SPAN[STEP_U] = stepX * perU;
-  SPAN[STEP_V] = stepY * perV;
+/** Shades runs of ground for one shot of one frame. */
+export class GroundShader {
+  readonly #shot: Shot;
+  /** Surface and detail coordinates in a ground unit. */
+  readonly #perU: number;
+  readonly #perV: number;
+  readonly #perDetail: number;
+  /** Added to the octaves of w, they give those of a pixel's width in texels. */
+  readonly #surfaceOctaves: number;
+  readonly #detailOctaves: number;
+  readonly #fadesAtEdge: boolean;
 
-  for (let x = from, count = 0; x < to; x += count) {
-    const at = row + x, z = depth[at], slack = z * DEPTH_BREAK;
-    count = Math.min((x | KNOT - 1) + 1, to) - x;
-    while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
+  constructor(shot: Shot) {
+    const { world, lens, view } = shot, { surface } = shot.lighting, { texture, options } = world;
+    this.#shot = shot;
+    this.#perU = surface.width * 256 / world.extent.sizeX;
+    this.#perV = surface.height * 256 / world.extent.sizeY;
+    const detailTexels = (texture ? texture.width : 1 << world.ground.bits) / world.tileSize;
+    this.#perDetail = detailTexels * 65536;
+    this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / lens.focalX);
+    this.#detailOctaves = octaves(detailTexels / lens.focalX);
+    this.#fadesAtEdge = options.quality !== "plain" && options.fog === undefined && !view.block &&
+      view.water === null;
+  }
 
-    const w = 1 / z, lastW = 1 / depth[at + count - 1];
-    const rayX = lens.rayX + stepX * x, rayY = lens.rayY + stepY * x;
-    const x0 = eyeX + rayX * w, y0 = eyeY + rayY * w;
-    const x1 = eyeX + (rayX + stepX * (count - 1)) * lastW;
-    const y1 = eyeY + (rayY + stepY * (count - 1)) * lastW;
+  shade(y: number, from: number, to: number): void {
+    const shot = this.#shot,
+      { world, lens, air, target, pixels } = shot,
+      { surface } = shot.lighting;
+    const { depth, pitch } = target, { bits } = air;
+    const perU = this.#perU, perV = this.#perV, lastLevel = surface.offsets.length - 1;
+    const row = y * pitch - target.left, out = y * shot.pitch + shot.origin;
+    // A mirror's neighbouring rows may not have been drawn.
+    const alone = lens.mirrored || target.bottom === 1;
+    const above = alone ? 0 : y > 0 ? pitch : -pitch;
+    const below = alone ? 0 : y + 1 < target.bottom ? pitch : -pitch;
+    SPAN[EYE_U] = lens.eyeX * perU;
+    SPAN[EYE_V] = lens.eyeY * perV;
+    SPAN[STEP_U] = lens.stepX * perU;
+    SPAN[STEP_V] = lens.stepY * perV;
 
-    // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
-    let slant = 1.5;
-    if (measuresSlant) {
+    for (let x = from, count = 0; x < to; x += count) {
+      const at = row + x, z = depth[at], slack = z * DEPTH_BREAK, knot = x >> bits;
+      count = Math.min(knot + 1 << bits, to) - x;
+      while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
+      const w = 1 / z, lastW = 1 / depth[at + count - 1];
+      SPAN[RAY_U] = (lens.rayX + lens.stepX * x) * perU;
+      SPAN[RAY_V] = (lens.rayY + lens.stepY * x) * perV;
+
+      // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
       const up = Math.abs(depth[at - above] - z), down = Math.abs(depth[at + below] - z);
-      const stretch = (up < down ? up : down) * w * lens.focalY;
-      slant = stretch < 1 ? 1 : stretch > 36 ? 6 : Math.sqrt(stretch);
-    }
-    const knot = x >> KNOT_BITS;
-    const footprint = w * perPixel * slant * LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
+      const slant = Math.min(octaves((up < down ? up : down) * w * lens.focalY), 5 * OCTAVE);
+      const size = octaves(w) + (Math.max(slant, 0) >> 1) +
+        LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
+      const level = Math.max(0, Math.min(size + this.#surfaceOctaves >> OCTAVE_BITS, lastLevel));
+      const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
-    const level = levelFor(surface, footprint * texelsPerUnit * 0.8);
-    if (count > 2 && (Math.abs(x1 - x0) + Math.abs(y1 - y0)) * texelsPerUnit < 1.5) {
-      const first = sampleColour(surface, level, x0 * perU | 0, y0 * perV | 0);
-      const last = sampleColour(surface, level, x1 * perU | 0, y1 * perV | 0);
-      spreadSurface(first, last, count);
-    } else {
-      SPAN[RAY_U] = rayX * perU;
-      SPAN[RAY_V] = rayY * perV;
-      fetchSurface(surface, level, depth, at, count);
-    }
-
-    const detailFootprint = footprint * detailPerUnit;
-    const detailLevel = levelFor(texture ?? world.ground, detailFootprint);
-    if (texture !== null || detailLevel <= LAST_DETAIL_LEVEL) {
-      const rocky = BASE[count >> 1] >>> 24 >= ROCK_ALPHA;
-      const axis = rocky ? cliffAxis(shot, x0 / extent.dx | 0, y0 / extent.dy | 0) : 0;
-      let s0 = x0, t0 = y0, s1 = x1, t1 = y1;
-      if (axis !== 0) {
-        s0 = axis === 1 ? y0 : x0;
-        s1 = axis === 1 ? y1 : x1;
-        t0 = -(eyeZ + rayZ * w);
-        t1 = -(eyeZ + rayZ * lastW);
+      let thickness = air.fogAt((w + lastW) / 2 * air.rayLength[knot]);
+      if (this.#fadesAtEdge && lens.rayZ < 0.02) {
+        thickness += (1 - thickness) * this.#edgeFade(x, at);
       }
-      const scale = detailPerUnit * 65536, perStep = count > 1 ? scale / (count - 1) : 0;
-      const scaleT = texture ? texture.height / texture.width : 1;
-      DETAIL[0] = s0 * scale | 0;
-      DETAIL[1] = t0 * scale * scaleT | 0;
-      DETAIL[2] = (s1 - s0) * perStep | 0;
-      DETAIL[3] = (t1 - t0) * perStep * scaleT | 0;
-      if (texture !== null) addTexture(texture, detailLevel, count);
-      else {
-        const tile = rocky ? world.rock : world.ground;
-        // As the first layer blurs, a finer one takes over.
-        const finer = rich && detailFootprint < 0.75 ? (0.75 - detailFootprint) * 420 | 0 : 0;
-        addDetail(tile, detailLevel, 1, 256 - (finer >> 2), count);
-        if (finer > 0) {
-          addDetail(tile, levelFor(tile, detailFootprint * FINER), FINER, finer, count);
-        }
+      const fog = thickness * 256 + 0.5 | 0, haze = air.haze[knot];
+
+      if (world.texture !== null) {
+        fetchSurface(surface, level, depth, at, count, 1, 0, 0, 0, SAMPLES, 0);
+        this.#texture(world.texture, x, at, count, detailSize);
+        for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
+      } else if (detailSize >> OCTAVE_BITS > LAST_DETAIL_LEVEL) {
+        fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
+      } else {
+        const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
+        const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
+        const texelPixels = count * (256 << level) / (Math.abs(acrossU) + Math.abs(acrossV));
+        const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
+        fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
+        const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
+        this.#detail(x, at, count, detailSize, rocky);
+        writeDetailed(pixels, out + x, count, gapBits);
       }
     }
+  }
 
-    const distance = (w + lastW) / 2 * air.rayLength[knot];
-    let fog = air.fogAt(distance);
-    if (fadesAtEdge && rayZ < 0.02) {
-      const inside = Math.min(x0, y0, extent.sizeX - x0, extent.sizeY - y0) / extent.side;
-      fog += (1 - fog) * smoothstep(0.08, 0, inside) * smoothstep(0.02, -0.01, rayZ) *
-        smoothstep(0.02, 0.25, distance / extent.side);
+  /** Where the map ends below the eye's level, it fades into the haze instead of stopping short. */
+  #edgeFade(x: number, at: number): number {
+    const { lens, target, world: { extent } } = this.#shot, w = 1 / target.depth[at];
+    const east = lens.eyeX + (lens.rayX + lens.stepX * x) * w;
+    const south = lens.eyeY + (lens.rayY + lens.stepY * x) * w;
+    const inside = Math.min(east, south, extent.sizeX - east, extent.sizeY - south) / extent.side;
+    if (inside > 0.08) return 0;
+    return smoothstep(0.08, 0, inside) * smoothstep(0.02, -0.01, lens.rayZ) *
+      smoothstep(0.02, 0.25, w / extent.side);
+  }
+
+  /** Fills `DETAIL` for a span. Steep rock is textured from the side, where it can't smear. */
+  #detail(x: number, at: number, count: number, size: number, rocky: boolean): void {
+    const shot = this.#shot, { world, lens, target: { depth } } = shot, scale = this.#perDetail;
+    const w = 1 / depth[at], lastW = 1 / depth[at + count - 1], lastX = x + count - 1;
+    let s0 = lens.eyeX + (lens.rayX + lens.stepX * x) * w;
+    let t0 = lens.eyeY + (lens.rayY + lens.stepY * x) * w;
+    let s1 = lens.eyeX + (lens.rayX + lens.stepX * lastX) * lastW;
+    let t1 = lens.eyeY + (lens.rayY + lens.stepY * lastX) * lastW;
+    const axis = rocky ? cliffAxis(shot, s0 / world.extent.dx | 0, t0 / world.extent.dy | 0) : 0;
+    if (axis !== 0) {
+      if (axis === 1) {
+        s0 = t0;
+        s1 = t1;
+      }
+      t0 = -(lens.eyeZ + lens.rayZ * w);
+      t1 = -(lens.eyeZ + lens.rayZ * lastW);
     }
-    writeFogged(pixels, out + x, count, air.haze[knot], fog * 256 + 0.5 | 0);
+    const perStep = scale / Math.max(count - 1, 1), tile = rocky ? world.rock : world.ground;
+    const s = s0 * scale | 0, stepS = (s1 - s0) * perStep | 0;
+    const t = t0 * scale | 0, stepT = (t1 - t0) * perStep | 0;
+    const level = Math.min(Math.max(size >> OCTAVE_BITS, 0), tile.bits);
+    sampleGreyRun(tile, level, s, t, stepS, stepT, DETAIL, count);
+
+    const share = Math.min(-OCTAVE / 2 - size >> OCTAVE_BITS - 7, 160);
+    if (share <= 0) return;
+    const fineLevel = Math.min(Math.max(size + octaves(FINER) >> OCTAVE_BITS, 0), tile.bits);
+    const fineS = Math.imul(s, FINER), fineT = Math.imul(t, FINER);
+    sampleGreyRun(tile, fineLevel, fineS, fineT, stepS * FINER, stepT * FINER, FINE, count);
+    for (let k = 0; k < count; k++) DETAIL[k] += (FINE[k] - DETAIL[k]) * share >> 8;
+  }
+
+  /** Multiplies `SAMPLES` by the user's texture. */
+  #texture(texture: ColourMap, x: number, at: number, count: number, size: number): void {
+    const { lens, target: { depth } } = this.#shot;
+    const level = Math.max(0, Math.min(size >> OCTAVE_BITS, texture.offsets.length - 1));
+    const perS = this.#perDetail / 256, perT = perS * texture.height / texture.width;
+    for (let k = 0; k < count; k++) {
+      const w = 1 / depth[at + k];
+      const s = (lens.eyeX + (lens.rayX + lens.stepX * (x + k)) * w) * perS | 0;
+      const t = (lens.eyeY + (lens.rayY + lens.stepY * (x + k)) * w) * perT | 0;
+      SAMPLES[k] = multiply(SAMPLES[k], sampleColour(texture, level, s, t));
+    }
   }
 }

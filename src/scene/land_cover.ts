@@ -1,7 +1,7 @@
 // The natural palette: sand, grass, forest, rock and snow by height, slope and shelter.
 import { linear } from "./colour.ts";
 import { levelFor } from "./colour_map.ts";
-import { sampleGrey } from "./grey_tile.ts";
+import { type GreyTile, sampleGreyRun } from "./grey_tile.ts";
 import type { SurfaceRow } from "./surface_row.ts";
 import type { World } from "./world.ts";
 
@@ -13,95 +13,138 @@ function covers(list: readonly (readonly [number, number, number, number])[]): F
 }
 
 const SUMMER = covers([
-  [206, 190, 152, 70],
-  [104, 140, 58, 120],
-  [156, 158, 84, 125],
-  [46, 80, 46, 150],
-  [132, 128, 84, 135],
-  [112, 104, 100, 235],
-  [160, 146, 128, 215],
-  [226, 230, 236, 24],
+  [200, 188, 160, 64],
+  [98, 132, 58, 130],
+  [150, 152, 84, 135],
+  [46, 76, 50, 165],
+  [126, 124, 82, 140],
+  [96, 96, 102, 245],
+  [156, 148, 138, 220],
+  [236, 238, 242, 22],
 ]);
 
 const WINTER = covers([
-  [206, 212, 220, 44],
-  [232, 236, 242, 34],
-  [226, 230, 236, 42],
-  [66, 88, 84, 165],
-  [228, 232, 238, 34],
-  [88, 88, 96, 235],
-  [124, 122, 124, 215],
-  [236, 239, 244, 24],
+  [214, 220, 228, 36],
+  [240, 243, 248, 28],
+  [234, 238, 244, 34],
+  [52, 74, 72, 165],
+  [236, 240, 246, 28],
+  [78, 80, 90, 245],
+  [118, 118, 124, 220],
+  [242, 244, 248, 22],
 ]);
 
 /** In metres above the sea, the lowest that snow lies in summer. */
-const LOWEST_SNOW = 2000;
+const LOWEST_SNOW = 2100;
 
-/** 0 below 0, 1 above 1. Exact, and free of the branches that noise would make unpredictable. */
-function ramp(value: number): number {
-  return (Math.abs(value) - Math.abs(value - 1) + 1) / 2;
+const COVERS = new Float64Array(32);
+/** The row's noise at three scales, from 0 to 255. */
+const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32Array(4096);
+/** Where the belts lie. `up` is 0 at the foot of the land and 1 at the snow line. */
+const BELTS = new Float64Array(6);
+const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, THINNING = 5;
+
+/** Fills a row with a texture that is `tiles` times smaller than the map, turned a little. */
+function layNoise(
+  world: World,
+  row: SurfaceRow,
+  tile: GreyTile,
+  tiles: number,
+  into: Int32Array,
+): void {
+  const { terrain, extent } = world;
+  // On a small map, patches stay a few cells wide.
+  const reach = Math.min(1, Math.max(terrain.width, terrain.height) / 640);
+  const scale = (65536 << tile.bits) * tiles * reach / extent.side;
+  const step = row.gap * extent.dx * scale, y = row.j * extent.dy * scale;
+  const s = step * 0.46 + y * 0.39 | 0, t = y * 0.92 - step * 0.195 | 0;
+  const level = levelFor(tile, step / 65536);
+  sampleGreyRun(tile, level, s, t, step * 0.92 | 0, step * -0.39 | 0, into, row.length);
 }
 
 /** Colours a measured row, and roughens its slopes where the cover is rough. */
 export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
-  const { terrain, extent, clouds, ground, rock, metresPerUnit } = world;
-  const { height, east, south, hollow, open, red, green, blue, grain } = row;
-  const winter = world.options.winter === true;
-  const C = winter ? WINTER : SUMMER;
-
-  // Belts are placed by `up`: 0 at the lowest ground or the first water level, 1 at the snow line.
+  const { terrain, extent, metresPerUnit, options: { winter } } = world;
   const foot = Math.min(Math.max(terrain.min, world.defaults.water ?? -Infinity), terrain.max);
   const range = Math.max(terrain.max - foot, extent.side / terrain.zScale / 1000);
-  const snowLine = Math.max(range * 0.62, metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0);
-  const perUp = 1 / snowLine;
-  const shore = water ?? -1e30;
-  const perBeach = 1 / Math.min(range * 0.012, 0.25 * extent.dx / terrain.zScale);
+  const snowLine = Math.max(range * 0.56, metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0);
+  const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);
+  BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.3 : 1.08, winter ? 0.7 : 3]);
+  COVERS.set(winter ? WINTER : SUMMER);
+  layNoise(world, row, world.clouds, 2.6, BROAD);
+  layNoise(world, row, world.clouds, 13.7, MID);
+  layNoise(world, row, world.waves, 47, FINE);
+  paint(row);
+}
 
-  // Noise is laid out by the map, in 256ths of its texels, so every size of bake looks alike.
-  const unit = 256 * 2048 / extent.side *
-    Math.min(1, Math.max(terrain.width, terrain.height) / 512);
-  const perTexel = row.gap * extent.dx * unit, v = row.j * extent.dy * unit;
-  const fineLevel = levelFor(ground, perTexel / 256 * 3), midLevel = levelFor(rock, perTexel / 256);
-
-  for (let x = 0; x < row.length; x++) {
-    const u = (x + 0.5) * perTexel;
-    const broad = sampleGrey(clouds, 0, u * 0.47 + v * 0.21 | 0, v * 0.47 - u * 0.21 | 0) / 128 - 1;
-    const mid = sampleGrey(ground, midLevel, u * 0.6 | 0, v * 0.6 | 0) / 128 - 1;
-    const fine = sampleGrey(ground, fineLevel, v * 3 | 0, u * 3 | 0) / 128 - 1;
+// Each share below is a ramp from 0 to 1, written (|v| − |v − 1| + 1) / 2: it has no branch for
+// noise to make unpredictable, and no call to box its argument.
+function paint(row: SurfaceRow): void {
+  const { height, east, south, hollow, open, red, green, blue, grain, length } = row;
+  const { abs } = Math, C = COVERS;
+  for (let x = 0, before = 0; x < length; x++) {
+    const broad = BROAD[x & 4095] * (1 / 128) - 1, mid = MID[x & 4095] * (1 / 128) - 1;
+    const fine = FINE[x & 4095] * (1 / 64) - 2;
     const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
-    const up = (height[x] - foot) * perUp;
-    const gully = ramp(hollow[x] * 1.6 + 0.5) * 2 - 1;
-    const shelter = 1 - open[x];
+    const up = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
+    let v = hollow[x] * 1.6 + 0.5;
+    const gully = abs(v) - abs(v - 1);
 
-    const dry = ramp(0.32 + broad * 0.3 + mid * 0.45 - gully * 0.5 + up * 0.5 - shelter * 0.6);
-    const heath = ramp((up + broad * 0.08 + mid * 0.1 - 0.42) * 4);
-    const wooded = Math.min(slope * 2.2, 0.8) + gully * 0.3 + broad * 0.55 + mid * 0.5 - 0.5;
-    const forest = ramp(Math.min(wooded, (0.5 - up) * 5 + mid + gully * 0.5) * 3.5 + fine * 1.6);
-    const sand = ramp(2.2 - (height[x] - shore) * perBeach * 1.6 + mid * 1.2 + broad * 0.5);
-    const bare = slope + up * up * 0.36 - gully * 0.2 + mid * 0.22 + fine * 0.1 + broad * 0.06;
-    const crag = ramp((bare - (winter ? 1.12 : 0.9)) * 6);
-    const pale = ramp(0.5 + broad * 0.3 + mid * 0.7 - gully * 0.3);
-    const cold = up + gully * 0.16 + broad * 0.07 + mid * 0.12 - south[x] * -0.06 - 1;
-    const snow = ramp(cold * 14) * ramp((1.05 + cold * 0.75 + gully * 0.4 + mid * 0.4 - slope) * 5);
+    // Each cover hides its share of those below it in this list.
+    const cold = up + gully * 0.2 + broad * 0.06 + mid * 0.04 + south[x] * 0.08 - 1;
+    v = cold * 14;
+    let snow = abs(v) - abs(v - 1) + 1;
+    if (cold > 0) {
+      v = (1.2 + cold * 1.1 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
+      snow *= (abs(v) - abs(v - 1) + 1) * 0.25;
+    } else snow = 0;
+    v = (slope + up * up * 0.6 - gully * 0.22 + mid * 0.1 + fine * 0.1 - BELTS[CLIFF]) * 6;
+    const crag = (abs(v) - abs(v - 1) + 1) * 0.5 * (1 - snow);
+    let rest = 1 - snow - crag;
+    let r = C[SNOW] * snow, g = C[SNOW + 1] * snow, b = C[SNOW + 2] * snow, a = C[SNOW + 3] * snow;
 
-    // Each cover hides its share of those before it.
-    const wSnow = snow, wCrag = crag * (1 - snow), soil = 1 - wSnow - wCrag;
-    const wSand = soil * sand, wForest = (soil - wSand) * forest * (winter ? ramp(0.8 + fine) : 1);
-    const wHeath = (soil - wSand - wForest) * heath, grass = soil - wSand - wForest - wHeath;
-    const wDry = grass * dry, wLush = grass - wDry, wStone = wCrag * pale, wRock = wCrag - wStone;
-    const mottle = 1 + fine * (wForest * 0.9 + wCrag * 0.3 + 0.12 * soil);
-    for (let channel = 0; channel < 4; channel++) {
-      const value = C[SAND + channel] * wSand + C[LUSH + channel] * wLush +
-        C[DRY + channel] * wDry +
-        C[FOREST + channel] * wForest + C[HEATH + channel] * wHeath + C[ROCK + channel] * wRock +
-        C[STONE + channel] * wStone + C[SNOW + channel] * wSnow;
-      if (channel === 0) red[x] = value * mottle;
-      else if (channel === 1) green[x] = value * mottle;
-      else if (channel === 2) blue[x] = value * mottle;
-      else grain[x] = value;
+    if (crag > 0.002) {
+      v = 0.5 + broad * 0.22 + mid * 0.2 + fine * 0.22 - gully * 0.3;
+      const stone = (abs(v) - abs(v - 1) + 1) * 0.5 * crag, rock = crag - stone;
+      r += C[ROCK] * rock + C[STONE] * stone;
+      g += C[ROCK + 1] * rock + C[STONE + 1] * stone;
+      b += C[ROCK + 2] * rock + C[STONE + 2] * stone;
+      a += C[ROCK + 3] * rock + C[STONE + 3] * stone;
     }
-    const rough = wCrag * 0.5 + wForest * 0.3 + wSnow * 0.1;
-    east[x] += fine * rough;
-    south[x] += mid * rough;
+    let forest = 0;
+    if (rest > 0.002) {
+      v = 2 - (height[x] - BELTS[SHORE]) * BELTS[PER_BEACH] * 1.6 + mid * 0.5 + broad * 0.6;
+      const sand = v > 0 ? (v < 1 ? v : 1) * rest : 0;
+      rest -= sand;
+      const wooded = (slope < 0.4 ? slope : 0.4) * 2.4 + gully * 0.3 + broad * 0.5 + mid * 0.3 -
+        0.5;
+      const belowTreeLine = (0.52 - up) * 5 + mid * 0.4 + gully * 0.5;
+      v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * 1.5 + fine * 0.9;
+      const crowns = fine * 0.6 + BELTS[THINNING];
+      forest = (abs(v) - abs(v - 1) + 1) * (abs(crowns) - abs(crowns - 1) + 1) * 0.25 * rest;
+      rest -= forest;
+      v = (up + broad * 0.08 + mid * 0.05 - 0.4) * 4;
+      const heath = (abs(v) - abs(v - 1) + 1) * 0.5 * rest;
+      rest -= heath;
+      v = 0.36 + broad * 0.26 + mid * 0.2 + fine * 0.08 - gully * 0.5 + up * 0.5 +
+        (open[x] - 1) * 0.6;
+      const dry = (abs(v) - abs(v - 1) + 1) * 0.5 * rest, lush = rest - dry;
+      const trees = forest * (1 + fine * 0.3);
+      r += C[SAND] * sand + C[FOREST] * trees + C[HEATH] * heath + C[DRY] * dry + C[LUSH] * lush;
+      g += C[SAND + 1] * sand + C[FOREST + 1] * trees + C[HEATH + 1] * heath + C[DRY + 1] * dry +
+        C[LUSH + 1] * lush;
+      b += C[SAND + 2] * sand + C[FOREST + 2] * trees + C[HEATH + 2] * heath + C[DRY + 2] * dry +
+        C[LUSH + 2] * lush;
+      a += C[SAND + 3] * sand + C[FOREST + 3] * forest + C[HEATH + 3] * heath + C[DRY + 3] * dry +
+        C[LUSH + 3] * lush;
+    }
+    red[x] = r;
+    green[x] = g;
+    blue[x] = b;
+    grain[x] = a;
+    const rough = crag * 0.3 + forest * 0.4 + snow * 0.04;
+    east[x] += (fine - before) * rough;
+    south[x] += (fine + mid) * rough * 0.4;
+    before = fine;
   }
 }

@@ -26,6 +26,8 @@ export class Lens {
   centreY: number = 0.5;
   /** Whether this is the view from under a mirror, whose triangles wind the other way. */
   mirrored: boolean = false;
+  /** Whether pixels are so small that what changes slowly can be worked out less often. */
+  large: boolean = false;
 
   /** The ray through pixel x of the row last chosen is (rayX + x·stepX, rayY + x·stepY, rayZ). */
   rayX: number = 0.5;
@@ -56,6 +58,7 @@ export class Lens {
     this.centreX = width / 2;
     this.centreY = height / 2;
     this.mirrored = false;
+    this.large = this.focalY > 400;
   }
 
   /** Becomes `lens` reflected in the plane z = `level`. Its pixel x stands for pixel 2x of `lens`. */
@@ -67,6 +70,26 @@ export class Lens {
     this.focalX = lens.focalX / 2;
     this.centreX = lens.centreX / 2 + 0.25;
     this.mirrored = true;
+  }
+
+  /**
+   * Writes rows x, y and w of the map from (i, j, height, 1) to clip space, where a point lands on
+   * pixel (x/w, y/w). The scales turn i, j and height into ground units.
+   */
+  toClip(rows: Float64Array, scaleI: number, scaleJ: number, scaleHeight: number): void {
+    const { focalX, focalY, centreX, centreY, forwardX, forwardY, forwardZ } = this;
+    const setRow = (at: number, right: number, up: number, forward: number): void => {
+      const x = right * this.rightX + up * this.upX + forward * forwardX;
+      const y = right * this.rightY + up * this.upY + forward * forwardY;
+      const z = up * this.upZ + forward * forwardZ;
+      rows[at] = x * scaleI;
+      rows[at + 1] = y * scaleJ;
+      rows[at + 2] = z * scaleHeight;
+      rows[at + 3] = -(x * this.eyeX + y * this.eyeY + z * this.eyeZ);
+    };
+    setRow(0, focalX, 0, centreX);
+    setRow(4, 0, -focalY, centreY);
+    setRow(8, 0, 0, 1);
   }
 
   chooseRow(y: number): void {

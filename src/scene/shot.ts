@@ -18,6 +18,3 @@ export interface Shot {
   pitch: number;
   origin: number;
 }
-
-/** Shades the pixels `from ≤ x < to` of row y, which the lens and the air are set to. */
-export type RunShader = (shot: Shot, y: number, from: number, to: number) => void;

@@ -1,6 +1,5 @@
 // The block's cut faces: earth and water, both darker with depth.
 import { clamp } from "../math/scalar.ts";
-import { KNOT_BITS } from "./air.ts";
 import { mix, OPAQUE, pack } from "./colour.ts";
 import type { Shot } from "./shot.ts";
 import { SIDE_EW, WATER_SIDE } from "./tags.ts";
@@ -30,7 +29,7 @@ export function shadeSide(shot: Shot, y: number, from: number, to: number, tag: 
     const w = 1 / target.depth[y * target.pitch + x - target.left];
     const height = (lens.eyeZ + lens.rayZ * w) / terrain.zScale;
     const colour = mix(lowColour, highColour, clamp((height - low) * perHeight, 0, 256) | 0);
-    const fog = air.fogAt(w * air.rayLength[x >> KNOT_BITS]) * 256 | 0;
-    pixels[y * shot.pitch + x + shot.origin] = mix(colour, air.haze[x >> KNOT_BITS], fog) | OPAQUE;
+    const fog = air.fogAt(w * air.rayLength[x >> air.bits]) * 256 | 0;
+    pixels[y * shot.pitch + x + shot.origin] = mix(colour, air.haze[x >> air.bits], fog) | OPAQUE;
   }
 }

@@ -1,21 +1,31 @@
-// Water is its bed, seen through its own colour, under the mirror image. It is worked out at every
-// other pixel, like the mirror. Ripples move the mirror up and down only, so columns stay independent.
+// Water is its bed, seen through its own colour, under the mirror image. The first two change slowly
+// and are worked out at posts along the row. The mirror is half as wide as the picture; ripples move
+// it up and down only, so columns stay independent.
 import { clamp } from "../math/scalar.ts";
-import { KNOT, KNOT_BITS } from "./air.ts";
-import { encode, mean, mix, OPAQUE, pack } from "./colour.ts";
+import { encode, mix, pack } from "./colour.ts";
 import { levelFor, sampleColour } from "./colour_map.ts";
 import type { Daylight } from "./daylight.ts";
-import { sampleGrey } from "./grey_tile.ts";
+import { sampleGreyRun } from "./grey_tile.ts";
 import type { Shot } from "./shot.ts";
-import { WATER } from "./tags.ts";
+import { SKY, WATER } from "./tags.ts";
 import { bilinear } from "./terrain.ts";
 
-/** What deep water gives back of the light on it. */
+const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, IS_WATER = WATER;
+/** What water gives back of the light on it. */
 const DEEP = [0.012, 0.062, 0.088], SHALLOW = [0.05, 0.2, 0.19];
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
-const CLEAR_DEPTH = 0.07, WAVE_TILE = 0.55;
+const CLEAR_DEPTH = 0.09, WAVE_TILE = 0.9;
+/** The swell is the same texture, this many times larger. */
+const SWELL = 0.21;
 /** The most that a ripple moves the mirror, as an angle in radians. */
-const RIPPLE = 0.012;
+const RIPPLE = 0.014;
+
+/** A run is shaded in pieces of this many pixels, which start at a multiple of the longest span. */
+const PIECE = 256, LONGEST_SPAN = 32;
+/** At each post of the piece: the water without its mirror, and the mirror's share in 256ths. */
+const BODY = new Int32Array(256), SHARE = new Int32Array(256);
+/** The swell at each post, and the waves at every other pixel. */
+const SWELLS = new Int32Array(256), WAVES = new Int32Array(256);
 
 function litWater(light: Daylight, colour: number[]): number {
   const [red, green, blue] = colour.map((share, channel) =>
@@ -31,133 +41,200 @@ export function waterColours(light: Daylight): [number, number] {
 
 /** Shades runs of one frame's water, over the mirror image in `mirror`. */
 export class WaterShader {
+  readonly #shot: Shot;
   readonly #mirror: Shot;
   readonly #level: number;
+  readonly #rich: boolean;
   readonly #deep: number;
   readonly #shallow: number;
   readonly #glint: number;
+  /** Where pixel 0 of the row in hand meets the water, the step to the next, and their w. */
+  #x: number = 0.5;
+  #y: number = 0.5;
+  #perX: number = 0.5;
+  #perY: number = 0.5;
+  #w: number = 0.5;
+  /** The ground that one of its pixels covers. */
+  #footprint: number = 0.5;
 
-  constructor(mirror: Shot, level: number) {
-    const light = mirror.lighting.daylight;
+  constructor(shot: Shot, mirror: Shot, level: number) {
+    const light = shot.lighting.daylight;
+    this.#shot = shot;
     this.#mirror = mirror;
     this.#level = level;
+    this.#rich = shot.world.options.quality !== "plain";
     [this.#deep, this.#shallow] = waterColours(light);
     this.#glint = mix(pack(...light.glow), 0xffffff, 150);
   }
 
-  shade(shot: Shot, y: number, from: number, to: number): void {
-    const { world, lens, air, view, pixels, target } = shot, mirror = this.#mirror;
-    const { terrain, extent, waves, waterTexture, tileSize } = world;
-    const { surface, daylight } = shot.lighting, { stencil } = target;
-    const { stepX, stepY, rayZ } = lens;
-    const rich = world.options.quality !== "plain", level = this.#level;
-    const mirrored = mirror.pixels, deep = this.#deep, shallow = this.#shallow;
-
+  shade(y: number, from: number, to: number): void {
+    const { world, lens, air } = this.#shot, steep = Math.abs(lens.rayZ);
     // Every ray of a row meets the water at the same w.
-    const w = (level * terrain.zScale - lens.eyeZ) / rayZ;
-    const x0 = lens.eyeX + lens.rayX * w, y0 = lens.eyeY + lens.rayY * w;
-    const perX = stepX * w, perY = stepY * w;
-    const footprint = w / lens.focalY * Math.sqrt(1 + 1 / Math.abs(rayZ));
-    const perWave = (256 << waves.bits) / (tileSize * WAVE_TILE);
-    const waveLevel = levelFor(waves, footprint * perWave / 256 * 1.4);
-    const swellLevel = levelFor(waves, footprint * perWave / 256 * 0.27);
-    const flow = view.frame * 26 | 0;
-    const sway = rich ? Math.min(RIPPLE, Math.abs(rayZ) * 0.11) * lens.focalY * 2 | 0 : 0;
-    const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
-    const bedLevel = levelFor(surface, footprint * perU / 256);
-    const perDepth = terrain.zScale / (tileSize * CLEAR_DEPTH);
-    const perTexel = waterTexture ? waterTexture.width * 256 / tileSize : 0;
-    const textureLevel = waterTexture ? levelFor(waterTexture, footprint * perTexel / 256) : 0;
+    const w = this.#w = (this.#level * world.terrain.zScale - lens.eyeZ) / lens.rayZ;
+    this.#x = lens.eyeX + lens.rayX * w;
+    this.#y = lens.eyeY + lens.rayY * w;
+    this.#perX = lens.stepX * w;
+    this.#perY = lens.stepY * w;
+    this.#footprint = w / lens.focalY * Math.sqrt(1 + 1 / steep);
+    // Posts are under a cell apart, but where the view grazes the water little of its body shows.
+    const cellPixels = Math.min(world.extent.dx * lens.focalX / w, 64);
+    const least = lens.large && steep < 0.1 ? 3 : 1;
+    const postBits = world.waterTexture
+      ? 1
+      : clamp(30 - Math.clz32(cellPixels * 1.4), least, air.bits);
 
-    const out = y * shot.pitch + shot.origin, row = y * target.pitch - target.left;
-    const mirrorRow = y * mirror.pitch + mirror.origin;
-    const mostUp = target.top - y, mostDown = target.bottom - 2 - y;
-    let knot = -1, fog = 0, haze = 0, foggedDeep = 0, reflect = 0, glitter = 0, shoal = false;
-    let before = 0;
-    const first = from & -2;
-    for (let x = first; x <= to; x += 2) {
-      if (x >> KNOT_BITS !== knot) {
-        knot = x >> KNOT_BITS;
-        const size = air.rayLength[knot], middle = (knot << KNOT_BITS) + KNOT / 2;
-        fog = air.fogAt(w * size) * 256 + 0.5 | 0;
-        haze = air.haze[knot];
-        foggedDeep = mix(deep, haze, fog);
-        const grazing = 1 - Math.abs(rayZ) / size, squared = grazing * grazing;
-        reflect = (rich ? 0.1 + 0.9 * squared * squared * (0.4 + 0.6 * grazing) : 0.5) * 256 | 0;
-        if (!view.reflection || waterTexture !== null) reflect = Math.min(reflect, 128);
-        // The tilt that a wave would need to throw the sun at the eye.
-        const tiltX = daylight.sunX - (lens.rayX + stepX * middle) / size;
-        const tiltY = daylight.sunY - (lens.rayY + stepY * middle) / size;
-        const tiltZ = daylight.sunZ - rayZ / size;
-        const tilt = (tiltX * tiltX + tiltY * tiltY) / (tiltZ * tiltZ + 0.02);
-        glitter = rich && daylight.sunZ > 0 && tilt < 0.16 ? (0.16 - tilt) * 1600 | 0 : 0;
-        shoal = false;
-        for (let end = -KNOT / 2; end <= KNOT / 2; end += KNOT / 2) {
-          const under = this.#depthAt(shot, x0 + perX * (middle + end), y0 + perY * (middle + end));
-          shoal ||= under * perDepth < 1.3;
-        }
-      }
-      const groundX = x0 + perX * x, groundY = y0 + perY * x;
-      const u = groundX * perWave | 0, v = groundY * perWave | 0;
-      let wave = sampleGrey(waves, waveLevel, u + (flow >> 1) | 0, v + flow | 0) - 128;
-      if (rich) {
-        const swellU = (groundY + groundX * 0.4) * perWave * 0.21 - flow * 0.3 | 0;
-        const swellV = (groundX - groundY * 0.4) * perWave * 0.21 | 0;
-        wave += sampleGrey(waves, swellLevel, swellU, swellV) - 128;
-      }
-
-      let body = foggedDeep, share = reflect + (Math.imul(wave, 256 - reflect) >> 11) | 0;
-      if (waterTexture !== null) {
-        const s = groundX * perTexel + flow | 0;
-        const t = groundY * perTexel * waterTexture.height / waterTexture.width | 0;
-        body = mix(sampleColour(waterTexture, textureLevel, s, t), haze, fog);
-      }
-      if (shoal) {
-        const under = clamp(this.#depthAt(shot, groundX, groundY) * perDepth, 0, 1);
-        if (under < 1) {
-          const bedU = groundX * perU + wave * under * 0.5 | 0;
-          const bed = sampleColour(surface, bedLevel, bedU, groundY * perV | 0);
-          const wet = mix(bed, shallow, 24 + under * (2 - under) * 232 | 0);
-          body = mix(
-            mix(wet, haze, fog),
-            body,
-            under * (waterTexture ? 2 - under : under) * 256 | 0,
-          );
-          // The mirror thins out over the last of the shallows, where they are wide enough to see.
-          const edge = under * 10 + footprint * perDepth / terrain.zScale;
-          if (edge < 1) share = share * (0.25 + 0.75 * edge) | 0;
-        }
-      }
-
-      let image = mirrored[mirrorRow + (x >> 1)];
-      const shift = Math.imul(wave, sway), rows = shift >> 8;
-      if (sway > 0 && rows >= mostUp && rows <= mostDown) {
-        const seen = row + Math.imul(rows, target.pitch) + x | 0;
-        if (stencil[seen] === WATER && stencil[seen + target.pitch] === WATER) {
-          const at = mirrorRow + Math.imul(rows, mirror.pitch) + (x >> 1) | 0;
-          image = mix(mirrored[at], mirrored[at + mirror.pitch], shift & 255);
-        }
-      }
-      let colour = mix(body, image, Math.max(0, Math.min(share, 256)));
-      if (glitter > 0) {
-        // Only where the mirror shows open sky can the sun be reached.
-        const spark = Math.imul(wave + (glitter >> 1) - 110, glitter) >> 6;
-        const open = mirror.target.stencil[y * mirror.target.pitch + (x >> 1) - mirror.target.left];
-        if (spark > 0 && open === 0) colour = mix(colour, this.#glint, Math.min(spark, 256));
-      }
-      colour |= OPAQUE;
-      if (x > from) pixels[out + x - 1] = mean(before, colour);
-      if (x >= from && x < to) pixels[out + x] = colour;
-      before = colour;
+    for (let start = from, end = 0; start < to; start = end) {
+      end = Math.min((start & -LONGEST_SPAN) + PIECE, to);
+      const first = start >> postBits << postBits, posts = (end - 1 - first >> postBits) + 2;
+      this.#makeWaves(first, end, postBits, posts);
+      this.#fillPosts(first, postBits, posts);
+      this.#blend(y, first, start, end, postBits);
+      if (this.#rich) this.#glitter(y, first, start, end);
     }
   }
 
-  /** In height units. Open sea is stored as ground exactly at the level, and counts as deep. */
-  #depthAt({ world }: Shot, x: number, y: number): number {
-    const { terrain, extent } = world;
-    if (x < 0 || y < 0 || x > extent.sizeX || y > extent.sizeY) return Infinity;
-    const { heights, width, height } = terrain;
-    const bed = bilinear(heights, width, height, x / extent.dx, y / extent.dy);
-    return this.#level - bed || Infinity;
+  #makeWaves(first: number, end: number, postBits: number, posts: number): void {
+    const { world: { waves, tileSize }, view } = this.#shot;
+    const scale = (65536 << waves.bits) / (tileSize * WAVE_TILE), flow = view.frame * 6600;
+    const texels = this.#footprint * scale / 65536;
+    const x = this.#x * scale, y = this.#y * scale;
+    const perX = this.#perX * scale, perY = this.#perY * scale;
+    // Steps are whole at the level sampled, so a wave's place doesn't depend on where a run starts.
+    let level = levelFor(waves, texels * 1.4);
+    let stepS = perX * 2 & -1 << level, stepT = perY * 2 & -1 << level;
+    let s = (x + flow / 2 | 0) + Math.imul(first >> 1, stepS) | 0;
+    let t = (y + flow | 0) + Math.imul(first >> 1, stepT) | 0;
+    sampleGreyRun(waves, level, s, t, stepS, stepT, WAVES, (end - first >> 1) + 1);
+
+    level = levelFor(waves, texels * SWELL * 2);
+    stepS = (perY + perX * 0.4) * SWELL * (1 << postBits) & -1 << level;
+    stepT = (perX - perY * 0.4) * SWELL * (1 << postBits) & -1 << level;
+    s = ((y + x * 0.4) * SWELL - flow * 0.3 | 0) + Math.imul(first >> postBits, stepS) | 0;
+    t = ((x - y * 0.4) * SWELL | 0) + Math.imul(first >> postBits, stepT) | 0;
+    sampleGreyRun(waves, level, s, t, stepS, stepT, SWELLS, posts);
+  }
+
+  #fillPosts(first: number, postBits: number, posts: number): void {
+    const { world, lens, air, view } = this.#shot, { terrain, extent, waterTexture } = world;
+    const { heights, width, height } = terrain, perI = 1 / extent.dx, perJ = 1 / extent.dy;
+    const perDepth = terrain.zScale / (world.tileSize * CLEAR_DEPTH), steep = Math.abs(lens.rayZ);
+    const most = view.reflection && waterTexture === null ? 256 : 128;
+    let knot = -1, fog = 0, deep = 0, reflect = 0;
+    for (let post = 0; post < posts; post++) {
+      const x = first + (post << postBits);
+      if (x >> air.bits !== knot) {
+        knot = x >> air.bits;
+        fog = air.fogAt(this.#w * air.rayLength[knot]) * 256 + 0.5 | 0;
+        deep = mix(this.#deep, air.haze[knot], fog);
+        const grazing = 1 - steep / air.rayLength[knot], cubed = grazing * grazing * grazing;
+        reflect = Math.min(this.#rich ? 30 + 226 * cubed * (0.4 + 0.6 * grazing) | 0 : 128, most);
+      }
+      BODY[post] = waterTexture ? mix(this.#texel(x), air.haze[knot], fog) : deep;
+      SHARE[post] = reflect;
+      const i = (this.#x + this.#perX * x) * perI, j = (this.#y + this.#perY * x) * perJ;
+      if (!(i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1)) continue;
+      const under = (this.#level - bilinear(heights, width, height, i, j)) * perDepth;
+      // Open sea is stored as ground exactly at the level, and counts as deep.
+      if (under < 1 && under !== 0) this.#showBed(post, x, under > 0 ? under * 256 | 0 : 0, fog);
+    }
+  }
+
+  /** The user's texture under pixel x. */
+  #texel(x: number): number {
+    const { world, view } = this.#shot, texture = world.waterTexture!;
+    const s = (this.#x + this.#perX * x) / world.tileSize + view.frame * 0.0004;
+    const t = (this.#y + this.#perY * x) / world.tileSize;
+    const level = levelFor(texture, this.#footprint / world.tileSize * texture.width);
+    return sampleColour(texture, level, s * texture.width * 256 | 0, t * texture.height * 256 | 0);
+  }
+
+  /** Lets the bed through a post where the water has `under` 256ths of the depth that hides it. */
+  #showBed(post: number, x: number, under: number, fog: number): void {
+    const { world: { extent }, air, lighting: { surface } } = this.#shot;
+    const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
+    const u = (this.#x + this.#perX * x) * perU | 0, v = (this.#y + this.#perY * x) * perV | 0;
+    const bed = sampleColour(surface, levelFor(surface, this.#footprint * perU / 256), u, v);
+    const murk = under * (512 - under) >> 8;
+    const wet = mix(bed, this.#shallow, 36 + (murk * 220 >> 8));
+    BODY[post] = mix(mix(wet, air.haze[x >> air.bits], fog), BODY[post], murk * under >> 8);
+  }
+
+  /** Writes pixels `from ≤ x < to`. Odd pixels are the mean of their neighbours within a span. */
+  #blend(y: number, first: number, from: number, to: number, postBits: number): void {
+    const shot = this.#shot, mirror = this.#mirror, { lens, pixels, target } = shot;
+    const { stencil } = target, images = mirror.pixels;
+    const pitch = target.pitch | 0, mirrorPitch = mirror.pitch | 0, start = from | 0, end = to | 0;
+    const out = y * shot.pitch + shot.origin | 0, row = y * pitch - target.left | 0;
+    const mirrorRow = y * mirrorPitch + mirror.origin | 0;
+    // No wave reaches more than 256 from the mean, so this keeps them within the picture.
+    const room = Math.min(y, target.bottom - 1 - y);
+    const reach = Math.min(RIPPLE, Math.abs(lens.rayZ) * 0.11) * lens.focalY * 2;
+    const sway = this.#rich ? Math.min(reach, room) * 16 | 0 : 0;
+    const shift = 9 - postBits | 0;
+    let before = 0;
+    for (let x = start & -2; x < end;) {
+      const post = x - first >> postBits, near = BODY[post & 255], far = BODY[post + 1 & 255];
+      const share = SHARE[post & 255];
+      // Waves tilt toward the eye and away, which weakens and strengthens the mirror.
+      const swing = 256 - share >> 3, weight = 256 - share - swing | 0;
+      const skipped = (x - first & (1 << postBits) - 1) >> 1;
+      const stepRb = (far & RB) - (near & RB) << shift;
+      const stepGreen = (far >> 8 & 255) - (near >> 8 & 255) << shift;
+      const stepSwell = SWELLS[post + 1 & 255] - SWELLS[post & 255] << shift;
+      let rb = ((near & RB) << 8) + Math.imul(stepRb, skipped) | 0;
+      let green = (near & 0xff00) + Math.imul(stepGreen, skipped) | 0;
+      let swell = (SWELLS[post & 255] - 256 << 8) + Math.imul(stepSwell, skipped) | 0;
+      for (
+        const stop = Math.min(first + (post + 1 << postBits) | 0, end);
+        x < stop;
+        x = x + 2 | 0
+      ) {
+        const slot = x - first >> 1 & 255, wave = WAVES[slot] = WAVES[slot] + (swell >> 8) | 0;
+        let rows = Math.imul(wave, sway) + 2048 >> 12;
+        if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
+        const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
+        const shown = Math.max(share + (Math.imul(wave, swing) >> 8) | 0, 0);
+        const colour = Math.imul(rb >> 8 & RB, weight) + Math.imul(image & RB, shown) >> 8 & RB |
+          Math.imul(green >> 8, weight) + Math.imul(image >> 8 & 255, shown) & 0xff00 | OPAQUE;
+        if (x > start && (x & LONGEST_SPAN - 1) !== 0) {
+          pixels[out + x - 1 | 0] = (before | colour) - ((before ^ colour) >> 1 & 0x7f7f7f) | 0;
+        } else if (x > start) pixels[out + x - 1 | 0] = before;
+        if (x >= start) pixels[out + x | 0] = colour;
+        before = colour;
+        rb = rb + stepRb | 0;
+        green = green + stepGreen | 0;
+        swell = swell + stepSwell | 0;
+      }
+    }
+    if ((end & 1) === 0) pixels[out + end - 1] = before;
+  }
+
+  /** Sparks on the waves that are tilted to throw the sun at the eye. */
+  #glitter(y: number, first: number, from: number, to: number): void {
+    const shot = this.#shot,
+      { lens, air, pixels } = shot,
+      { sunX, sunY, sunZ } = shot.lighting.daylight;
+    const { stencil, pitch, left } = this.#mirror.target, out = y * shot.pitch + shot.origin;
+    if (sunZ <= 0) return;
+    const chance = (knot: number): number => {
+      const x = knot << air.bits, inverse = 1 / air.rayLength[knot];
+      const tiltX = sunX - (lens.rayX + lens.stepX * x) * inverse;
+      const tiltY = sunY - (lens.rayY + lens.stepY * x) * inverse;
+      const tiltZ = sunZ - lens.rayZ * inverse;
+      const tilt = (tiltX * tiltX + tiltY * tiltY) / (tiltZ * tiltZ + 0.02);
+      return tilt < 0.16 ? (0.16 - tilt) * 1600 | 0 : 0;
+    };
+    for (let knot = from >> air.bits, far = chance(knot); knot << air.bits < to; knot++) {
+      const near = far, start = knot << air.bits;
+      far = chance(knot + 1);
+      if (near + far === 0) continue;
+      for (let x = Math.max(start, from), end = Math.min(knot + 1 << air.bits, to); x < end; x++) {
+        const glitter = near + ((far - near) * (x - start) >> air.bits);
+        const spark = (WAVES[x - first >> 1] + (glitter >> 1) - 110) * glitter >> 6;
+        // Only where the mirror shows open sky can the sun be reached.
+        if (spark <= 0 || stencil[y * pitch + (x >> 1) - left] !== SKY) continue;
+        pixels[out + x] = mix(pixels[out + x], this.#glint, Math.min(spark, 256)) | OPAQUE;
+      }
+    }
   }
 }

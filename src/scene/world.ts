@@ -82,7 +82,7 @@ export function buildWorld(source: WorldSource): World {
     tree: buildDetailTree(terrain, surfaces),
     relief: reliefOf(source, terrain, extent),
     metresPerUnit: options.heights ? null : source.grid.metresPerValue,
-    tileSize: Math.min(12 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
+    tileSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
     ground: greyTileOf(images.ground),
     rock: greyTileOf(images.rock),
