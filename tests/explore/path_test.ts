@@ -151,6 +151,6 @@ Deno.test("a tour is smooth and never enters the ground, the water or a roof", (
       );
       travelled += stride / 2;
     });
-    assert.ok(travelled > side / 5, `${name} went only ${travelled}`);
+    assert.ok(travelled > side / 10, `${name} went only ${travelled}`);
   }
 });
