@@ -24,6 +24,9 @@ export interface RockFace {
 export interface Cave {
   readonly floor: RockFace;
   readonly roof: RockFace;
+  /** In ground units, the least and greatest height of floor and roof. */
+  readonly low: number;
+  readonly high: number;
   /** See `listPools`. */
   readonly pools: Float32Array;
   /** The distance, in ground units, at which the lamp is a third as bright. */
@@ -31,7 +34,7 @@ export interface Cave {
 }
 
 const LARGEST_BAKE = 1024;
-const OCHRE = pack(204, 152, 116) | 120 << 24, SLATE = pack(156, 148, 152) | 190 << 24;
+const OCHRE = pack(204, 152, 116) | 120 << 24, SLATE = pack(156, 148, 152) | 180 << 24;
 const CALCITE = pack(240, 222, 200) | 56 << 24, SILT = pack(170, 144, 120) | 130 << 24;
 
 /** Values at the texels of a bake, which is `size` across and down. */
@@ -105,7 +108,7 @@ function bakeFace(setting: Setting, up: number): RockFace {
   const heights = spread(sheet, 0.35 * cell / texel), around = spread(sheet, 0.15 * room / texel);
   for (let y = 0, at = 0; y < size; y++) {
     const north = y > 0 ? size : 0, south = y < size - 1 ? size : 0, start = rowStart(shape, 0, y);
-    for (let x = 0; x < size; x++, at++) {
+    for (let x = 0, stain = 0; x < size; x++, at++) {
       const west = x > 0 ? 1 : 0, east = x < size - 1 ? 1 : 0;
       const slopeX = (heights[at + east] - heights[at - west]) / (2 * texelX);
       const slopeY = (heights[at + south] - heights[at - north]) / (2 * texelY);
@@ -123,7 +126,7 @@ function bakeFace(setting: Setting, up: number): RockFace {
         pack(128.5 + 127 * normalX, 128.5 + 127 * normalY, 128.5 + 127 * normalZ);
 
       const proud = (heights[at] - around[at]) * up / (0.15 * room);
-      const stain = noise(x * texelX / room, y * texelY / room, up);
+      if ((x & 1) === 0) stain = noise(x * texelX / room, y * texelY / room, up);
       let rock = mix(OCHRE, SLATE, clamp(0.4 + 1.6 * stain, 0, 1) * 256 | 0);
       if (up > 0) rock = mix(rock, SILT, smoothstep(0.85, 1, normalZ) * 200 | 0);
       rock = mix(rock, CALCITE, smoothstep(0.05, 0.7, proud) * 230 | 0);
@@ -159,7 +162,14 @@ export function buildCave(
   const radius = 0.6 * room / Math.sqrt(texelX * texelY);
   const wetness = spread({ size, values: spread(wet, radius) }, radius);
   const setting = { floor, roof, wetness, texelX, texelY, cell: Math.sqrt(dx * dy), room };
+  let low = terrain.min, high = terrain.max;
+  for (let at = 0; at < ceiling.length; at++) {
+    if (ceiling[at] < low) low = ceiling[at];
+    if (ceiling[at] > high) high = ceiling[at];
+  }
   return {
+    low: low * terrain.zScale,
+    high: high * terrain.zScale,
     floor: bakeFace(setting, 1),
     roof: bakeFace(setting, -1),
     pools: listPools(terrain, pools),

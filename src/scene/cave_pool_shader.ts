@@ -1,29 +1,83 @@
 // A pool is its bed, seen through glowing water, under a mirror image. Like the mirror it is worked
 // out at every other pixel. Ripples move the mirror up and down only, so columns stay independent.
 import { clamp, length } from "../math/scalar.ts";
-import { GLOOM, type RockShader, SPAN } from "./cave_rock_shader.ts";
-import { mean, mix, OPAQUE, pack } from "./colour.ts";
+import { GLOOM, ROCK_SPAN, type RockShader } from "./cave_rock_shader.ts";
+import { mean, mix, pack } from "./colour.ts";
 import { levelFor, sampleColour } from "./colour_map.ts";
-import { sampleGrey } from "./grey_tile.ts";
+import { sampleGreyRun } from "./grey_tile.ts";
 import type { Shot } from "./shot.ts";
 import { GROUND, WATER } from "./tags.ts";
 import { bilinear } from "./terrain.ts";
 
+const SPAN = ROCK_SPAN, IS_WATER = WATER, RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 const SHALLOW = pack(24, 150, 160), DEEP = pack(4, 76, 116);
 /** What a pool without a mirror image shows in its place. */
-const SHEEN = pack(30, 74, 88);
+const SHEEN = pack(30, 74, 96);
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
-const CLEAR_DEPTH = 0.12, WAVE_TILE = 2.5;
+const CLEAR_DEPTH = 0.1, WAVE_TILE = 2.5;
 /** The most that a ripple moves the mirror, as an angle in radians. */
 const RIPPLE = 0.008;
 
-/** How deep the water is at pixel x of the lens's row, in depths at which the bed is lost. */
+/** At every other pixel of a span, and the one after it: the wave, and the surface's colour. */
+const WAVES = new Int32Array(SPAN), SURFACE = new Int32Array(SPAN);
+
+/** Lays the water's own colour and the mirror image into `SURFACE`, for pixels `from ≤ x ≤ to`. */
+function reflect(
+  { target }: Shot,
+  mirror: Shot,
+  y: number,
+  from: number,
+  to: number,
+  sway: number,
+  body: number,
+  share: number,
+): void {
+  const { stencil, pitch } = target, images = mirror.pixels, mirrorPitch = mirror.pitch;
+  const row = y * pitch - target.left | 0, mirrorRow = y * mirrorPitch + mirror.origin | 0;
+  const bodyRb = Math.imul(body & RB, 256 - share),
+    bodyGreen = Math.imul(body & 0xff00, 256 - share);
+  const span = from & -SPAN;
+  for (let x = from & -2; x <= to; x = x + 2 | 0) {
+    const slot = x - span >> 1 & SPAN - 1;
+    let rows = Math.imul(WAVES[slot] - 128, sway) + 2048 >> 12;
+    if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
+    const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
+    SURFACE[slot] = bodyRb + Math.imul(image & RB, share) >> 8 & RB |
+      bodyGreen + Math.imul(image & 0xff00, share) >> 8 & 0xff00 | OPAQUE;
+  }
+}
+
+/** Writes `SURFACE` to pixels `from ≤ x < to`. An odd pixel is the mean of its neighbours. */
+function cover(pixels: Int32Array, out: number, from: number, to: number): void {
+  for (let x = from; x < to; x++) {
+    const k = x & SPAN - 1;
+    pixels[out + x | 0] = mean(SURFACE[k >> 1], SURFACE[k + 1 >> 1]);
+  }
+}
+
+/** As `cover`, but over a bed that shows through. `left` and `right` are depths at the span's ends. */
+function veil(
+  pixels: Int32Array,
+  out: number,
+  from: number,
+  to: number,
+  left: number,
+  right: number,
+): void {
+  for (let x = from; x < to; x++) {
+    const k = x & SPAN - 1, under = Math.min(left + Math.imul(right - left, k) / SPAN | 0, 256);
+    const share = 70 + (Math.imul(under, 512 - under) * 186 >> 16);
+    pixels[out + x | 0] = mix(pixels[out + x | 0], SURFACE[k >> 1], share);
+  }
+}
+
+/** How deep the water is at pixel x of the lens's row, in 256ths of the depth that hides the bed. */
 function depthAt({ world, lens }: Shot, x: number, w: number): number {
   const { terrain: { heights, width, height, zScale }, extent } = world;
   const i = (lens.eyeX + (lens.rayX + lens.stepX * x) * w) / extent.dx;
   const j = (lens.eyeY + (lens.rayY + lens.stepY * x) * w) / extent.dy;
   const under = lens.eyeZ + lens.rayZ * w - bilinear(heights, width, height, i, j) * zScale;
-  return under > 0 ? under / (world.tileSize * CLEAR_DEPTH) : 0;
+  return Math.min(Math.max(under, 0) * 256 / (world.tileSize * CLEAR_DEPTH), 2048) | 0;
 }
 
 /**
@@ -39,63 +93,49 @@ export function shadePool(
   to: number,
 ): void {
   const { world, lens, target, pixels } = shot, { waves, waterTexture, tileSize } = world;
-  const { stencil } = target;
-  const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
-  const w = 1 / target.depth[row + from], rise = Math.abs(lens.rayZ);
-  const x0 = lens.eyeX + lens.rayX * w, y0 = lens.eyeY + lens.rayY * w;
-  const perX = lens.stepX * w, perY = lens.stepY * w;
-  const footprint = w / lens.focalY * Math.sqrt(1 + 1 / rise);
-  const perWave = (256 << waves.bits) / (tileSize * WAVE_TILE);
-  const waveLevel = levelFor(waves, footprint * perWave / 256 * 1.4),
-    flow = shot.view.frame * 22 | 0;
-  const sway = Math.min(RIPPLE, rise * 0.1) * lens.focalY * 2 | 0;
-  const mostUp = target.top - y, mostDown = target.bottom - 2 - y;
+  const out = y * shot.pitch + shot.origin, flow = shot.view.frame * 5600;
+  const w = 1 / target.depth[y * target.pitch - target.left + from], rise = Math.abs(lens.rayZ);
+  // In ground textures.
+  const x0 = (lens.eyeX + lens.rayX * w) / tileSize, perX = lens.stepX * w / tileSize;
+  const y0 = (lens.eyeY + lens.rayY * w) / tileSize, perY = lens.stepY * w / tileSize;
+  const footprint = w / lens.focalY * Math.sqrt(1 + 1 / rise) / tileSize;
+  const perWave = (65536 << waves.bits) / WAVE_TILE;
+  const waveLevel = levelFor(waves, footprint * perWave / 65536 * 1.4);
+  const stepS = perX * perWave * 2 | 0, stepT = perY * perWave * 2 | 0;
+  const room = Math.min(y, target.bottom - 1 - y);
+  const sway = Math.min(Math.min(RIPPLE, rise * 0.1) * lens.focalY, room) * 32 | 0;
 
+  let right = depthAt(shot, from & -SPAN, w);
   for (let span = from & -SPAN; span < to; span += SPAN) {
     const first = Math.max(span, from), end = Math.min(span + SPAN, to), middle = span + SPAN / 2;
     const size = length(lens.rayX + lens.stepX * middle, lens.rayY + lens.stepY * middle, rise);
     const clear = Math.max(0, 1 - w * size * rock.density), grazing = 1 - rise / size;
-    const reflect = (0.24 + 0.64 * grazing * grazing) * 256 | 0;
-    const left = depthAt(shot, span, w), right = depthAt(shot, span + SPAN, w);
-    let body = mix(SHALLOW, DEEP, clamp((left + right) * 0.25 - 0.15, 0, 1) * 256 | 0);
+    const share = (0.24 + 0.64 * grazing * grazing) * 256 | 0, left = right;
+    right = depthAt(shot, span + SPAN, w);
+    let body = mix(SHALLOW, DEEP, clamp((left + right >> 2) - 40, 0, 256));
     if (waterTexture !== null) {
-      const perTexel = 256 / tileSize, u = (x0 + perX * middle) * perTexel * waterTexture.width;
-      const v = (y0 + perY * middle) * perTexel * waterTexture.height;
-      const level = levelFor(waterTexture, footprint * SPAN * waterTexture.width / tileSize);
-      body = sampleColour(waterTexture, level, u + flow | 0, v | 0);
+      const { width, height } = waterTexture;
+      const u = (x0 + perX * middle) * width * 256, v = (y0 + perY * middle) * height * 256;
+      body = sampleColour(
+        waterTexture,
+        levelFor(waterTexture, footprint * SPAN * width),
+        u | 0,
+        v | 0,
+      );
     }
     body = mix(GLOOM, body, clear * clear * 256 | 0);
-    const shoal = left < 1 || right < 1;
-    if (shoal) rock.shade(shot, y, first, end, GROUND);
 
-    let before = 0;
-    for (let x = first & -2; x <= end; x += 2) {
-      let image = SHEEN;
-      if (mirror !== null) {
-        const u = (x0 + perX * x) * perWave + (flow >> 1) | 0,
-          v = (y0 + perY * x) * perWave + flow | 0;
-        const shift = Math.imul(sampleGrey(waves, waveLevel, u, v) - 128, sway), rows = shift >> 8;
-        const seen = row + Math.imul(rows, target.pitch) + x | 0;
-        const at = Math.imul(y, mirror.pitch) + mirror.origin + (x >> 1) | 0;
-        if (
-          rows >= mostUp && rows <= mostDown && stencil[seen] === WATER &&
-          stencil[seen + target.pitch] === WATER
-        ) {
-          const moved = at + Math.imul(rows, mirror.pitch) | 0;
-          image = mix(mirror.pixels[moved], mirror.pixels[moved + mirror.pitch], shift & 255);
-        } else image = mirror.pixels[at];
-      }
-      const colour = mix(body, image, reflect) | OPAQUE;
-      if (shoal) {
-        const under = Math.min(left + (right - left) * (x - span) / SPAN, 1);
-        const cover = 70 + under * (2 - under) * 186 | 0;
-        if (x > first) pixels[out + x - 1] = mix(pixels[out + x - 1], mean(before, colour), cover);
-        if (x >= first && x < end) pixels[out + x] = mix(pixels[out + x], colour, cover);
-      } else {
-        if (x > first) pixels[out + x - 1] = mean(before, colour);
-        if (x >= first && x < end) pixels[out + x] = colour;
-      }
-      before = colour;
+    if (mirror === null) SURFACE.fill(mix(body, SHEEN, share) | OPAQUE);
+    else {
+      const s = (x0 + perX * span) * perWave + flow / 2 | 0,
+        t = (y0 + perY * span) * perWave + flow | 0;
+      sampleGreyRun(waves, waveLevel, s, t, stepS, stepT, WAVES, SPAN / 2 + 1);
+      reflect(shot, mirror, y, first, end, sway, body, share);
+    }
+    if (left >= 256 && right >= 256) cover(pixels, out, first, end);
+    else {
+      rock.shade(shot, y, first, end, GROUND);
+      veil(pixels, out, first, end, left, right);
     }
   }
 }

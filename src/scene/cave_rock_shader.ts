@@ -14,9 +14,9 @@ export const ROCK_SPAN: number = SPAN;
 /** The red and blue bytes, and the alpha. Constants are folded into code only if they are local. */
 const RB = 0x00ff00ff, SOLID = 0xff000000 | 0;
 /** A span is at most this many of the bake's texels long, or this many radians if that is more. */
-const SPAN_TEXELS = 1.5, SPAN_ANGLE = 0.026;
-/** It also ends where depth has changed by this share. */
-const DEPTH_BREAK = 0.04;
+const SPAN_TEXELS = 2, SPAN_ANGLE = 0.03;
+/** It also ends at an outline: where depth jumps by this share from one pixel to the next. */
+const DEPTH_BREAK = 0.025;
 /** The width of the rock's grain, in ground textures. */
 const GRAIN_TILE = 3.4;
 
@@ -106,23 +106,17 @@ export class RockShader {
   shade(shot: Shot, y: number, from: number, to: number, tag: number): void {
     const { target, lens, world } = shot, { depth, stencil } = target;
     const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
-    // What is seen in a pool or through it is dim, and makes do with less.
-    const dim = lens.mirrored || stencil[row + from] !== tag;
     const longest = SPAN_TEXELS * world.extent.side / this.#cave.floor.shape.width;
     const perNearness = longest * lens.focalX, shortest = Math.max(2, lens.focalY * SPAN_ANGLE);
-    const grained = !lens.mirrored && world.texture === null, slack = DEPTH_BREAK * (dim ? 3 : 1);
+    const grained = !lens.mirrored && world.texture === null;
     let start = this.#points[0], end = this.#points[1], lit = -1;
     for (let x = from, count = 0; x < to; x += count) {
+      const at = row + x, nearness = depth[at];
+      const widest = Math.min(Math.max(perNearness * nearness, shortest), SPAN) | 0;
+      const piece = 1 << 31 - Math.clz32(widest), most = Math.min((x | piece - 1) + 1, to) - x;
       // A span's far end is the next pixel if that goes on with the surface, so two spans share it.
-      const at = row + x, nearness = depth[at], widest = Math.max(perNearness * nearness, shortest);
-      count = Math.min((x | SPAN - 1) + 1, to) - x;
-      let steps = stencil[at + count] === stencil[at] ? count : count - 1;
-      while (
-        steps > 0 && (steps > widest || Math.abs(depth[at + steps] - nearness) > nearness * slack)
-      ) {
-        steps >>= 1;
-        count = Math.max(steps, 1);
-      }
+      const steps = evenSteps(depth, at, stencil[at + most] === stencil[at] ? most : most - 1);
+      count = Math.min(steps + 1, most);
       if (lit !== x) this.#light(shot, at, x, tag, start);
       if (steps > 0) this.#light(shot, at + steps, lit = x + steps, tag, end);
       const last = steps > 0 ? end : start;
@@ -185,6 +179,18 @@ export class RockShader {
       Math.imul(normalZ, normalZ),
     );
   }
+}
+
+/** How many of the `most` pixels after `at` are reached without crossing an outline. */
+function evenSteps(depth: Float32Array, at: number, most: number): number {
+  const jump = depth[at] * DEPTH_BREAK;
+  let steps = 0;
+  for (let before = depth[at]; steps < most; steps = steps + 1 | 0) {
+    const next = depth[at + steps + 1 | 0];
+    if (Math.abs(next - before) > jump) break;
+    before = next;
+  }
+  return steps;
 }
 
 /** Sets `PROJECTION` to a span seen along an axis. */
