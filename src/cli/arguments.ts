@@ -2,6 +2,7 @@
 
 import { Command, CommanderError, Option } from "npm:commander@15.1.0";
 import { UsageError } from "../math/errors.ts";
+import { GUARD_BAND } from "../raster/coverage.ts";
 import {
   type CommandName,
   flagOf,
@@ -109,6 +110,14 @@ function checkMix(command: CommandName, typed: Typed): void {
   }
 }
 
+function checkSamples({ size, samples }: Options): void {
+  const most = Math.floor(GUARD_BAND / Math.max(...size));
+  if (samples <= most) return;
+  throw new UsageError(
+    `--samples ${samples} is too many at ${size.join("x")}; the most is ${most}`,
+  );
+}
+
 export function parseArguments(args: readonly string[]): Invocation | Question {
   // `deno task start -- --winter` passes the dashes on, where `npm start` would drop them.
   const { words, typed, asks } = split(args[0] === "--" ? args.slice(1) : args);
@@ -120,6 +129,7 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   const maps = rest.slice(command === "explore" ? 0 : 1);
   const options = readAll(typed);
   checkMix(command, typed);
+  checkSamples(options);
   if (maps.length > 1) {
     throw new UsageError(
       `one MAP at a time, but ${maps.length} were given. If they are tiles, join them first:\n` +

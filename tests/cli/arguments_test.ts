@@ -110,6 +110,7 @@ Deno.test("a bad mix of words is refused with the way out", () => {
   refuses(() => parse("a.png -o b.png"), /--output is for `ridgewalk render`/);
   refuses(() => parse("render --window"), /--window is for exploring/);
   refuses(() => parse("--tour --path a"), /--tour or --path, not both/);
+  refuses(() => parse("--size 16384x9 --samples 9"), /the most is 8/);
   refuses(() => parse("--port 80"), /--port needs --window/);
   refuses(
     () => parseArguments(["N1.hgt", "my N2.hgt"]),

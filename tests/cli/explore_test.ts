@@ -21,9 +21,15 @@ import {
   testInFolder,
   until,
 } from "./support.ts";
+import { inWindow } from "./window.ts";
 
 const NO_TMUX = lacksProgram("tmux", "bash");
 const STARTED = /[▀▄]/;
+
+function recordedKeys(folder) {
+  const file = join(folder, "r.json");
+  return existsSync(file) ? JSON.parse(Deno.readTextFileSync(file)).keys : [];
+}
 
 for (
   const flags of ["--view walk --winter --no-music --still", "--time 09:10 --contours 20 --still"]
@@ -58,13 +64,15 @@ testInFolder("a recording survives Ctrl-C, and ends on the view that was left", 
     async (terminal) => {
       await terminal.sees(STARTED);
       await terminal.keys("Space", "d", "]", "w");
-      await until("the first save", () => existsSync(join(folder, "r.json")));
+      await until("a save with the walk in it", () => {
+        const keys = recordedKeys(folder);
+        return keys.some((key) => key.wireframe) && `${keys.at(-1).camera}` !== `${keys[0].camera}`;
+      });
       await terminal.keys("C-c");
       assert.equal(await terminal.status(), 0);
     },
   );
-  const { keys } = JSON.parse(Deno.readTextFileSync(join(folder, "r.json")));
-  assert.notDeepEqual(keys.at(-1).camera, keys[0].camera);
+  const keys = recordedKeys(folder);
   const last = `${keys.at(-1).frame}-${keys.at(-1).frame}`;
   succeeded(
     await ridgewalk(
@@ -82,11 +90,7 @@ testInFolder("a recording survives a hang-up", async (folder) => {
     await terminal.keys("w");
     await terminal.sees(/wireframe on/);
     await terminal.hangUp();
-    const file = join(folder, "r.json");
-    await until(
-      "the toggle",
-      () => existsSync(file) && /"wireframe":true/.test(Deno.readTextFileSync(file)),
-    );
+    await until("the toggle", () => recordedKeys(folder).some((key) => key.wireframe));
     await until("no draft", () => namesIn(folder).join() === "hill.pgm,r.json");
   });
 }, NO_TMUX);
@@ -133,9 +137,9 @@ testInFolder(
           if (screen.includes("Allow?")) await terminal.keys("y", "Enter");
           return STARTED.test(screen);
         });
-        await terminal.keys("m", "p", "C-c");
+        await terminal.keys("p", "C-c");
         assert.equal(await terminal.status(), 0);
-        assert.match(await terminal.screen(), /Granted all read.*Saved ridgewalk-001.png/s);
+        assert.match(await terminal.screen(), /Granted read.*Saved ridgewalk-001.png/s);
       },
     );
   },
@@ -172,3 +176,26 @@ testInFolder(
     assert.deepEqual([code, stdout], [143, ""]);
   },
 );
+
+testInFolder("the window reloads, saves pictures and records, up to Ctrl-C", async (folder) => {
+  const flags = "--window --no-open --watch --still --record r.json --size 64x36".split(" ");
+  const child = start([...RIDGEWALK, "hill.pgm", ...flags], folder);
+  const { stderr } = succeeded(
+    await inWindow(child, async (page) => {
+      const says = (text) =>
+        until(text, async () => (await page.textContent("body")).includes(text));
+      await page.keyboard.press("r");
+      Deno.writeTextFileSync(join(folder, "hill.pgm"), pgm(33, 25, (x, y) => 3 * x + y));
+      await says("Reloaded hill.pgm");
+      await page.keyboard.press("p");
+      await says("Saved ridgewalk-001.png");
+      child.kill("SIGINT");
+    }),
+  );
+  assert.match(Deno.readTextFileSync(join(folder, "r.json")), /"reflection":false/);
+  succeeded(await shell(stderr.trimEnd().split("\n").at(-1), folder));
+  assertSameBytes(
+    readPng(folder, "ridgewalk-002.png").data,
+    readPng(folder, "ridgewalk-001.png").data,
+  );
+}, lacksProgram("chromium", "bash"));

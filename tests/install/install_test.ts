@@ -3,10 +3,8 @@ import assert from "node:assert/strict";
 import { cpSync, existsSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { chromium } from "npm:playwright-core@1.66.1";
 import {
   assertSameBytes,
-  finish,
   inTerminal,
   ridgewalk,
   run,
@@ -14,9 +12,9 @@ import {
   start,
   succeeded,
   testInFolder,
-  until,
 } from "../cli/support.ts";
-import { findProgram, lacksProgram, ROOT } from "../support/needs.ts";
+import { inWindow } from "../cli/window.ts";
+import { lacksProgram, ROOT } from "../support/needs.ts";
 
 const DENO = Deno.execPath();
 const NEEDS = ["bash", "tmux", "chromium"];
@@ -38,35 +36,6 @@ const libraryProgram = (library: string, testing: string) => `
   import * as testing from "${testing}";
   const { info } = await ridgewalk.loadMap("hill.pgm");
   console.log(info.width, Object.keys(ridgewalk).join(), Object.keys(testing).join());`;
-
-async function checkWindow(folder, env) {
-  const child = start(["bash", "-c", "exec ridgewalk hill.pgm --window --no-open"], folder, env);
-  const reader = child.stdout.getReader();
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--disable-background-networking", "--disable-component-update"],
-  });
-  try {
-    const page = await browser.newPage({ viewport: { width: 240, height: 135 } });
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
-    page.on("response", (response) => response.ok() || errors.push(response.url()));
-    await page.goto(new TextDecoder().decode((await reader.read()).value).trim(), {
-      timeout: 120_000,
-    });
-    await until(() => `a picture; ${errors}`, () =>
-      page.evaluate(`{
-        const canvas = document.querySelector("canvas");
-        new Set(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data).size > 50;
-      }`));
-    assert.deepEqual(errors, []);
-  } finally {
-    reader.releaseLock();
-    child.kill("SIGINT");
-    await browser.close();
-  }
-  succeeded(await finish(child));
-}
 
 /** `bin` holds the installed command; `folder` is where its user stands. */
 async function checkInstalled(folder, bin, library, testing) {
@@ -91,7 +60,8 @@ async function checkInstalled(folder, bin, library, testing) {
     assert.match(await terminal.screen(), /ridgewalk render --cave --camera /);
   }, { env });
 
-  await checkWindow(folder, env);
+  const inBrowser = ["bash", "-c", "exec ridgewalk hill.pgm --window --no-open"];
+  succeeded(await inWindow(start(inBrowser, folder, env), (page) => page.keyboard.press("Escape")));
 
   Deno.writeTextFileSync(join(folder, "use.ts"), libraryProgram(library, testing));
   const used = succeeded(await run([DENO, "run", "-q", "-A", "use.ts"], folder));
