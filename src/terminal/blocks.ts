@@ -12,6 +12,7 @@ const ESC = 27, BRACKET = 91, SEMICOLON = 59;
 const FOREGROUND = 38, BACKGROUND = 48;
 /** A jump, two colours and a glyph. */
 const MOST_CELL_BYTES = 56;
+const UNSEEN = 12 * ONES;
 const USUAL_STROKE_BYTES = 18, USUAL_GLYPH_BYTES = 3;
 
 /**
@@ -74,7 +75,8 @@ export class BlockEncoder implements Encoder {
   encode(image: Image, { tolerance, spareBytes }: Allowance, out: ByteWriter): void {
     const slack = this.#slack, dither = this.#dither;
     fitCells(image, this.#shape, this.#wanted);
-    slack.update(this.#wanted, tolerance);
+    // The palette's steps are so coarse that steadiness matters more than a small error.
+    slack.update(this.#wanted, dither ? tolerance * 2 : tolerance);
     dither?.update(this.#wanted, slack.strict);
     const planned = dither
       ? this.#planCells(dither.cells, this.#noSlack, this.#noSlack, 0)
@@ -120,21 +122,21 @@ export class BlockEncoder implements Encoder {
       const secondFront = strokes.accepts(front, secondLow, secondHigh);
       const alike = near(first, second, slack * 2);
 
-      // The cheapest first: a space, a glyph in the colours at hand, one new colour, two.
-      let ink = mask;
+      // The cheapest first: a space, a glyph in the colours at hand, one new colour, two. The lower
+      // half block comes before the upper, since it fills its part of the cell in more fonts.
+      let ink = full ^ mask;
       if (alike && firstBack && secondBack) ink = 0;
-      else if (firstFront && secondBack) ink = mask;
       else if (firstBack && secondFront) ink = full ^ mask;
-      else if (alike && firstFront && secondFront) ink = full;
+      else if (firstFront && secondBack) ink = mask;
+      else if (alike && firstFront && secondFront && this.#backHides(back, first)) ink = full;
       else if (firstBack || secondBack) {
         front = strokes.open();
-        if (firstBack) ink = full ^ mask;
+        if (!firstBack) ink = mask;
       } else {
         back = strokes.open();
-        if (secondFront) ink = full ^ mask;
+        if (alike) ink = 0;
         else if (firstFront) ink = mask;
-        else if (alike) ink = 0;
-        else front = strokes.open();
+        else if (!secondFront) front = strokes.open();
       }
       strokes.add((ink & mask) === 0 ? back : front, first, slack);
       strokes.add((ink & ~mask) === 0 ? back : front, second, slack);
@@ -146,6 +148,11 @@ export class BlockEncoder implements Encoder {
       if (bytes > spareBytes) slacks = loose;
     }
     return planned;
+  }
+
+  /** Whether the background would pass unseen where a font's full block leaves a gap. */
+  #backHides(back: number, colour: number): boolean {
+    return this.#strokes.accepts(back, lowOf(colour, UNSEEN), highOf(colour, UNSEEN));
   }
 
   #write(planned: number, out: ByteWriter): void {

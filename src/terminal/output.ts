@@ -1,7 +1,9 @@
+import { FRAME_END } from "./encoder.ts";
+
 /** A frame can be cut short between two writes of this size. */
 const CHUNK = 16_384;
 /** Ends whatever sequence a cut frame was in the middle of. */
-const CANCEL = "\x18\x1b\\";
+export const CANCEL = "\x18\x1b\\" + FRAME_END;
 
 const UTF8 = new TextEncoder();
 

@@ -1,3 +1,4 @@
+import { length, lerp, smoothstep } from "../math/scalar.ts";
 import { Cells } from "./cells.ts";
 import { blueOf, greenOf, near, ONES, pack, redOf } from "./lanes.ts";
 
@@ -18,67 +19,63 @@ export function paletteNumber(colour: number): number {
   return NUMBERS.get(colour)!;
 }
 
-/** How much more a wrong hue counts than it would in video. Without it, grass turns grey. */
-const CHROMA_WEIGHT = 1.3;
-/** What the grain of a mix costs, beside the error of its mean. */
-const GRAIN_WEIGHT = 0.12;
-const CANDIDATES = 20;
+/** What colourfulness counts for beside brightness. */
+const CHROMA_WEIGHT = 0.8;
+/** The palette's dark end is nearly all greys, so dark colours are made up to this much richer. */
+const DARK_SATURATION = 1.9;
+/** How much worse another hue is than more or less of the right one. */
+const HUE_WEIGHT = 2;
+/** How much each colour of a pair must be right by itself; the rest is up to their mean. */
+const ALONE_WEIGHT = 0.33;
+const CANDIDATES = 12;
 
 type Point = readonly [luma: number, blueness: number, redness: number];
 
-function pointOf(red: number, green: number, blue: number): Point {
+function pointOf(red: number, green: number, blue: number, chroma: number): Point {
   const luma = 0.299 * red + 0.587 * green + 0.114 * blue;
-  return [luma, (blue - luma) * 0.564 * CHROMA_WEIGHT, (red - luma) * 0.713 * CHROMA_WEIGHT];
+  return [luma, (blue - luma) * 0.564 * chroma, (red - luma) * 0.713 * chroma];
 }
 
-const POINTS = Array.from(PALETTE, (c) => pointOf(redOf(c), greenOf(c), blueOf(c)));
+const POINTS = Array.from(PALETTE, (c) => pointOf(redOf(c), greenOf(c), blueOf(c), CHROMA_WEIGHT));
 
-/** The squared distance from `goal` to the point `share` of the way from `a` to `b`. */
-function miss(goal: Point, a: Point, b: Point, share: number): number {
-  const x = a[0] + (b[0] - a[0]) * share - goal[0];
-  const y = a[1] + (b[1] - a[1]) * share - goal[1];
-  const z = a[2] + (b[2] - a[2]) * share - goal[2];
-  return x * x + y * y + z * z;
-}
-
-/** The palette colours nearest to `goal`, nearest first. */
-function candidatesFor(goal: Point): Int32Array {
-  const ranked = new Int32Array(POINTS.length);
-  for (let i = 0; i < ranked.length; i++) ranked[i] = miss(goal, POINTS[i], goal, 0) << 8 | i;
-  return ranked.sort().subarray(0, CANDIDATES).map((entry) => entry & 255);
-}
-
-/** Two palette colours, darker first, and how many quarters are the lighter: a byte each. */
-function bestMix(goal: Point): number {
-  const candidates = candidatesFor(goal);
+/** The two palette colours that best pass for `goal` in a chequer: a byte each, greys last. */
+function bestPair([luma, blueness, redness]: Point): number {
+  const perChroma = 1 / (length(blueness, redness) + 10);
+  const miss = (a: number, b: number): number => {
+    const x = (POINTS[a][0] + POINTS[b][0]) / 2 - luma;
+    const y = (POINTS[a][1] + POINTS[b][1]) / 2 - blueness;
+    const z = (POINTS[a][2] + POINTS[b][2]) / 2 - redness;
+    const hue = (y * redness - z * blueness) * perChroma;
+    return x * x + y * y + z * z + hue * hue * HUE_WEIGHT;
+  };
+  const ranked = PALETTE.map((_, i) => miss(i, i) << 8 | i).sort().subarray(0, CANDIDATES);
   let best = 0, leastCost = Infinity;
-  for (const dark of candidates) {
-    for (const light of candidates) {
-      const a = POINTS[dark], b = POINTS[light];
-      if (a[0] > b[0]) continue;
-      const grain = miss(a, b, b, 0) * GRAIN_WEIGHT;
-      for (let quarters = 1; quarters < 4; quarters++) {
-        const share = quarters / 4;
-        const cost = miss(goal, a, b, share) + grain * share * (1 - share);
-        if (cost >= leastCost) continue;
-        leastCost = cost;
-        best = dark << 16 | light << 8 | quarters;
-      }
+  for (let i = 0; i < CANDIDATES; i++) {
+    for (let j = 0; j <= i; j++) {
+      const a = ranked[i] & 255, b = ranked[j] & 255;
+      const alone = ((ranked[i] >> 8) + (ranked[j] >> 8)) / 2;
+      const cost = lerp(miss(a, b), alone, ALONE_WEIGHT);
+      if (cost >= leastCost) continue;
+      leastCost = cost;
+      best = Math.min(a, b) << 8 | Math.max(a, b);
     }
   }
   return best;
 }
 
-/** The mix for each colour of five bits a channel, found when first needed. */
-const mixes = new Int32Array(1 << 15);
+/** The pair for each colour of five bits a channel, found when first needed. */
+const pairs = new Int32Array(1 << 15).fill(-1);
 
-/** `rank`, from 0 to 3, is the pixel's place in the pattern. */
-function dithered(colour: number, rank: number): number {
+/** `square` is 0 or 1, as on a chessboard. */
+function dithered(colour: number, square: number): number {
   const red = redOf(colour) >> 3, green = greenOf(colour) >> 3, blue = blueOf(colour) >> 3;
-  const mix = mixes[red << 10 | green << 5 | blue] ||= bestMix(
-    pointOf(red * 255 / 31, green * 255 / 31, blue * 255 / 31),
-  );
-  return PALETTE[rank < (mix & 255) ? mix >> 8 & 255 : mix >> 16];
+  const bin = red << 10 | green << 5 | blue, scale = 255 / 31;
+  if (pairs[bin] < 0) {
+    const darkness = smoothstep(150, 20, Math.max(red, green, blue) * scale);
+    const chroma = CHROMA_WEIGHT * lerp(1.05, DARK_SATURATION, darkness);
+    pairs[bin] = bestPair(pointOf(red * scale, green * scale, blue * scale, chroma));
+  }
+  return PALETTE[pairs[bin] >> square * 8 & 255];
 }
 
 /**
@@ -111,8 +108,8 @@ export class Dither {
       const keepSecond = sameShape && near(second, anchors.second[cell], slack);
       const odd = cell % this.#columns & 1;
       if (!sameShape) cells.masks[cell] = anchors.masks[cell] = mask;
-      if (!keepFirst) cells.first[cell] = dithered(anchors.first[cell] = first, odd ? 2 : 0);
-      if (!keepSecond) cells.second[cell] = dithered(anchors.second[cell] = second, odd ? 1 : 3);
+      if (!keepFirst) cells.first[cell] = dithered(anchors.first[cell] = first, odd);
+      if (!keepSecond) cells.second[cell] = dithered(anchors.second[cell] = second, 1 - odd);
       this.settled &&= mask === anchors.masks[cell] && first === anchors.first[cell] &&
         second === anchors.second[cell];
     }

@@ -10,6 +10,8 @@ const ASK_KITTY_GRAPHICS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
 const ASK_SIZES = "\x1b[16t\x1b[14t";
 const ASK_SIXEL_LIMITS = "\x1b[?1;1;0S\x1b[?2;1;0S";
 const SIXEL_ATTRIBUTE = 4;
+/** xterm tells its window's size only as the largest sixel picture, and only below this. */
+const XTERM_LIMIT = 1000;
 
 /** What a terminal can do, from the environment and from its answers, which may come late. */
 export class Capabilities {
@@ -53,10 +55,12 @@ export class Capabilities {
 
   /** A cell's size in pixels, on a screen of this many. */
   cell(columns: number, rows: number): { cellWidth: number; cellHeight: number } {
-    const { width, height } = this.sixelLimits;
-    const [areaWidth, areaHeight] = this.#area ?? [width, height];
-    const [cellWidth, cellHeight] = this.#cell ??
-      [Math.floor(areaWidth / columns), Math.floor(areaHeight / rows)];
+    const [width, height] = this.#area ??
+      [this.sixelLimits.width, this.sixelLimits.height].map((side) =>
+        side < XTERM_LIMIT ? side : 0
+      );
+    const across = Math.floor(width / columns), down = Math.floor(height / rows);
+    const [cellWidth, cellHeight] = this.#cell ?? [across || down >> 1, down || across * 2];
     const likely = cellWidth >= 2 && cellHeight >= cellWidth && cellHeight <= 200 &&
       cellHeight <= cellWidth * 3;
     return likely ? { cellWidth, cellHeight } : USUAL_CELL;

@@ -1,6 +1,7 @@
 /** The most pixels to draw for a terminal, however large its window. */
 const MOST_PIXELS = 2_100_000;
-const MOST_SHRINK = 8;
+/** Smaller pictures cost the processor little less, and on any link look no better than blocks. */
+const FEWEST_TO_DRAW = 120_000, FEWEST_TO_SEND = 30_000;
 /** What a frame may take to make, and to send, while the camera moves and while it rests. */
 const MOVING_MS = 45, RESTING_MS = 300;
 
@@ -19,11 +20,15 @@ export class Resolution {
 
   /** What to divide the sides of `pixels` by, on a link of `speed` bytes a millisecond. */
   shrink(pixels: number, moving: boolean, speed: number): number {
-    const cost = Math.max(this.#msPerPixel, this.#bytesPerPixel / speed);
-    const affordable = Math.min(MOST_PIXELS, (moving ? MOVING_MS : RESTING_MS) / cost);
-    const needed = Math.min(MOST_SHRINK, Math.sqrt(pixels / affordable));
+    const ms = moving ? MOVING_MS : RESTING_MS;
+    const affordable = Math.min(
+      MOST_PIXELS,
+      Math.max(FEWEST_TO_DRAW, ms / this.#msPerPixel),
+      Math.max(FEWEST_TO_SEND, ms * speed / this.#bytesPerPixel),
+    );
+    const needed = Math.sqrt(pixels / affordable);
     // Sharpening takes a clear margin, or the picture would flip between two sizes.
-    if (needed > this.#shrink || needed < (this.#shrink - 1) * 0.9) {
+    if (needed > this.#shrink || needed < (this.#shrink - 1) * 0.95) {
       this.#shrink = Math.max(1, Math.ceil(needed));
     }
     return this.#shrink;

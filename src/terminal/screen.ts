@@ -28,7 +28,7 @@ export interface Layout {
 
 const TEXT_STYLE = "\x1b[0;38;5;252;48;5;234m";
 const PLAIN = "\x1b[m";
-const CLEAR = "\x1b[m\x1b[2J";
+const CLEAR = `${TEXT_STYLE}\x1b[2J${PLAIN}`;
 
 /** A whole terminal screen: the picture, the help over it and the status line under it. */
 export class Screen {
@@ -77,7 +77,7 @@ export class Screen {
 
     const start = out.length;
     this.#encoder.encode(image, allowance, out);
-    // Sixels paint over text.
+    // Some terminals erase text under a sixel picture, even where it is transparent.
     if (helpChanged || (mode === "sixel" && out.length > start)) out.text(help);
     const status = rows > 1 ? fitted(hud.status(columns), columns) : "";
     if (status !== this.#status) out.text(`\x1b[${rows}H${TEXT_STYLE}${status}${PLAIN}`);

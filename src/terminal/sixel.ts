@@ -2,7 +2,7 @@ import type { Image } from "../math/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
 import type { Viewport } from "./encoder.ts";
 import { MedianCut } from "./median_cut.ts";
-import { PixelEncoder } from "./pixels.ts";
+import { type Area, PixelEncoder } from "./pixels.ts";
 
 /** What a terminal says that its sixel pictures may have. */
 export interface SixelLimits {
@@ -25,10 +25,13 @@ export class SixelEncoder extends PixelEncoder {
   readonly #columns: Int32Array;
   readonly #bits: Uint8Array;
 
-  constructor({ columns, rows, cellWidth, cellHeight }: Viewport, limits: SixelLimits) {
-    const height = Math.min(rows * cellHeight, limits.height);
+  constructor(viewport: Viewport, limits: SixelLimits) {
+    const { columns, rows, cellWidth, cellHeight } = viewport;
+    const width = Math.min(columns * cellWidth, limits.width);
+    // A limit may be the window's own height, which includes the status line.
+    const height = Math.max(1, Math.min(rows * cellHeight, limits.height - cellHeight));
     // Some terminals paint the whole of a last band, which would reach into the status line.
-    super(Math.min(columns * cellWidth, limits.width), height - (height > 6 ? height % 6 : 0));
+    super(viewport, width, height - (height > 6 ? height % 6 : 0));
     this.#colours = Math.min(limits.colours, 256);
     this.#next = new Int32Array(this.width * 6 + 1);
     this.#columns = new Int32Array(this.width * 6 + 1).fill(-1, 0, 1);
@@ -47,8 +50,9 @@ export class SixelEncoder extends PixelEncoder {
       palette.map((rgb, i) => `#${i};2;${rgb.map((value) => Math.round(value / 2.55)).join(";")}`)
         .join(""),
     );
+    const hole = this.coveredArea(scale, 1);
     for (let top = 0; top < this.height; top += 6) {
-      const sixels = this.#gather(indices, image.width, top, scale);
+      const sixels = this.#gather(indices, image.width, top, scale, hole);
       out.reserve(sixels * 16 + palette.length * 8);
       if (top > 0) out.bytes[out.length++] = NEXT_BAND;
       for (let colour = 0; colour < palette.length; colour++) this.#paint(colour, scale, out);
@@ -57,7 +61,7 @@ export class SixelEncoder extends PixelEncoder {
   }
 
   /** Sorts the band that starts at the screen's row `top` by colour, and counts its sixels. */
-  #gather(indices: Uint8Array, width: number, top: number, scale: number): number {
+  #gather(indices: Uint8Array, width: number, top: number, scale: number, hole: Area): number {
     const heads = this.#heads.fill(0);
     const next = this.#next, columns = this.#columns, bits = this.#bits;
     const starts = Int32Array.from(
@@ -66,7 +70,9 @@ export class SixelEncoder extends PixelEncoder {
     );
     let count = 0;
     for (let x = Math.ceil(this.width / scale) - 1; x >= 0; x--) {
+      const inHole = x >= hole.left && x < hole.right;
       for (let row = 0; row < starts.length; row++) {
+        if (inHole && top + row >= hole.top && top + row < hole.bottom) continue;
         const colour = indices[starts[row] + x], head = heads[colour];
         if (columns[head] === x) bits[head] |= 1 << row;
         else {

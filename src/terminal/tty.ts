@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { FRAME_END, MOST_COLUMNS, MOST_ROWS } from "./encoder.ts";
-import { Output } from "./output.ts";
+import { MOST_COLUMNS, MOST_ROWS } from "./encoder.ts";
+import { CANCEL, Output } from "./output.ts";
 import { Pacer } from "./pacer.ts";
 
 /**
@@ -9,7 +9,7 @@ import { Pacer } from "./pacer.ts";
  */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l" +
   "\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>15u\x1b[?u";
-const LEAVE = FRAME_END + "\x1b[m\x1b[2J\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l" +
+const LEAVE = "\x1b[m\x1b[2J\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l" +
   "\x1b[?7h\x1b[?25h\x1b[?1049l";
 /** Answered with `CSI 0n` once everything before it has been taken. */
 const ASK_STATUS = "\x1b[5n";
@@ -118,7 +118,8 @@ export class Tty {
   abandon(): void {
     if (!this.entered) return;
     this.#state = "left";
-    this.#attempt(() => Deno.stdout.writeSync(new TextEncoder().encode(this.farewell + LEAVE)));
+    const bytes = new TextEncoder().encode(CANCEL + this.farewell + LEAVE);
+    this.#attempt(() => Deno.stdout.writeSync(bytes));
   }
 
   /** Ends a read that is still waiting, which would keep the process alive. */

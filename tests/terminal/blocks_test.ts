@@ -68,6 +68,14 @@ Deno.test("only the cell that changed is sent", async () => {
   assert.equal(text, "\x1b[?2026h\x1b[4;7H\x1b[48;2;200;1;2m \x1b[m\x1b[?2026l");
 });
 
+Deno.test("a flat area is never a full block over another colour, which fonts let through", async () => {
+  const { size, show } = open({ tolerance: 0 });
+  const { text } = await show(
+    paint(size, (x, y) => x === 0 && y % 2 === 0 ? [255, 0, 0] : [0, 0, 90]),
+  );
+  assert.doesNotMatch(text, /█/);
+});
+
 Deno.test("a picture at rest becomes what tolerance 0 shows, then nothing is sent", async () => {
   for (const display of Object.keys(SHAPES)) {
     for (const colors of ["truecolor", "256"]) {
@@ -152,7 +160,11 @@ Deno.test("256 colours use the fixed palette, and keep grass green and sky blue"
       shown.data.filter((_, i) => i % 4 === channel).reduce((a, b) => a + b) /
       (40 * 24)
     );
-    assert.ok(mean.every((value, i) => Math.abs(value - colour[i]) < 20), `${colour} as ${mean}`);
+    // The widest step of the palette is 95, which a chequer halves.
+    assert.ok(
+      mean.every((value, i) => Math.abs(value - colour[i]) <= 95 / 4),
+      `${colour} as ${mean}`,
+    );
     assert.ok(mean.every((value, i) => i === strongest || value < mean[strongest] - 10), `${mean}`);
   }
 });

@@ -18,14 +18,17 @@ export class Link {
   /** Whether the terminal answers queries, and whether the link takes anything at all. */
   answers = true;
   reads = true;
+  readonly screen;
+  readonly rows;
+  readonly delay;
   #folder = Deno.makeTempDirSync();
-  #packets = [];
+  #packets: { bytes: Uint8Array; due: number }[] = [];
   #closed = false;
   #child;
   #keyboard;
   #pumps;
 
-  constructor(command, { columns = 80, rows = 24, megabits = Infinity, roundTrip = 0, env = {} }) {
+  constructor(command: string[], { columns = 80, rows = 24, megabits = Infinity, roundTrip = 0 }) {
     this.rows = rows;
     this.delay = roundTrip / 2;
     this.screen = new Replay(columns, rows);
@@ -36,7 +39,7 @@ export class Link {
     this.#child = new Deno.Command("script", {
       args: ["-qefc", script, "/dev/null"],
       cwd: this.#folder,
-      env: { SHELL: "/bin/sh", TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: "", ...env },
+      env: { SHELL: "/bin/sh", TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: "" },
       stdin: "piped",
       stdout: "piped",
     }).spawn();
@@ -56,17 +59,17 @@ export class Link {
     return this.screen.terminal.buffer.active.type === "normal";
   }
 
-  async type(text) {
+  async type(text: string) {
     await sleep(this.delay);
     // The program may have ended meanwhile.
     await this.#keyboard.write(new TextEncoder().encode(text)).catch(() => {});
   }
 
-  until(check) {
+  until(check: () => unknown) {
     return until(check, () => `${check}\n${this.text.slice(-1000)}`, 2);
   }
 
-  signal(name) {
+  signal(name: Deno.Signal) {
     Deno.kill(Number(Deno.readTextFileSync(join(this.#folder, "pid"))), name);
   }
 
@@ -90,7 +93,7 @@ export class Link {
     return existsSync(join(this.#folder, "status"));
   }
 
-  async #take(bytesPerMs) {
+  async #take(bytesPerMs: number) {
     let freeAt = 0;
     for await (const chunk of this.#child.stdout) {
       for (let at = 0; at < chunk.length; at += PACKET_BYTES) {
@@ -108,7 +111,7 @@ export class Link {
     while (!this.#closed) {
       let text = "";
       while (this.#packets[0]?.due <= performance.now()) {
-        const { bytes } = this.#packets.shift();
+        const { bytes } = this.#packets.shift()!;
         this.bytes += bytes.length;
         text += decoder.decode(bytes, { stream: true });
       }

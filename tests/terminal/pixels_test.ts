@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { inflateSync } from "node:zlib";
 import { ByteWriter } from "../../src/terminal/bytes.ts";
-import { SixelEncoder } from "../../src/terminal/sixel.ts";
+import { KittyEncoder } from "../../src/terminal/kitty.ts";
+import { SixelEncoder, USUAL_SIXEL_LIMITS } from "../../src/terminal/sixel.ts";
 import { AnsiStream } from "../../src/terminal/stream.ts";
 import { paint, scenery } from "./pictures.ts";
 import { difference, psnr } from "./replay.ts";
@@ -79,7 +80,7 @@ Deno.test("sixels keep within the terminal's limits", () => {
     1,
     (s) => scenery(s, 0),
   );
-  assert.deepEqual([image.width, image.height, colours], [150, 48, 16]);
+  assert.deepEqual([image.width, image.height, colours], [150, 30, 16]);
 });
 
 Deno.test("a shrunken picture is enlarged to fill the viewport", () => {
@@ -90,6 +91,23 @@ Deno.test("a shrunken picture is enlarged to fill the viewport", () => {
     const expected = paint({ width: 200, height: 96 }, (x, y) => corner(x / shrink, y / shrink));
     assert.ok(difference(image, expected).largest <= 6);
   }
+});
+
+Deno.test("where text lies, kitty and sixel pictures are transparent", () => {
+  const viewport = { ...VIEWPORT, covered: { column: 0, row: 0, columns: 25, rows: 6 } };
+  const [kitty, sixel] = [
+    new KittyEncoder(viewport),
+    new SixelEncoder(viewport, USUAL_SIXEL_LIMITS),
+  ]
+    .map((encoder) => {
+      const out = new ByteWriter();
+      encoder.encode(scenery(encoder.frameSize(2), 0), { tolerance: 0, spareBytes: 0 }, out);
+      return decoder.decode(out.take());
+    });
+  assert.ok(
+    inflateSync(Uint8Array.fromBase64(kitty.match(/m=0;([\w+/=]*)/)[1])).every((v) => v === 0),
+  );
+  assert.doesNotMatch(sixel.match(/"1;1;200;96([#-~!]*)/)[1], /[?-~]/);
 });
 
 Deno.test("an unchanged picture isn't sent again", () => {

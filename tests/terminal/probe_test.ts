@@ -43,6 +43,10 @@ Deno.test("a cell's size comes from whichever answer there is, unless it is absu
   for (const answer of ["\x1b[6;13;6t", "\x1b[4;312;480t", "\x1b[?2;0;480;312S"]) {
     assert.deepEqual(probed({}, answer).cell(80, 24), { cellWidth: 6, cellHeight: 13 });
   }
+  assert.deepEqual(probed({}, "\x1b[?2;0;1000;700S").cell(200, 50), {
+    cellWidth: 7,
+    cellHeight: 14,
+  });
   for (const answer of ["\x1b[6;0;0t", "\x1b[6;99999;99999t"]) {
     assert.deepEqual(probed({}, answer).cell(80, 24), { cellWidth: 8, cellHeight: 16 });
   }

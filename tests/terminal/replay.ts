@@ -1,11 +1,12 @@
 // An independent terminal, to see what a stream of bytes really shows.
 import headless from "npm:@xterm/headless@6.0.0";
+import type { Image } from "../../src/math/grid.ts";
 
 const QUADRANTS = [..." ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"];
 
 /** Whether a glyph inks pixel (x, y) of a cell that is `down` pixels high and two across. */
-function inks(glyph, x, y, down) {
-  const sextant = glyph.codePointAt(0) - 0x1fb00;
+function inks(glyph: string, x: number, y: number, down: number) {
+  const sextant = glyph.codePointAt(0)! - 0x1fb00;
   if (sextant >= 0) {
     return (sextant + 1 + Math.floor(sextant / 20) >> y * 2 + x & 1) === 1;
   }
@@ -14,7 +15,7 @@ function inks(glyph, x, y, down) {
   return (quadrant >> (y * 2 >= down ? 2 : 0) + x & 1) === 1;
 }
 
-function rgbOf(colour, isRgb) {
+function rgbOf(colour: number, isRgb: boolean) {
   if (isRgb) return [colour >> 16, colour >> 8 & 255, colour & 255];
   if (colour < 16) throw new Error("a cell shows a colour of the theme's");
   if (colour >= 232) return Array(3).fill(8 + (colour - 232) * 10);
@@ -23,19 +24,22 @@ function rgbOf(colour, isRgb) {
 }
 
 export class Replay {
-  constructor(columns, rows) {
+  readonly columns;
+  readonly terminal;
+
+  constructor(columns: number, rows: number) {
     // The emulator is never narrower than two columns.
     this.columns = columns;
     this.terminal = new headless.Terminal({ cols: columns, rows, allowProposedApi: true });
   }
 
-  write(bytes) {
-    return new Promise((resolve) => this.terminal.write(bytes, resolve));
+  write(bytes: string | Uint8Array) {
+    return new Promise<void>((resolve) => this.terminal.write(bytes, resolve));
   }
 
-  line(row) {
+  line(row: number) {
     const buffer = this.terminal.buffer.active;
-    return buffer.getLine(buffer.baseY + row).translateToString(true);
+    return buffer.getLine(buffer.baseY + row)!.translateToString(true);
   }
 
   /** The top `rows` of the screen as RGBA, with `across × down` pixels a cell. */
@@ -45,7 +49,7 @@ export class Replay {
     const data = new Uint8Array(width * height * 4).fill(255);
     const cell = buffer.getNullCell();
     for (let y = 0; y < height; y++) {
-      const line = buffer.getLine(buffer.baseY + Math.floor(y / down));
+      const line = buffer.getLine(buffer.baseY + Math.floor(y / down))!;
       for (let x = 0; x < width; x++) {
         line.getCell(Math.floor(x / across), cell);
         const ink = inks(cell.getChars() || " ", x % across, y % down, down);
@@ -60,7 +64,7 @@ export class Replay {
 }
 
 /** The largest and the mean squared difference of two pictures' colour channels. */
-export function difference(a, b) {
+export function difference(a: Image, b: Image) {
   let largest = 0, squares = 0;
   for (let i = 0; i < a.data.length; i++) {
     const gap = i % 4 === 3 ? 0 : Math.abs(a.data[i] - b.data[i]);
@@ -70,6 +74,6 @@ export function difference(a, b) {
   return { largest, meanSquare: squares / (a.width * a.height * 3) };
 }
 
-export function psnr(meanSquare) {
+export function psnr(meanSquare: number) {
   return 10 * Math.log10(255 * 255 / meanSquare);
 }

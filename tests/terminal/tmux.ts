@@ -46,12 +46,12 @@ class Pane {
     return (await this.tmux("capture-pane", "-p", "-e", "-N")).split("\n").slice(0, -1);
   }
 
-  until(check, pollMs) {
-    return until(check, async () => `${check}\n${(await this.text()).slice(-3000)}`, pollMs);
+  until(check, pollMs, what = check) {
+    return until(check, async () => `${what}\n${(await this.text()).slice(-1000)}`, pollMs);
   }
 
   sees(pattern) {
-    return this.until(async () => (await this.text()).match(pattern));
+    return this.until(async () => (await this.text()).match(pattern), 40, pattern);
   }
 
   /** The living processes that the shell has started, the deepest last. */

@@ -21,6 +21,12 @@ async function start(pane, command) {
   await pane.sees(/[▀▄][^]*Esc quit/);
 }
 
+/** On a map that loads in no time. */
+async function startSmall(pane, command) {
+  await Deno.writeTextFile(join(pane.folder, "hill.pgm"), "P2 3 3 9  0 1 0  2 9 3  0 4 0\n");
+  await start(pane, `${command} hill.pgm ${QUICK}`);
+}
+
 async function readings(pane) {
   const found = await pane.sees(/(-?[\d.]+),(-?[\d.]+) · alt (-?[\d.]+) · (?:heading )?(\d+)°/);
   const [col, row, alt, heading] = found.slice(1).map(Number);
@@ -95,7 +101,10 @@ test(
 );
 
 test("every key acts", 80, 24, async (pane) => {
-  await start(pane, `${RUN} ${QUICK} --still --size 64x36 --camera 500,700,60,0,0 --view walk`);
+  await start(
+    pane,
+    `${RUN} ${QUICK} --still --time 12:00 --size 64x36 --camera 500,700,60,0,0 --view walk`,
+  );
   for (const key of ["q", "e", "W", "w", "r", "n", "n", "s", "]"]) {
     await changesPicture(pane, () => pane.type(key));
   }
@@ -109,9 +118,9 @@ test("every key acts", 80, 24, async (pane) => {
     ["+", /speed/],
     ["[", /water/],
     ["-", /speed/],
-    [".", /time 15:45/],
+    [".", /time 12:15/],
     ["\x1b[<64;1;1M", /speed/],
-    [",", /time 15:30/],
+    [",", /time 12:00/],
     ["v", /fly/],
     ["v", /orbit/],
     ["g", /[▖▗▘▝▌▐▙▟]/],
@@ -149,7 +158,7 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
       [signal("SIGHUP"), 129],
     ];
     for (const [leave, status] of ways) {
-      await start(pane, `${command} ${QUICK}`);
+      await startSmall(pane, command);
       await pane.keys("Space");
       await leave();
       await pane.noProcessLeft();
@@ -158,7 +167,7 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
   });
 
   test(`under ${launcher}, Ctrl-Z gives the shell back and fg resumes`, 80, 24, async (pane) => {
-    await start(pane, `${command} ${QUICK}`);
+    await startSmall(pane, command);
     for (let round = 0; round < 2; round++) {
       await pane.keys("C-z");
       await pane.until(async () => (await pane.processes()).every(({ state }) => state[0] === "T"));
@@ -176,7 +185,7 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
 
 test("a crash in a worker or on the main thread is reported readably", 80, 24, async (pane) => {
   for (const fault of ["worker", "throw", "reject"]) {
-    await start(pane, `FAULT=${fault} ${FAULTY} ${QUICK}`);
+    await startSmall(pane, `FAULT=${fault} ${FAULTY}`);
     Deno.kill((await pane.processes()).at(-1).pid, "SIGUSR2");
     await pane.noProcessLeft();
     assert.equal(await pane.assertRestored(), 1);
@@ -186,7 +195,7 @@ test("a crash in a worker or on the main thread is reported readably", 80, 24, a
 });
 
 test("closing the terminal ends the program", 80, 24, async (pane) => {
-  await start(pane, `${TASK} ${QUICK}`);
+  await startSmall(pane, TASK);
   await pane.tmux("kill-server");
   await pane.noProcessLeft();
 });

@@ -1,7 +1,7 @@
-export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const sleep = (ms: number) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** Polls until `check` gives something true, and returns that. `describe` says what was awaited. */
-export async function until(check, describe = () => String(check), pollMs = 40) {
+export async function until<T>(check: () => T, describe: () => unknown, pollMs = 40) {
   const deadline = performance.now() + 90_000;
   for (;;) {
     const result = await check();
@@ -11,6 +11,6 @@ export async function until(check, describe = () => String(check), pollMs = 40) 
   }
 }
 
-export function quoted(word) {
+export function quoted(word: string) {
   return `'${word.replaceAll("'", `'\\''`)}'`;
 }
