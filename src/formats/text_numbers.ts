@@ -99,9 +99,9 @@ class NumberReader {
     }
     this.#at = at;
     const decimals = mark < 0 ? 0 : at - mark - 1;
-    if (mark < 0) this.#sawHundreds ||= digits === 3;
+    if (mark < 0) this.#sawHundreds ||= digits === 3 && !negative;
     else if (text[mark] === POINT) this.#sawPoint = true;
-    else if (decimals !== 3 || digits > 6) this.#sawDecimalComma = true;
+    else if (decimals !== 3 || digits > 6 || whole < 1000) this.#sawDecimalComma = true;
     else this.#grouped ??= `${excerpt(this.#word(start))} on line ${this.#line}`;
     if (plain && digits > 0 && digits <= EXACT_DIGITS) {
       return (negative ? 0 - whole : whole) / POWERS_OF_TEN[decimals];

@@ -271,6 +271,9 @@ def other_formats():
     for driver, name in [("BMP", "a.bmp"), ("PNM", "a.ppm"), ("JPEG", "a.jpg"), ("WEBP", "a.webp")]:
         slack = 2 if driver in ("JPEG", "WEBP") else 0
         save(name, dataset("uint8", None, None, bands=3), driver=driver, band=3, slack=slack)
+    made = dataset("uint8", None, None)
+    made.SetMetadataItem("EXIF_Orientation", "3")
+    save("turned.jpg", made, driver="JPEG", slack=2)
     save("clear.webp", dataset("uint8", None, None, bands=4, values=HILL + 1), ["LOSSLESS=YES"], "WEBP")
 
 

@@ -43,6 +43,13 @@ Deno.test("an ASCII grid reads the same however it was saved", async () => {
   }
 });
 
+Deno.test("three digits after every comma are decimals, where nothing speaks against it", async () => {
+  for (const words of [["12,500", "-999"], ["0,250", "300"], ["1234,125", "300"]]) {
+    const { grid } = await open("a.asc", asciiGrid(2, 1, words));
+    assert.deepEqual([...grid.values], words.map((word) => Number(word.replace(",", "."))));
+  }
+});
+
 Deno.test("a text PGM reads the same however it was saved", async () => {
   const clean = await open("a.pgm", PGM);
   assert.deepEqual([clean.grid.fullScale, ...clean.grid.values], [1000, 1, 20, 300, 1000, 0, 6]);
