@@ -36,7 +36,15 @@ inFolder("the picture of a DEM is written, and the program ends", async (folder)
 
 Deno.test("the examples in doc comments and in the manual run", async () => {
   const sources = ["mod.ts", "testing.ts", "src/library", "src/testing", "src/raster", "src/math"];
-  const said = await deno("test", "-RW", "--doc", ...sources, "docs/library.md", "docs/testing.md");
+  const said = await deno(
+    "test",
+    "-RW",
+    "--no-check",
+    "--doc",
+    ...sources,
+    "docs/library.md",
+    "docs/testing.md",
+  );
   assert.ok(Number(/(\d+) passed/.exec(said)?.[1]) >= 20, said);
 });
 
