@@ -21,7 +21,7 @@ const SCENES = {
   },
   cave: {
     file: "cave.bmp",
-    options: { heights: [0, CAVE.top], cellSize: [CAVE.cellSize, CAVE.cellSize] },
+    options: { heights: [0, CAVE.top], cellSize: [CAVE.cellSize, CAVE.cellSize], detail: 2 },
     camera: [194, 261, 5.7, 0, 5],
   },
 };

@@ -2,7 +2,7 @@
 import { length } from "../math/scalar.ts";
 import type { DepthPass } from "../raster/depth_pass.ts";
 import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../scene/cave_pools.ts";
-import { MESH_SLOTS, MeshWalker } from "../scene/mesh.ts";
+import { MESH_HEIGHT, MESH_SLOTS, MeshWalker } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../scene/tags.ts";
 import { terrainWalk } from "./geometry.ts";
@@ -15,7 +15,7 @@ const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
  * mirrored shot gets only what is above `level`.
  */
 export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: number): void {
-  const { world: { terrain, extent }, lens, view } = shot, roof = MESH_SLOTS;
+  const { world: { terrain, extent }, lens, view } = shot, roof = MESH_SLOTS, H = MESH_HEIGHT;
   const drawFace = (tag: number, a: number, b: number, c: number): void => {
     pass.tag = tag;
     if (view.wireframe) pass.outline(a, b, c, samples);
@@ -23,8 +23,12 @@ export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: nu
   };
   pass.near = Math.min(extent.dx, extent.dy) / 10000;
   pass.facing = lens.mirrored ? -1 : 1;
-  const walk = { ...terrainWalk(shot, samples), level, side: lens.mirrored ? 1 : 0 };
+  // Most of a mirrored cave is far from the water that shows it, and dim.
+  const coarseness = lens.mirrored && lens.large ? 2 * samples : samples;
+  const walk = { ...terrainWalk(shot, coarseness), level, side: lens.mirrored ? 1 : 0 };
   new MeshWalker(terrain, pass).walk(lens, walk, (a, b, c) => {
+    // Solid rock can't be seen into.
+    if (H[a] >= H[roof + a] && H[b] >= H[roof + b] && H[c] >= H[roof + c]) return;
     drawFace(GROUND, a, b, c);
     drawFace(ROOF, roof + a, roof + c, roof + b);
   });

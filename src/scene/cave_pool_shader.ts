@@ -9,7 +9,7 @@ import type { Shot } from "./shot.ts";
 import { GROUND, WATER } from "./tags.ts";
 import { bilinear } from "./terrain.ts";
 
-const SPAN = ROCK_SPAN, IS_WATER = WATER, RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
+const SPAN = ROCK_SPAN, IS_WATER = WATER, OPAQUE = 0xff000000 | 0;
 const SHALLOW = pack(24, 150, 160), DEEP = pack(4, 76, 116);
 /** What a pool without a mirror image shows in its place. */
 const SHEEN = pack(30, 74, 96);
@@ -21,7 +21,15 @@ const RIPPLE = 0.008;
 /** At every other pixel of a span, and the one after it: the wave, and the surface's colour. */
 const WAVES = new Int32Array(SPAN), SURFACE = new Int32Array(SPAN);
 
-/** Lays the water's own colour and the mirror image into `SURFACE`, for pixels `from ≤ x ≤ to`. */
+/** Sets `SURFACE` to the water's own colour, from its depth at the span's ends, `seen` 256ths lit. */
+function tint(left: number, right: number, seen: number): void {
+  const first = mix(GLOOM, mix(SHALLOW, DEEP, clamp((left >> 1) - 40, 0, 256)), seen);
+  const last = mix(GLOOM, mix(SHALLOW, DEEP, clamp((right >> 1) - 40, 0, 256)), seen);
+  if (first === last) SURFACE.fill(first);
+  else for (let k = 0; k <= SPAN; k += 2) SURFACE[k >> 1] = mix(first, last, k * 256 / SPAN | 0);
+}
+
+/** Lays `share` 256ths of the mirror image over `SURFACE`, for pixels `from ≤ x ≤ to`. */
 function reflect(
   { target }: Shot,
   mirror: Shot,
@@ -29,21 +37,17 @@ function reflect(
   from: number,
   to: number,
   sway: number,
-  body: number,
   share: number,
 ): void {
   const { stencil, pitch } = target, images = mirror.pixels, mirrorPitch = mirror.pitch;
   const row = y * pitch - target.left | 0, mirrorRow = y * mirrorPitch + mirror.origin | 0;
-  const bodyRb = Math.imul(body & RB, 256 - share),
-    bodyGreen = Math.imul(body & 0xff00, 256 - share);
   const span = from & -SPAN;
   for (let x = from & -2; x <= to; x = x + 2 | 0) {
     const slot = x - span >> 1 & SPAN - 1;
     let rows = Math.imul(WAVES[slot] - 128, sway) + 2048 >> 12;
     if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
     const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
-    SURFACE[slot] = bodyRb + Math.imul(image & RB, share) >> 8 & RB |
-      bodyGreen + Math.imul(image & 0xff00, share) >> 8 & 0xff00 | OPAQUE;
+    SURFACE[slot] = mix(SURFACE[slot], image, share) | OPAQUE;
   }
 }
 
@@ -112,25 +116,28 @@ export function shadePool(
     const clear = Math.max(0, 1 - w * size * rock.density), grazing = 1 - rise / size;
     const share = (0.24 + 0.64 * grazing * grazing) * 256 | 0, left = right;
     right = depthAt(shot, span + SPAN, w);
-    let body = mix(SHALLOW, DEEP, clamp((left + right >> 2) - 40, 0, 256));
+    tint(left, right, clear * clear * 256 | 0);
     if (waterTexture !== null) {
-      const { width, height } = waterTexture;
-      const u = (x0 + perX * middle) * width * 256, v = (y0 + perY * middle) * height * 256;
-      body = sampleColour(
-        waterTexture,
-        levelFor(waterTexture, footprint * SPAN * width),
-        u | 0,
-        v | 0,
-      );
+      const { width, height } = waterTexture, level = levelFor(waterTexture, footprint * 2 * width);
+      for (let slot = 0, x = span; slot <= SPAN / 2; slot++, x += 2) {
+        const u = (x0 + perX * x) * width * 256 | 0, v = (y0 + perY * x) * height * 256 | 0;
+        SURFACE[slot] = mix(
+          GLOOM,
+          sampleColour(waterTexture, level, u, v),
+          clear * clear * 256 | 0,
+        );
+      }
     }
-    body = mix(GLOOM, body, clear * clear * 256 | 0);
 
-    if (mirror === null) SURFACE.fill(mix(body, SHEEN, share) | OPAQUE);
-    else {
+    if (mirror === null) {
+      for (let slot = 0; slot <= SPAN / 2; slot++) {
+        SURFACE[slot] = mix(SURFACE[slot], SHEEN, share) | OPAQUE;
+      }
+    } else {
       const s = (x0 + perX * span) * perWave + flow / 2 | 0,
         t = (y0 + perY * span) * perWave + flow | 0;
       sampleGreyRun(waves, waveLevel, s, t, stepS, stepT, WAVES, SPAN / 2 + 1);
-      reflect(shot, mirror, y, first, end, sway, body, share);
+      reflect(shot, mirror, y, first, end, sway, share);
     }
     if (left >= 256 && right >= 256) cover(pixels, out, first, end);
     else {

@@ -151,7 +151,7 @@ export class RockShader {
     const distance = Math.sqrt(toX * toX + toY * toY + toZ * toZ) + 1e-30;
     const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) / (distance * 127);
     const away = distance * this.#perReach;
-    const lamp = (0.12 + 0.88 * facing) / (1 + away * away * (1.2 + 0.7 * away));
+    const lamp = (0.12 + 0.88 * facing) / (1.15 + away * away * (1.2 + 0.7 * away));
     const glow = Math.imul(shape >>> 24, shape >>> 24) * (1 / 65025);
 
     // Beds of paler and darker rock lie nearly level.
@@ -171,7 +171,7 @@ export class RockShader {
     point.y = y;
     point.z = z;
     // A slanted surface gives a pixel a longer footprint.
-    point.footprint = pixel * (facing < 0.5 ? 3 - 3.6 * facing : 1.2);
+    point.footprint = pixel * (facing < 0.5 ? 2.6 - 2.6 * facing : 1.3);
     point.rough = colour >>> 24;
     point.face(
       Math.imul(normalX, normalX),
