@@ -65,7 +65,7 @@ function layNoise(
 /** Colours a measured row, and roughens its slopes where the cover is rough. */
 export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
   const { terrain, extent, metresPerUnit, options: { winter } } = world;
-  const foot = Math.min(Math.max(terrain.min, world.defaults.water ?? -Infinity), terrain.max);
+  const foot = terrain.min < 0 && terrain.max > 0 ? 0 : terrain.min;
   const range = Math.max(terrain.max - foot, extent.side / terrain.zScale / 1000);
   const snowLine = Math.max(range * 0.56, metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0);
   const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);

@@ -8,7 +8,9 @@ import { heightUnder, type ShadeGrid } from "./shade_grid.ts";
 import { extentOf, type Terrain } from "./terrain.ts";
 
 /** The sun's apparent radius in degrees: larger than life, since haze widens it. */
-const SUN_RADIUS = 1;
+const SUN_RADIUS = 0.6;
+/** The height of the shadow on a line that has met no ground yet. */
+const OPEN = -1e30;
 
 /** How many lines cross a grid, whichever way they run. */
 export function shadowLines(grid: ShadeGrid): number {
@@ -38,32 +40,38 @@ export function castShadows(
   // Even a sharp edge is spread over part of a cell, or it would be a staircase.
   const blur = Math.max(0.35 * Math.min(upperFall, stride), stride * 0.004);
 
+  /** The ground between the points of a row. */
+  const groundAt = (along: number, across: number): number => {
+    const near = Math.floor(across), a = clamp(near, 0, breadth - 1);
+    const b = clamp(near + 1, 0, breadth - 1);
+    const left = heightUnder(terrain, gap, alongX ? along : a, alongX ? a : along);
+    const right = heightUnder(terrain, gap, alongX ? along : b, alongX ? b : along);
+    return left + (right - left) * (across - near);
+  };
+
+  // Each line's shadow from all but the last row. That one matters most, so a point finds its own.
   const count = to - from + 1;
-  const upper = new Float64Array(count).fill(-1e30), lower = upper.slice();
-  const lit = new Float64Array(count);
+  const upper = new Float64Array(count).fill(OPEN), lower = upper.slice(), last = upper.slice();
   for (let step = 0; step < steps; step++) {
-    const along = forward ? step : steps - 1 - step;
+    const along = forward ? step : steps - 1 - step, behind = along + (forward ? -1 : 1);
     const shift = drift * step - (drift > 0 ? steps : 1);
     const first = from + Math.floor(shift), share = shift - Math.floor(shift);
-    if (first + count < 0 || first >= breadth) continue;
-    for (let line = 0; line < count; line++) {
-      const near = first + line;
-      if (near < -1 || near >= breadth) continue;
-      const a = Math.max(near, 0), b = Math.min(near + 1, breadth - 1);
-      const left = heightUnder(terrain, gap, alongX ? along : a, alongX ? a : along);
-      const right = heightUnder(terrain, gap, alongX ? along : b, alongX ? b : along);
-      const ground = left + (right - left) * share;
-      const umbra = upper[line] - upperFall, penumbra = lower[line] - lowerFall;
-      const sun = (ground - umbra + blur) / (penumbra - umbra + 2 * blur);
-      lit[line] = sun < 0 ? 0 : sun < 1 ? sun : 1;
-      upper[line] = ground > umbra ? ground : umbra;
-      lower[line] = ground > penumbra ? ground : penumbra;
+    const start = Math.max(0, -1 - first), end = Math.min(count, breadth - first);
+    for (let line = start + 1; line < end; line++) {
+      const across = first + line, before = step > 0 ? groundAt(behind, across - drift) : OPEN;
+      const far = upper[line] + (upper[line - 1] - upper[line]) * share;
+      const farLower = lower[line] + (lower[line - 1] - lower[line]) * share;
+      const umbra = (before > far ? before : far) - upperFall;
+      const penumbra = (before > farLower ? before : farLower) - lowerFall;
+      const x = alongX ? along : across, y = alongX ? across : along;
+      const sun = (heightUnder(terrain, gap, x, y) - umbra + blur) / (penumbra - umbra + 2 * blur);
+      values[y * grid.width + x] = sun < 0 ? 0 : sun < 1 ? sun : 1;
     }
-    for (let line = 1; line < count; line++) {
-      const across = first + line;
-      if (across < 0 || across >= breadth) continue;
-      const at = alongX ? across * grid.width + along : along * grid.width + across;
-      values[at] = lit[line] + (lit[line - 1] - lit[line]) * share;
+    for (let line = start; line < end; line++) {
+      const ground = groundAt(along, first + line + share), drop = last[line];
+      upper[line] = (drop > upper[line] ? drop : upper[line]) - upperFall;
+      lower[line] = (drop > lower[line] ? drop : lower[line]) - lowerFall;
+      last[line] = ground;
     }
   }
 }

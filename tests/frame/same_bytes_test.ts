@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { Columns } from "../../src/frame/columns.ts";
+import { Renderer } from "../../src/frame/renderer.ts";
+import { seededRandom } from "../../src/math/random.ts";
+import type { SceneOptions } from "../../src/scene/source.ts";
+import { drawAll, gridOf, hills, IMAGES, viewOf, worldOf } from "../support/landscape.ts";
+
+const GRID = gridOf(161, 130, hills);
+
+function views(count: number) {
+  const random = seededRandom(11);
+  return Array.from({ length: count }, (_, k) => {
+    const camera = [
+      160 * random(),
+      130 * random(),
+      12 + 9 * random(),
+      360 * random(),
+      14 - 50 * random(),
+    ];
+    if (k === 2) camera[2] = -0.5;
+    if (k === 3) camera[3] = 250;
+    return viewOf(camera, {
+      water: 1,
+      frame: k * 17,
+      block: k === 4,
+      wireframe: k === 5,
+      snow: k % 2 === 1,
+    });
+  });
+}
+
+function assertSame(actual: Uint8Array, expected: Uint8Array, width: number, what: string) {
+  const at = expected.findIndex((byte, k) => byte !== actual[k]) >> 2;
+  assert.ok(at < 0, `${what} differs at (${at % width}, ${Math.floor(at / width)})`);
+}
+
+const USER_PICTURES = {
+  texture: IMAGES.flake,
+  waterTexture: IMAGES.waves,
+  skyTexture: IMAGES.clouds,
+};
+const CASES: [string, SceneOptions, object, number, number, number][] = [
+  ["high quality, large", { quality: "high" }, {}, 610, 470, 1],
+  ["high quality, supersampled", { quality: "high", contours: 3 }, {}, 200, 100, 2],
+  ["plain, with the user's textures", {}, USER_PICTURES, 250, 40, 3],
+];
+
+for (const [name, options, images, width, height, samples] of CASES) {
+  Deno.test(`the same bytes with 0, 1, 2, 3 and 7 threads: ${name}`, async () => {
+    const world = worldOf(GRID, options, images), size = { width, height, samples };
+    const expected = await drawAll(world, views(8), size);
+    for (const threads of [1, 2, 3, 7]) {
+      // Backwards, so that no frame can lean on the one before.
+      const frames = (await drawAll(world, views(8).reverse(), size, threads)).reverse();
+      frames.forEach(({ data, depth, stencil }, k) => {
+        assertSame(data, expected[k].data, width, `${threads} threads, view ${k}: colour`);
+        assert.deepEqual(depth, expected[k].depth);
+        assert.deepEqual(stencil, expected[k].stencil);
+      });
+    }
+  });
+}
+
+Deno.test("a frame too large for one tile joins without seams", async () => {
+  const world = worldOf(GRID, { quality: "high" }), size = { width: 160, height: 200, samples: 14 };
+  const [[one], [two]] = await Promise.all(
+    [0, 2].map((threads) => drawAll(world, views(1), size, threads)),
+  );
+  assertSame(two.data, one.data, size.width, "colour");
+});
+
+Deno.test("hurried frames converge on the exact one, through changes of sun and water", async () => {
+  const world = worldOf(GRID, { quality: "high" }), size = { width: 64, height: 40 };
+  const renderer = new Renderer({ threads: 2 });
+  try {
+    renderer.load(world);
+    for (const change of [{}, { time: 18 }, { time: 7, water: 4 }]) {
+      const view = { ...views(1)[0], ...change }, [exact] = await drawAll(world, [view], size);
+      const hurried = async () => (await renderer.draw(view, size, { hurry: true })).data.slice();
+      assert.notDeepEqual(await hurried(), exact.data);
+      for (const revision = renderer.revision; renderer.revision === revision;) await hurried();
+      assertSame(await hurried(), exact.data, size.width, "colour");
+    }
+  } finally {
+    renderer.close();
+  }
+});
+
+Deno.test("columns move until they take equally long", () => {
+  // The right quarter costs nine times the rest, so half the work lies right of 5/6.
+  const work = (x: number) => x + 8 * Math.max(0, x - 900), columns = new Columns(2);
+  for (let frame = 0; frame < 30; frame++) {
+    const edges = columns.edges(1200, 1);
+    columns.learn(edges, [work(edges[1]), work(1200) - work(edges[1])]);
+  }
+  assert.ok(Math.abs(columns.edges(1200, 1)[1] - 1000) <= 2);
+});

@@ -1,0 +1,82 @@
+// Small made-up maps, and frames of them.
+import { loadSceneImages } from "../../src/cli/assets.ts";
+import type { FrameSize } from "../../src/frame/frame.ts";
+import { Renderer } from "../../src/frame/renderer.ts";
+import type { HeightGrid, Image } from "../../src/math/grid.ts";
+import { sharedFloats } from "../../src/math/memory.ts";
+import type { SceneImages, SceneOptions } from "../../src/scene/source.ts";
+import type { View } from "../../src/scene/view.ts";
+import { buildWorld, type World } from "../../src/scene/world.ts";
+
+export const IMAGES = await loadSceneImages();
+
+export type Heights = (col: number, row: number) => number;
+
+/** Metre cells and heights in metres, unless `more` says otherwise. */
+export function gridOf(width: number, height: number, at: Heights, more: Partial<HeightGrid> = {}) {
+  const values = sharedFloats(width * height);
+  for (let k = 0; k < values.length; k++) values[k] = at(k % width, Math.floor(k / width));
+  const grid: HeightGrid = {
+    ...{ width, height, values, col0: 0, row0: 0, stride: 1 },
+    ...{ fullScale: null, cellSize: [1, 1], metresPerValue: 1, ...more },
+  };
+  return grid;
+}
+
+export function worldOf(
+  grid: HeightGrid,
+  options: SceneOptions = {},
+  images: Partial<SceneImages> = {},
+) {
+  return buildWorld({
+    grid,
+    fileSize: [grid.width, grid.height],
+    images: { ...IMAGES, ...images },
+    options: { quality: "plain", exaggerate: 1, ...options },
+  });
+}
+
+export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<View> = {}): View {
+  return {
+    camera: { col, row, alt, heading, pitch },
+    ...{ fov: 60, frame: 0, block: false, water: null, time: null },
+    ...{ wireframe: false, reflection: true, snow: false, snowTexture: true, ...more },
+  };
+}
+
+/** Frames with their depth and stencil, copied out of the renderer. */
+export async function drawAll(world: World, views: View[], size: FrameSize, threads = 0) {
+  const renderer = new Renderer({ threads }), frames = [];
+  try {
+    renderer.load(world);
+    for (const view of views) {
+      const { data, depth, stencil } = await renderer.draw(view, size, { buffers: true });
+      frames.push({
+        ...size,
+        data: data.slice(),
+        depth: depth!.slice(),
+        stencil: stencil!.slice(),
+      });
+    }
+  } finally {
+    renderer.close();
+  }
+  return frames;
+}
+
+export async function draw(world: World, view: View, size: FrameSize) {
+  return (await drawAll(world, [view], size))[0];
+}
+
+export function colourAt({ data, width }: Image, x: number, y: number) {
+  return Array.from(data.subarray((y * width + x) * 4, (y * width + x) * 4 + 3));
+}
+
+export function plainImage(red: number, green: number, blue: number): Image {
+  return { width: 1, height: 1, data: Uint8Array.of(red, green, blue, 255) };
+}
+
+/** Rough hills from about −12 to 12, with no period that a mesh could lock on to. */
+export const hills: Heights = (x, y) =>
+  7 * Math.sin(x / 13.1) * Math.cos(y / 17.3) + 3.5 * Math.sin(x / 4.7 + y / 6.1) +
+  1.2 * Math.sin(x * 0.9 - y * 0.7) * Math.sin(y / 3.3);
