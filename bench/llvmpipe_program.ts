@@ -28,7 +28,7 @@ export type Geometry = 1 | 4 | "simplified" | "visible";
 
 const SAMPLERS = ["surface", "detail", "waves", "clouds"];
 /** Pixels between the sky's vertices. */
-const SKY_COLUMN = 128, SKY_ROW = 24;
+const SKY_COLUMN = 64, SKY_ROW = 24;
 const WALL = [0.34, 0.3, 0.25, 1];
 
 type Uniforms = Record<string, readonly number[]>;
@@ -232,21 +232,22 @@ export class GlLandscape {
 
     const horizon = Math.min(Math.max(height / 2 + lens.focalY * forward[2] / up[2], 0), height);
     const haze = this.#skyRow(lens, view.block ? height / 2 : horizon);
-    const deep = waterColours(light)[0], cloudTile = extent.side * 1.5;
-    const cloudHeight = terrain.max * terrain.zScale + extent.side * 0.2 - lens.eyeZ;
+    const deep = waterColours(light)[0];
+    const cloudHeight = terrain.max * terrain.zScale + extent.side * 0.2;
+    const cloudTile = 5 * (cloudHeight - terrain.min * terrain.zScale);
     const flow = view.frame * 26 / (256 << waves.bits), wind = view.frame * 0.00006;
     return {
       toClip: [0, 1, 2, 3].flatMap((column) => rows.map((row) => row[column])),
       toRay: [scaled(right, 1 / zoomX), scaled(up, 1 / zoomY), forward, [0, 0, 0]]
         .flatMap((column) => [...column, 0]),
       eye: [...eye, this.#air.density],
-      scales: [1 / extent.sizeX, 1 / extent.sizeY, 1 / tileSize, 1 / (tileSize * 0.55)],
+      scales: [1 / extent.sizeX, 1 / extent.sizeY, 1 / tileSize, 1 / (tileSize * 0.9)],
       water: [...unpack(deep), view.water! * terrain.zScale],
       drift: [flow / 2, flow, wind, wind * 0.3],
       hazeLeft: haze[0],
       hazeStep: haze[0].map((value, c) => (haze.at(-1)![c] - value) / width),
       cloud: [
-        Math.max(cloudHeight, extent.side * 0.15),
+        Math.max(cloudHeight - lens.eyeZ, extent.side * 0.15),
         1 / cloudTile,
         158 * (1 - light.cover) + 52,
       ],

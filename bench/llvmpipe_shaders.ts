@@ -15,6 +15,13 @@ const FOGGED = `
     return mix(hazeLeft.rgb + hazeStep.rgb * gl_FragCoord.x, colour, clear * clear);
   }`;
 
+const CLOUDS = `
+  uniform sampler2D clouds;
+  uniform vec4 cloud;    // x: height above the eye; y: per ground unit; z: least density
+  vec2 onClouds(vec3 ray) {
+    return (eye.xy + ray.xy * (cloud.x / max(ray.z, 0.004))) * cloud.y + drift.zw;
+  }`;
+
 const PLACED = `${UNIFORMS}
   in vec3 position;
   out vec3 place;
@@ -52,23 +59,24 @@ export const SHADERS = {
   ],
   // A coarse grid over the screen, at the far plane, whose vertices have the clear sky's colour.
   sky: [
-    `uniform mat4 toRay;
+    `${UNIFORMS} ${CLOUDS}
+    uniform mat4 toRay;
     in vec2 position;
     in vec3 colour;
     out vec3 clear, ray;
+    out float weather;
     void main() {
       clear = colour;
       ray = (toRay * vec4(position, 1.0, 0.0)).xyz;
+      weather = textureLod(clouds, onClouds(ray).yx * 0.23, 2.0).r * 102.0 - cloud.z;
       gl_Position = vec4(position, 1.0, 1.0);
     }`,
-    `${UNIFORMS}
-    uniform sampler2D clouds;
-    uniform vec4 cloud;  // x: height above the eye; y: per ground unit; z: least density
+    `${UNIFORMS} ${CLOUDS}
     uniform vec4 cloudLit, cloudShade;
     in vec3 clear, ray;
+    in float weather;
     void main() {
-      vec2 place = eye.xy + ray.xy * (cloud.x / max(ray.z, 0.004));
-      float thickness = texture(clouds, place * cloud.y + drift.zw).r * 153.0 + 51.2 - cloud.z;
+      float thickness = texture(clouds, onClouds(ray)).r * 153.0 + weather;
       float dense = clamp(thickness / 48.0, 0.0, 1.0);
       float cover = dense * (2.0 - dense) * 0.96 * smoothstep(0.004, 0.16, ray.z);
       vec3 colour = mix(cloudShade.rgb, cloudLit.rgb, clamp(0.92 - thickness * 0.007, 0.0, 1.0));
