@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadMap } from "../../src/formats/load.ts";
 import { openPlaces } from "../../src/formats/place.ts";
 import { lacksProgram } from "../support/needs.ts";
-import { inFolder, near } from "./files.ts";
+import { cells, inFolder, near } from "./files.ts";
 
 /** Debian's python3-gdal installs for the system's own Python. */
 const PYTHON = "/usr/bin/python3";
@@ -37,6 +37,18 @@ async function checkPlace(form, { info, geo }) {
   const { lat, lon, cell, metres } = form.place;
   const found = (await openPlaces(JSON.parse(JSON.stringify(geo)))).cellOfLatLon(lat, lon);
   cell.forEach((at, n) => near(found[n], at, metres / info.cellSizeM[n], "place"));
+}
+
+/** A reduced crop that starts and ends inside tiles holds the same cells as the whole. */
+async function checkPart(path, form, { grid: whole }) {
+  const { grid } = await loadMap(path, {
+    channel: form.channel,
+    crop: [5, 17, 65, 27],
+    maxSize: 23,
+  });
+  assert.deepEqual([grid.width, grid.height, grid.stride], [22, 9, 3]);
+  const expected = cells(22, 9, (i, j) => whole.values[(17 + 3 * j) * whole.width + 5 + 3 * i]);
+  assert.deepEqual([...grid.values], expected, "a crop is misread");
 }
 
 /** A shortened copy is refused, unless all that it lost was beside the point. */
@@ -76,6 +88,7 @@ Deno.test("forms written by GDAL read as GDAL reads them, or are refused by name
           const map = await loadMap(path, { channel: form.channel });
           await checkValues(path, form, map);
           await checkPlace(form, map);
+          await checkPart(path, form, map);
           await checkCuts(path, form, map);
         }
       } catch (error) {
