@@ -16,6 +16,10 @@ const REPEAT = 0, CLAMP = 1, MIRROR = 2;
 const FILTERS = { nearest: NEAREST, bilinear: BILINEAR, trilinear: TRILINEAR };
 const WRAPS = { repeat: REPEAT, clamp: CLAMP, mirror: MIRROR };
 
+// The sample in hand. Doubles that cross a call would be boxed; here they aren't.
+const PLACE = new Float64Array(3), SUM = new Float64Array(4);
+const U = 0, V = 1, LEVEL = 2;
+
 /**
  * A picture of any size, ready to be sampled. (0, 0) is its top left corner and (1, 1) its bottom
  * right.
@@ -33,7 +37,6 @@ export class Texture {
   readonly #levels: Image[];
   readonly #filter: number;
   readonly #wrap: number;
-  readonly #sum = new Float64Array(4);
 
   /** Copies the image, and makes its mipmaps if the filter uses them. */
   constructor(image: Image, options: TextureOptions = {}) {
@@ -54,59 +57,67 @@ export class Texture {
 
   /** The colour at (u, v), unrounded. Each mipmap `level` above 0 halves the detail. */
   sample(u: number, v: number, level: number = 0): Required<Color> {
-    const sum = this.#read(u, v, level);
-    return [sum[0], sum[1], sum[2], sum[3]];
+    PLACE[U] = u;
+    PLACE[V] = v;
+    PLACE[LEVEL] = level;
+    this.#read();
+    return [SUM[0], SUM[1], SUM[2], SUM[3]];
   }
 
   /** Sets a run's colours from the texture. u is the attribute `index`, and v the one after it. */
   paint(run: Run, index: number = 0): void {
+    const { colors } = run;
+    PLACE[LEVEL] = 0;
     for (let i = 0; i < run.length; i++) {
-      const level = this.#filter === TRILINEAR ? this.#levelAt(run, i, index) : 0;
-      const sum = this.#read(run.attribute(i, index), run.attribute(i, index + 1), level);
-      run.set(i, sum[0], sum[1], sum[2], sum[3]);
+      if (this.#filter === TRILINEAR) this.#chooseLevel(run, i, index);
+      PLACE[U] = run.attribute(i, index);
+      PLACE[V] = run.attribute(i, index + 1);
+      this.#read();
+      for (let c = 0; c < 4; c++) colors[i * 4 + c] = SUM[c];
     }
   }
 
   /** OpenGL's choice: log₂ of the texels in the longer of a pixel's two steps. */
-  #levelAt(run: Run, pixel: number, index: number): number {
+  #chooseLevel(run: Run, pixel: number, index: number): void {
     const { width, height } = this.#levels[0];
-    const uX = run.slopeX(pixel, index) * width, vX = run.slopeX(pixel, index + 1) * height;
-    const uY = run.slopeY(pixel, index) * width, vY = run.slopeY(pixel, index + 1) * height;
-    const squared = Math.max(uX * uX + vX * vX, uY * uY + vY * vY);
-    return squared > 1 ? log2(Math.min(squared, 0x40000000)) / 2 : 0;
+    let acrossSquared = 0, downSquared = 0;
+    for (let axis = 0; axis < 2; axis++) {
+      const across = run.slopeX(pixel, index + axis) * (axis === 0 ? width : height);
+      const down = run.slopeY(pixel, index + axis) * (axis === 0 ? width : height);
+      acrossSquared += across * across;
+      downSquared += down * down;
+    }
+    const squared = acrossSquared > downSquared ? acrossSquared : downSquared;
+    PLACE[LEVEL] = squared > 1 ? log2(squared < 0x40000000 ? squared : 0x40000000) / 2 : 0;
   }
 
-  #read(u: number, v: number, level: number): Float64Array {
-    const sum = this.#sum, levels = this.#levels;
-    sum[0] =
-      sum[1] =
-      sum[2] =
-      sum[3] =
-        0;
+  /** Reads `PLACE` into `SUM`. */
+  #read(): void {
+    const levels = this.#levels, wrap = this.#wrap, nearest = this.#filter === NEAREST;
     // Brought near the texture first, so that texel numbers stay small integers.
-    u = reduce(u, this.#wrap);
-    v = reduce(v, this.#wrap);
-    level = level > 0 ? Math.min(level, levels.length - 1) : 0;
+    const u = reduce(PLACE[U], wrap), v = reduce(PLACE[V], wrap);
+    const level = PLACE[LEVEL] > 0 ? Math.min(PLACE[LEVEL], levels.length - 1) : 0;
     const finer = level | 0, share = level - finer;
-    this.#add(levels[finer], u, v, 1 - share);
-    if (share > 0) this.#add(levels[finer + 1], u, v, share);
-    return sum;
-  }
-
-  #add({ width, height, data }: Image, u: number, v: number, weight: number): void {
-    const sum = this.#sum, wrap = this.#wrap;
-    const x = this.#filter === NEAREST ? Math.floor(u * width) : u * width - 0.5;
-    const y = this.#filter === NEAREST ? Math.floor(v * height) : v * height - 0.5;
-    const column = Math.floor(x) | 0, row = Math.floor(y) | 0;
-    const across = x - column, down = y - row;
-    const left = fold(column, width, wrap) * 4, right = fold(column + 1, width, wrap) * 4;
-    const top = fold(row, height, wrap) * width * 4;
-    const bottom = fold(row + 1, height, wrap) * width * 4;
-    for (let c = 0; c < 4; c++) {
-      const topLeft = data[top + left + c], bottomLeft = data[bottom + left + c];
-      const above = topLeft + (data[top + right + c] - topLeft) * across;
-      const below = bottomLeft + (data[bottom + right + c] - bottomLeft) * across;
-      sum[c] += (above + (below - above) * down) * weight;
+    SUM[0] =
+      SUM[1] =
+      SUM[2] =
+      SUM[3] =
+        0;
+    for (let n = finer; n <= (share > 0 ? finer + 1 : finer); n++) {
+      const { width, height, data } = levels[n], weight = n === finer ? 1 - share : share;
+      const x = nearest ? u * width | 0 : u * width - 0.5;
+      const y = nearest ? v * height | 0 : v * height - 0.5;
+      const column = (x + 1 | 0) - 1, row = (y + 1 | 0) - 1;
+      const left = fold(column, width, wrap) * 4, right = fold(column + 1, width, wrap) * 4;
+      const top = fold(row, height, wrap) * width * 4;
+      const bottom = fold(row + 1, height, wrap) * width * 4;
+      const across = x - column, down = y - row;
+      for (let c = 0; c < 4; c++) {
+        const topLeft = data[top + left + c], bottomLeft = data[bottom + left + c];
+        const above = topLeft + (data[top + right + c] - topLeft) * across;
+        const below = bottomLeft + (data[bottom + right + c] - bottomLeft) * across;
+        SUM[c] += (above + (below - above) * down) * weight;
+      }
     }
   }
 }
@@ -139,26 +150,30 @@ function log2(x: number): number {
 /** The next mipmap. Each texel is the mean of the area that it covers, even where a side is odd. */
 function halve(image: Image): Image {
   const width = Math.max(image.width >> 1, 1), height = Math.max(image.height >> 1, 1);
-  const spanX = image.width / width, spanY = image.height / height;
-  const data = new Uint8Array(width * height * 4), sum = new Float64Array(4);
+  const across = shares(image.width, width), down = shares(image.height, height);
+  const data = new Uint8Array(width * height * 4), pitch = image.width * 4, fine = image.data;
+  const line = new Float64Array(Math.max(pitch + 4, 12)), area = image.width * image.height;
   for (let y = 0, to = 0; y < height; y++) {
+    line.fill(0);
+    for (let tap = 0; tap < 3; tap++) {
+      const weight = down[y * 3 + tap], from = (y * 2 + tap) * pitch;
+      for (let i = 0; weight > 0 && i < pitch; i++) line[i] += fine[from + i] * weight;
+    }
     for (let x = 0; x < width; x++) {
-      sum.fill(0);
-      for (let row = Math.floor(y * spanY); row < Math.min((y + 1) * spanY, image.height); row++) {
-        const end = Math.min((x + 1) * spanX, image.width);
-        for (let column = Math.floor(x * spanX); column < end; column++) {
-          const weight = overlap(column, x, spanX) * overlap(row, y, spanY);
-          const from = (row * image.width + column) * 4;
-          for (let c = 0; c < 4; c++) sum[c] += image.data[from + c] * weight;
-        }
+      const first = across[x * 3], second = across[x * 3 + 1], third = across[x * 3 + 2];
+      for (let at = x * 8; at < x * 8 + 4; at++) {
+        data[to++] = (line[at] * first + line[at + 4] * second + line[at + 8] * third) / area + 0.5;
       }
-      for (let c = 0; c < 4; c++) data[to++] = Math.round(sum[c] / (spanX * spanY));
     }
   }
   return { width, height, data };
 }
 
-/** How much of a fine texel lies under a coarse one that is `span` fine ones wide. */
-function overlap(fine: number, coarse: number, span: number): number {
-  return Math.min(fine + 1, (coarse + 1) * span) - Math.max(fine, coarse * span);
+/** For each coarse texel i, how much of fine texels 2i to 2i + 2 it covers. They add up to `fine`. */
+function shares(fine: number, coarse: number): Int32Array {
+  return new Int32Array(coarse * 3).map((_: number, at: number): number => {
+    const i = Math.floor(at / 3), texel = 2 * i + at % 3;
+    const end = Math.min((texel + 1) * coarse, (i + 1) * fine);
+    return Math.max(end - Math.max(texel * coarse, i * fine), 0);
+  });
 }
