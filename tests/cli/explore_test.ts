@@ -150,11 +150,15 @@ testInFolder("a long load shows its progress, and Ctrl-C stops it", async (folde
   // Sparse, so it takes no room: 3.2 GB of zeros.
   Deno.writeFileSync(join(folder, "big.r16"), new Uint8Array());
   Deno.truncateSync(join(folder, "big.r16"), 40_000 * 40_000 * 2);
-  await inTerminal(folder, `${RIDGEWALK_LINE} big.r16 --raw 40000x40000`, async (terminal) => {
-    await terminal.sees(/Reading big.r16: \d+%/);
-    await terminal.keys("C-c");
-    assert.equal(await terminal.status(), 130);
-  });
+  await inTerminal(
+    folder,
+    `${RIDGEWALK_LINE} big.r16 --raw 40000x40000 --raw-type u16le`,
+    async (terminal) => {
+      await terminal.sees(/Reading big.r16: \d+%/);
+      await terminal.keys("C-c");
+      assert.equal(await terminal.status(), 130);
+    },
+  );
 }, NO_TMUX);
 
 testInFolder(
