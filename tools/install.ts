@@ -3,11 +3,9 @@ import { fileURLToPath } from "node:url";
 import { PERMISSION_FLAGS } from "./permissions.ts";
 
 const inClone = (name: string): string => fileURLToPath(new URL(`../${name}`, import.meta.url));
-const deno = (...args: string[]): Deno.Command =>
-  new Deno.Command(Deno.execPath(), { args, cwd: Deno.env.get("INIT_CWD") });
 
 // --quiet goes into the command, where it hides a notice for each allowed program that is absent.
-const { code } = await deno(
+const args = [
   "install",
   "--global",
   "--force",
@@ -17,5 +15,11 @@ const { code } = await deno(
   ...PERMISSION_FLAGS,
   ...Deno.args,
   inClone("main.ts"),
-).spawn().status;
-Deno.exit(code);
+];
+const { code } = await new Deno.Command(Deno.execPath(), { args, cwd: Deno.env.get("INIT_CWD") })
+  .spawn().status;
+if (code !== 0) Deno.exit(code);
+
+const root = /--root[= ](.*)/.exec(Deno.args.join(" "))?.[1] ??
+  Deno.env.get("DENO_INSTALL_ROOT") ?? "~/.deno";
+console.log(`Installed ridgewalk in ${root}/bin. That folder and deno must be on the PATH.`);

@@ -18,7 +18,7 @@ import { pathToFileURL } from "node:url";
 await import(new URL("main.js", pathToFileURL(Deno.realPathSync(import.meta.filename))).href);
 `;
 
-async function denoPack(): Promise<Uint8Array> {
+async function denoPack(): Promise<Uint8Array | null> {
   const folder = await Deno.makeTempDir();
   try {
     const file = join(folder, "plain.tgz");
@@ -26,8 +26,8 @@ async function denoPack(): Promise<Uint8Array> {
     const args = ["pack", "--no-source-maps", "--allow-dirty", "--output", file];
     const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT })
       .output();
-    if (!success) throw new Error(`deno pack failed:\n${new TextDecoder().decode(stderr)}`);
-    return await Deno.readFile(file);
+    if (!success) console.error(new TextDecoder().decode(stderr));
+    return success ? await Deno.readFile(file) : null;
   } finally {
     await Deno.remove(folder, { recursive: true });
   }
@@ -40,10 +40,11 @@ function withCommand(packageJson: string): string {
   return JSON.stringify({ ...rest, bin: { ridgewalk: "ridgewalk.js" }, dependencies }, null, 2);
 }
 
+const plain = await denoPack() ?? Deno.exit(1);
 const files: TarFileInput[] = [
   { name: "package/ridgewalk.js", data: COMMAND, attrs: { mode: "755" } },
 ];
-for (const { name, data, text } of await parseTarGzip(await denoPack())) {
+for (const { name, data, text } of await parseTarGzip(plain)) {
   files.push({ name, data: name === "package/package.json" ? withCommand(text) : data });
 }
 const target = Deno.args[0] === undefined

@@ -40,6 +40,6 @@ export function launchWords(): string[] {
   const deno = commandFor("deno", ["-y", `deno@${Deno.version.deno}`]) ?? ["deno"];
   const root = fileURLToPath(new URL("../..", import.meta.url));
   if (isOwnTask() && join(Deno.cwd(), "/").startsWith(root)) return [...deno, "task", "start"];
-  return commandFor("ridgewalk", ["ridgewalk"]) ??
+  return commandFor("ridgewalk", ["--no-install", "ridgewalk"]) ??
     [...deno, "run", "-A", fileURLToPath(Deno.mainModule)];
 }
