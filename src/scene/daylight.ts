@@ -28,7 +28,7 @@ export interface Daylight extends Colours {
   readonly cover: number;
 }
 
-const DEFAULT_SUN = [250, 27] as const;
+const DEFAULT_SUN = [238, 27] as const;
 
 /** By the sun's elevation in degrees. */
 const MOMENTS: readonly (readonly [number, Colours])[] = [
@@ -44,7 +44,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
   }],
   [0, {
     sun: [2.0, 0.56, 0.2],
-    ambient: [0.27, 0.26, 0.42],
+    ambient: [0.36, 0.33, 0.52],
     zenith: [36, 54, 110],
     middle: [118, 112, 160],
     horizon: [232, 152, 130],
@@ -54,7 +54,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
   }],
   [7, {
     sun: [3.0, 1.42, 0.56],
-    ambient: [0.3, 0.32, 0.48],
+    ambient: [0.4, 0.42, 0.62],
     zenith: [46, 78, 144],
     middle: [132, 144, 188],
     horizon: [242, 188, 154],
@@ -63,8 +63,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [124, 114, 146],
   }],
   [17, {
-    sun: [2.5, 1.92, 1.25],
-    ambient: [0.27, 0.37, 0.58],
+    sun: [2.7, 2.1, 1.42],
+    ambient: [0.36, 0.48, 0.72],
     zenith: [44, 96, 178],
     middle: [112, 160, 216],
     horizon: [208, 212, 218],
@@ -73,8 +73,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [156, 166, 192],
   }],
   [30, {
-    sun: [2.05, 1.8, 1.42],
-    ambient: [0.26, 0.37, 0.58],
+    sun: [2.15, 1.9, 1.52],
+    ambient: [0.35, 0.48, 0.72],
     zenith: [38, 94, 186],
     middle: [102, 158, 222],
     horizon: [190, 212, 232],
@@ -83,8 +83,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [166, 180, 206],
   }],
   [60, {
-    sun: [1.5, 1.4, 1.22],
-    ambient: [0.22, 0.32, 0.5],
+    sun: [1.36, 1.26, 1.08],
+    ambient: [0.28, 0.39, 0.58],
     zenith: [34, 92, 190],
     middle: [96, 156, 226],
     horizon: [186, 212, 236],
@@ -104,7 +104,7 @@ function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
 
 function wintry(colour: Rgb, name: keyof Colours): Rgb {
   if (name === "sun") return [colour[0] * 0.5, colour[1] * 0.5, colour[2] * 0.54];
-  if (name === "ambient") return [colour[0] * 1.5, colour[1] * 1.3, colour[2] * 1.1];
+  if (name === "ambient") return [colour[0] * 1.7, colour[1] * 1.45, colour[2] * 1.2];
   const grey = (colour[0] * 0.3 + colour[1] * 0.5 + colour[2] * 0.2) * 0.93;
   return mixRgb(colour, [grey * OVERCAST[0], grey * OVERCAST[1], grey * OVERCAST[2]], 0.7);
 }
@@ -112,7 +112,7 @@ function wintry(colour: Rgb, name: keyof Colours): Rgb {
 /** The sun rises at 05:00, stands due south at noon and sets at 19:00. */
 function sunAt(hour: number): readonly [number, number] {
   const afternoon = clamp(hour, DAY.dawn, DAY.dusk) - 12;
-  return [180 + afternoon * 16.5, 58 * cosDeg(afternoon / 7 * 90)];
+  return [180 + afternoon * 12.5, 58 * cosDeg(afternoon / 7 * 90)];
 }
 
 export function daylightAt(options: SceneOptions, time: number | null): Daylight {

@@ -11,17 +11,20 @@ import type { Shot } from "./shot.ts";
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
 const DEPTH_BREAK = 0.06;
-/** Beyond this mipmap level the detail has blurred to an even grey. */
-const LAST_DETAIL_LEVEL = 4;
-/** Where even the finest level is magnified, the detail is laid over itself this many times finer. */
-const FINER = 7;
+/**
+ * The detail comes in layers, each 2^LAYER_BITS times coarser than the last, and a pixel shows the one
+ * whose texels are about its own size. Layer 0 has the world's tile size.
+ */
+const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
+/** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
+const LAST_DETAIL_LEVEL = 3;
 
 /** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
 const SPAN = new Float64Array(6);
 /** The surface's coordinates at the eye, and along the first pixel's ray and its step. */
 const EYE_U = 0, EYE_V = 1, RAY_U = 2, RAY_V = 3, STEP_U = 4, STEP_V = 5;
 /** The span's looked-up surface colours, and its detail at each pixel. */
-const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), FINE = new Int32Array(64);
+const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), COARSER = new Int32Array(64);
 
 // A float's bits are nearly its logarithm, in units of 2^23 to the octave.
 const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
@@ -150,6 +153,8 @@ export class GroundShader {
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
   readonly #fadesAtEdge: boolean;
+  readonly #layered: boolean;
+  readonly #lastDetailLevel: number;
 
   constructor(shot: Shot) {
     const { world, lens, view } = shot, { surface } = shot.lighting, { texture, options } = world;
@@ -160,7 +165,9 @@ export class GroundShader {
     this.#perDetail = detailTexels * 65536;
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / lens.focalX);
     this.#detailOctaves = octaves(detailTexels / lens.focalX);
-    this.#fadesAtEdge = options.quality !== "plain" && options.fog === undefined && !view.block &&
+    this.#layered = options.quality !== "plain";
+    this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
+    this.#fadesAtEdge = this.#layered && options.fog === undefined && !view.block &&
       view.water === null;
   }
 
@@ -206,7 +213,7 @@ export class GroundShader {
         fetchSurface(surface, level, depth, at, count, 1, 0, 0, 0, SAMPLES, 0);
         this.#texture(world.texture, x, at, count, detailSize);
         for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
-      } else if (detailSize >> OCTAVE_BITS > LAST_DETAIL_LEVEL) {
+      } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel) {
         fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
       } else {
         const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
@@ -215,7 +222,8 @@ export class GroundShader {
         const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
         fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
         const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
-        this.#detail(x, at, count, detailSize, rocky);
+        const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
+        this.#detail(x, at, count, detailSize, smooth, rocky);
         writeDetailed(pixels, out + x, count, gapBits);
       }
     }
@@ -232,8 +240,16 @@ export class GroundShader {
       smoothstep(0.02, 0.25, w / extent.side);
   }
 
-  /** Fills `DETAIL` for a span. Steep rock is textured from the side, where it can't smear. */
-  #detail(x: number, at: number, count: number, size: number, rocky: boolean): void {
+  /** Fills `DETAIL` for a span whose pixels cover `size` octaves of texels; `smooth` is much the same,
+   * but steadier from span to span. Steep rock is textured from the side, where it can't smear. */
+  #detail(
+    x: number,
+    at: number,
+    count: number,
+    size: number,
+    smooth: number,
+    rocky: boolean,
+  ): void {
     const shot = this.#shot, { world, lens, target: { depth } } = shot, scale = this.#perDetail;
     const w = 1 / depth[at], lastW = 1 / depth[at + count - 1], lastX = x + count - 1;
     let s0 = lens.eyeX + (lens.rayX + lens.stepX * x) * w;
@@ -249,18 +265,24 @@ export class GroundShader {
       t0 = -(lens.eyeZ + lens.rayZ * w);
       t1 = -(lens.eyeZ + lens.rayZ * lastW);
     }
-    const perStep = scale / Math.max(count - 1, 1), tile = rocky ? world.rock : world.ground;
-    const s = s0 * scale | 0, stepS = (s1 - s0) * perStep | 0;
-    const t = t0 * scale | 0, stepT = (t1 - t0) * perStep | 0;
-    const level = Math.min(Math.max(size >> OCTAVE_BITS, 0), tile.bits);
-    sampleGreyRun(tile, level, s, t, stepS, stepT, DETAIL, count);
-
-    const share = Math.min(-OCTAVE / 2 - size >> OCTAVE_BITS - 7, 160);
-    if (share <= 0) return;
-    const fineLevel = Math.min(Math.max(size + octaves(FINER) >> OCTAVE_BITS, 0), tile.bits);
-    const fineS = Math.imul(s, FINER), fineT = Math.imul(t, FINER);
-    sampleGreyRun(tile, fineLevel, fineS, fineT, stepS * FINER, stepT * FINER, FINE, count);
-    for (let k = 0; k < count; k++) DETAIL[k] += (FINE[k] - DETAIL[k]) * share >> 8;
+    const tile = rocky ? world.rock : world.ground, perStep = 1 / Math.max(count - 1, 1);
+    // In the last octave of its range, a layer gives way to the next.
+    const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
+    let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;
+    let share = place - 256 * (LAYER_BITS * layer + LAYER_BITS - 1);
+    if (layer < FINEST_LAYER || layer >= COARSEST_LAYER) share = 0;
+    layer = Math.max(FINEST_LAYER, Math.min(layer, COARSEST_LAYER));
+    for (let into = DETAIL;; into = COARSER, layer++) {
+      const perUnit = scale * (1 << LAYER_BITS) / (1 << LAYER_BITS * (layer - FINEST_LAYER));
+      const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, tile.bits));
+      const stepS = (s1 - s0) * perStep * perUnit | 0, stepT = (t1 - t0) * perStep * perUnit | 0;
+      sampleGreyRun(tile, level, s0 * perUnit | 0, t0 * perUnit | 0, stepS, stepT, into, count);
+      if (share <= 0) return;
+      if (into === COARSER) break;
+    }
+    for (let k = 0; k < count; k++) {
+      DETAIL[k & 63] += (COARSER[k & 63] - DETAIL[k & 63]) * share >> 8;
+    }
   }
 
   /** Multiplies `SAMPLES` by the user's texture. */

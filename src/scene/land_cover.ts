@@ -1,4 +1,5 @@
 // The natural palette: sand, grass, forest, rock and snow by height, slope and shelter.
+import { clamp } from "../math/scalar.ts";
 import { linear } from "./colour.ts";
 import { levelFor } from "./colour_map.ts";
 import { type GreyTile, sampleGreyRun } from "./grey_tile.ts";
@@ -13,14 +14,14 @@ function covers(list: readonly (readonly [number, number, number, number])[]): F
 }
 
 const SUMMER = covers([
-  [200, 188, 160, 64],
-  [98, 132, 58, 130],
-  [150, 152, 84, 135],
-  [46, 76, 50, 165],
+  [192, 186, 160, 64],
+  [98, 130, 64, 130],
+  [146, 150, 88, 135],
+  [52, 82, 54, 165],
   [126, 124, 82, 140],
-  [96, 96, 102, 245],
-  [156, 148, 138, 220],
-  [236, 238, 242, 22],
+  [88, 90, 96, 245],
+  [146, 142, 134, 220],
+  [248, 250, 254, 22],
 ]);
 
 const WINTER = covers([
@@ -67,7 +68,8 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
   const { terrain, extent, metresPerUnit, options: { winter } } = world;
   const foot = terrain.min < 0 && terrain.max > 0 ? 0 : terrain.min;
   const range = Math.max(terrain.max - foot, extent.side / terrain.zScale / 1000);
-  const snowLine = Math.max(range * 0.56, metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0);
+  const realLine = metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0;
+  const snowLine = clamp(realLine, range * 0.54, range * 1.5);
   const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);
   BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.3 : 1.08, winter ? 0.7 : 3]);
   COVERS.set(winter ? WINTER : SUMMER);
@@ -95,7 +97,7 @@ function paint(row: SurfaceRow): void {
     v = cold * 14;
     let snow = abs(v) - abs(v - 1) + 1;
     if (cold > 0) {
-      v = (1.2 + cold * 1.1 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
+      v = (1.22 + cold * 1.2 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
       snow *= (abs(v) - abs(v - 1) + 1) * 0.25;
     } else snow = 0;
     v = (slope + up * up * 0.6 - gully * 0.22 + mid * 0.1 + fine * 0.1 - BELTS[CLIFF]) * 6;
@@ -116,8 +118,8 @@ function paint(row: SurfaceRow): void {
       v = 2 - (height[x] - BELTS[SHORE]) * BELTS[PER_BEACH] * 1.6 + mid * 0.5 + broad * 0.6;
       const sand = v > 0 ? (v < 1 ? v : 1) * rest : 0;
       rest -= sand;
-      const wooded = (slope < 0.4 ? slope : 0.4) * 2.4 + gully * 0.3 + broad * 0.5 + mid * 0.3 -
-        0.5;
+      const wooded = (slope < 0.4 ? slope : 0.4) * 2.6 + gully * 0.3 + broad * 0.4 + mid * 0.2 -
+        0.62;
       const belowTreeLine = (0.52 - up) * 5 + mid * 0.4 + gully * 0.5;
       v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * 1.5 + fine * 0.9;
       const crowns = fine * 0.6 + BELTS[THINNING];

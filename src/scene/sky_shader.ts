@@ -114,7 +114,9 @@ export class SkyShader {
 
   shade(y: number, from: number, to: number): void {
     const shot = this.#shot, { lens, air, pixels } = shot, out = y * shot.pitch + shot.origin;
-    const cloudy = !this.#bare && lens.rayZ > 0.004 && this.#above > 0;
+    // Seen from orbit, clouds in the water would pass for shoals.
+    const clear = this.#bare || (lens.mirrored && shot.view.block);
+    const cloudy = !clear && lens.rayZ > 0.004 && this.#above > 0;
     for (let start = from, end = 0; start < to; start = end) {
       const knot = start >> air.bits, first = knot << air.bits;
       end = Math.min(first + PIECE, to);

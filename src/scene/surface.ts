@@ -67,7 +67,7 @@ function lightRichly(
     const open = row.open[x], toned = natural ? tone(world, row.height[x]) : 1;
     // Ground that hides the sky throws back a little of the sun.
     const sun = ((facing + Math.abs(facing)) / 2 * row.sunlit[x] + bounce * (1 - open)) * toned;
-    const sky = open * (0.35 + 0.65 * open) * (0.6 + 0.4 * upright) * toned;
+    const sky = open * (0.5 + 0.5 * open) * (0.6 + 0.4 * upright) * toned;
     let red = row.red[x] * (sunRed * sun + skyRed * sky);
     let green = row.green[x] * (sunGreen * sun + skyGreen * sky);
     let blue = row.blue[x] * (sunBlue * sun + skyBlue * sky);

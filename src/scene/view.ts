@@ -32,4 +32,4 @@ export interface View {
 }
 
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */
-export const DAY = { dawn: 4.5, dusk: 19.5, usual: 16.5 } as const;
+export const DAY = { dawn: 4.5, dusk: 19.5, usual: 16.75 } as const;

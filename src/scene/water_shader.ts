@@ -14,9 +14,9 @@ const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, IS_WATER = WATER;
 /** What water gives back of the light on it. */
 const DEEP = [0.012, 0.062, 0.088], SHALLOW = [0.05, 0.2, 0.19];
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
-const CLEAR_DEPTH = 0.09, WAVE_TILE = 0.9;
+const CLEAR_DEPTH = 0.09, WAVE_TILE = 0.24;
 /** The swell is the same texture, this many times larger. */
-const SWELL = 0.21;
+const SWELL = 0.093;
 /** The most that a ripple moves the mirror, as an angle in radians. */
 const RIPPLE = 0.014;
 
@@ -26,6 +26,7 @@ const PIECE = 256, LONGEST_SPAN = 32;
 const BODY = new Int32Array(256), SHARE = new Int32Array(256);
 /** The swell at each post, and the waves at every other pixel. */
 const SWELLS = new Int32Array(256), WAVES = new Int32Array(256);
+const SPARKS = new Int32Array(32);
 
 function litWater(light: Daylight, colour: number[]): number {
   const [red, green, blue] = colour.map((share, channel) =>
@@ -95,7 +96,7 @@ export class WaterShader {
 
   #makeWaves(first: number, end: number, postBits: number, posts: number): void {
     const { world: { waves, tileSize }, view } = this.#shot;
-    const scale = (65536 << waves.bits) / (tileSize * WAVE_TILE), flow = view.frame * 6600;
+    const scale = (65536 << waves.bits) / (tileSize * WAVE_TILE), flow = view.frame * 16000;
     const texels = this.#footprint * scale / 65536;
     const x = this.#x * scale, y = this.#y * scale;
     const perX = this.#perX * scale, perY = this.#perY * scale;
@@ -109,7 +110,7 @@ export class WaterShader {
     level = levelFor(waves, texels * SWELL * 2);
     stepS = (perY + perX * 0.4) * SWELL * (1 << postBits) & -1 << level;
     stepT = (perX - perY * 0.4) * SWELL * (1 << postBits) & -1 << level;
-    s = ((y + x * 0.4) * SWELL - flow * 0.3 | 0) + Math.imul(first >> postBits, stepS) | 0;
+    s = ((y + x * 0.4) * SWELL - flow * 0.12 | 0) + Math.imul(first >> postBits, stepS) | 0;
     t = ((x - y * 0.4) * SWELL | 0) + Math.imul(first >> postBits, stepT) | 0;
     sampleGreyRun(waves, level, s, t, stepS, stepT, SWELLS, posts);
   }
@@ -216,21 +217,41 @@ export class WaterShader {
       { sunX, sunY, sunZ } = shot.lighting.daylight;
     const { stencil, pitch, left } = this.#mirror.target, out = y * shot.pitch + shot.origin;
     if (sunZ <= 0) return;
+    // Sparks are fine noise, scaled by whole octaves to stay a few pixels wide at any distance.
+    const perPixel = this.#w / lens.focalX / shot.world.tileSize;
+    const scale = (1 << Math.clz32(Math.min(perPixel * (1 << 24), 1 << 30))) * 128 /
+      shot.world.tileSize;
+    const flow = shot.view.frame * 9000,
+      stepS = this.#perX * scale | 0,
+      stepT = this.#perY * scale | 0;
+    const s = this.#x * scale + flow | 0, t = this.#y * scale + flow | 0;
     const chance = (knot: number): number => {
       const x = knot << air.bits, inverse = 1 / air.rayLength[knot];
       const tiltX = sunX - (lens.rayX + lens.stepX * x) * inverse;
       const tiltY = sunY - (lens.rayY + lens.stepY * x) * inverse;
       const tiltZ = sunZ - lens.rayZ * inverse;
       const tilt = (tiltX * tiltX + tiltY * tiltY) / (tiltZ * tiltZ + 0.02);
-      return tilt < 0.16 ? (0.16 - tilt) * 1600 | 0 : 0;
+      const near = 1 - tilt / 0.12;
+      return near > 0 ? near * near * 256 | 0 : 0;
     };
     for (let knot = from >> air.bits, far = chance(knot); knot << air.bits < to; knot++) {
       const near = far, start = knot << air.bits;
       far = chance(knot + 1);
       if (near + far === 0) continue;
+      sampleGreyRun(
+        shot.world.ground,
+        0,
+        s + Math.imul(start, stepS) | 0,
+        t + Math.imul(start, stepT) | 0,
+        stepS,
+        stepT,
+        SPARKS,
+        1 << air.bits,
+      );
       for (let x = Math.max(start, from), end = Math.min(knot + 1 << air.bits, to); x < end; x++) {
         const glitter = near + ((far - near) * (x - start) >> air.bits);
-        const spark = (WAVES[x - first >> 1] + (glitter >> 1) - 110) * glitter >> 6;
+        const tilted = SPARKS[x - start] + (WAVES[x - first >> 1] >> 1) + (glitter * 70 >> 8) - 222;
+        const spark = (Math.max(tilted, 0) * glitter >> 5) + (glitter * glitter >> 11);
         // Only where the mirror shows open sky can the sun be reached.
         if (spark <= 0 || stencil[y * pitch + (x >> 1) - left] !== SKY) continue;
         pixels[out + x] = mix(pixels[out + x], this.#glint, Math.min(spark, 256)) | OPAQUE;
