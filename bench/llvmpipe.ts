@@ -34,7 +34,7 @@ const RIVALS: { name: string; geometry: Geometry; every: number; targets: number
   { name: "every cell", geometry: 1, every: 4, targets: [6, 3] },
   { name: "every 4th", geometry: 4, every: 2, targets: [1.5] },
   { name: "our simplified", geometry: "simplified", every: 2, targets: [1] },
-  { name: "our unhidden", geometry: "visible", every: 2, targets: [] },
+  { name: "our unhidden", geometry: "visible", every: 4, targets: [] },
 ];
 
 /** Those of `names` that the command line has, or all if it has none of them. */
@@ -89,8 +89,9 @@ async function compare(
   mesa: Mesa,
 ) {
   const pools: (Window | null)[] = [];
-  for (const view of views) {
-    pools.push(waterWindow(await ours[0].draw(view, SIZE, { buffers: true })));
+  for (const [i, view] of views.entries()) {
+    if (!RIVALS.some(({ every }) => i % every === 0)) continue;
+    pools[i] = waterWindow(await ours[0].draw(view, SIZE, { buffers: true }));
   }
   for (const renderer of ours) {
     for (let i = 0; i < WARM_UP; i++) await renderer.draw(views[i * 7 % views.length], SIZE);

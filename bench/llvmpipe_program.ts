@@ -2,7 +2,7 @@
 // the view and sorted from front to back, back faces culled, the sky last, a stencil mirror.
 import type { Image } from "../src/math/grid.ts";
 import { Air } from "../src/scene/air.ts";
-import { createColourMap, rowStart } from "../src/scene/colour_map.ts";
+import { createColourMap, readLevel } from "../src/scene/colour_map.ts";
 import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
 import { Lens } from "../src/scene/lens.ts";
 import { type Lighting, surfaceSize } from "../src/scene/lighting.ts";
@@ -332,11 +332,7 @@ function waterMesh({ extent }: World, block: boolean, level: number): TriangleMe
 /** Texture × tone × light: the very map that Ridgewalk bakes. Plain shading reads no shade grid. */
 function bakedSurface(world: World, daylight: Daylight): Image {
   const [width, height] = surfaceSize(world, 4096), surface = createColourMap(width, height, false);
-  const lighting = { daylight, surface } as Lighting, texels = new Int32Array(width * height);
+  const lighting = { daylight, surface } as Lighting;
   for (let band = 0; band < height >> BAND_BITS; band++) bakeBand(world, lighting, band);
-  for (let y = 0; y < height; y++) {
-    const start = rowStart(surface, 0, y);
-    texels.set(surface.texels.subarray(start, start + width), y * width);
-  }
-  return { width, height, data: new Uint8Array(texels.buffer) };
+  return { width, height, data: new Uint8Array(readLevel(surface, 0).buffer) };
 }

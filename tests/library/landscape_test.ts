@@ -1,7 +1,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { Framebuffer, InputError, loadMap, openLandscape, renderView } from "../../mod.ts";
+import {
+  encodePng,
+  Framebuffer,
+  InputError,
+  loadMap,
+  openLandscape,
+  renderView,
+} from "../../mod.ts";
 import { assertDepth, assertImage, assertStencil } from "../../testing.ts";
 import { times } from "../raster/cases.ts";
 import { asciiGrid, deno, hill, inFolder } from "./run.ts";
@@ -111,3 +118,18 @@ Deno.test("bad maps and options are refused by name", async () => {
   await assert.rejects(loadMap("no such map.png"), InputError);
   await assert.rejects(loadMap("hill.asc", { channel: "red" } as object), /r, g, b/);
 });
+
+inFolder(
+  "a cave read from a picture has its floor and roof where the channels say",
+  async (folder) => {
+    const path = join(folder, "cave.png"), room = new Framebuffer(17, 17);
+    room.clear({ color: [20, 120, 0] });
+    await Deno.writeFile(path, await encodePng(room));
+    const map = await loadMap(path, { cave: true });
+    using cave = await openLandscape(map, { ...PLAIN, heights: [0, 255] });
+    for (const [pitch, distance] of [[-90, 30], [90, 70]]) {
+      const picture = await cave.render({ ...SMALL, camera: { ...above(8, 8, 50), pitch } });
+      assertDepth(picture, 16, 10, distance, { tolerance: 0.01 });
+    }
+  },
+);
