@@ -14,6 +14,8 @@ export type Stir = "nothing" | "water" | "snow";
 const BRISK_BUDGET_MS = 30;
 /** Ripples and clouds are slow, so at rest sharpness is worth more than their frame rate. */
 const CALM_BUDGET_MS = 66;
+/** At rest the picture is never softer than this, however slow the machine. */
+const LEAST_REST_SCALE = 0.5;
 const REST_AFTER_MS = 400;
 const MAX_SIDE = 4096;
 /** A character of the status line, and the line's padding, in CSS pixels. */
@@ -35,8 +37,12 @@ export class CanvasDisplay implements Display {
   });
   readonly #stir: () => Stir;
   readonly #onFirstFrame: () => void;
-  readonly #brisk: Resolution = new Resolution(BRISK_BUDGET_MS);
-  readonly #calm: Resolution = new Resolution(CALM_BUDGET_MS);
+  readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
+  readonly #atRest: Readonly<Record<Stir, Resolution | null>> = {
+    snow: new Resolution(BRISK_BUDGET_MS, LEAST_REST_SCALE),
+    water: new Resolution(CALM_BUDGET_MS, LEAST_REST_SCALE),
+    nothing: null,
+  };
   /** The size last asked for, and what chose it. */
   #asked: { size: FrameSize; by: Resolution | null } | null = null;
   /** Frames are copied, because ImageData can't be in shared memory. */
@@ -67,12 +73,7 @@ export class CanvasDisplay implements Display {
     if (browser.document.hidden && this.#frames > 0) return null;
     if (moving) this.#movedAt = performance.now();
     const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
-    const stir = this.#stir();
-    const by = !resting || stir === "snow"
-      ? this.#brisk
-      : stir === "water"
-      ? this.#calm
-      : null;
+    const by = resting ? this.#atRest[this.#stir()] : this.#inMotion;
     const { innerWidth, innerHeight, devicePixelRatio } = browser;
     const full = Math.min(
       devicePixelRatio,

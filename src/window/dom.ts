@@ -15,6 +15,7 @@ interface Events {
   wheel: { deltaY: number; deltaMode: number } & Cancellable;
   pointerlockchange: unknown;
   blur: unknown;
+  beforeunload: unknown;
   pagehide: unknown;
 }
 

@@ -32,9 +32,7 @@ export function pageMarkup(
   entry: string,
   modules: Iterable<string>,
 ): string {
-  const preloads = [...modules].map((path) =>
-    `<link rel="modulepreload" href="${path}">`
-  );
+  const preloads = [...modules].map((path) => `<link rel="modulepreload" href="${path}">`);
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">

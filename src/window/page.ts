@@ -49,6 +49,8 @@ class Page {
   #keysReported: number = 0;
   #reporter: ReturnType<typeof setInterval> | undefined;
   #ended: boolean = false;
+  /** A reload breaks off whatever is being fetched, which is no failure. */
+  #leaving: boolean = false;
 
   #receive(message: ToPage): void {
     switch (message.kind) {
@@ -57,9 +59,7 @@ class Page {
       case "notice":
         return this.#queue(() => this.#session?.notice(message.text));
       case "changed":
-        return this.#queue(async () =>
-          this.#session?.replaceWorld(await fetchWorld(() => {}))
-        );
+        return this.#queue(() => this.#replaceWorld());
       case "place":
         return this.#display.refresh();
       case "end":
@@ -75,6 +75,7 @@ class Page {
   async #start(welcome: Welcome): Promise<void> {
     const { explore, resume } = this.#welcome = welcome;
     listenToUser(explore.keys ?? "arrows", (action) => this.#act(action));
+    browser.addEventListener("beforeunload", () => void (this.#leaving = true));
     const music = this.#music = new WebMusic();
     const renderer = this.#renderer = new Renderer({
       threads: CAN_SHARE ? welcome.threads ?? defaultThreads() : 0,
@@ -120,6 +121,14 @@ class Page {
     session.run().catch((error) => this.#fail(error));
   }
 
+  async #replaceWorld(): Promise<void> {
+    try {
+      this.#session?.replaceWorld(await fetchWorld(() => {}));
+    } catch (error) {
+      this.#session?.notice(`Keeping the last map: ${(error as Error).message}`);
+    }
+  }
+
   /** Quitting is the page's own business, so that it works while the map is loading too. */
   #act(action: Action): void {
     const quit = action.kind === "command" && action.command === "quit";
@@ -129,11 +138,7 @@ class Page {
 
   #stir(): Stir {
     const view = this.#session!.view();
-    return this.#welcome!.explore.still
-      ? "nothing"
-      : view.snow
-      ? "snow"
-      : "water";
+    return this.#welcome!.explore.still ? "nothing" : view.snow ? "snow" : "water";
   }
 
   #uncover(): void {
@@ -158,6 +163,7 @@ class Page {
   }
 
   #fail(error: unknown): void {
+    if (this.#leaving) return;
     const cause = error instanceof Error ? error.message : String(error);
     this.#end({ kind: "failed", text: cause }, cause);
   }

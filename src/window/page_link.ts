@@ -141,9 +141,7 @@ export class PageLink {
         break;
       }
       case "picture":
-        this.#pictures = this.#pictures.then(() =>
-          this.#savePicture(message.view)
-        );
+        this.#pictures = this.#pictures.then(() => this.#savePicture(message.view));
         break;
       case "place": {
         const text = this.#host.describePlace?.(message.col, message.row);

@@ -23,9 +23,7 @@ export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
     const array = this[name];
     if (!ArrayBuffer.isView(array)) return value;
     arrays.push(bytesOf(array));
-    return array instanceof Float32Array
-      ? { $floats: array.length }
-      : { $bytes: array.byteLength };
+    return array instanceof Float32Array ? { $floats: array.length } : { $bytes: array.byteLength };
   }
   const json = new TextEncoder().encode(JSON.stringify(source, outline));
   function* chunks(): Generator<Uint8Array> {

@@ -23,15 +23,17 @@ const AIM = 0.92;
 
 export class Resolution {
   readonly #budgetMs: number;
+  readonly #scales: readonly number[];
   #level: number = 0;
   #costs: number[] = [];
 
-  constructor(budgetMs: number) {
+  constructor(budgetMs: number, leastScale: number = 0) {
     this.#budgetMs = budgetMs;
+    this.#scales = SCALES.filter((scale) => scale >= leastScale);
   }
 
   get scale(): number {
-    return SCALES[this.#level];
+    return this.#scales[this.#level];
   }
 
   /** Takes the cost of a frame at the present scale. The median decides, so one hitch doesn't. */
@@ -45,8 +47,8 @@ export class Resolution {
     this.#costs = [];
     // The cost goes roughly with the number of pixels.
     const affordable = this.scale * Math.sqrt(AIM * this.#budgetMs / median);
-    const fitting = SCALES.findIndex((scale) => scale <= affordable);
-    const level = fitting < 0 ? SCALES.length - 1 : fitting;
+    const fitting = this.#scales.findIndex((scale) => scale <= affordable);
+    const level = fitting < 0 ? this.#scales.length - 1 : fitting;
     if (over || level < this.#level) this.#level = level;
     // At small sizes most of the cost is fixed, so a step up is cheaper than that says.
     else if (median < 0.7 * this.#budgetMs) {

@@ -48,12 +48,8 @@ const BROWSER_PATIENCE_MS = 10_000;
 
 function answer(body: BodyInit, type: string, status: number = 200): Response {
   // A module never changes under one token, and each worker asks for it again.
-  const caching = type === "text/javascript"
-    ? "private, max-age=86400"
-    : "no-store";
-  const contentType = type.startsWith("text/")
-    ? `${type}; charset=utf-8`
-    : type;
+  const caching = type === "text/javascript" ? "private, max-age=86400" : "no-store";
+  const contentType = type.startsWith("text/") ? `${type}; charset=utf-8` : type;
   const headers = {
     ...SAFE_HEADERS,
     "content-type": contentType,
@@ -108,9 +104,7 @@ function showInBrowser(
     clearTimeout(timer);
   };
   link.ended.then(cancel, cancel);
-  openBrowser(url, () => wanted && !link.visited).then((opened) =>
-    opened || giveUp()
-  );
+  openBrowser(url, () => wanted && !link.visited).then((opened) => opened || giveUp());
 }
 
 export function runWindow(setup: WindowSetup): WindowRun {
@@ -141,9 +135,7 @@ export function runWindow(setup: WindowSetup): WindowRun {
       if (request.headers.get("accept")?.includes("text/html")) {
         link.expectPage();
       }
-      const others = [...modules.keys()].filter((module) =>
-        module !== PAGE_MODULE
-      );
+      const others = [...modules.keys()].filter((module) => module !== PAGE_MODULE);
       return answer(
         pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others),
         "text/html",
@@ -161,9 +153,7 @@ export function runWindow(setup: WindowSetup): WindowRun {
       return response;
     }
     const code = modules.get(path);
-    return code
-      ? answer(code, "text/javascript")
-      : answer("Not found.\n", "text/plain", 404);
+    return code ? answer(code, "text/javascript") : answer("Not found.\n", "text/plain", 404);
   };
 
   const closing = new AbortController();

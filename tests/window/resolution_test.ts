@@ -24,6 +24,7 @@ Deno.test("the resolution settles on one scale, which uses most of the budget", 
 Deno.test("the resolution comes back when frames are cheap again", () => {
   const resolution = new Resolution(30);
   assert.deepEqual(settle(resolution, 500, 0), [0.2]);
+  assert.deepEqual(settle(new Resolution(30, 0.5), 500, 0), [0.5]);
   assert.deepEqual(settle(resolution, 17, 4), [1]);
 });
 

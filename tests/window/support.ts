@@ -19,8 +19,7 @@ export async function withProgram(args, folder, body, env) {
     collect("stderr"),
   ])
     .then(([{ code }]) => Object.assign(program, { code, running: false }));
-  program.end = () =>
-    until(() => !program.running && program, () => "the program to end");
+  program.end = () => until(() => !program.running && program, () => "the program to end");
   try {
     await until(() => program.stdout.includes("\n") || !program.running);
     program.url = program.stdout.trim();
@@ -41,24 +40,29 @@ export async function withPage(body, viewport = { width: 320, height: 200 }) {
   });
   try {
     const page = await browser.newPage({ viewport });
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(90_000);
     const faults = [];
     page.on("console", (message) => faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("pageerror", (error) => {
+      faults.push(error.message);
+      // Closing it ends whatever the test is waiting for.
+      void page.close();
+    });
     page.on("request", (request) => {
       if (!/^http:\/\/(127\.0\.0\.1|localhost):/.test(request.url())) {
         faults.push(request.url());
       }
     });
-    await body(page);
+    await body(page).catch((error) => {
+      throw new Error([error.message, ...faults].join("\n"), { cause: error });
+    });
     assert.deepEqual(faults, []);
   } finally {
     await browser.close();
   }
 }
 
-export const shown = (page) =>
-  page.waitForSelector("#cover", { state: "hidden" });
+export const shown = (page) => page.waitForSelector("#cover", { state: "hidden" });
 
 export function statusMatching(page, pattern) {
   const status = () => page.textContent("#status");
