@@ -182,10 +182,14 @@ export class DepthPass {
     const longSlope = acX / acY, upperSlope = abX / abY, lowerSlope = (acX - abX) / (acY - abY);
     const { depth, stencil } = target, tag = this.tag | 0;
     const left = target.left | 0, right = target.right | 0, pitch = target.pitch | 0;
-    for (let offset = Math.imul(y, pitch) - left | 0; y < end; y++, offset = offset + pitch | 0) {
+    const bx = X[b], by = Y[b];
+    let offset = Math.imul(y, pitch) - left | 0;
+    // Were the test at the top, the compiler would move the divisions above into the loop.
+    do {
       const down = y - ay;
       const long = ax + down * longSlope + ROUND_UP | 0;
-      const short = (y < middle ? ax + down * upperSlope : X[b] + (y - Y[b]) * lowerSlope) +
+      const upper = ax + down * upperSlope, lower = bx + (y - by) * lowerSlope;
+      const short = (y < middle ? upper : lower) +
           ROUND_UP | 0;
       const stop = Math.min(Math.max(long, short), right), rowDepth = az + down * perRow;
       for (let x = Math.max(Math.min(long, short), left); x < stop; x = x + 1 | 0) {
@@ -195,7 +199,8 @@ export class DepthPass {
           stencil[at] = tag;
         }
       }
-    }
+      offset = offset + pitch | 0;
+    } while (++y < end);
   }
 
   #line(a: number, b: number, width: number): void {

@@ -55,7 +55,7 @@ function fetchSurface(
   into: Int32Array,
   start: number,
 ): void {
-  const { texels } = surface, pitch = (surface.width >> level) + 2 | 0;
+  const { texels } = surface, strip = ((surface.height >> level) + 2) * 9 | 0;
   const origin = surface.offsets[level] | 0, shrink = 1 / (1 << level);
   const lastU = (surface.width >> level << 8) + 128 | 0;
   const lastV = (surface.height >> level << 8) + 128 | 0;
@@ -73,7 +73,7 @@ function fetchSurface(
       v = Math.max(0, Math.min(v, lastV));
     }
     // The fog is in the filter's weights.
-    const at = origin + Math.imul(v >> 8, pitch) + (u >> 8) | 0;
+    const at = origin + Math.imul(u >> 11, strip) + Math.imul(v >> 8, 9) + (u >> 8 & 7) | 0;
     const right = Math.imul(u & 255, clear) >> 8, down = Math.imul(v & 255, clear) >> 8;
     const both = Math.imul(right, v & 255) >> 8;
     let texel = texels[at], weight = clear - right - down + both | 0;
@@ -83,11 +83,11 @@ function fetchSurface(
     weight = right - both | 0;
     rb = rb + Math.imul(texel & RB, weight) | 0;
     ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
-    texel = texels[at + pitch | 0];
+    texel = texels[at + 9 | 0];
     weight = down - both | 0;
     rb = rb + Math.imul(texel & RB, weight) | 0;
     ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
-    texel = texels[at + pitch + 1 | 0];
+    texel = texels[at + 10 | 0];
     rb = rb + Math.imul(texel & RB, both) | 0;
     ga = ga + Math.imul(texel >> 8 & RB, both) | 0;
     into[out] = rb >> 8 & RB | ga & ~RB | alpha;

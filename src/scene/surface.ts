@@ -1,6 +1,6 @@
 // Bakes the ground's colour times its light into a map, a band of rows at a time.
 import { encode, type Rgb } from "./colour.ts";
-import { buildLevels, rowStart } from "./colour_map.ts";
+import { readLevel, storeRows } from "./colour_map.ts";
 import type { Daylight } from "./daylight.ts";
 import { paintLandCover } from "./land_cover.ts";
 import type { Lighting } from "./lighting.ts";
@@ -86,6 +86,7 @@ export function bakeBand(world: World, lighting: Lighting, band: number): void {
   const natural = drape === null && (options.palette ?? "natural") === "natural";
   const row = new SurfaceRow(world, surface.width);
   const from = band << BAND_BITS, to = band + 1 << BAND_BITS;
+  const rows = new Int32Array(surface.width << BAND_BITS);
   for (let y = from; y < to; y++) {
     row.measure((y + 0.5) * (world.terrain.height - 1) / surface.height);
     if (!plain) {
@@ -98,13 +99,13 @@ export function bakeBand(world: World, lighting: Lighting, band: number): void {
     else if (!plain) paintLandCover(world, lighting.water, row);
     else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
     else paintEvenly(row, PLAIN_GRASS, 128);
-    const texels = surface.texels.subarray(rowStart(surface, 0, y));
+    const texels = rows.subarray((y - from) * surface.width);
     (plain ? lightPlainly : lightRichly)(world, daylight, row, natural, texels);
   }
-  buildLevels(surface, 0, BAND_BITS, from, to);
+  storeRows(surface, 0, from, rows);
 }
 
 /** Makes the smallest mipmaps, once every band is baked. */
 export function finishSurface({ surface }: Lighting): void {
-  buildLevels(surface, BAND_BITS, surface.offsets.length - 1, 0, surface.height >> BAND_BITS);
+  storeRows(surface, BAND_BITS, 0, readLevel(surface, BAND_BITS));
 }
