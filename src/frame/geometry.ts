@@ -63,7 +63,7 @@ export function drawTerrain(shot: Shot, pass: DepthPass, samples: number): void 
  * of them from the top down: a row, a first column and the one after the last.
  */
 export function drawWater(shot: Shot, right: number): number[] {
-  const { world, lens, view, target } = shot, { depth, stencil } = target;
+  const { world, lens, view, target } = shot, { stencil } = target;
   const drop = waterLevel(shot) * world.terrain.zScale - lens.eyeZ;
   const runs: number[] = [];
   for (let y = target.top; y < target.bottom; y++) {
@@ -89,9 +89,18 @@ export function drawWater(shot: Shot, right: number): number[] {
       next = target.runEnd(at, end);
       if (stencil[at] !== SKY) continue;
       stencil.fill(WATER, at, next);
-      depth.fill(1 / w, at, next);
       runs.push(y, at - row, next - row);
     }
   }
   return runs;
+}
+
+/** Writes the plane's depth under runs of water. Shading doesn't need it, so most frames go without. */
+export function fillWaterDepth(shot: Shot, runs: readonly number[]): void {
+  const { lens, target } = shot, drop = waterLevel(shot) * shot.world.terrain.zScale - lens.eyeZ;
+  for (let at = 0; at < runs.length; at += 3) {
+    const row = runs[at] * target.pitch - target.left;
+    lens.chooseRow(runs[at]);
+    target.depth.fill(lens.rayZ / drop, row + runs[at + 1], row + runs[at + 2]);
+  }
 }

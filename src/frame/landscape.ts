@@ -8,7 +8,7 @@ import { SkyShader } from "../scene/sky_shader.ts";
 import { SnowShader } from "../scene/snow_shader.ts";
 import { GROUND, SKY, WATER } from "../scene/tags.ts";
 import { waterColours, WaterShader } from "../scene/water_shader.ts";
-import { drawTerrain, drawWater, waterLevel } from "./geometry.ts";
+import { drawTerrain, drawWater, fillWaterDepth, waterLevel } from "./geometry.ts";
 
 /** Shades the rows of one shot, each run by the shader that its stencil tag names. */
 class RowShader {
@@ -71,21 +71,22 @@ export class Landscape {
   }
 
   /** Draws the main shot's target, which is empty, and shades it up to column `right`. */
-  draw(right: number, samples: number): void {
+  draw(right: number, samples: number, wantsDepth: boolean): void {
     const main = this.#main, { target, view, lens } = main;
     drawTerrain(main, this.#mainPass, samples);
     if (view.snow) this.#snow.prepare(main);
 
     let water: WaterShader | null = null;
     const level = waterLevel(main), submerged = lens.eyeZ < level * main.world.terrain.zScale;
-    if (view.water !== null) {
-      const runs = drawWater(main, right);
-      if (runs.length > 0) this.#drawMirror(runs, view.reflection && !submerged, samples);
+    const runs = view.water === null ? [] : drawWater(main, right);
+    if (runs.length > 0) {
+      this.#drawMirror(runs, view.reflection && !submerged, samples);
       water = new WaterShader(main, this.#mirror, level);
     }
 
     const rows = new RowShader(main, water);
     for (let y = 0; y < target.bottom; y++) rows.shade(y, target.left, right);
+    if (wantsDepth || view.snow || submerged) fillWaterDepth(main, runs);
     if (view.snow) this.#snow.draw(main, right, samples);
     if (submerged && !view.block) submerge(main, right);
   }

@@ -68,7 +68,7 @@ export class Painter {
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
       main.origin = samples > 1 ? -target.left : 0;
-      this.#passes.draw(to * samples, samples);
+      this.#passes.draw(to * samples, samples, output.depth !== null);
       if (samples > 1) resolveColour(main, size, output, from, to);
       resolveBuffers(target, size, output, from, to);
     }

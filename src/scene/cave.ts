@@ -107,15 +107,13 @@ function bakeFace(setting: Setting, up: number): RockFace {
   const sheet = up > 0 ? floor : roof,
     { size } = sheet,
     texel = Math.sqrt(texelX * texelY);
-  const shape = createColourMap(size, size, false),
-    colour = createColourMap(size, size, false);
+  const shapes = new Int32Array(size * size), colours = new Int32Array(size * size);
   // Smoothing hides the steps of eight-bit heights.
   const heights = spread(sheet, 0.35 * cell / texel),
     around = spread(sheet, 0.15 * room / texel);
   for (let y = 0, at = 0; y < size; y++) {
     const north = y > 0 ? size : 0,
-      south = y < size - 1 ? size : 0,
-      start = rowStart(shape, 0, y);
+      south = y < size - 1 ? size : 0;
     for (let x = 0, stain = 0; x < size; x++, at++) {
       const west = x > 0 ? 1 : 0, east = x < size - 1 ? 1 : 0;
       const slopeX = (heights[at + east] - heights[at - west]) / (2 * texelX);
@@ -153,9 +151,9 @@ function bakeFace(setting: Setting, up: number): RockFace {
       colours[at] = mix(rock, rock & OPAQUE, dark * 256 | 0);
     }
   }
-  for (const map of [shape, colour]) {
-    buildLevels(map, 0, map.offsets.length - 1, 0, size);
-  }
+  const shape = createColourMap(size, size, false), colour = createColourMap(size, size, false);
+  storeRows(shape, 0, 0, shapes);
+  storeRows(colour, 0, 0, colours);
   return { shape, colour };
 }
 
