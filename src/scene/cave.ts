@@ -3,7 +3,12 @@ import { noise } from "../math/noise.ts";
 import { clamp, length, smoothstep } from "../math/scalar.ts";
 import { listPools } from "./cave_pools.ts";
 import { mix, OPAQUE, pack } from "./colour.ts";
-import { type ColourMap, createColourMap, powerOfTwoAtLeast, storeRows } from "./colour_map.ts";
+import {
+  type ColourMap,
+  createColourMap,
+  powerOfTwoAtLeast,
+  storeRows,
+} from "./colour_map.ts";
 import type { WorldSource } from "./source.ts";
 import { bilinear, extentOf, type Terrain } from "./terrain.ts";
 
@@ -49,7 +54,8 @@ function resampled(
   const perX = (width - 1) / size, perY = (height - 1) / size;
   for (let y = 0, at = 0; y < size; y++) {
     for (let x = 0; x < size; x++, at++) {
-      sheet[at] = bilinear(values, width, height, (x + 0.5) * perX, (y + 0.5) * perY) *
+      sheet[at] =
+        bilinear(values, width, height, (x + 0.5) * perX, (y + 0.5) * perY) *
           scale || 0;
     }
   }
@@ -107,13 +113,13 @@ function bakeFace(setting: Setting, up: number): RockFace {
   const sheet = up > 0 ? floor : roof,
     { size } = sheet,
     texel = Math.sqrt(texelX * texelY);
-  const shapes = new Int32Array(size * size), colours = new Int32Array(size * size);
+  const shapes = new Int32Array(size * size),
+    colours = new Int32Array(size * size);
   // Smoothing hides the steps of eight-bit heights.
   const heights = spread(sheet, 0.35 * cell / texel),
     around = spread(sheet, 0.15 * room / texel);
   for (let y = 0, at = 0; y < size; y++) {
-    const north = y > 0 ? size : 0,
-      south = y < size - 1 ? size : 0;
+    const north = y > 0 ? size : 0, south = y < size - 1 ? size : 0;
     for (let x = 0, stain = 0; x < size; x++, at++) {
       const west = x > 0 ? 1 : 0, east = x < size - 1 ? 1 : 0;
       const slopeX = (heights[at + east] - heights[at - west]) / (2 * texelX);
@@ -128,7 +134,8 @@ function bakeFace(setting: Setting, up: number): RockFace {
         room;
       const facing = normalX * towardX + normalY * towardY -
         normalZ * wet * 0.25;
-      const glow = Math.sqrt(clamp(0.2 * wet + 1.3 * Math.max(0, facing), 0, 1)) *
+      const glow =
+        Math.sqrt(clamp(0.2 * wet + 1.3 * Math.max(0, facing), 0, 1)) *
         smoothstep(-0.4 * room, 0.3 * room, gap);
       shapes[at] = glow * 255 << 24 |
         pack(
@@ -151,7 +158,8 @@ function bakeFace(setting: Setting, up: number): RockFace {
       colours[at] = mix(rock, rock & OPAQUE, dark * 256 | 0);
     }
   }
-  const shape = createColourMap(size, size, false), colour = createColourMap(size, size, false);
+  const shape = createColourMap(size, size, false),
+    colour = createColourMap(size, size, false);
   storeRows(shape, 0, 0, shapes);
   storeRows(colour, 0, 0, colours);
   return { shape, colour };

@@ -8,7 +8,7 @@ import { bilinear } from "./terrain.ts";
 /** Flakes narrower than this many finished pixels fade out: they would only be noise. */
 const FAINTEST = 0.4, CLEAREST = 0.85;
 /** Below this many, a flake's arms have blurred together, and it is drawn denser to make up. */
-const BLURRED = 9;
+const BLURRED = 6;
 
 /** The flake in hand, on screen. Doubles that cross a call would be boxed; here they aren't. */
 const SPRITE = new Float64Array(6);
@@ -16,24 +16,37 @@ const LEFT = 0, TOP = 1, WIDTH = 2, HEIGHT = 3, DEPTH = 4, STRENGTH = 5;
 
 /** Blends the flake in hand over whatever is farther away. Its edges may cover part of a pixel. */
 function drawSprite(shot: Shot, lastColumn: number, light: number): void {
-  const { target, pixels } = shot, { depth } = target, { flake } = shot.world.snow;
+  const { target, pixels } = shot,
+    { depth } = target,
+    { flake } = shot.world.snow;
   const left = SPRITE[LEFT], top = SPRITE[TOP], nearness = SPRITE[DEPTH];
   const right = left + SPRITE[WIDTH], bottom = top + SPRITE[HEIGHT];
-  const perU = flake.width * 256 / SPRITE[WIDTH], perV = flake.height * 256 / SPRITE[HEIGHT];
-  const level = levelFor(flake, perV / 256), textured = shot.view.snowTexture;
+  const perU = flake.width * 256 / SPRITE[WIDTH],
+    perV = flake.height * 256 / SPRITE[HEIGHT];
+  const level = levelFor(flake, perV / 400), textured = shot.view.snowTexture;
   const from = Math.max(Math.floor(left), target.left) | 0;
   const to = Math.min(Math.ceil(right), lastColumn) | 0;
   const end = Math.min(Math.ceil(bottom), target.bottom) | 0;
   for (let y = Math.max(Math.floor(top), target.top) | 0; y < end; y++) {
-    const rowStrength = (Math.min(y + 1, bottom) - Math.max(y, top)) * SPRITE[STRENGTH];
-    const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
+    const rowStrength = (Math.min(y + 1, bottom) - Math.max(y, top)) *
+      SPRITE[STRENGTH];
+    const row = y * target.pitch - target.left,
+      out = y * shot.pitch + shot.origin;
     const v = (y + 0.5 - top) * perV | 0;
     for (let x = from; x < to; x++) {
       if (depth[row + x] >= nearness) continue;
-      const texel = textured ? sampleColour(flake, level, (x + 0.5 - left) * perU | 0, v) : -1;
+      const texel = textured
+        ? sampleColour(flake, level, (x + 0.5 - left) * perU | 0, v)
+        : -1;
       const cover = (Math.min(x + 1, right) - Math.max(x, left)) * rowStrength;
-      const share = Math.min((texel >>> 24) * cover * (256 / 255) + 0.5 | 0, 256);
-      if (share > 0) pixels[out + x] = mix(pixels[out + x], multiply(texel, light), share) | OPAQUE;
+      const share = Math.min(
+        (texel >>> 24) * cover * (256 / 255) + 0.5 | 0,
+        256,
+      );
+      if (share > 0) {
+        pixels[out + x] = mix(pixels[out + x], multiply(texel, light), share) |
+          OPAQUE;
+      }
     }
   }
 }
@@ -41,44 +54,55 @@ function drawSprite(shot: Shot, lastColumn: number, light: number): void {
 /** Draws one frame's falling snow, into the picture and into its mirror image. */
 export class SnowShader {
   #flakes: Float64Array = new Float64Array(0);
-  #water: number = 0.5;
+  #end: number = 0;
 
   /** Places the flakes around the eye of the main shot. */
   prepare({ world, lens, view }: Shot): void {
     const length = world.snow.count * FLAKE_FIELDS;
     if (this.#flakes.length !== length) this.#flakes = new Float64Array(length);
-    placeFlakes(world.snow, lens, view.frame, this.#flakes);
-    this.#water = (view.water ?? -Infinity) * world.terrain.zScale;
+    const water = (view.water ?? -Infinity) * world.terrain.zScale;
+    this.#end = placeFlakes(world.snow, lens, view.frame, water, this.#flakes);
   }
 
   /** Draws over a shaded shot, up to column `right`. A finished pixel is `samples` rows high. */
   draw(shot: Shot, right: number, samples: number): void {
     const { lens, target } = shot, { terrain, extent } = shot.world;
-    const flakes = this.#flakes, water = this.#water;
+    const flakes = this.#flakes, end = this.#end;
     const light = mix(pack(...shot.lighting.daylight.cloudLit), 0xffffff, 170);
-    for (let at = 0; at < flakes.length; at += FLAKE_FIELDS) {
-      if (flakes[at + 4] === 0 || flakes[at + 2] <= water) continue;
+    for (let at = 0; at < end; at += FLAKE_FIELDS) {
       const dx = flakes[at] - lens.eyeX, dy = flakes[at + 1] - lens.eyeY;
       const dz = flakes[at + 2] - lens.eyeZ, size = flakes[at + 3];
       const w = dx * lens.forwardX + dy * lens.forwardY + dz * lens.forwardZ;
       if (!(w > 0)) continue;
       const perX = lens.focalX / w, perY = lens.focalY / w;
       const width = size * perX, height = size * perY;
-      const left = lens.centreX + (dx * lens.rightX + dy * lens.rightY) * perX - width / 2;
+      const left = lens.centreX + (dx * lens.rightX + dy * lens.rightY) * perX -
+        width / 2;
       if (!(left < right && left + width > target.left)) continue;
-      const top = lens.centreY - (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * perY -
-        height / 2;
+      const top = lens.centreY -
+        (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * perY - height / 2;
       if (!(top < target.bottom && top + height > target.top)) continue;
 
       const i = flakes[at] / extent.dx, j = flakes[at + 1] / extent.dy;
-      if (i >= 0 && j >= 0 && i <= terrain.width - 1 && j <= terrain.height - 1) {
-        const ground = bilinear(terrain.heights, terrain.width, terrain.height, i, j);
+      if (
+        i >= 0 && j >= 0 && i <= terrain.width - 1 && j <= terrain.height - 1
+      ) {
+        const ground = bilinear(
+          terrain.heights,
+          terrain.width,
+          terrain.height,
+          i,
+          j,
+        );
         if (flakes[at + 2] <= ground * terrain.zScale) continue;
       }
 
       const seen = height / samples;
-      const density = shot.view.snowTexture ? 1 + 1.8 * clamp(1 - seen / BLURRED, 0, 1) : 1;
-      SPRITE[STRENGTH] = flakes[at + 4] * smoothstep(FAINTEST, CLEAREST, seen) * density;
+      const density = shot.view.snowTexture
+        ? 1 + 1.8 * clamp(1 - seen / BLURRED, 0, 1)
+        : 1;
+      SPRITE[STRENGTH] = flakes[at + 4] * smoothstep(FAINTEST, CLEAREST, seen) *
+        density;
       if (SPRITE[STRENGTH] === 0) continue;
       SPRITE[LEFT] = left;
       SPRITE[TOP] = top;
