@@ -14,7 +14,7 @@ import { hasOsmesa, Mesa } from "../tests/support/osmesa.ts";
 import { difference, psnr } from "../tests/terminal/replay.ts";
 import type { Window } from "./llvmpipe_meshes.ts";
 import { type Geometry, GlLandscape } from "./llvmpipe_program.ts";
-import { loadMapNamed, MAPS, PATHS, viewsOf } from "./llvmpipe_scenes.ts";
+import { loadMapNamed, MAPS, PATHS, viewsOf } from "./scenes.ts";
 
 const SIZE = { width: 1280, height: 720 };
 const OUT = join(ROOT, "bench", "out");

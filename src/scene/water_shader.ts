@@ -129,6 +129,8 @@ export class WaterShader {
         deep = mix(this.#deep, air.haze[knot], fog);
         const grazing = 1 - steep / air.rayLength[knot], cubed = grazing * grazing * grazing;
         reflect = Math.min(this.#rich ? 30 + 226 * cubed * (0.4 + 0.6 * grazing) | 0 : 128, most);
+        // Fog is whole in the mirror too, so the water can meet the sky without a seam.
+        reflect += (256 - reflect) * fog >> 8;
       }
       BODY[post] = waterTexture ? mix(this.#texel(x), air.haze[knot], fog) : deep;
       SHARE[post] = reflect;

@@ -1,4 +1,4 @@
-// The maps and camera paths of the comparison with llvmpipe.
+// The maps and camera paths that frames are timed on.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Invocation, parseArguments } from "../src/cli/arguments.ts";

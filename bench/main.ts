@@ -1,0 +1,43 @@
+// Runs the benchmarks one after another, each in a process of its own: all, or the one named first.
+import { fileURLToPath } from "node:url";
+import { findProgram } from "../tests/support/needs.ts";
+import { hasOsmesa } from "../tests/support/osmesa.ts";
+
+const needs = (program: string): string | null => findProgram(program) ? null : program;
+
+/** Each benchmark, and what it needs that is missing here. */
+const BENCHMARKS: Readonly<Record<string, string | null>> = {
+  frames: null,
+  start: Deno.build.os === "linux" ? needs("script") : "Linux",
+  llvmpipe: hasOsmesa ? null : "libosmesa6",
+  terminal: null,
+  terminal_link: needs("script"),
+  winter_cave: null,
+  window: needs("chromium"),
+};
+
+const [chosen, ...args] = Deno.args;
+if (chosen !== undefined && !Object.hasOwn(BENCHMARKS, chosen)) {
+  console.error(
+    `There is no benchmark "${chosen}". Choose from: ${Object.keys(BENCHMARKS).join(", ")}.`,
+  );
+  Deno.exit(2);
+}
+const pathOf = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
+for (const name of chosen === undefined ? Object.keys(BENCHMARKS) : [chosen]) {
+  console.log(`\n== ${name}`);
+  if (BENCHMARKS[name] !== null) {
+    console.log(`Skipped: it needs ${BENCHMARKS[name]}.`);
+    continue;
+  }
+  const command = [
+    "run",
+    "-A",
+    "--config",
+    pathOf("../tests/deno.json"),
+    pathOf(`${name}.ts`),
+    ...args,
+  ];
+  const { success } = await new Deno.Command(Deno.execPath(), { args: command }).spawn().status;
+  if (!success) Deno.exitCode = 1;
+}
