@@ -230,7 +230,11 @@ export class Session {
       this.#mode(),
     ];
     const state = JSON.stringify([view, size, renderer.revision, overlays]);
-    if (state === this.#drawnState && !display.wantsFrame()) return null;
+    if (state === this.#drawnState && !display.wantsFrame()) {
+      // A rest is not a slow frame: the rate is counted afresh.
+      this.#shownAt = [];
+      return null;
+    }
     this.#drawnState = state;
     const started = performance.now();
     const frame = await renderer.draw(view, size, { hurry: true });
@@ -242,12 +246,7 @@ export class Session {
     if (this.#began === Infinity) {
       [this.#began, this.#due] = [now, now + STEP_MS];
     }
-    // After a rest, the rate is counted afresh.
-    const rested = now - drawMs - (this.#shownAt.at(-1) ?? 0) > 1000;
-    this.#shownAt = [
-      ...rested ? [] : this.#shownAt.slice(-STEPS_PER_SECOND),
-      now,
-    ];
+    this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
     this.#minimap?.draw(frame, size, this.#explorer.rig.land, view);
     this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
     this.#showMs = performance.now() - now;
