@@ -1,23 +1,34 @@
 import { type ColourMap, createColourMap } from "../scene/colour_map.ts";
 import { daylightAt } from "../scene/daylight.ts";
 import { type Lighting, surfaceSize } from "../scene/lighting.ts";
-import { createShadeGrid, type ShadeGrid } from "../scene/shade_grid.ts";
+import { createShadeGrid } from "../scene/shade_grid.ts";
 import { shadowLines } from "../scene/shadows.ts";
 import { BAND_BITS } from "../scene/surface.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import type { Pool } from "./pool.ts";
 
-/** The longest side of the surface in a full bake, and in the rough one that exploring starts on. */
-const FULL_SIDE = 4096, ROUGH_SIDE = 256;
-const SHADOW_SIDE = 2048, OPENNESS_SIDE = 384;
+/** The longest sides of a bake's three maps. */
+interface Fineness {
+  readonly surface: number;
+  readonly sunlit: number;
+  readonly open: number;
+}
+
+const FULL: Fineness = { surface: 4096, sunlit: 2048, open: 384 };
+/** What exploring starts on. */
+const ROUGH: Fineness = { surface: 256, sunlit: 128, open: 64 };
+/** Plain shading has no shadows; a cave has its own maps and uses none of these. */
+const PLAIN: Fineness = { surface: 4096, sunlit: 1, open: 1 };
+const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
+
 /** Jobs are a few milliseconds each, since a frame may have to wait for one. */
 const SHADOW_LINES = 64, OPENNESS_ROWS = 32;
 
 interface Recipe {
   readonly time: number | null;
   readonly water: number | null;
-  readonly side: number;
+  readonly fineness: Fineness;
 }
 
 /** Keeps a pool's threads supplied with the lighting that views of one world need. */
@@ -25,9 +36,7 @@ export class Baker {
   readonly #pool: Pool;
   readonly #world: World;
   readonly #onBaked: () => void;
-  readonly #sunlit: ShadeGrid;
-  readonly #open: ShadeGrid;
-  #current: { recipe: Recipe; surface: ColourMap } | null = null;
+  #current: { recipe: Recipe; lighting: Lighting } | null = null;
   /** The surface before the current one, to bake the next into. */
   #spare: ColourMap | null = null;
   #running: Promise<void> | null = null;
@@ -37,27 +46,24 @@ export class Baker {
     this.#pool = pool;
     this.#world = world;
     this.#onBaked = onBaked;
-    const flat = world.options.quality === "plain" || world.terrain.cave !== null;
-    this.#sunlit = createShadeGrid(world.terrain, flat ? 1 : SHADOW_SIDE);
-    this.#open = createShadeGrid(world.terrain, flat ? 1 : OPENNESS_SIDE);
   }
 
   /** Resolves once the threads have the full lighting for a view. */
   async exactly(view: View): Promise<void> {
-    const recipe = this.#recipe(view, FULL_SIDE);
+    const recipe = this.#recipe(view, FULL);
     while (!this.#has(recipe)) await (this.#running ?? this.#start(recipe));
   }
 
   /** Resolves once the threads have any lighting at all. */
   async roughly(view: View): Promise<void> {
     while (this.#current === null) {
-      await (this.#running ?? this.#start(this.#recipe(view, ROUGH_SIDE)));
+      await (this.#running ?? this.#start(this.#recipe(view, ROUGH)));
     }
   }
 
   /** Starts on a view's full lighting in the background, unless busy or done. */
   catchUp(view: View): void {
-    const recipe = this.#recipe(view, FULL_SIDE);
+    const recipe = this.#recipe(view, FULL);
     // A failure here also fails the next frame, which is where it is reported.
     if (!this.#running && !this.#has(recipe)) this.#start(recipe).catch(() => {});
   }
@@ -68,15 +74,16 @@ export class Baker {
     await this.#running?.catch(() => {});
   }
 
-  #recipe({ time, water }: View, side: number): Recipe {
+  #recipe({ time, water }: View, fineness: Fineness): Recipe {
     const { options, terrain } = this.#world;
-    if (terrain.cave) return { time: null, water: null, side: ROUGH_SIDE };
-    return { time, water: options.quality === "plain" ? null : water, side };
+    if (terrain.cave) return { time: null, water: null, fineness: UNUSED };
+    if (options.quality !== "plain") return { time, water, fineness };
+    return { time, water: null, fineness: fineness === FULL ? PLAIN : fineness };
   }
 
-  #has({ time, water, side }: Recipe): boolean {
+  #has({ time, water, fineness }: Recipe): boolean {
     const current = this.#current?.recipe;
-    return current?.time === time && current.water === water && current.side === side;
+    return current?.time === time && current.water === water && current.fineness === fineness;
   }
 
   #start(recipe: Recipe): Promise<void> {
@@ -84,27 +91,28 @@ export class Baker {
   }
 
   async #bake(recipe: Recipe): Promise<void> {
-    const world = this.#world, before = this.#current;
-    const [width, height] = surfaceSize(world, recipe.side);
-    const surface = this.#spare ?? createColourMap(width, height, false);
+    const world = this.#world, { fineness } = recipe;
+    // Frames read only the surface, so the shade grids can be baked again in place.
+    const before = this.#current?.recipe.fineness === fineness ? this.#current : null;
+    const [width, height] = surfaceSize(world, fineness.surface);
     const lighting: Lighting = {
       daylight: daylightAt(world.options, recipe.time),
       water: recipe.water,
-      sunlit: this.#sunlit,
-      open: this.#open,
-      surface,
+      sunlit: before?.lighting.sunlit ?? createShadeGrid(world.terrain, fineness.sunlit),
+      open: before?.lighting.open ?? createShadeGrid(world.terrain, fineness.open),
+      surface: this.#spare ?? createColourMap(width, height, false),
     };
     this.#pool.tell({ kind: "baking", lighting });
-    if (before === null) await this.#share("openness", this.#open.height, OPENNESS_ROWS);
+    if (before === null) await this.#share("openness", lighting.open.height, OPENNESS_ROWS);
     if (before?.recipe.time !== recipe.time) {
-      await this.#share("shadows", shadowLines(this.#sunlit), SHADOW_LINES);
+      await this.#share("shadows", shadowLines(lighting.sunlit), SHADOW_LINES);
     }
     await this.#share("surface", height >> BAND_BITS, Math.max(1, 2048 / width));
     await this.#pool.run(0, { kind: "mipmaps" });
     if (this.#abandoned) return;
     this.#pool.tell({ kind: "baked" });
-    this.#spare = before?.recipe.side === recipe.side ? before.surface : null;
-    this.#current = { recipe, surface };
+    this.#spare = before?.lighting.surface ?? null;
+    this.#current = { recipe, lighting };
     this.#onBaked();
   }
 

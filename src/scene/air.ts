@@ -74,7 +74,7 @@ export class Air {
     const away = length(lens.eyeX - sizeX / 2, lens.eyeY - sizeY / 2, Math.max(0, above));
     if (typeof fog === "number") this.density = 1 / fog;
     else if (fog === "off" || view.block) this.density = 0;
-    else this.density = (winter ? 2.2 : 1) / Math.max(side * 3.2, away * 6);
+    else this.density = (winter ? 1.5 : 1) / Math.max(side * 3.2, away * 6);
   }
 
   /** How much of a colour at this distance is haze, from 0 to 1. */

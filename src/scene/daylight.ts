@@ -28,7 +28,7 @@ export interface Daylight extends Colours {
   readonly cover: number;
 }
 
-const DEFAULT_SUN = [238, 27] as const;
+const DEFAULT_SUN = [254, 25] as const;
 
 /** By the sun's elevation in degrees. */
 const MOMENTS: readonly (readonly [number, Colours])[] = [
@@ -43,8 +43,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [44, 46, 78],
   }],
   [0, {
-    sun: [2.0, 0.56, 0.2],
-    ambient: [0.36, 0.33, 0.52],
+    sun: [3.2, 0.86, 0.3],
+    ambient: [0.46, 0.42, 0.66],
     zenith: [36, 54, 110],
     middle: [118, 112, 160],
     horizon: [232, 152, 130],
@@ -53,8 +53,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [92, 78, 116],
   }],
   [7, {
-    sun: [3.0, 1.42, 0.56],
-    ambient: [0.4, 0.42, 0.62],
+    sun: [4.2, 1.9, 0.7],
+    ambient: [0.5, 0.52, 0.76],
     zenith: [46, 78, 144],
     middle: [132, 144, 188],
     horizon: [242, 188, 154],
@@ -63,7 +63,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
     cloudShade: [124, 114, 146],
   }],
   [17, {
-    sun: [2.7, 2.1, 1.42],
+    sun: [2.9, 2.25, 1.5],
     ambient: [0.36, 0.48, 0.72],
     zenith: [44, 96, 178],
     middle: [112, 160, 216],
@@ -95,7 +95,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
 ];
 
 /** Winter's sky: what each colour is drawn toward, at the brightness it had. */
-const OVERCAST: Rgb = [0.93, 1, 1.12];
+const OVERCAST: Rgb = [0.86, 0.99, 1.22];
 
 function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
   const names = Object.keys(MOMENTS[0][1]) as (keyof Colours)[];
@@ -103,10 +103,14 @@ function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
 }
 
 function wintry(colour: Rgb, name: keyof Colours): Rgb {
-  if (name === "sun") return [colour[0] * 0.5, colour[1] * 0.5, colour[2] * 0.54];
-  if (name === "ambient") return [colour[0] * 1.7, colour[1] * 1.45, colour[2] * 1.2];
+  if (name === "sun") return [colour[0] * 1.1, colour[1] * 1.05, colour[2] * 1.05];
+  if (name === "ambient") return [colour[0] * 1.75, colour[1] * 1.65, colour[2] * 1.6];
   const grey = (colour[0] * 0.3 + colour[1] * 0.5 + colour[2] * 0.2) * 0.93;
-  return mixRgb(colour, [grey * OVERCAST[0], grey * OVERCAST[1], grey * OVERCAST[2]], 0.7);
+  return mixRgb(
+    colour,
+    [grey * OVERCAST[0], grey * OVERCAST[1], Math.min(255, grey * OVERCAST[2])],
+    0.55,
+  );
 }
 
 /** The sun rises at 05:00, stands due south at noon and sets at 19:00. */
@@ -131,6 +135,6 @@ export function daylightAt(options: SceneOptions, time: number | null): Daylight
     sunZ: sinDeg(elevation),
     azimuth,
     elevation,
-    cover: options.winter ? 0.72 : 0.4,
+    cover: options.winter ? 0.56 : 0.4,
   };
 }

@@ -152,6 +152,9 @@ export class GroundShader {
   /** Added to the octaves of w, they give those of a pixel's width in texels. */
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
+  /** How thick the air counts as, over ground at the eye's height and for each unit above that. */
+  readonly #airAtEye: number;
+  readonly #airPerRise: number;
   readonly #fadesAtEdge: boolean;
   readonly #layered: boolean;
   readonly #lastDetailLevel: number;
@@ -167,8 +170,11 @@ export class GroundShader {
     this.#detailOctaves = octaves(detailTexels / lens.focalX);
     this.#layered = options.quality !== "plain";
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
-    this.#fadesAtEdge = this.#layered && options.fog === undefined && !view.block &&
-      view.water === null;
+    // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
+    const hazy = this.#layered && options.fog === undefined, { min, max, zScale } = world.terrain;
+    this.#airPerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
+    this.#airAtEye = hazy ? 1.2 + this.#airPerRise * (lens.eyeZ - min * zScale) : 1;
+    this.#fadesAtEdge = hazy && !view.block && view.water === null;
   }
 
   shade(y: number, from: number, to: number): void {
@@ -203,7 +209,8 @@ export class GroundShader {
       const level = Math.max(0, Math.min(size + this.#surfaceOctaves >> OCTAVE_BITS, lastLevel));
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
-      let thickness = air.fogAt((w + lastW) / 2 * air.rayLength[knot]);
+      const airy = this.#airAtEye + this.#airPerRise * lens.rayZ * w;
+      let thickness = air.fogAt((w + lastW) / 2 * air.rayLength[knot] * airy);
       if (this.#fadesAtEdge && lens.rayZ < 0.02) {
         thickness += (1 - thickness) * this.#edgeFade(x, at);
       }

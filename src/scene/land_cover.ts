@@ -28,7 +28,7 @@ const WINTER = covers([
   [214, 220, 228, 36],
   [240, 243, 248, 28],
   [234, 238, 244, 34],
-  [52, 74, 72, 165],
+  [44, 66, 66, 165],
   [236, 240, 246, 28],
   [78, 80, 90, 245],
   [118, 118, 124, 220],
@@ -43,7 +43,7 @@ const COVERS = new Float64Array(32);
 const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32Array(4096);
 /** Where the belts lie. `up` is 0 at the foot of the land and 1 at the snow line. */
 const BELTS = new Float64Array(6);
-const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, THINNING = 5;
+const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
 
 /** Fills a row with a texture that is `tiles` times smaller than the map, turned a little. */
 function layNoise(
@@ -71,11 +71,11 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
   const realLine = metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0;
   const snowLine = clamp(realLine, range * 0.54, range * 1.5);
   const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);
-  BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.3 : 1.08, winter ? 0.7 : 3]);
+  BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.45 : 1.08, winter ? 1 : 9]);
   COVERS.set(winter ? WINTER : SUMMER);
   layNoise(world, row, world.clouds, 2.6, BROAD);
   layNoise(world, row, world.clouds, 13.7, MID);
-  layNoise(world, row, world.waves, 47, FINE);
+  layNoise(world, row, world.ground, 11.3, FINE);
   paint(row);
 }
 
@@ -86,7 +86,7 @@ function paint(row: SurfaceRow): void {
   const { abs } = Math, C = COVERS;
   for (let x = 0, before = 0; x < length; x++) {
     const broad = BROAD[x & 4095] * (1 / 128) - 1, mid = MID[x & 4095] * (1 / 128) - 1;
-    const fine = FINE[x & 4095] * (1 / 64) - 2;
+    const fine = (FINE[x & 4095] - 128) * (1 / 40);
     const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
     const up = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
     let v = hollow[x] * 1.6 + 0.5;
@@ -97,7 +97,7 @@ function paint(row: SurfaceRow): void {
     v = cold * 14;
     let snow = abs(v) - abs(v - 1) + 1;
     if (cold > 0) {
-      v = (1.22 + cold * 1.2 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
+      v = (1.26 + cold * 1.5 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
       snow *= (abs(v) - abs(v - 1) + 1) * 0.25;
     } else snow = 0;
     v = (slope + up * up * 0.6 - gully * 0.22 + mid * 0.1 + fine * 0.1 - BELTS[CLIFF]) * 6;
@@ -122,7 +122,8 @@ function paint(row: SurfaceRow): void {
         0.62;
       const belowTreeLine = (0.52 - up) * 5 + mid * 0.4 + gully * 0.5;
       v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * 1.5 + fine * 0.9;
-      const crowns = fine * 0.6 + BELTS[THINNING];
+      // In winter, snow shows between the crowns, and the lowest ground is open.
+      const crowns = BELTS[CANOPY] - fine * 0.3 - (up < 0.22 ? (0.22 - up) * 9 : 0);
       forest = (abs(v) - abs(v - 1) + 1) * (abs(crowns) - abs(crowns - 1) + 1) * 0.25 * rest;
       rest -= forest;
       v = (up + broad * 0.08 + mid * 0.05 - 0.4) * 4;

@@ -15,7 +15,7 @@ const WHITE: Rgb = [255, 255, 255];
 const PLAIN_GRASS: Rgb = [168, 196, 120], PLAIN_SNOW: Rgb = [240, 244, 250];
 const PLAIN_AMBIENT = 0.35;
 /** Above this much light, colours roll off toward white instead of clipping. */
-const SHOULDER = 0.6;
+const SHOULDER = 0.72;
 
 /** From a half at the lowest ground to one at the highest. */
 function tone({ terrain }: World, height: number): number {

@@ -128,7 +128,7 @@ export class WaterShader {
         fog = air.fogAt(this.#w * air.rayLength[knot]) * 256 + 0.5 | 0;
         deep = mix(this.#deep, air.haze[knot], fog);
         const grazing = 1 - steep / air.rayLength[knot], cubed = grazing * grazing * grazing;
-        reflect = Math.min(this.#rich ? 30 + 226 * cubed * (0.4 + 0.6 * grazing) | 0 : 128, most);
+        reflect = Math.min(this.#rich ? 26 + 230 * cubed | 0 : 128, most);
         // Fog is whole in the mirror too, so the water can meet the sky without a seam.
         reflect += (256 - reflect) * fog >> 8;
       }
