@@ -14,7 +14,9 @@ const renderer = new Renderer({ threads: 0 });
 
 async function open(name: "valley" | "cave"): Promise<View> {
   const { file, options, camera } = SCENES[name];
-  const { grid, cave } = await loadMap(assetPath(file), { cave: name === "cave" });
+  const { grid, cave } = await loadMap(assetPath(file), {
+    cave: name === "cave",
+  });
   const world = buildWorld({
     grid,
     cave,
@@ -33,7 +35,9 @@ async function measure(views: View[], size: FrameSize): Promise<number[]> {
   for (let round = -warmUp; round < rounds; round++) {
     for (const [which, view] of views.entries()) {
       const before = process.cpuUsage();
-      for (let n = 0; n < batch; n++) await renderer.draw({ ...view, frame: round * 20 + n }, size);
+      for (let n = 0; n < batch; n++) {
+        await renderer.draw({ ...view, frame: round * 20 + n }, size);
+      }
       const { user, system } = process.cpuUsage(before);
       if (round >= 0) times[which].push((user + system) / 1000 / batch);
     }
@@ -52,13 +56,19 @@ const SIZES: [string, FrameSize][] = [
   ["80×24 cells", { width: 80, height: 48, samples: 2 }],
 ];
 for (const [name, size] of SIZES) {
-  const [clear, snowy] = await measure([{ ...shore, snow: false }, { ...shore, snow: true }], size);
+  const [clear, snowy] = await measure([{ ...shore, snow: false }, {
+    ...shore,
+    snow: true,
+  }], size);
   const share = Math.round((snowy - clear) / snowy * 100);
   report(`snow, ${name}`, `${share}% of ${snowy.toFixed(1)} ms`, "under 15%");
 }
 
 const hall = await open("cave");
-const turned = [0, 90, 180].map((heading) => ({ ...hall, camera: { ...hall.camera, heading } }));
+const turned = [0, 90, 180].map((heading) => ({
+  ...hall,
+  camera: { ...hall.camera, heading },
+}));
 for (const [which, ms] of (await measure(turned, HD)).entries()) {
   const what = `cave, 1280×720, heading ${turned[which].camera.heading}`;
   report(what, `${ms.toFixed(1)} ms`, "under 45 ms (30 fps on two cores)");

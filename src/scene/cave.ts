@@ -33,7 +33,7 @@ export interface Cave {
 }
 
 const LARGEST_BAKE = 1024;
-const OCHRE = pack(204, 152, 116) | 120 << 24,
+const OCHRE = pack(198, 154, 120) | 120 << 24,
   SLATE = pack(156, 148, 152) | 180 << 24;
 const CALCITE = pack(240, 222, 200) | 56 << 24,
   SILT = pack(170, 144, 120) | 130 << 24;
@@ -146,7 +146,7 @@ function bakeFace(setting: Setting, up: number): RockFace {
 
       const proud = (heights[at] - around[at]) * up / (0.15 * room);
       if ((x & 1) === 0) {
-        stain = noise(x * texelX / room, y * texelY / room, up);
+        stain = noise(x * texelX / room, y * texelY / room, 1);
       }
       let rock = mix(OCHRE, SLATE, clamp(0.4 + 1.6 * stain, 0, 1) * 256 | 0);
       if (up > 0) {

@@ -21,7 +21,7 @@ const DEPTH_BREAK = 0.025;
 const GRAIN_TILE = 3.4;
 
 /** Linear light: the lamp at its brightest, the pools' glow, and what reaches everywhere. */
-const LAMP_RED = 2.3, LAMP_GREEN = 1.6, LAMP_BLUE = 1.0;
+const LAMP_RED = 2.3, LAMP_GREEN = 1.7, LAMP_BLUE = 1.1;
 const GLOW_GREEN = 0.62, GLOW_BLUE = 1.5;
 const DIM_RED = 0.01, DIM_GREEN = 0.022, DIM_BLUE = 0.07;
 /** What everything fades to with distance, as bytes. */
@@ -187,7 +187,7 @@ export class RockShader {
       (distance * 127);
     const away = distance * this.#perReach;
     const lamp = (0.12 + 0.88 * facing) /
-      (1.15 + away * away * (1.2 + 0.7 * away));
+      (1.9 + away * away * (0.5 + 0.85 * away));
     const glow = Math.imul(shape >>> 24, shape >>> 24) * (1 / 65025);
 
     // Beds of paler and darker rock lie nearly level.

@@ -21,12 +21,12 @@ export interface Snowfall {
 /** Numbers for each placed flake: x, y, z, width, and how solid it is, from 0 to 1. */
 export const FLAKE_FIELDS = 5;
 
-const DEFAULT_COUNT = 2400;
+const DEFAULT_COUNT = 3000;
 /** In eye heights, as are the default range and size. */
 const DEFAULT_SPEED = 0.45,
   DEFAULT_NEAR = 0.3,
   DEFAULT_FAR = 3.6,
-  DEFAULT_SIZE = 0.04;
+  DEFAULT_SIZE = 0.044;
 /** A flake sways this many times in its fall, by this share of the range. */
 const SWAYS = 6, SWAY = 0.016;
 /** The share of the range over which flakes fade at its far end. */
