@@ -5,11 +5,23 @@ const TRIAL_MS = 300;
 /** Time for signals that are on their way to arrive. */
 const SETTLE_MS = 80;
 
-function signalGroup(signal: string): Promise<unknown> {
-  const env = { PATH: Deno.env.get("PATH") ?? "" };
-  const args = ["-s", signal, "0"];
-  // Deno refuses to start a program under a narrow permission while LD_* variables are set.
-  return new Deno.Command("kill", { args, env, clearEnv: true, stdin: "null" }).output();
+/** Without asking: a prompt would compete with our own reading of the keyboard. */
+function mayRun(command?: string): boolean {
+  return Deno.permissions.querySync({ name: "run", command }).state === "granted";
+}
+
+/** What a program prints, or null if it is missing or may not be run. */
+async function outputOf(program: string, ...args: string[]): Promise<string | null> {
+  if (!mayRun(program)) return null;
+  try {
+    // Deno refuses to start a program under a narrow permission while LD_* variables are set.
+    const env = { PATH: Deno.env.get("PATH") ?? "" };
+    const command = new Deno.Command(program, { args, env, clearEnv: true, stdin: "null" });
+    return new TextDecoder().decode((await command.output()).stdout);
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return null;
+    throw error;
+  }
 }
 
 /**
@@ -18,18 +30,31 @@ function signalGroup(signal: string): Promise<unknown> {
  */
 export async function suspendJob(): Promise<void> {
   if (Deno.build.os === "windows") return;
-  // A prompt for the permission would compete with our own reading of the keyboard.
-  if (Deno.permissions.querySync({ name: "run", command: "kill" }).state !== "granted") return;
-  try {
-    // The kernel drops SIGTSTP where no shell controls the job, as under `ssh -t host ridgewalk`,
-    // and `kill`, which is part of the job, then finishes. Where a shell does, SIGSTOP follows,
-    // because `deno task` doesn't stop for less.
-    const trial = signalGroup("TSTP");
-    if (await Promise.race([trial, sleep(TRIAL_MS, "stopped")]) === "stopped") {
-      await Promise.all([signalGroup("STOP"), trial]);
-    }
-  } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
-  }
+  // The kernel drops SIGTSTP where no shell controls the job, as under `ssh -t host ridgewalk`, and
+  // `kill`, which is part of the job, then finishes. Where a shell does, SIGSTOP follows, because
+  // `deno task` doesn't stop for less.
+  const trial = outputOf("kill", "-s", "TSTP", "0");
+  const outcome = await Promise.race([trial, sleep(TRIAL_MS, "stopped")]);
+  if (outcome === "stopped") await Promise.all([outputOf("kill", "-s", "STOP", "0"), trial]);
+  else if (outcome === null && mayRun()) Deno.kill(0, "SIGSTOP");
   await sleep(SETTLE_MS);
+}
+
+/**
+ * Whether another job has the terminal, as after `bg`. Taking it then would stop this process but
+ * not `deno task`, and `fg` doesn't continue a job that seems to be running.
+ */
+export async function inBackground(): Promise<boolean> {
+  if (Deno.build.os === "windows") return false;
+  const groups = await outputOf("ps", "-o", "pgid=", "-o", "tpgid=", "-p", String(Deno.pid));
+  const [own, foreground] = (groups ?? "").trim().split(/\s+/).map(Number);
+  return foreground > 0 && foreground !== own;
+}
+
+/**
+ * For a job that is killed while it is suspended. Deno sets the terminal's mode as it exits, which
+ * would stop a background job again, so once all else is done the process ends itself before that.
+ */
+export function exitFromBackground(): void {
+  addEventListener("unload", () => Deno.kill(Deno.pid, "SIGKILL"));
 }

@@ -5,7 +5,11 @@ const FRAME_MS = 1000 / 30;
 /** The share of the link that frames aim to fill. */
 const LOAD = 0.85;
 /** Beyond this the picture would suffer more than the frame rate gains. */
-const MOST_TOLERANCE = 32;
+const MOST_TOLERANCE = 24;
+/** While the camera rests, a frame may take this many times as long. */
+const RESTING_FRAMES = 3;
+/** How many frames the tolerance looks back on. */
+const SAMPLES = 16;
 /** What older frames count for in the estimate of the link's speed, with each new one. */
 const MEMORY = 0.85;
 /** Shorter frames tell of delay, not of speed. */
@@ -14,6 +18,7 @@ const TELLING_BYTES = 1500;
 const MOST_SPARE_BYTES = 48_000;
 /** How long to wait for a terminal that has never answered, and for one that has. */
 const FIRST_PATIENCE_MS = 250, PATIENCE_MS = 3000;
+const STALLED_GAP_MS = 200;
 
 interface Flight {
   readonly bytes: number;
@@ -37,6 +42,8 @@ export class Pacer {
   #lastFlight: Flight = { bytes: 0, sentAt: 0 };
   #bytes: number = 0;
   #busyMs: number = 0;
+  /** The speed at which each of the last frames went. */
+  #speeds: number[] = [];
 
   /** A `tolerance` that is given never adapts. */
   constructor(tolerance?: number) {
@@ -58,7 +65,10 @@ export class Pacer {
   /** Whether a frame begun now would find the link free, or nearly, by the time that it is drawn. */
   hasRoom(now: number): boolean {
     const flights = this.#flights, speed = this.speed, last = this.#lastFlight;
-    if (!this.answering) return now >= last.sentAt + last.bytes / speed;
+    if (!this.answering) {
+      // A terminal that used to answer is likely behind a stalled link, whose buffer must stay low.
+      return speed === Infinity || now >= last.sentAt + STALLED_GAP_MS + 4 * last.bytes / speed;
+    }
     if (flights.length === 0) return true;
     if (flights.length > this.#roundTrip / FRAME_MS + 3) return false;
     if (speed === Infinity) {
@@ -82,8 +92,12 @@ export class Pacer {
   }
 
   /** Moves the tolerance toward what fits the link, after a frame of this many bytes. */
-  adapt(bytes: number): void {
-    const excess = bytes / (this.speed * FRAME_MS * LOAD);
+  adapt(bytes: number, moving: boolean): void {
+    // A busy terminal answers some frames late whatever their length, and fewer bytes wouldn't help
+    // it. The quicker frames tell what the link itself can carry, unless it has just slowed down.
+    const quick = this.#speeds.toSorted((a, b) => b - a)[this.#speeds.length >> 2] ?? Infinity;
+    const speed = Math.min(quick, this.speed * 3);
+    const excess = bytes / (speed * FRAME_MS * LOAD * (moving ? 1 : RESTING_FRAMES));
     const step = Math.sqrt(Math.sqrt(clamp(excess, 0.6, 4)));
     this.#tolerance = clamp(this.#tolerance * step, DEFAULT_TOLERANCE, MOST_TOLERANCE);
   }
@@ -95,8 +109,10 @@ export class Pacer {
     if (flight) this.#roundTrip = Math.min(this.#roundTrip, now - flight.sentAt);
     if (flight && flight.bytes >= TELLING_BYTES) {
       const begun = Math.max(this.#answeredAt, flight.sentAt + this.#roundTrip);
+      const busyMs = Math.max(now - begun, 0.1);
+      this.#speeds = [...this.#speeds.slice(1 - SAMPLES), flight.bytes / busyMs];
       this.#bytes = this.#bytes * MEMORY + flight.bytes;
-      this.#busyMs = this.#busyMs * MEMORY + Math.max(now - begun, 0.1);
+      this.#busyMs = this.#busyMs * MEMORY + busyMs;
     }
     this.#answeredAt = now;
   }

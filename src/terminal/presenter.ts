@@ -9,7 +9,7 @@ import { Resolution } from "./resolution.ts";
 import { type Layout, Screen } from "./screen.ts";
 import type { Tty } from "./tty.ts";
 
-/** How long the camera must rest before a pixel mode spends time on a sharper picture. */
+/** How long the camera must rest before time is spent on a sharper picture. */
 const REST_MS = 200;
 
 /** Shows frames on a terminal, as fast and as finely as it takes them, at whatever size it has. */
@@ -59,7 +59,7 @@ export class Presenter implements Display {
     tty.send(bytes);
     if (drawsPixels(screen.layout.mode)) {
       this.#resolution.measure(width * height, drawMs + performance.now() - begun, bytes.length);
-    } else tty.pacer.adapt(bytes.length);
+    } else tty.pacer.adapt(bytes.length, this.#moving);
   }
 
   nextMode(): string {
@@ -78,6 +78,10 @@ export class Presenter implements Display {
   /** Forgets what the terminal shows, so that the next frame is whole. */
   invalidate(): void {
     this.#screen = null;
+  }
+
+  get #moving(): boolean {
+    return performance.now() - this.#movedAt < REST_MS;
   }
 
   #layout(): Layout {
@@ -105,8 +109,7 @@ export class Presenter implements Display {
   #chooseSize(screen: Screen): FrameSize {
     const full = screen.frameSize(1);
     if (!drawsPixels(screen.layout.mode)) return full;
-    const moving = performance.now() - this.#movedAt < REST_MS;
     const pixels = full.width * full.height;
-    return screen.frameSize(this.#resolution.shrink(pixels, moving, this.#tty.pacer.speed));
+    return screen.frameSize(this.#resolution.shrink(pixels, this.#moving, this.#tty.pacer.speed));
   }
 }

@@ -9,7 +9,7 @@ import { UsageError } from "../math/errors.ts";
 import type { Image } from "../math/grid.ts";
 import { drawsPixels } from "./displays.ts";
 import type { Colors, DisplayMode } from "./encoder.ts";
-import { suspendJob } from "./job_control.ts";
+import { exitFromBackground, inBackground, suspendJob } from "./job_control.ts";
 import { Presenter } from "./presenter.ts";
 import { Capabilities } from "./probe.ts";
 import { Tty } from "./tty.ts";
@@ -153,7 +153,10 @@ export class Terminal implements Display {
   }
 
   #suspend(): void {
-    this.#pause(suspendJob);
+    this.#pause(async () => {
+      do await suspendJob(); while (await inBackground() && !this.#ending);
+      if (this.#ending && await inBackground()) exitFromBackground();
+    });
   }
 
   /** Gives the terminal back for as long as `away` takes. */

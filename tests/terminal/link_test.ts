@@ -48,7 +48,7 @@ test("a terminal that stops answering gets frames again, and quits", [], {}, asy
   link.answers = false;
   await link.type(" ");
   const before = link.frames;
-  await link.until(() => link.frames > before + 20);
+  await link.until(() => link.frames > before + 10);
   await quits(link);
 });
 
@@ -107,7 +107,7 @@ test(
 test("Ctrl-Z with no shell to return to carries on", [], {}, async (link) => {
   await link.type("\x1a");
   const before = link.frames;
-  await link.until(() => link.frames > before + 20);
+  await link.until(() => link.frames > before + 10);
   await quits(link);
 });
 

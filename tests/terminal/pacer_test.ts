@@ -7,7 +7,7 @@ import { Resolution } from "../../src/terminal/resolution.ts";
  * Twenty seconds on a simulated link with an endless buffer, of which the last ten are measured.
  * A frame is 60 kB at the default tolerance, and less in proportion at a greater one.
  */
-function simulate({ megabits, roundTrip, tolerance }) {
+function simulate({ megabits, roundTrip, tolerance, moving = true, stall = () => 0 }) {
   const pacer = new Pacer(tolerance), answers = [roundTrip], delays = [];
   let linkFreeAt = 0;
   pacer.sent(0, 0);
@@ -17,9 +17,9 @@ function simulate({ megabits, roundTrip, tolerance }) {
     pacer.givesUp(now);
     if (!pacer.hasRoom(now)) continue;
     const bytes = 60_000 * DEFAULT_TOLERANCE / pacer.allowance.tolerance;
-    linkFreeAt = Math.max(linkFreeAt, now) + bytes / (megabits(now) * 125);
+    linkFreeAt = Math.max(linkFreeAt, now) + stall(tick) + bytes / (megabits(now) * 125);
     if (pacer.sent(bytes, now)) answers.push(linkFreeAt + roundTrip);
-    pacer.adapt(bytes);
+    pacer.adapt(bytes, moving);
     if (tick > 300) delays.push(linkFreeAt - now);
   }
   const { tolerance: last } = pacer.allowance;
@@ -48,9 +48,16 @@ Deno.test("on a slow link frames are dropped, but the link stays busy", () => {
 
 Deno.test("the pace follows a link that slows down or recovers", () => {
   const slowed = simulate({ megabits: (now) => now < 5000 ? 100 : 1, roundTrip: 60 });
-  assert.ok(slowed.delay < 250);
+  const frameMs = 60_000 * DEFAULT_TOLERANCE / slowed.tolerance / 125;
+  assert.ok(slowed.delay < 2 * frameMs, `${slowed.delay} ms`);
   const recovered = simulate({ megabits: (now) => now < 5000 ? 1 : 100, roundTrip: 60 });
   assert.deepEqual([recovered.fps, recovered.tolerance], [30, DEFAULT_TOLERANCE]);
+});
+
+Deno.test("the picture is kept fine at rest, and where bytes aren't what holds it up", () => {
+  const resting = simulate({ megabits: () => 10, roundTrip: 60, moving: false });
+  const busy = simulate({ megabits: () => 100, roundTrip: 1, stall: (tick) => tick % 3 ? 0 : 90 });
+  assert.deepEqual([resting.tolerance, busy.tolerance], [DEFAULT_TOLERANCE, DEFAULT_TOLERANCE]);
 });
 
 Deno.test("a tolerance that the user gave is kept", () => {

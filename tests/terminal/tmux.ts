@@ -62,6 +62,11 @@ class Pane {
       .map(([pid, state]) => ({ pid: Number(pid), state }));
   }
 
+  async stopped() {
+    const states = (await this.processes()).map(({ state }) => state[0]);
+    return /^T+$/.test(states.join(""));
+  }
+
   /** Checks that the shell has the terminal back as it was. Returns the last exit status. */
   async assertRestored() {
     await this.until(async () => await this.show("#{pane_current_command}") === "bash");

@@ -170,8 +170,13 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
     await startSmall(pane, command);
     for (let round = 0; round < 2; round++) {
       await pane.keys("C-z");
-      await pane.until(async () => (await pane.processes()).every(({ state }) => state[0] === "T"));
+      await pane.until(() => pane.stopped());
       await pane.assertRestored();
+      if (round === 1 && command === RUN) {
+        await pane.enter("clear; bg; wait");
+        await pane.sees(/&\n[^]*Stopped/);
+        await pane.until(() => pane.stopped());
+      }
       await pane.enter("fg");
       await pane.sees(/[▀▄]/);
       await pane.keys("r");
@@ -193,6 +198,25 @@ test("a crash in a worker or on the main thread is reported readably", 80, 24, a
     assert.doesNotMatch(await pane.text(), /^\s+at /m);
   }
 });
+
+test(
+  "a suspended job can be killed, and one stopped from outside resumes",
+  80,
+  24,
+  async (pane) => {
+    await startSmall(pane, RUN);
+    Deno.kill((await pane.processes()).at(-1).pid, "SIGSTOP");
+    await pane.sees(/Stopped/);
+    await pane.enter("clear; fg");
+    await pane.sees(/[▀▄][^]*Esc quit/);
+    await pane.keys("C-z");
+    await pane.until(() => pane.stopped());
+    await pane.enter("clear; kill %1");
+    await pane.noProcessLeft();
+    await pane.sees(/--camera/);
+    await pane.assertRestored();
+  },
+);
 
 test("closing the terminal ends the program", 80, 24, async (pane) => {
   await startSmall(pane, TASK);
