@@ -135,7 +135,7 @@ export class WaterShader {
       BODY[post] = waterTexture ? mix(this.#texel(x), air.haze[knot], fog) : deep;
       SHARE[post] = reflect;
       const i = (this.#x + this.#perX * x) * perI, j = (this.#y + this.#perY * x) * perJ;
-      if (!(i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1)) continue;
+      if (view.wireframe || !(i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1)) continue;
       const under = (this.#level - bilinear(heights, width, height, i, j)) * perDepth;
       // Open sea is stored as ground exactly at the level, and counts as deep.
       if (under < 1 && under !== 0) this.#showBed(post, x, under > 0 ? under * 256 | 0 : 0, fog);
