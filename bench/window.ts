@@ -49,7 +49,7 @@ async function inWindow<Result>(
   const profile = Deno.makeTempDirSync({ prefix: "ridgewalk-" });
   const chromium = startChromium(run.url, profile, height);
   try {
-    await until(() => run.shown()?.frames);
+    await until(() => run.shown()?.frames, () => "the first frame");
     return await body(run, run.shown()!);
   } finally {
     run.stop();

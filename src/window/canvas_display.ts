@@ -32,9 +32,8 @@ function setText(element: Element, text: string): void {
 
 export class CanvasDisplay implements Display {
   readonly #canvas: Canvas = browser.document.getElementById("picture");
-  readonly #context: Context2d = this.#canvas.getContext("2d", {
-    alpha: false,
-  });
+  /** Not `alpha: false`: with no GPU, Chromium is much slower at stretching an opaque canvas. */
+  readonly #context: Context2d = this.#canvas.getContext("2d");
   readonly #stir: () => Stir;
   readonly #onFirstFrame: () => void;
   readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);

@@ -41,7 +41,7 @@ export interface Context2d {
 export interface Canvas extends Element {
   width: number;
   height: number;
-  getContext(kind: "2d", options: { alpha: boolean }): Context2d;
+  getContext(kind: "2d"): Context2d;
   requestPointerLock(
     options?: { unadjustedMovement: boolean },
   ): Promise<void> | undefined;
