@@ -14,9 +14,7 @@ const renderer = new Renderer({ threads: 0 });
 
 async function open(name: "valley" | "cave"): Promise<View> {
   const { file, options, camera } = SCENES[name];
-  const { grid, cave } = await loadMap(assetPath(file), {
-    cave: name === "cave",
-  });
+  const { grid, cave } = await loadMap(assetPath(file), { cave: name === "cave" });
   const world = buildWorld({
     grid,
     cave,
@@ -56,19 +54,13 @@ const SIZES: [string, FrameSize][] = [
   ["80×24 cells", { width: 80, height: 48, samples: 2 }],
 ];
 for (const [name, size] of SIZES) {
-  const [clear, snowy] = await measure([{ ...shore, snow: false }, {
-    ...shore,
-    snow: true,
-  }], size);
+  const [clear, snowy] = await measure([{ ...shore, snow: false }, { ...shore, snow: true }], size);
   const share = Math.round((snowy - clear) / snowy * 100);
   report(`snow, ${name}`, `${share}% of ${snowy.toFixed(1)} ms`, "under 15%");
 }
 
 const hall = await open("cave");
-const turned = [0, 90, 180].map((heading) => ({
-  ...hall,
-  camera: { ...hall.camera, heading },
-}));
+const turned = [0, 90, 180].map((heading) => ({ ...hall, camera: { ...hall.camera, heading } }));
 for (const [which, ms] of (await measure(turned, HD)).entries()) {
   const what = `cave, 1280×720, heading ${turned[which].camera.heading}`;
   report(what, `${ms.toFixed(1)} ms`, "under 45 ms (30 fps on two cores)");

@@ -52,17 +52,14 @@ const MAKERS: Record<string, () => Uint8Array | Promise<Uint8Array>> = {
   "waves.png": () => encodeTile(makeWaves(SEED)),
   "clouds.png": () => encodeTile(makeClouds(SEED)),
   "flake.png": () => encodePng(makeFlake()),
-  "scenes.json": () =>
-    new TextEncoder().encode(JSON.stringify(SCENES, null, 2) + "\n"),
+  "scenes.json": () => new TextEncoder().encode(JSON.stringify(SCENES, null, 2) + "\n"),
 };
 
 const known = Object.keys(MAKERS);
 for (const name of Deno.args.length > 0 ? Deno.args : known) {
   if (!known.includes(name)) {
     console.error(
-      `There is no asset ${JSON.stringify(name)}. Choose from ${
-        known.join(", ")
-      }.`,
+      `There is no asset ${JSON.stringify(name)}. Choose from ${known.join(", ")}.`,
     );
     Deno.exit(2);
   }

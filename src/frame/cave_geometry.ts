@@ -1,25 +1,10 @@
 // The passes that decide what each pixel of a cave shows. They write depth and stencil, and no colour.
 import { length } from "../math/scalar.ts";
 import type { DepthPass } from "../raster/depth_pass.ts";
-import {
-  EAST,
-  LEVEL,
-  NORTH,
-  POOL_FIELDS,
-  SOUTH,
-  WEST,
-} from "../scene/cave_pools.ts";
+import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../scene/cave_pools.ts";
 import { MESH_HEIGHT, MESH_SLOTS, MeshWalker } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
-import {
-  DULL_POOL,
-  GROUND,
-  ROOF,
-  SIDE_EW,
-  SIDE_NS,
-  SKY,
-  WATER,
-} from "../scene/tags.ts";
+import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../scene/tags.ts";
 import { terrainWalk } from "./geometry.ts";
 
 /** The rows `top ≤ y < bottom` that a pool may cover, and whether it is within the view's sides. */
@@ -29,15 +14,8 @@ const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
  * Draws floor and roof together, so that they hide the passages behind them. A
  * mirrored shot gets only what is above `level`.
  */
-export function drawRock(
-  shot: Shot,
-  pass: DepthPass,
-  samples: number,
-  level: number,
-): void {
-  const { world: { terrain, extent }, lens, view } = shot,
-    roof = MESH_SLOTS,
-    H = MESH_HEIGHT;
+export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: number): void {
+  const { world: { terrain, extent }, lens, view } = shot, roof = MESH_SLOTS, H = MESH_HEIGHT;
   const drawFace = (tag: number, a: number, b: number, c: number): void => {
     pass.tag = tag;
     if (view.wireframe) pass.outline(a, b, c, samples);
@@ -47,16 +25,10 @@ export function drawRock(
   pass.facing = lens.mirrored ? -1 : 1;
   // Most of a mirrored cave is far from the water that shows it, and dim.
   const coarseness = lens.mirrored && lens.large ? 2 * samples : samples;
-  const walk = {
-    ...terrainWalk(shot, coarseness),
-    level,
-    side: lens.mirrored ? 1 : 0,
-  };
+  const walk = { ...terrainWalk(shot, coarseness), level, side: lens.mirrored ? 1 : 0 };
   new MeshWalker(terrain, pass).walk(lens, walk, (a, b, c) => {
     // Solid rock can't be seen into.
-    if (H[a] >= H[roof + a] && H[b] >= H[roof + b] && H[c] >= H[roof + c]) {
-      return;
-    }
+    if (H[a] >= H[roof + a] && H[b] >= H[roof + b] && H[c] >= H[roof + c]) return;
     drawFace(GROUND, a, b, c);
     drawFace(ROOF, roof + a, roof + c, roof + b);
   });
@@ -66,8 +38,7 @@ export function drawRock(
 export function drawWalls({ world, lens, target }: Shot): void {
   const { depth, stencil } = target, { sizeX, sizeY } = world.extent;
   const { eyeX, eyeY, eyeZ } = lens, { low, high } = world.cave!;
-  const inside = eyeX >= 0 && eyeY >= 0 && eyeX <= sizeX && eyeY <= sizeY &&
-    eyeZ >= low &&
+  const inside = eyeX >= 0 && eyeY >= 0 && eyeX <= sizeX && eyeY <= sizeY && eyeZ >= low &&
     eyeZ <= high;
   // From outside, the cave is a cutaway with no walls. A mirror's eye is outside only in height.
   if (!inside && !lens.mirrored) return;
@@ -81,12 +52,8 @@ export function drawWalls({ world, lens, target }: Shot): void {
       for (; at < next; at++) {
         const rayX = lens.rayX + lens.stepX * (at - row),
           rayY = lens.rayY + lens.stepY * (at - row);
-        const alongX = rayX === 0
-          ? Infinity
-          : ((rayX > 0 ? sizeX : 0) - eyeX) / rayX;
-        const alongY = rayY === 0
-          ? Infinity
-          : ((rayY > 0 ? sizeY : 0) - eyeY) / rayY;
+        const alongX = rayX === 0 ? Infinity : ((rayX > 0 ? sizeX : 0) - eyeX) / rayX;
+        const alongY = rayY === 0 ? Infinity : ((rayY > 0 ? sizeY : 0) - eyeY) / rayY;
         const w = Math.min(alongX, alongY);
         if (w === Infinity) continue;
         depth[at] = 1 / Math.max(w, nearest);
@@ -97,31 +64,22 @@ export function drawWalls({ world, lens, target }: Shot): void {
 }
 
 /** Sets `POOL_ON_SCREEN` from the corners of a pool's bounds. It doesn't depend on the column. */
-function locatePool(
-  { world, lens }: Shot,
-  list: Float32Array,
-  pool: number,
-): void {
+function locatePool({ world, lens }: Shot, list: Float32Array, pool: number): void {
   const dz = list[pool + LEVEL] * world.terrain.zScale - lens.eyeZ;
   let top = Infinity, bottom = -Infinity, sides = 7;
   for (let corner = 0; corner < 4; corner++) {
     const dx = list[pool + (corner & 1 ? EAST : WEST)] - lens.eyeX;
     const dy = list[pool + (corner & 2 ? SOUTH : NORTH)] - lens.eyeY;
     const w = dx * lens.forwardX + dy * lens.forwardY + dz * lens.forwardZ;
-    const x = (dx * lens.rightX + dy * lens.rightY) * lens.focalX,
-      edge = lens.centreX * w;
-    const y = lens.centreY -
-      (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * lens.focalY / w;
+    const x = (dx * lens.rightX + dy * lens.rightY) * lens.focalX, edge = lens.centreX * w;
+    const y = lens.centreY - (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * lens.focalY / w;
     sides &= (w > 0 ? 0 : 1) | (x < edge ? 0 : 2) | (x > -edge ? 0 : 4);
     top = w > 0 ? Math.min(top, y - 1) : -Infinity;
     bottom = w > 0 ? Math.max(bottom, y + 1) : Infinity;
   }
-  POOL_ON_SCREEN.top =
-    Math.max(0, Math.min(Math.floor(top), 2 * lens.centreY)) | 0;
-  POOL_ON_SCREEN.bottom =
-    Math.max(0, Math.min(Math.ceil(bottom), 2 * lens.centreY)) | 0;
-  POOL_ON_SCREEN.inView = sides === 0 &&
-    POOL_ON_SCREEN.top < POOL_ON_SCREEN.bottom;
+  POOL_ON_SCREEN.top = Math.max(0, Math.min(Math.floor(top), 2 * lens.centreY)) | 0;
+  POOL_ON_SCREEN.bottom = Math.max(0, Math.min(Math.ceil(bottom), 2 * lens.centreY)) | 0;
+  POOL_ON_SCREEN.inView = sides === 0 && POOL_ON_SCREEN.top < POOL_ON_SCREEN.bottom;
 }
 
 /** The level of the nearest pool below the eye and in the field of view, or NaN. */
@@ -130,16 +88,8 @@ export function nearestPoolLevel(shot: Shot): number {
   let level = NaN, least = Infinity;
   for (let pool = 0; pool < list.length; pool += POOL_FIELDS) {
     const drop = lens.eyeZ - list[pool + LEVEL] * world.terrain.zScale;
-    const dx = Math.max(
-      0,
-      list[pool + WEST] - lens.eyeX,
-      lens.eyeX - list[pool + EAST],
-    );
-    const dy = Math.max(
-      0,
-      list[pool + NORTH] - lens.eyeY,
-      lens.eyeY - list[pool + SOUTH],
-    );
+    const dx = Math.max(0, list[pool + WEST] - lens.eyeX, lens.eyeX - list[pool + EAST]);
+    const dy = Math.max(0, list[pool + NORTH] - lens.eyeY, lens.eyeY - list[pool + SOUTH]);
     const distance = length(dx, dy, drop);
     if (drop <= 0 || distance >= least) continue;
     locatePool(shot, list, pool);
@@ -152,13 +102,9 @@ export function nearestPoolLevel(shot: Shot): number {
 
 /** Draws a pool's plane in the lens's row y, in each cell that has a corner in the pool. */
 function drawPoolRow(shot: Shot, pool: number, y: number, tag: number): void {
-  const { world: { terrain, extent, cave }, lens, target } = shot,
-    { depth, stencil } = target;
-  const { width, height } = terrain,
-    levels = terrain.cave!.pools,
-    list = cave!.pools;
-  const level = list[pool + LEVEL],
-    w = (level * terrain.zScale - lens.eyeZ) / lens.rayZ;
+  const { world: { terrain, extent, cave }, lens, target } = shot, { depth, stencil } = target;
+  const { width, height } = terrain, levels = terrain.cave!.pools, list = cave!.pools;
+  const level = list[pool + LEVEL], w = (level * terrain.zScale - lens.eyeZ) / lens.rayZ;
   if (!(w > 0 && w < Infinity)) return;
   const x0 = lens.eyeX + lens.rayX * w, perX = lens.stepX * w;
   const y0 = lens.eyeY + lens.rayY * w, perY = lens.stepY * w;
@@ -178,8 +124,7 @@ function drawPoolRow(shot: Shot, pool: number, y: number, tag: number): void {
     const i = Math.min((x0 + perX * x) * perI | 0, width - 2);
     const at = Math.min((y0 + perY * x) * perJ | 0, height - 2) * width + i;
     if (
-      levels[at] === level || levels[at + 1] === level ||
-      levels[at + width] === level ||
+      levels[at] === level || levels[at + 1] === level || levels[at + width] === level ||
       levels[at + width + 1] === level
     ) {
       depth[row + x] = nearness;
@@ -196,12 +141,7 @@ export function drawPools(shot: Shot, mirrorLevel: number): void {
     if (!POOL_ON_SCREEN.inView) continue;
     for (let y = POOL_ON_SCREEN.top; y < POOL_ON_SCREEN.bottom; y++) {
       shot.lens.chooseRow(y);
-      drawPoolRow(
-        shot,
-        pool,
-        y,
-        list[pool + LEVEL] === mirrorLevel ? WATER : DULL_POOL,
-      );
+      drawPoolRow(shot, pool, y, list[pool + LEVEL] === mirrorLevel ? WATER : DULL_POOL);
     }
   }
 }

@@ -6,45 +6,25 @@ import { mean } from "../scene/colour.ts";
 import { drawContours } from "../scene/contours.ts";
 import type { Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../scene/tags.ts";
-import {
-  drawPools,
-  drawRock,
-  drawWalls,
-  nearestPoolLevel,
-} from "./cave_geometry.ts";
+import { drawPools, drawRock, drawWalls, nearestPoolLevel } from "./cave_geometry.ts";
 
 const SPAN = ROCK_SPAN;
 /** Depth that bends by more than this share between three rows is an outline. */
 const OUTLINE = 0.02;
 
 /** Whether pixels `from ≤ x < to` of a row lie on one surface with those above and below. */
-function isSmooth(
-  { target }: Shot,
-  y: number,
-  from: number,
-  to: number,
-): boolean {
+function isSmooth({ target }: Shot, y: number, from: number, to: number): boolean {
   const { depth, stencil, pitch } = target, row = y * pitch - target.left;
   for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
-    const above = at - pitch | 0,
-      below = at + pitch | 0,
-      tag = stencil[at],
-      here = depth[at];
+    const above = at - pitch | 0, below = at + pitch | 0, tag = stencil[at], here = depth[at];
     if (stencil[above] !== tag || stencil[below] !== tag) return false;
-    if (Math.abs(depth[above] + depth[below] - 2 * here) > OUTLINE * here) {
-      return false;
-    }
+    if (Math.abs(depth[above] + depth[below] - 2 * here) > OUTLINE * here) return false;
   }
   return true;
 }
 
 /** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
-function fillBetween(
-  { pixels, pitch, origin }: Shot,
-  y: number,
-  from: number,
-  to: number,
-): void {
+function fillBetween({ pixels, pitch, origin }: Shot, y: number, from: number, to: number): void {
   const row = y * pitch + origin;
   for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
     pixels[at] = mean(pixels[at - pitch | 0], pixels[at + pitch | 0]);
@@ -80,8 +60,7 @@ export class Cavern {
     drawPools(main, level);
     if (!Number.isNaN(level)) this.#drawMirror(level, samples);
 
-    const sparing = main.lens.large &&
-      main.world.options.contours === undefined;
+    const sparing = main.lens.large && main.world.options.contours === undefined;
     for (let y = 0; y < bottom; y += 2) {
       this.#shadeRow(main, y, left, right);
       if (y === 0) continue;
@@ -99,18 +78,12 @@ export class Cavern {
 
   /** Draws the mirror image, half as wide, behind the pixels tagged as water. */
   #drawMirror(level: number, samples: number): void {
-    const main = this.#main,
-      mirror = this.#mirror,
-      { stencil, pitch, left } = main.target;
+    const main = this.#main, mirror = this.#mirror, { stencil, pitch, left } = main.target;
     // For each pair of rows: whole spans of the mirror that cover their water and the row's above.
     const pairs = (main.target.bottom >> 1) + 2;
-    const from = new Int32Array(pairs).fill(main.target.right),
-      to = new Int32Array(pairs);
+    const from = new Int32Array(pairs).fill(main.target.right), to = new Int32Array(pairs);
     for (let y = 0; y < main.target.bottom; y++) {
-      const line = stencil.subarray(
-        y * pitch,
-        y * pitch + main.target.right - left,
-      );
+      const line = stencil.subarray(y * pitch, y * pitch + main.target.right - left);
       const first = line.indexOf(WATER);
       if (first < 0) continue;
       const last = line.lastIndexOf(WATER);
@@ -119,8 +92,7 @@ export class Cavern {
         to[pair] = Math.max(to[pair], (left + last + 1 >> 1) + SPAN & -SPAN);
       }
     }
-    const top = to.findIndex((end) => end > 0),
-      bottom = to.findLastIndex((end) => end > 0);
+    const top = to.findIndex((end) => end > 0), bottom = to.findLastIndex((end) => end > 0);
     if (top < 0) return;
 
     const least = Math.min(...from);
@@ -146,11 +118,8 @@ export class Cavern {
 
   /** Shades pixels `from ≤ x < to` of a row, each run by the shader that its stencil tag names. */
   #shadeRow(shot: Shot, y: number, from: number, to: number): void {
-    const { target, lens, pixels } = shot,
-      { depth } = target,
-      { contours } = shot.world.options;
-    const row = y * target.pitch - target.left,
-      out = y * shot.pitch + shot.origin;
+    const { target, lens, pixels } = shot, { depth } = target, { contours } = shot.world.options;
+    const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
     lens.chooseRow(y);
     const contoured = contours !== undefined && !lens.mirrored;
     if (contoured) shot.air.traceRow(lens, y, from, to);
@@ -167,9 +136,7 @@ export class Cavern {
         shadePool(shot, this.#rock, null, y, x, end = next);
       } else {
         this.#rock.shade(shot, y, x, end, tag);
-        if (contoured && tag === GROUND) {
-          drawContours(shot, y, x, end, contours);
-        }
+        if (contoured && tag === GROUND) drawContours(shot, y, x, end, contours);
       }
     }
   }

@@ -3,12 +3,7 @@ import { noise } from "../math/noise.ts";
 import { clamp, length, smoothstep } from "../math/scalar.ts";
 import { listPools } from "./cave_pools.ts";
 import { mix, OPAQUE, pack } from "./colour.ts";
-import {
-  type ColourMap,
-  createColourMap,
-  powerOfTwoAtLeast,
-  storeRows,
-} from "./colour_map.ts";
+import { type ColourMap, createColourMap, powerOfTwoAtLeast, storeRows } from "./colour_map.ts";
 import type { WorldSource } from "./source.ts";
 import { bilinear, extentOf, type Terrain } from "./terrain.ts";
 
@@ -33,10 +28,8 @@ export interface Cave {
 }
 
 const LARGEST_BAKE = 1024;
-const OCHRE = pack(198, 154, 120) | 120 << 24,
-  SLATE = pack(156, 148, 152) | 180 << 24;
-const CALCITE = pack(240, 222, 200) | 56 << 24,
-  SILT = pack(170, 144, 120) | 130 << 24;
+const OCHRE = pack(198, 154, 120) | 120 << 24, SLATE = pack(156, 148, 152) | 180 << 24;
+const CALCITE = pack(240, 222, 200) | 56 << 24, SILT = pack(170, 144, 120) | 130 << 24;
 
 /** Values at the texels of a bake, which is `size` across and down. */
 interface Sheet {
@@ -44,19 +37,12 @@ interface Sheet {
   readonly values: Float32Array;
 }
 
-function resampled(
-  terrain: Terrain,
-  size: number,
-  values: Float32Array,
-  scale: number,
-): Sheet {
+function resampled(terrain: Terrain, size: number, values: Float32Array, scale: number): Sheet {
   const { width, height } = terrain, sheet = new Float32Array(size * size);
   const perX = (width - 1) / size, perY = (height - 1) / size;
   for (let y = 0, at = 0; y < size; y++) {
     for (let x = 0; x < size; x++, at++) {
-      sheet[at] =
-        bilinear(values, width, height, (x + 0.5) * perX, (y + 0.5) * perY) *
-          scale || 0;
+      sheet[at] = bilinear(values, width, height, (x + 0.5) * perX, (y + 0.5) * perY) * scale || 0;
     }
   }
   return { size, values: sheet };
@@ -110,14 +96,10 @@ interface Setting {
 /** `up` is 1 for the floor, which faces up, and −1 for the roof. */
 function bakeFace(setting: Setting, up: number): RockFace {
   const { floor, roof, wetness, texelX, texelY, cell, room } = setting;
-  const sheet = up > 0 ? floor : roof,
-    { size } = sheet,
-    texel = Math.sqrt(texelX * texelY);
-  const shapes = new Int32Array(size * size),
-    colours = new Int32Array(size * size);
+  const sheet = up > 0 ? floor : roof, { size } = sheet, texel = Math.sqrt(texelX * texelY);
+  const shapes = new Int32Array(size * size), colours = new Int32Array(size * size);
   // Smoothing hides the steps of eight-bit heights.
-  const heights = spread(sheet, 0.35 * cell / texel),
-    around = spread(sheet, 0.15 * room / texel);
+  const heights = spread(sheet, 0.35 * cell / texel), around = spread(sheet, 0.15 * room / texel);
   for (let y = 0, at = 0; y < size; y++) {
     const north = y > 0 ? size : 0, south = y < size - 1 ? size : 0;
     for (let x = 0, stain = 0; x < size; x++, at++) {
@@ -130,36 +112,23 @@ function bakeFace(setting: Setting, up: number): RockFace {
       // Light comes up from the water, and from the side on which there is more of it.
       const wet = wetness[at], gap = roof.values[at] - floor.values[at];
       const towardX = (wetness[at + east] - wetness[at - west]) / texelX * room;
-      const towardY = (wetness[at + south] - wetness[at - north]) / texelY *
-        room;
-      const facing = normalX * towardX + normalY * towardY -
-        normalZ * wet * 0.25;
-      const glow =
-        Math.sqrt(clamp(0.2 * wet + 1.3 * Math.max(0, facing), 0, 1)) *
+      const towardY = (wetness[at + south] - wetness[at - north]) / texelY * room;
+      const facing = normalX * towardX + normalY * towardY - normalZ * wet * 0.25;
+      const glow = Math.sqrt(clamp(0.2 * wet + 1.3 * Math.max(0, facing), 0, 1)) *
         smoothstep(-0.4 * room, 0.3 * room, gap);
       shapes[at] = glow * 255 << 24 |
-        pack(
-          128.5 + 127 * normalX,
-          128.5 + 127 * normalY,
-          128.5 + 127 * normalZ,
-        );
+        pack(128.5 + 127 * normalX, 128.5 + 127 * normalY, 128.5 + 127 * normalZ);
 
       const proud = (heights[at] - around[at]) * up / (0.15 * room);
-      if ((x & 1) === 0) {
-        stain = noise(x * texelX / room, y * texelY / room, 1);
-      }
+      if ((x & 1) === 0) stain = noise(x * texelX / room, y * texelY / room, 1);
       let rock = mix(OCHRE, SLATE, clamp(0.4 + 1.6 * stain, 0, 1) * 256 | 0);
-      if (up > 0) {
-        rock = mix(rock, SILT, smoothstep(0.85, 1, normalZ) * 200 | 0);
-      }
+      if (up > 0) rock = mix(rock, SILT, smoothstep(0.85, 1, normalZ) * 200 | 0);
       rock = mix(rock, CALCITE, smoothstep(0.05, 0.7, proud) * 230 | 0);
-      const dark = 0.45 * smoothstep(0.05, -0.6, proud) +
-        0.5 * smoothstep(0, -0.2 * room, gap);
+      const dark = 0.45 * smoothstep(0.05, -0.6, proud) + 0.5 * smoothstep(0, -0.2 * room, gap);
       colours[at] = mix(rock, rock & OPAQUE, dark * 256 | 0);
     }
   }
-  const shape = createColourMap(size, size, false),
-    colour = createColourMap(size, size, false);
+  const shape = createColourMap(size, size, false), colour = createColourMap(size, size, false);
   storeRows(shape, 0, 0, shapes);
   storeRows(colour, 0, 0, colours);
   return { shape, colour };
@@ -173,45 +142,25 @@ export function buildCave(
   notes: string[],
 ): Cave | null {
   if (terrain.cave === null) return null;
-  if (
-    options.winter || images.drape ||
-    (options.palette ?? "natural") !== "natural"
-  ) {
+  if (options.winter || images.drape || (options.palette ?? "natural") !== "natural") {
     notes.push("A cave keeps its own colours, and no snow falls in it.");
   }
-  const { ceiling, pools } = terrain.cave,
-    { dx, dy, sizeX, sizeY } = extentOf(terrain);
+  const { ceiling, pools } = terrain.cave, { dx, dy, sizeX, sizeY } = extentOf(terrain);
   const size = powerOfTwoAtLeast(
     Math.max(terrain.width - 1, terrain.height - 1, 128),
     LARGEST_BAKE,
   );
   const floor = resampled(terrain, size, terrain.heights, terrain.zScale);
   const roof = resampled(terrain, size, ceiling, terrain.zScale);
-  const headroom = meanHeadroom(floor, roof),
-    room = Math.max(headroom, 3 * eyeHeight);
+  const headroom = meanHeadroom(floor, roof), room = Math.max(headroom, 3 * eyeHeight);
   if (headroom === 0) {
-    notes.push(
-      "The cave is solid rock: its ceiling (green) is nowhere above its floor (red).",
-    );
+    notes.push("The cave is solid rock: its ceiling (green) is nowhere above its floor (red).");
   }
   const texelX = sizeX / size, texelY = sizeY / size;
-  const wet = resampled(
-    terrain,
-    size,
-    pools.map((level) => Number.isNaN(level) ? 0 : 1),
-    1,
-  );
+  const wet = resampled(terrain, size, pools.map((level) => Number.isNaN(level) ? 0 : 1), 1);
   const radius = 0.6 * room / Math.sqrt(texelX * texelY);
   const wetness = spread({ size, values: spread(wet, radius) }, radius);
-  const setting = {
-    floor,
-    roof,
-    wetness,
-    texelX,
-    texelY,
-    cell: Math.sqrt(dx * dy),
-    room,
-  };
+  const setting = { floor, roof, wetness, texelX, texelY, cell: Math.sqrt(dx * dy), room };
   let low = terrain.min, high = terrain.max;
   for (let at = 0; at < ceiling.length; at++) {
     if (ceiling[at] < low) low = ceiling[at];

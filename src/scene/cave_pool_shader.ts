@@ -23,16 +23,8 @@ const WAVES = new Int32Array(SPAN), SURFACE = new Int32Array(SPAN);
 
 /** Sets `SURFACE` to the water's own colour, from its depth at the span's ends, `seen` 256ths lit. */
 function tint(left: number, right: number, seen: number): void {
-  const first = mix(
-    GLOOM,
-    mix(SHALLOW, DEEP, clamp((left >> 1) - 40, 0, 256)),
-    seen,
-  );
-  const last = mix(
-    GLOOM,
-    mix(SHALLOW, DEEP, clamp((right >> 1) - 40, 0, 256)),
-    seen,
-  );
+  const first = mix(GLOOM, mix(SHALLOW, DEEP, clamp((left >> 1) - 40, 0, 256)), seen);
+  const last = mix(GLOOM, mix(SHALLOW, DEEP, clamp((right >> 1) - 40, 0, 256)), seen);
   if (first === last) SURFACE.fill(first);
   else {for (let k = 0; k <= SPAN; k += 2) {
       SURFACE[k >> 1] = mix(first, last, k * 256 / SPAN | 0);
@@ -49,29 +41,20 @@ function reflect(
   sway: number,
   share: number,
 ): void {
-  const { stencil, pitch } = target,
-    images = mirror.pixels,
-    mirrorPitch = mirror.pitch;
-  const row = y * pitch - target.left | 0,
-    mirrorRow = y * mirrorPitch + mirror.origin | 0;
+  const { stencil, pitch } = target, images = mirror.pixels, mirrorPitch = mirror.pitch;
+  const row = y * pitch - target.left | 0, mirrorRow = y * mirrorPitch + mirror.origin | 0;
   const span = from & -SPAN;
   for (let x = from & -2; x <= to; x = x + 2 | 0) {
     const slot = x - span >> 1 & SPAN - 1;
     let rows = Math.imul(WAVES[slot] - 128, sway) + 2048 >> 12;
     if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
-    const image =
-      images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
+    const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
     SURFACE[slot] = mix(SURFACE[slot], image, share) | OPAQUE;
   }
 }
 
 /** Writes `SURFACE` to pixels `from ≤ x < to`. An odd pixel is the mean of its neighbours. */
-function cover(
-  pixels: Int32Array,
-  out: number,
-  from: number,
-  to: number,
-): void {
+function cover(pixels: Int32Array, out: number, from: number, to: number): void {
   for (let x = from; x < to; x++) {
     const k = x & SPAN - 1;
     pixels[out + x | 0] = mean(SURFACE[k >> 1], SURFACE[k + 1 >> 1]);
@@ -88,8 +71,7 @@ function veil(
   right: number,
 ): void {
   for (let x = from; x < to; x++) {
-    const k = x & SPAN - 1,
-      under = Math.min(left + Math.imul(right - left, k) / SPAN | 0, 256);
+    const k = x & SPAN - 1, under = Math.min(left + Math.imul(right - left, k) / SPAN | 0, 256);
     const share = 70 + (Math.imul(under, 512 - under) * 186 >> 16);
     pixels[out + x | 0] = mix(pixels[out + x | 0], SURFACE[k >> 1], share);
   }
@@ -100,12 +82,8 @@ function depthAt({ world, lens }: Shot, x: number, w: number): number {
   const { terrain: { heights, width, height, zScale }, extent } = world;
   const i = (lens.eyeX + (lens.rayX + lens.stepX * x) * w) / extent.dx;
   const j = (lens.eyeY + (lens.rayY + lens.stepY * x) * w) / extent.dy;
-  const under = lens.eyeZ + lens.rayZ * w -
-    bilinear(heights, width, height, i, j) * zScale;
-  return Math.min(
-    Math.max(under, 0) * 256 / (world.tileSize * CLEAR_DEPTH),
-    2048,
-  ) | 0;
+  const under = lens.eyeZ + lens.rayZ * w - bilinear(heights, width, height, i, j) * zScale;
+  return Math.min(Math.max(under, 0) * 256 / (world.tileSize * CLEAR_DEPTH), 2048) | 0;
 }
 
 /**
@@ -120,45 +98,31 @@ export function shadePool(
   from: number,
   to: number,
 ): void {
-  const { world, lens, target, pixels } = shot,
-    { waves, waterTexture, tileSize } = world;
+  const { world, lens, target, pixels } = shot, { waves, waterTexture, tileSize } = world;
   const out = y * shot.pitch + shot.origin, flow = shot.view.frame * 5600;
-  const w = 1 / target.depth[y * target.pitch - target.left + from],
-    rise = Math.abs(lens.rayZ);
+  const w = 1 / target.depth[y * target.pitch - target.left + from], rise = Math.abs(lens.rayZ);
   // In ground textures.
-  const x0 = (lens.eyeX + lens.rayX * w) / tileSize,
-    perX = lens.stepX * w / tileSize;
-  const y0 = (lens.eyeY + lens.rayY * w) / tileSize,
-    perY = lens.stepY * w / tileSize;
+  const x0 = (lens.eyeX + lens.rayX * w) / tileSize, perX = lens.stepX * w / tileSize;
+  const y0 = (lens.eyeY + lens.rayY * w) / tileSize, perY = lens.stepY * w / tileSize;
   const footprint = w / lens.focalY * Math.sqrt(1 + 1 / rise) / tileSize;
   const perWave = (65536 << waves.bits) / WAVE_TILE;
   const waveLevel = levelFor(waves, footprint * perWave / 65536 * 1.4);
   const stepS = perX * perWave * 2 | 0, stepT = perY * perWave * 2 | 0;
   const room = Math.min(y, target.bottom - 1 - y);
-  const sway = Math.min(Math.min(RIPPLE, rise * 0.1) * lens.focalY, room) * 32 |
-    0;
+  const sway = Math.min(Math.min(RIPPLE, rise * 0.1) * lens.focalY, room) * 32 | 0;
 
   let right = depthAt(shot, from & -SPAN, w);
   for (let span = from & -SPAN; span < to; span += SPAN) {
-    const first = Math.max(span, from),
-      end = Math.min(span + SPAN, to),
-      middle = span + SPAN / 2;
-    const size = length(
-      lens.rayX + lens.stepX * middle,
-      lens.rayY + lens.stepY * middle,
-      rise,
-    );
-    const clear = Math.max(0, 1 - w * size * rock.density),
-      grazing = 1 - rise / size;
+    const first = Math.max(span, from), end = Math.min(span + SPAN, to), middle = span + SPAN / 2;
+    const size = length(lens.rayX + lens.stepX * middle, lens.rayY + lens.stepY * middle, rise);
+    const clear = Math.max(0, 1 - w * size * rock.density), grazing = 1 - rise / size;
     const share = (0.24 + 0.64 * grazing * grazing) * 256 | 0, left = right;
     right = depthAt(shot, span + SPAN, w);
     tint(left, right, clear * clear * 256 | 0);
     if (waterTexture !== null) {
-      const { width, height } = waterTexture,
-        level = levelFor(waterTexture, footprint * 2 * width);
+      const { width, height } = waterTexture, level = levelFor(waterTexture, footprint * 2 * width);
       for (let slot = 0, x = span; slot <= SPAN / 2; slot++, x += 2) {
-        const u = (x0 + perX * x) * width * 256 | 0,
-          v = (y0 + perY * x) * height * 256 | 0;
+        const u = (x0 + perX * x) * width * 256 | 0, v = (y0 + perY * x) * height * 256 | 0;
         SURFACE[slot] = mix(
           GLOOM,
           sampleColour(waterTexture, level, u, v),

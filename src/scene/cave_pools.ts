@@ -12,8 +12,7 @@ function eachRegion(
   isWet: (at: number) => boolean,
   visit: (members: Int32Array) => void,
 ): void {
-  const members = new Int32Array(width * height),
-    seen = new Uint8Array(width * height);
+  const members = new Int32Array(width * height), seen = new Uint8Array(width * height);
   let count = 0;
   const join = (i: number, j: number): void => {
     const at = j * width + i;
@@ -49,8 +48,7 @@ export function findPools(
   const pools = sharedFloats(width * height).fill(NaN);
   eachRegion(width, height, (at) => water[at] > floor[at], (members) => {
     const count = members.length;
-    const levels = new Float32Array(count).map((_, n) => water[members[n]])
-      .sort();
+    const levels = new Float32Array(count).map((_, n) => water[members[n]]).sort();
     const median = (levels[count - 1 >> 1] + levels[count >> 1]) / 2;
     for (const at of members) pools[at] = median;
   });
@@ -59,8 +57,7 @@ export function findPools(
 
 /** `POOL_FIELDS` numbers for each pool. Its bounds hold every cell that has a corner in it. */
 export function listPools(terrain: Terrain, pools: Float32Array): Float32Array {
-  const { width, height } = terrain,
-    { dx, dy, sizeX, sizeY } = extentOf(terrain);
+  const { width, height } = terrain, { dx, dy, sizeX, sizeY } = extentOf(terrain);
   const fields: number[] = [];
   eachRegion(width, height, (at) => !Number.isNaN(pools[at]), (members) => {
     let west = width, north = height, east = 0, south = 0;
@@ -71,15 +68,8 @@ export function listPools(terrain: Terrain, pools: Float32Array): Float32Array {
       north = Math.min(north, j);
       south = Math.max(south, j);
     }
-    fields.push(
-      pools[members[0]],
-      Math.max(west - 1, 0) * dx,
-      Math.max(north - 1, 0) * dy,
-    );
-    fields.push(
-      Math.min((east + 1) * dx, sizeX),
-      Math.min((south + 1) * dy, sizeY),
-    );
+    fields.push(pools[members[0]], Math.max(west - 1, 0) * dx, Math.max(north - 1, 0) * dy);
+    fields.push(Math.min((east + 1) * dx, sizeX), Math.min((south + 1) * dy, sizeY));
   });
   const list = sharedFloats(fields.length);
   list.set(fields);

@@ -26,8 +26,7 @@ const GLOW_GREEN = 0.62, GLOW_BLUE = 1.5;
 const DIM_RED = 0.01, DIM_GREEN = 0.022, DIM_BLUE = 0.07;
 /** What everything fades to with distance, as bytes. */
 const GLOOM_RED = 7, GLOOM_GREEN = 14, GLOOM_BLUE = 24;
-export const GLOOM: number = GLOOM_RED | GLOOM_GREEN << 8 | GLOOM_BLUE << 16 |
-  SOLID;
+export const GLOOM: number = GLOOM_RED | GLOOM_GREEN << 8 | GLOOM_BLUE << 16 | SOLID;
 
 /** A point of the rock, lit. */
 class Point {
@@ -48,20 +47,13 @@ class Point {
   face(x: number, y: number, z: number): void {
     const most = Math.max(x, y, z), least = Math.min(x, y, z);
     this.axis = z === most ? 2 : x === most ? 0 : 1;
-    this.otherAxis = this.axis === 2
-      ? (x > y ? 0 : 1)
-      : z === least
-      ? 1 - this.axis
-      : 2;
+    this.otherAxis = this.axis === 2 ? (x > y ? 0 : 1) : z === least ? 1 - this.axis : 2;
     this.other = Math.max(0, 170 - (most - (x + y + z - most - least) >> 4));
   }
 }
 
 /** A pixel's share of a span of so many steps, in 256ths. */
-const SHARES = Int32Array.from(
-  { length: SPAN + 1 },
-  (_, steps) => 256 / Math.max(steps, 1),
-);
+const SHARES = Int32Array.from({ length: SPAN + 1 }, (_, steps) => 256 / Math.max(steps, 1));
 /** The span's grain: 128 leaves a colour alone. */
 const GRAIN = new Int32Array(SPAN), OTHER_GRAIN = new Int32Array(SPAN);
 /** Where a projection of the grain starts and how it steps, in 65536ths of a finest texel. */
@@ -113,61 +105,35 @@ export class RockShader {
   /** Shades pixels `from ≤ x < to` of the lens's chosen row y as the surface that `tag` names. */
   shade(shot: Shot, y: number, from: number, to: number, tag: number): void {
     const { target, lens, world } = shot, { depth, stencil } = target;
-    const row = y * target.pitch - target.left,
-      out = y * shot.pitch + shot.origin;
-    const longest = SPAN_TEXELS * world.extent.side /
-      this.#cave.floor.shape.width;
-    const perNearness = longest * lens.focalX,
-      shortest = Math.max(2, lens.focalY * SPAN_ANGLE);
+    const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
+    const longest = SPAN_TEXELS * world.extent.side / this.#cave.floor.shape.width;
+    const perNearness = longest * lens.focalX, shortest = Math.max(2, lens.focalY * SPAN_ANGLE);
     const grained = !lens.mirrored && world.texture === null;
     let start = this.#points[0], end = this.#points[1], lit = -1;
     for (let x = from, count = 0; x < to; x += count) {
       const at = row + x, nearness = depth[at];
-      const widest =
-        Math.min(Math.max(perNearness * nearness, shortest), SPAN) | 0;
-      const piece = 1 << 31 - Math.clz32(widest),
-        most = Math.min((x | piece - 1) + 1, to) - x;
+      const widest = Math.min(Math.max(perNearness * nearness, shortest), SPAN) | 0;
+      const piece = 1 << 31 - Math.clz32(widest), most = Math.min((x | piece - 1) + 1, to) - x;
       // A span's far end is the next pixel if that goes on with the surface, so two spans share it.
-      const steps = evenSteps(
-        depth,
-        at,
-        stencil[at + most] === stencil[at] ? most : most - 1,
-      );
+      const steps = evenSteps(depth, at, stencil[at + most] === stencil[at] ? most : most - 1);
       count = Math.min(steps + 1, most);
       if (lit !== x) this.#light(shot, at, x, tag, start);
       if (steps > 0) this.#light(shot, at + steps, lit = x + steps, tag, end);
       const last = steps > 0 ? end : start;
       if (grained) findGrain(shot, start, last, steps, count);
       const rough = grained ? start.rough : 0;
-      blendSpan(
-        shot.pixels,
-        out + x,
-        count,
-        start.colour,
-        last.colour,
-        steps,
-        rough,
-      );
-      if (world.texture !== null) {
-        addTexture(shot, start, last, steps, count, out + x);
-      }
+      blendSpan(shot.pixels, out + x, count, start.colour, last.colour, steps, rough);
+      if (world.texture !== null) addTexture(shot, start, last, steps, count, out + x);
       end = steps > 0 ? start : end;
       start = last;
     }
   }
 
-  #light(
-    shot: Shot,
-    at: number,
-    column: number,
-    tag: number,
-    point: Point,
-  ): void {
+  #light(shot: Shot, at: number, column: number, tag: number, point: Point): void {
     const { world, lens } = shot, { extent } = world;
     const w = 1 / shot.target.depth[at], pixel = w * this.#perFocal;
     const x = lens.eyeX + (lens.rayX + lens.stepX * column) * w;
-    const y = lens.eyeY + (lens.rayY + lens.stepY * column) * w,
-      z = lens.eyeZ + lens.rayZ * w;
+    const y = lens.eyeY + (lens.rayY + lens.stepY * column) * w, z = lens.eyeZ + lens.rayZ * w;
     const face = tag === ROOF ? this.#cave.roof : this.#cave.floor;
     const level = levelFor(face.shape, pixel * this.#perU / 256);
     const u = x * this.#perU | 0, v = y * this.#perV | 0;
@@ -183,30 +149,21 @@ export class RockShader {
 
     const toX = this.#lampX - x, toY = this.#lampY - y, toZ = this.#lampZ - z;
     const distance = Math.sqrt(toX * toX + toY * toY + toZ * toZ) + 1e-30;
-    const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) /
-      (distance * 127);
+    const facing = Math.abs(toX * normalX + toY * normalY + toZ * normalZ) / (distance * 127);
     const away = distance * this.#perReach;
-    const lamp = (0.12 + 0.88 * facing) /
-      (1.9 + away * away * (0.5 + 0.85 * away));
+    const lamp = (0.12 + 0.88 * facing) / (1.9 + away * away * (0.5 + 0.85 * away));
     const glow = Math.imul(shape >>> 24, shape >>> 24) * (1 / 65025);
 
     // Beds of paler and darker rock lie nearly level.
     const perBed = this.#perBed;
-    const bed = sampleGrey(
-      world.clouds,
-      2,
-      (x + y) * perBed * 0.5 | 0,
-      (z * 6 + x) * perBed | 0,
-    );
-    const clear = Math.max(0, 1 - distance * this.density),
-      seen = clear * clear;
+    const bed = sampleGrey(world.clouds, 2, (x + y) * perBed * 0.5 | 0, (z * 6 + x) * perBed | 0);
+    const clear = Math.max(0, 1 - distance * this.density), seen = clear * clear;
     const tone = (0.72 + bed * 0.0016) * seen, unseen = 1 - seen;
     // The square root turns linear light into bytes, nearly as sRGB does.
     const red = (colour & 255) * Math.sqrt(LAMP_RED * lamp + DIM_RED);
     const green = (colour >> 8 & 255) *
       Math.sqrt(LAMP_GREEN * lamp + GLOW_GREEN * glow + DIM_GREEN);
-    const blue = (colour >> 16 & 255) *
-      Math.sqrt(LAMP_BLUE * lamp + GLOW_BLUE * glow + DIM_BLUE);
+    const blue = (colour >> 16 & 255) * Math.sqrt(LAMP_BLUE * lamp + GLOW_BLUE * glow + DIM_BLUE);
     point.colour = Math.min(red * tone + GLOOM_RED * unseen | 0, 255) |
       Math.min(green * tone + GLOOM_GREEN * unseen | 0, 255) << 8 |
       Math.min(blue * tone + GLOOM_BLUE * unseen | 0, 255) << 16;
@@ -237,15 +194,8 @@ function evenSteps(depth: Float32Array, at: number, most: number): number {
 }
 
 /** Sets `PROJECTION` to a span seen along an axis. */
-function project(
-  start: Point,
-  end: Point,
-  axis: number,
-  scale: number,
-  steps: number,
-): void {
-  const s0 = axis === 0 ? start.y : start.x,
-    t0 = axis === 2 ? start.y : -start.z;
+function project(start: Point, end: Point, axis: number, scale: number, steps: number): void {
+  const s0 = axis === 0 ? start.y : start.x, t0 = axis === 2 ? start.y : -start.z;
   const s1 = axis === 0 ? end.y : end.x, t1 = axis === 2 ? end.y : -end.z;
   const perStep = scale / Math.max(steps, 1);
   PROJECTION[0] = s0 * scale | 0;
@@ -254,28 +204,15 @@ function project(
   PROJECTION[3] = (t1 - t0) * perStep | 0;
 }
 
-function sampleProjection(
-  rock: GreyTile,
-  level: number,
-  into: Int32Array,
-  count: number,
-): void {
+function sampleProjection(rock: GreyTile, level: number, into: Int32Array, count: number): void {
   const p = PROJECTION;
   sampleGreyRun(rock, level, p[0], p[1], p[2], p[3], into, count);
 }
 
 /** Sets `GRAIN` to the rock, projected along the axes that a span most faces so as not to smear. */
-function findGrain(
-  { world }: Shot,
-  start: Point,
-  end: Point,
-  steps: number,
-  count: number,
-): void {
-  const { rock } = world,
-    perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
-  const level = levelFor(rock, start.footprint * perUnit),
-    { axis, otherAxis, other } = start;
+function findGrain({ world }: Shot, start: Point, end: Point, steps: number, count: number): void {
+  const { rock } = world, perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
+  const level = levelFor(rock, start.footprint * perUnit), { axis, otherAxis, other } = start;
   project(start, end, axis, perUnit * 65536, steps);
   sampleProjection(rock, level, GRAIN, count);
   if (other === 0) return;
@@ -284,9 +221,7 @@ function findGrain(
   // The weights add up to more than one, or a blend of two would look washed out.
   const own = 256 - (other >> 1);
   for (let k = 0; k < count; k++) {
-    const sum =
-      Math.imul(GRAIN[k] - 128, own) + Math.imul(OTHER_GRAIN[k] - 128, other) |
-      0;
+    const sum = Math.imul(GRAIN[k] - 128, own) + Math.imul(OTHER_GRAIN[k] - 128, other) | 0;
     GRAIN[k] = (sum >> 8) + 128;
   }
 }
@@ -306,24 +241,15 @@ function blendSpan(
   const stepGreen = Math.imul((to & 0xff00) - (from & 0xff00), share) >> 8;
   let rb = (from & RB) << 8 | 0x00800080, green = from & 0xff00 | 0x80;
   if (rough === 0) {
-    for (
-      let k = 0;
-      k < count;
-      k++, rb = rb + stepRb | 0, green = green + stepGreen | 0
-    ) {
+    for (let k = 0; k < count; k++, rb = rb + stepRb | 0, green = green + stepGreen | 0) {
       pixels[out + k | 0] = rb >>> 8 & RB | green & 0xff00 | SOLID;
     }
     return;
   }
-  for (
-    let k = 0;
-    k < count;
-    k++, rb = rb + stepRb | 0, green = green + stepGreen | 0
-  ) {
+  for (let k = 0; k < count; k++, rb = rb + stepRb | 0, green = green + stepGreen | 0) {
     const gain = 128 + (Math.imul(GRAIN[k & SPAN - 1] - 128, rough) >> 8) | 0;
     // Each channel gets nine bits, and the ninth saturates the other eight.
-    const lit = Math.imul(rb >>> 8 & RB, gain) >>> 7 & 0x01ff01ff,
-      over = lit & 0x01000100;
+    const lit = Math.imul(rb >>> 8 & RB, gain) >>> 7 & 0x01ff01ff, over = lit & 0x01000100;
     pixels[out + k | 0] = (lit | over - (over >> 8)) & RB |
       Math.min(Math.imul(green, gain) >> 7, 0xff00) & 0xff00 | SOLID;
   }
@@ -343,8 +269,7 @@ function addTexture(
   const level = levelFor(texture, start.footprint * perUnit);
   project(start, end, start.axis, perUnit * 65536, steps);
   for (let k = 0; k < count; k++) {
-    const s = PROJECTION[0] + PROJECTION[2] * k,
-      t = (PROJECTION[1] + PROJECTION[3] * k) * aspect;
+    const s = PROJECTION[0] + PROJECTION[2] * k, t = (PROJECTION[1] + PROJECTION[3] * k) * aspect;
     const texel = sampleColour(texture, level, s >> 8, t >> 8);
     pixels[out + k] = multiply(pixels[out + k], texel) | SOLID;
   }

@@ -16,37 +16,24 @@ const LEFT = 0, TOP = 1, WIDTH = 2, HEIGHT = 3, DEPTH = 4, STRENGTH = 5;
 
 /** Blends the flake in hand over whatever is farther away. Its edges may cover part of a pixel. */
 function drawSprite(shot: Shot, lastColumn: number, light: number): void {
-  const { target, pixels } = shot,
-    { depth } = target,
-    { flake } = shot.world.snow;
+  const { target, pixels } = shot, { depth } = target, { flake } = shot.world.snow;
   const left = SPRITE[LEFT], top = SPRITE[TOP], nearness = SPRITE[DEPTH];
   const right = left + SPRITE[WIDTH], bottom = top + SPRITE[HEIGHT];
-  const perU = flake.width * 256 / SPRITE[WIDTH],
-    perV = flake.height * 256 / SPRITE[HEIGHT];
+  const perU = flake.width * 256 / SPRITE[WIDTH], perV = flake.height * 256 / SPRITE[HEIGHT];
   const level = levelFor(flake, perV / 400), textured = shot.view.snowTexture;
   const from = Math.max(Math.floor(left), target.left) | 0;
   const to = Math.min(Math.ceil(right), lastColumn) | 0;
   const end = Math.min(Math.ceil(bottom), target.bottom) | 0;
   for (let y = Math.max(Math.floor(top), target.top) | 0; y < end; y++) {
-    const rowStrength = (Math.min(y + 1, bottom) - Math.max(y, top)) *
-      SPRITE[STRENGTH];
-    const row = y * target.pitch - target.left,
-      out = y * shot.pitch + shot.origin;
+    const rowStrength = (Math.min(y + 1, bottom) - Math.max(y, top)) * SPRITE[STRENGTH];
+    const row = y * target.pitch - target.left, out = y * shot.pitch + shot.origin;
     const v = (y + 0.5 - top) * perV | 0;
     for (let x = from; x < to; x++) {
       if (depth[row + x] >= nearness) continue;
-      const texel = textured
-        ? sampleColour(flake, level, (x + 0.5 - left) * perU | 0, v)
-        : -1;
+      const texel = textured ? sampleColour(flake, level, (x + 0.5 - left) * perU | 0, v) : -1;
       const cover = (Math.min(x + 1, right) - Math.max(x, left)) * rowStrength;
-      const share = Math.min(
-        (texel >>> 24) * cover * (256 / 255) + 0.5 | 0,
-        256,
-      );
-      if (share > 0) {
-        pixels[out + x] = mix(pixels[out + x], multiply(texel, light), share) |
-          OPAQUE;
-      }
+      const share = Math.min((texel >>> 24) * cover * (256 / 255) + 0.5 | 0, 256);
+      if (share > 0) pixels[out + x] = mix(pixels[out + x], multiply(texel, light), share) | OPAQUE;
     }
   }
 }
@@ -76,33 +63,21 @@ export class SnowShader {
       if (!(w > 0)) continue;
       const perX = lens.focalX / w, perY = lens.focalY / w;
       const width = size * perX, height = size * perY;
-      const left = lens.centreX + (dx * lens.rightX + dy * lens.rightY) * perX -
-        width / 2;
+      const left = lens.centreX + (dx * lens.rightX + dy * lens.rightY) * perX - width / 2;
       if (!(left < right && left + width > target.left)) continue;
-      const top = lens.centreY -
-        (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * perY - height / 2;
+      const top = lens.centreY - (dx * lens.upX + dy * lens.upY + dz * lens.upZ) * perY -
+        height / 2;
       if (!(top < target.bottom && top + height > target.top)) continue;
 
       const i = flakes[at] / extent.dx, j = flakes[at + 1] / extent.dy;
-      if (
-        i >= 0 && j >= 0 && i <= terrain.width - 1 && j <= terrain.height - 1
-      ) {
-        const ground = bilinear(
-          terrain.heights,
-          terrain.width,
-          terrain.height,
-          i,
-          j,
-        );
+      if (i >= 0 && j >= 0 && i <= terrain.width - 1 && j <= terrain.height - 1) {
+        const ground = bilinear(terrain.heights, terrain.width, terrain.height, i, j);
         if (flakes[at + 2] <= ground * terrain.zScale) continue;
       }
 
       const seen = height / samples;
-      const density = shot.view.snowTexture
-        ? 1 + 1.8 * clamp(1 - seen / BLURRED, 0, 1)
-        : 1;
-      SPRITE[STRENGTH] = flakes[at + 4] * smoothstep(FAINTEST, CLEAREST, seen) *
-        density;
+      const density = shot.view.snowTexture ? 1 + 1.8 * clamp(1 - seen / BLURRED, 0, 1) : 1;
+      SPRITE[STRENGTH] = flakes[at + 4] * smoothstep(FAINTEST, CLEAREST, seen) * density;
       if (SPRITE[STRENGTH] === 0) continue;
       SPRITE[LEFT] = left;
       SPRITE[TOP] = top;

@@ -23,10 +23,7 @@ export const FLAKE_FIELDS = 5;
 
 const DEFAULT_COUNT = 3000;
 /** In eye heights, as are the default range and size. */
-const DEFAULT_SPEED = 0.45,
-  DEFAULT_NEAR = 0.3,
-  DEFAULT_FAR = 3.6,
-  DEFAULT_SIZE = 0.044;
+const DEFAULT_SPEED = 0.45, DEFAULT_NEAR = 0.3, DEFAULT_FAR = 3.6, DEFAULT_SIZE = 0.044;
 /** A flake sways this many times in its fall, by this share of the range. */
 const SWAYS = 6, SWAY = 0.016;
 /** The share of the range over which flakes fade at its far end. */
@@ -48,11 +45,7 @@ function masked(image: Image): Image {
 }
 
 /** What the options leave out is scaled to `eyeHeight`, which is in ground units. */
-export function planSnowfall(
-  options: SceneOptions,
-  flake: Image,
-  eyeHeight: number,
-): Snowfall {
+export function planSnowfall(options: SceneOptions, flake: Image, eyeHeight: number): Snowfall {
   const [near, far] = options.snowRange ??
     [DEFAULT_NEAR * eyeHeight, DEFAULT_FAR * eyeHeight];
   return {
@@ -86,17 +79,14 @@ export function placeFlakes(
   // In widths of the cube.
   const side = 2 * far, fall = speed * frame / 30 / side, lowest = water / side;
   const eyeX = eye.eyeX / side, eyeY = eye.eyeY / side, eyeZ = eye.eyeZ / side;
-  const perFade = 1 / (FAR_FADE * (far - near)),
-    perNear = near > 0 ? 3 / near : Infinity;
+  const perFade = 1 / (FAR_FADE * (far - near)), perNear = near > 0 ? 3 / near : Infinity;
   let at = 0;
   for (let index = 0; index < count; index++) {
     const traits = hash(seed, index, 0x536e6f77);
     // Larger flakes fall faster, on the whole.
     const haste = 0.6 + ((traits & 255) + (traits >> 8 & 255)) * (0.4 / 255);
     const height = (traits >>> 16) / 0x10000 - fall * haste;
-    const cycle = Math.floor(eyeZ + 0.5 - height),
-      z = height + cycle,
-      dz = z - eyeZ;
+    const cycle = Math.floor(eyeZ + 0.5 - height), z = height + cycle, dz = z - eyeZ;
     if (z <= lowest) continue;
 
     const place = hash(traits, index, cycle | 0);
@@ -104,29 +94,20 @@ export function placeFlakes(
     x += Math.floor(eyeX + 0.5 - x);
     y += Math.floor(eyeY + 0.5 - y);
     // The cube's corners are out of range, however a flake sways.
-    if ((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + dz * dz > 0.27) {
-      continue;
-    }
+    if ((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + dz * dz > 0.27) continue;
 
-    const bulk = (traits & 255) * (1 / 255),
-      turns = z * SWAYS + (place & 255) / 256;
+    const bulk = (traits & 255) * (1 / 255), turns = z * SWAYS + (place & 255) / 256;
     x += SWAY / 2 * wave(turns);
     y += SWAY / 2 * wave(turns * 0.7 + bulk);
     x += Math.floor(eyeX + 0.5 - x);
     y += Math.floor(eyeY + 0.5 - y);
-    const distance =
-      Math.sqrt((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + dz * dz) *
-      side;
+    const distance = Math.sqrt((x - eyeX) * (x - eyeX) + (y - eyeY) * (y - eyeY) + dz * dz) * side;
     if (!(distance > near && distance < far)) continue;
     flakes[at++] = x * side;
     flakes[at++] = y * side;
     flakes[at++] = z * side;
     flakes[at++] = size * (0.55 + 0.9 * bulk);
-    flakes[at++] = Math.min(
-      (far - distance) * perFade,
-      (distance - near) * perNear,
-      1,
-    );
+    flakes[at++] = Math.min((far - distance) * perFade, (distance - near) * perNear, 1);
   }
   return at;
 }

@@ -8,9 +8,7 @@ import { IMAGES } from "../support/landscape.ts";
 Deno.test("noise with a period repeats, on both sides of zero", () => {
   for (let x = -7.3; x < 9; x += 0.83) {
     const here = fractalNoise(x, x * 0.6, 4, 3, 5);
-    assert.ok(
-      Math.abs(fractalNoise(x + 5, x * 0.6 - 10, 4, 3, 5) - here) < 1e-9,
-    );
+    assert.ok(Math.abs(fractalNoise(x + 5, x * 0.6 - 10, 4, 3, 5) - here) < 1e-9);
     assert.notEqual(fractalNoise(x + 4, x * 0.6, 4, 3, 5), here);
   }
 });
@@ -18,8 +16,7 @@ Deno.test("noise with a period repeats, on both sides of zero", () => {
 Deno.test("the built-in textures average mid grey, and tile without a seam", () => {
   for (const name of ["ground", "rock", "waves", "clouds"] as const) {
     const { width: size, data } = IMAGES[name];
-    const mean = data.reduce((sum, byte, at) =>
-      at % 4 === 0 ? sum + byte : sum, 0) / size / size;
+    const mean = data.reduce((sum, byte, at) => at % 4 === 0 ? sum + byte : sum, 0) / size / size;
     assert.ok(Math.abs(mean - 128) < 1, `${name} averages ${mean}`);
     for (const [along, across] of [[4, size * 4], [size * 4, 4]]) {
       const step = (a: number, b: number) => {
@@ -36,12 +33,6 @@ Deno.test("the built-in textures average mid grey, and tile without a seam", () 
 });
 
 Deno.test("the tool makes the waves and the flake that are shipped", async () => {
-  assert.deepEqual(
-    makeWaves(1),
-    IMAGES.waves.data.filter((_, at) => at % 4 === 0),
-  );
-  assert.deepEqual(
-    makeFlake().data,
-    (await loadImage(assetPath("flake.png"))).data,
-  );
+  assert.deepEqual(makeWaves(1), IMAGES.waves.data.filter((_, at) => at % 4 === 0));
+  assert.deepEqual(makeFlake().data, (await loadImage(assetPath("flake.png"))).data);
 });

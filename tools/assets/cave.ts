@@ -74,13 +74,9 @@ const PILLARS = [
 function hollows(seed: number): Chamber[] {
   const all = [...CHAMBERS];
   PASSAGES.forEach(([a, b], passage) => {
-    const from = CHAMBERS[a],
-      to = CHAMBERS[b],
-      dx = to[0] - from[0],
-      dy = to[1] - from[1];
+    const from = CHAMBERS[a], to = CHAMBERS[b], dx = to[0] - from[0], dy = to[1] - from[1];
     for (let share = 0; share < 1; share += 1 / 40) {
-      const swing = 0.3 * Math.sin(share * Math.PI) *
-        noise(share * 3, 0.5, seed + passage);
+      const swing = 0.3 * Math.sin(share * Math.PI) * noise(share * 3, 0.5, seed + passage);
       const girth = 1 + 0.5 * noise(share * 5, 7.5, seed + passage);
       all.push([
         from[0] + dx * share - dy * swing,
@@ -95,15 +91,10 @@ function hollows(seed: number): Chamber[] {
 }
 
 /** The floor's level near a place, and the room above it: negative in solid rock. */
-function survey(
-  all: readonly Chamber[],
-  x: number,
-  y: number,
-): { level: number; room: number } {
+function survey(all: readonly Chamber[], x: number, y: number): { level: number; room: number } {
   let room = -3, sum = 0, weights = 0;
   for (const [col, row, radius, level, headroom] of all) {
-    const away = length(x - col, y - row) / radius,
-      weight = (0.4 + away * away) ** -4;
+    const away = length(x - col, y - row) / radius, weight = (0.4 + away * away) ** -4;
     room = Math.max(room, headroom * (1 - away * away * away));
     sum += level * weight;
     weights += weight;
@@ -112,13 +103,7 @@ function survey(
 }
 
 /** Heaps a dripstone on a surface: a blunt boss if `height` is positive, else a hanging spike. */
-function addSpike(
-  surface: Field,
-  col: number,
-  row: number,
-  radius: number,
-  height: number,
-): void {
+function addSpike(surface: Field, col: number, row: number, radius: number, height: number): void {
   const reach = Math.ceil(radius);
   for (let y = row - reach; y <= row + reach; y++) {
     for (let x = col - reach; x <= col + reach; x++) {
@@ -134,12 +119,8 @@ function addDripstones(floor: Field, roof: Field, seed: number): void {
   const random = seededRandom(seed);
   const place = (): number => 10 + Math.floor(random() * (CAVE.size - 20));
   for (let n = 0; n < 9000; n++) {
-    const col = place(),
-      row = place(),
-      room = sample(roof, col, row) - sample(floor, col, row);
-    if (room < 3.6 || random() > 0.25 + 1.5 * noise(col / 16, row / 16, seed)) {
-      continue;
-    }
+    const col = place(), row = place(), room = sample(roof, col, row) - sample(floor, col, row);
+    if (room < 3.6 || random() > 0.25 + 1.5 * noise(col / 16, row / 16, seed)) continue;
     const drop = (room - 3) * lerp(0.12, 0.55, random() ** 2.5);
     addSpike(roof, col, row, 1.6 + 0.5 * drop, -drop);
     if (room > 5.5 && random() < 0.07) {
@@ -155,31 +136,20 @@ export function makeCave(seed: number): Image {
   const floor = makeField(size, (x, y, at) => {
     const rough = (width: number, octaves: number): number =>
       fractalNoise(x / width, y / width, seed + width, octaves);
-    const { level, room } = survey(
-      all,
-      x + 9 * rough(22, 3),
-      y + 9 * rough(23, 3),
-    );
+    const { level, room } = survey(all, x + 9 * rough(22, 3), y + 9 * rough(23, 3));
     let ground = level + 0.7 * rough(18, 3);
     for (const [col, row, radius, surface] of POOLS) {
       const away = length(x - col, y - row) / radius + 0.25 * rough(20, 2);
       const bowl = Math.min((0.5 + radius / 28) * (away * away - 1), 0.3);
-      ground = lerp(
-        ground,
-        surface + bowl,
-        smoothstep(1.25 + 4 / radius, 1.15, away),
-      );
+      ground = lerp(ground, surface + bowl, smoothstep(1.25 + 4 / radius, 1.15, away));
       if (away < 1.05) water.values[at] = surface;
     }
     // The floor climbs the lower part of each wall, and meets the roof where there is no room.
-    const wall = 2.2 * smoothstep(4, -2, room) +
-      0.5 * rough(7, 2) * smoothstep(5, 1, room);
-    let foot = ground + wall,
-      head = level + 1.5 + room * (0.95 + 0.3 * rough(15, 4));
+    const wall = 2.2 * smoothstep(4, -2, room) + 0.5 * rough(7, 2) * smoothstep(5, 1, room);
+    let foot = ground + wall, head = level + 1.5 + room * (0.95 + 0.3 * rough(15, 4));
     for (const [col, row, radius] of PILLARS) {
       const away = length(x - col, y - row) / radius * (1 + 0.3 * rough(3, 1));
-      const closed = (head - foot) * 1.45 *
-        Math.exp(-away * away * 2.2 - away * 1.2);
+      const closed = (head - foot) * 1.45 * Math.exp(-away * away * 2.2 - away * 1.2);
       foot += 0.42 * closed;
       head -= 0.58 * closed;
     }

@@ -23,8 +23,7 @@ export function makeField(
 export function sample({ size, values }: Field, x: number, y: number): number {
   x = clamp(x, 0, size - 1);
   y = clamp(y, 0, size - 1);
-  const i = Math.min(Math.floor(x), size - 2),
-    j = Math.min(Math.floor(y), size - 2);
+  const i = Math.min(Math.floor(x), size - 2), j = Math.min(Math.floor(y), size - 2);
   const at = j * size + i;
   return lerp(
     lerp(values[at], values[at + 1], x - i),
@@ -39,14 +38,9 @@ export function tiled({ size, values }: Field, x: number, y: number): number {
 }
 
 /** A nearly Gaussian blur with a deviation of about `radius`: three box blurs each way. */
-export function blur(
-  field: Field,
-  radius: number,
-  edge: "clamp" | "tile",
-): Field {
+export function blur(field: Field, radius: number, edge: "clamp" | "tile"): Field {
   const { size } = field;
-  const inside = (x: number): number =>
-    edge === "tile" ? wrap(x, size) : clamp(x, 0, size - 1);
+  const inside = (x: number): number => edge === "tile" ? wrap(x, size) : clamp(x, 0, size - 1);
   let from = field.values.slice(), to = from.slice();
   for (let pass = 0; pass < 6; pass++) {
     // Each pass writes its rows as columns, so the next runs the other way.
@@ -55,8 +49,7 @@ export function blur(
       for (let x = -radius; x <= radius; x++) sum += from[y * size + inside(x)];
       for (let x = 0; x < size; x++) {
         to[x * size + y] = sum / (2 * radius + 1);
-        sum += from[y * size + inside(x + radius + 1)] -
-          from[y * size + inside(x - radius)];
+        sum += from[y * size + inside(x + radius + 1)] - from[y * size + inside(x - radius)];
       }
     }
     [from, to] = [to, from];
@@ -73,15 +66,9 @@ export function highPass(field: Field, radius: number): Field {
 /** Grey levels with mean 128 and about the given deviation; extremes ease into the range. */
 export function toGrey({ values }: Field, deviation: number): Uint8Array {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
-  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) /
-    values.length;
+  const variance = values.reduce((sum, value) => sum + (value - mean) ** 2, 0) / values.length;
   const gain = deviation / Math.sqrt(variance);
-  const eased = values.map((value) =>
-    127 * Math.tanh((value - mean) * gain / 127)
-  );
+  const eased = values.map((value) => 127 * Math.tanh((value - mean) * gain / 127));
   const bias = eased.reduce((sum, value) => sum + value, 0) / values.length;
-  return Uint8Array.from(
-    eased,
-    (value) => clamp(Math.round(128 + value - bias), 0, 255),
-  );
+  return Uint8Array.from(eased, (value) => clamp(Math.round(128 + value - bias), 0, 255));
 }

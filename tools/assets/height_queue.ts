@@ -19,9 +19,7 @@ export class HeightQueue {
   }
 
   pop(): number {
-    const lowest = this.#samples[0],
-      last = --this.length,
-      heights = this.#heights;
+    const lowest = this.#samples[0], last = --this.length, heights = this.#heights;
     let at = 0;
     for (let child = 1; child < last; child = 2 * at + 1) {
       if (child + 1 < last && heights[child + 1] < heights[child]) child++;

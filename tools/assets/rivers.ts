@@ -29,14 +29,9 @@ interface Drainage {
 }
 
 /** Floods the land from its outlets upward, filling pits, and gives each sample a way down. */
-function drain(
-  { heights: { size, values }, steepness }: Land,
-  seed: number,
-): Drainage {
-  const order = new Int32Array(values.length),
-    receivers = new Int32Array(values.length);
-  const queued = new Uint8Array(values.length),
-    done = new Uint8Array(values.length);
+function drain({ heights: { size, values }, steepness }: Land, seed: number): Drainage {
+  const order = new Int32Array(values.length), receivers = new Int32Array(values.length);
+  const queued = new Uint8Array(values.length), done = new Uint8Array(values.length);
   const queue = new HeightQueue(values.length);
   let count = 0;
   for (let at = 0; at < values.length; at++) {
@@ -49,9 +44,7 @@ function drain(
     let best = -1;
     receivers[at] = at;
     for (let way = 0; way < 8; way++) {
-      const nextX = x + STEP_X[way],
-        nextY = y + STEP_Y[way],
-        next = nextY * size + nextX;
+      const nextX = x + STEP_X[way], nextY = y + STEP_Y[way], next = nextY * size + nextX;
       if (nextX < 0 || nextY < 0 || nextX >= size || nextY >= size) continue;
       if (!queued[next]) {
         queued[next] = 1;
@@ -59,8 +52,7 @@ function drain(
         queue.push(next, values[next]);
       } else if (done[next] && steepness.values[at] > 0) {
         // Chance in the choice keeps rivers from following the grid's eight directions.
-        const slope = (values[at] - values[next]) *
-          (way < 4 ? 1 : Math.SQRT1_2);
+        const slope = (values[at] - values[next]) * (way < 4 ? 1 : Math.SQRT1_2);
         const appeal = slope * (0.35 + hashUnit(at, way, seed));
         if (appeal > best) {
           best = appeal;
@@ -90,8 +82,7 @@ export function cutRivers(land: Land, pace: number, seed: number): void {
     const power = drained[at] ** CONCAVITY;
     const slope = steepness.values[at] / (power * sampleShare);
     const pull = pace * power;
-    const cut = (values[at] + pull * (values[below] + slope * run)) /
-      (1 + pull);
+    const cut = (values[at] + pull * (values[below] + slope * run)) / (1 + pull);
     values[at] = Math.min(cut, values[below] + talus.values[at] * run);
   }
 }

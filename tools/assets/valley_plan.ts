@@ -14,12 +14,7 @@ const BASINS: readonly Oval[] = [
   [700, 660, 90, 50],
   [500, 730, 85, 62],
 ];
-const HEADLANDS: readonly Oval[] = [[365, 665, 80, 26], [690, 565, 85, 30], [
-  430,
-  465,
-  50,
-  55,
-], [
+const HEADLANDS: readonly Oval[] = [[365, 665, 80, 26], [690, 565, 85, 30], [430, 465, 50, 55], [
   470,
   781,
   27,
@@ -64,13 +59,8 @@ const RIVERS: readonly (readonly (readonly [number, number])[])[] = [
 ];
 
 /** Roughly the distance from an oval's rim; negative inside it. */
-export function outside(
-  [col, row, wide, deep]: Oval,
-  x: number,
-  y: number,
-): number {
-  return (length((x - col) / wide, (y - row) / deep) - 1) *
-    Math.min(wide, deep);
+export function outside([col, row, wide, deep]: Oval, x: number, y: number): number {
+  return (length((x - col) / wide, (y - row) / deep) - 1) * Math.min(wide, deep);
 }
 
 /** Roughly the distance from the lake's shore, islands aside; negative in the lake. */
@@ -88,39 +78,22 @@ function riverDistance(x: number, y: number): number {
   let nearest = Infinity;
   for (const river of RIVERS) {
     for (let n = 1; n < river.length; n++) {
-      const [fromX, fromY] = river[n - 1],
-        dx = river[n][0] - fromX,
-        dy = river[n][1] - fromY;
-      const along = clamp(
-        ((x - fromX) * dx + (y - fromY) * dy) / (dx * dx + dy * dy),
-        0,
-        1,
-      );
+      const [fromX, fromY] = river[n - 1], dx = river[n][0] - fromX, dy = river[n][1] - fromY;
+      const along = clamp(((x - fromX) * dx + (y - fromY) * dy) / (dx * dx + dy * dy), 0, 1);
       // The valley fades toward the source.
       const fade = 45 * ((n - 1 + along) / (river.length - 1)) ** 2;
-      nearest = Math.min(
-        nearest,
-        length(x - fromX - along * dx, y - fromY - along * dy) + fade,
-      );
+      nearest = Math.min(nearest, length(x - fromX - along * dx, y - fromY - along * dy) + fade);
     }
   }
   return nearest;
 }
 
 /** How high above the lake the land around a place should stand. */
-export function plannedHeight(
-  x: number,
-  y: number,
-  shoreDistance: number,
-): number {
+export function plannedHeight(x: number, y: number, shoreDistance: number): number {
   const border = Math.min(x, y, VALLEY_SIZE - 1 - x, VALLEY_SIZE - 1 - y);
-  let height = 90 + 330 * smoothstep(230, 0, border) +
-    330 * smoothstep(450, 100, y);
+  let height = 90 + 330 * smoothstep(230, 0, border) + 330 * smoothstep(450, 100, y);
   for (const [col, row, top, reach] of SUMMITS) {
-    height = Math.max(
-      height,
-      top * Math.exp(-length(x - col, y - row) / reach),
-    );
+    height = Math.max(height, top * Math.exp(-length(x - col, y - row) / reach));
   }
   const meadows = 40 + 150 * smoothstep(640, 780, y);
   return height * lerp(0.08, 1, smoothstep(-10, meadows, shoreDistance)) *

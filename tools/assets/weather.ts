@@ -19,8 +19,7 @@ export function makeWaves(seed: number): Uint8Array {
   const heights = makeField(256, (x, y) => {
     let sum = 0;
     for (const { across, down, phase, height } of waves) {
-      sum += height *
-        Math.sin(2 * Math.PI * ((x * across + y * down) / 256 + phase));
+      sum += height * Math.sin(2 * Math.PI * ((x * across + y * down) / 256 + phase));
     }
     return sum;
   });
@@ -33,25 +32,15 @@ export function makeClouds(seed: number): Uint8Array {
     const swirl = (which: number): number =>
       0.008 * fractalNoise(x / 32, y / 32, seed + which, 4, 16);
     const u = x / 512 + swirl(1), v = y / 512 + swirl(2);
-    let density = noise(u * 3, v * 3, seed, 3) * 0.55 +
-      noise(u * 6, v * 6, seed + 3, 6);
-    for (
-      let across = 11, weight = 0.75;
-      across < 200;
-      across *= 2, weight *= 0.55
-    ) {
-      density += weight *
-        Math.abs(noise(u * across, v * across, seed + across, across));
+    let density = noise(u * 3, v * 3, seed, 3) * 0.55 + noise(u * 6, v * 6, seed + 3, 6);
+    for (let across = 11, weight = 0.75; across < 200; across *= 2, weight *= 0.55) {
+      density += weight * Math.abs(noise(u * across, v * across, seed + across, across));
     }
     return density;
   });
-  const thinnestFirst = Uint32Array.from(values.keys()).sort((a, b) =>
-    values[a] - values[b]
-  );
+  const thinnestFirst = Uint32Array.from(values.keys()).sort((a, b) => values[a] - values[b]);
   const grey = new Uint8Array(values.length);
-  thinnestFirst.forEach((at, rank) =>
-    grey[at] = Math.floor(rank * 256 / values.length)
-  );
+  thinnestFirst.forEach((at, rank) => grey[at] = Math.floor(rank * 256 / values.length));
   return grey;
 }
 
@@ -60,12 +49,7 @@ const BRANCHES = [[0.36, 0.3], [0.6, 0.24]] as const;
 
 /** The distance from the flake's outline, negative inside, on one side of one arm. */
 function outsideFlake(along: number, aside: number): number {
-  const stroke = (
-    start: number,
-    span: number,
-    cos: number,
-    sin: number,
-  ): number => {
+  const stroke = (start: number, span: number, cos: number, sin: number): number => {
     const reach = clamp((along - start) * cos + aside * sin, 0, span);
     return length(along - start - reach * cos, aside - reach * sin);
   };
@@ -80,21 +64,12 @@ function outsideFlake(along: number, aside: number): number {
 export function makeFlake(): Image {
   const size = 64, data = new Uint8Array(size * size * 4), sixth = Math.PI / 3;
   for (let at = 0; at < size * size; at++) {
-    const x = (at % size + 0.5) * 2 / size - 1,
-      y = (Math.floor(at / size) + 0.5) * 2 / size - 1;
-    const turn = Math.atan2(x, y),
-      angle = Math.abs(turn - Math.round(turn / sixth) * sixth);
+    const x = (at % size + 0.5) * 2 / size - 1, y = (Math.floor(at / size) + 0.5) * 2 / size - 1;
+    const turn = Math.atan2(x, y), angle = Math.abs(turn - Math.round(turn / sixth) * sixth);
     const radius = length(x, y);
-    const distance = outsideFlake(
-      radius * Math.cos(angle),
-      radius * Math.sin(angle),
-    );
-    const rim = smoothstep(-0.07, 0, distance),
-      alpha = smoothstep(0.02, -0.02, distance);
-    data.set(
-      [255 - 18 * rim, 255 - 10 * rim, 255, 255 * alpha].map(Math.round),
-      at * 4,
-    );
+    const distance = outsideFlake(radius * Math.cos(angle), radius * Math.sin(angle));
+    const rim = smoothstep(-0.07, 0, distance), alpha = smoothstep(0.02, -0.02, distance);
+    data.set([255 - 18 * rim, 255 - 10 * rim, 255, 255 * alpha].map(Math.round), at * 4);
   }
   return { width: size, height: size, data };
 }
