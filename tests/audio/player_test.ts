@@ -5,13 +5,7 @@ import { join } from "node:path";
 import { openPlayer } from "../../src/audio/player.ts";
 import { synthesise } from "../../src/audio/synth.ts";
 import { encodeWav } from "../../src/audio/wav.ts";
-import {
-  assertSameBytes,
-  run,
-  start,
-  succeeded,
-  testInFolder,
-} from "../cli/support.ts";
+import { assertSameBytes, run, start, succeeded, testInFolder } from "../cli/support.ts";
 import { findProgram, lacksProgram } from "../support/needs.ts";
 import { until } from "../terminal/until.ts";
 
@@ -37,9 +31,7 @@ function testWithPlayers(name, scripts, body, skip = ignore) {
     for (const [key] of before) Deno.env.delete(key);
     Deno.env.set("PATH", folder);
     const read = (file) =>
-      existsSync(join(folder, file))
-        ? Deno.readFileSync(join(folder, file))
-        : new Uint8Array();
+      existsSync(join(folder, file)) ? Deno.readFileSync(join(folder, file)) : new Uint8Array();
     const text = (file) => new TextDecoder().decode(read(file)).trim();
     const playing = () => {
       try {

@@ -58,8 +58,7 @@ Deno.test("the samples hold the pitches and lengths of Jingle Bells", () => {
 
 Deno.test("a note is a bell's: struck, dying away, with a partial between the harmonics", () => {
   const start = 24 * EIGHTH, pitch = hertzOf(76);
-  const level = (ratio, seconds) =>
-    amplitude(pitch * ratio, start + seconds * SAMPLE_RATE, 4410);
+  const level = (ratio, seconds) => amplitude(pitch * ratio, start + seconds * SAMPLE_RATE, 4410);
   assert.ok(level(1, 0) > 2 * level(1, 0.5) && level(1, 0.5) > 2 * level(1, 1));
   assert.ok(level(2.76, 0) > 10 * level(3, 0));
   assert.ok(

@@ -1,10 +1,6 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
-import {
-  cellHeight,
-  GROUND_METHODS,
-  groundHeight,
-} from "../../src/scene/ground.ts";
+import { cellHeight, GROUND_METHODS, groundHeight } from "../../src/scene/ground.ts";
 import { drawnHeight, near, site } from "./sites.ts";
 
 const WORKED = [1.25, 0.15, 0, 0.5];
@@ -35,9 +31,7 @@ Deno.test("distance gives 0.793 of level ground at a corner", () => {
 Deno.test("bilinear equals climbing each edge's slope from its lower end", () => {
   const random = seededRandom(1);
   const climb = (from, to, s, at) =>
-    from <= to
-      ? from + (to - from) / (2 * s) * (s + at)
-      : to + (from - to) / (2 * s) * (s - at);
+    from <= to ? from + (to - from) / (2 * s) * (s + at) : to + (from - to) / (2 * s) * (s - at);
   for (let trial = 0; trial < 2000; trial++) {
     const [y1, y2, y3, y4] = [0, 0, 0, 0].map(() => random() * 2000 - 1000);
     const s = 0.1 + random() * 20,

@@ -39,8 +39,7 @@ async function withSession({ options = {}, drawMs = 0, host = {} }, body) {
   });
   const running = session.run();
   const press = (command) => session.act({ kind: "command", command });
-  const ticks = (count, from = log.ticks) =>
-    until(() => log.ticks >= from + count);
+  const ticks = (count, from = log.ticks) => until(() => log.ticks >= from + count);
   try {
     await until(() => log.hud);
     await body({ session, renderer, display, log, press, ticks });
@@ -171,8 +170,7 @@ Deno.test("the minimap marks the camera's place and heading", async () => {
           found.push(at);
         }
       }
-      const mean = (of) =>
-        found.reduce((sum, at) => sum + of(at), 0) / found.length;
+      const mean = (of) => found.reduce((sum, at) => sum + of(at), 0) / found.length;
       return [mean((at) => at % 80), mean((at) => Math.floor(at / 80))];
     };
     const map = centreOf((r, g, b) => r !== 128 || g !== 128 || b !== 128);

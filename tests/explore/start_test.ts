@@ -1,15 +1,7 @@
 import assert from "node:assert/strict";
 import { startView } from "../../src/explore/start.ts";
 import { InputError } from "../../src/math/errors.ts";
-import {
-  awkwardSites,
-  caveSite,
-  drawnHeight,
-  explore,
-  near,
-  randomCave,
-  site,
-} from "./sites.ts";
+import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } from "./sites.ts";
 
 const SITES = awkwardSites();
 
@@ -161,8 +153,7 @@ Deno.test("goto centres a place, or says that it is off the map", () => {
     );
     near(Math.hypot(x, y), 0, 1e-3);
   }
-  const { col, row } =
-    startView(map, { goto: [1100, 400], view: "walk" }).camera;
+  const { col, row } = startView(map, { goto: [1100, 400], view: "walk" }).camera;
   assert.deepEqual([col, row], [1100, 400]);
   assert.throws(() => startView(map, { goto: [20, 400] }), InputError);
 });
@@ -171,8 +162,7 @@ Deno.test("an orbit circles and zooms about a point that stays in the middle", (
   const { explorer, hold, press, run } = explore(SITES.flat, {
     goto: [10, 25],
   });
-  const middle = () =>
-    project(SITES.flat.terrain, explorer.view, 1, [10, 25, 5]);
+  const middle = () => project(SITES.flat.terrain, explorer.view, 1, [10, 25, 5]);
   const distance = middle()[2];
   hold("turnRight");
   run(40);

@@ -1,13 +1,6 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
-import {
-  caveSite,
-  drawnHeight,
-  explore,
-  near,
-  randomCave,
-  site,
-} from "./sites.ts";
+import { caveSite, drawnHeight, explore, near, randomCave, site } from "./sites.ts";
 
 const plain = site(201, 201, () => 10);
 const walkingAt = (col, row, heading) => ({

@@ -1,22 +1,10 @@
 import assert from "node:assert/strict";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import {
-  pgm,
-  readPng,
-  ridgewalk,
-  succeeded,
-  testInFolder,
-} from "../cli/support.ts";
+import { pgm, readPng, ridgewalk, succeeded, testInFolder } from "../cli/support.ts";
 import { lacksProgram } from "../support/needs.ts";
 import { sleep, until } from "../terminal/until.ts";
-import {
-  canvasBytes,
-  shown,
-  statusMatching,
-  withPage,
-  withProgram,
-} from "./support.ts";
+import { canvasBytes, shown, statusMatching, withPage, withProgram } from "./support.ts";
 
 const ignore = lacksProgram("chromium");
 const SCENE = [

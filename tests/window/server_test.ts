@@ -147,14 +147,9 @@ testInFolder("with no browser that works, the address is given", (folder) => {
   fakeBrowser(folder, "chromium", 1);
   fakeBrowser(folder, "xdg-open", 3);
   return withProgram(["hill.pgm"], folder, async (program) => {
-    await until(() =>
-      program.stderr.includes(`No browser opened. Open ${program.url} `)
-    );
-    const argsOf = (name) =>
-      Deno.readTextFileSync(join(folder, `${name}.args`));
-    await until(() =>
-      [...Deno.readDirSync(folder)].some(({ name }) => name === "xdg-open.args")
-    );
+    await until(() => program.stderr.includes(`No browser opened. Open ${program.url} `));
+    const argsOf = (name) => Deno.readTextFileSync(join(folder, `${name}.args`));
+    await until(() => [...Deno.readDirSync(folder)].some(({ name }) => name === "xdg-open.args"));
     assert.ok(argsOf("chromium").startsWith(`--app=${program.url} `));
     assert.equal(argsOf("chromium").includes("--no-sandbox"), Deno.uid() === 0);
     assert.equal(argsOf("xdg-open"), `${program.url}\n`);

@@ -19,8 +19,7 @@ export async function withProgram(args, folder, body, env) {
     collect("stderr"),
   ])
     .then(([{ code }]) => Object.assign(program, { code, running: false }));
-  program.end = () =>
-    until(() => !program.running && program, () => "the program to end");
+  program.end = () => until(() => !program.running && program, () => "the program to end");
   try {
     await until(() => program.stdout.includes("\n") || !program.running);
     program.url = program.stdout.trim();
@@ -63,8 +62,7 @@ export async function withPage(body, viewport = { width: 320, height: 200 }) {
   }
 }
 
-export const shown = (page) =>
-  page.waitForSelector("#cover", { state: "hidden" });
+export const shown = (page) => page.waitForSelector("#cover", { state: "hidden" });
 
 export function statusMatching(page, pattern) {
   const status = () => page.textContent("#status");
