@@ -34,6 +34,9 @@ export type Job =
     readonly right: number;
   };
 
+/** A worker's answer: the milliseconds that a job took, or why it failed. */
+export type Reply = number | string;
+
 /** One thread's state, and the work it can do: the same in a worker and on the calling thread. */
 export class Hand {
   #world!: World;

@@ -1,4 +1,4 @@
-import { Hand, type Job, type Notice } from "./jobs.ts";
+import { Hand, type Job, type Notice, type Reply } from "./jobs.ts";
 
 interface Waiting {
   resolve(milliseconds: number): void;
@@ -21,17 +21,20 @@ export class Pool {
 
   constructor(workers: number, onFailure?: (error: Error) => void) {
     this.size = Math.max(1, workers);
+    const fail = (reason: string): void => {
+      if (this.#ended) return;
+      const error = new Error(`A drawing thread failed: ${reason}`);
+      this.#end(error);
+      onFailure?.(error);
+    };
     for (let thread = 0; thread < workers; thread++) {
       const worker = new Worker(WORKER_URL, { type: "module" });
       const waiting: Waiting[] = [];
-      worker.onmessage = (event: MessageEvent<number>): void =>
-        waiting.shift()?.resolve(event.data);
+      worker.onmessage = ({ data }: MessageEvent<Reply>): void =>
+        typeof data === "string" ? fail(data) : waiting.shift()?.resolve(data);
       worker.onerror = (event: ErrorEvent): void => {
         event.preventDefault();
-        if (this.#ended) return;
-        const error = new Error(`A drawing thread failed: ${event.message ?? "it did not load"}`);
-        this.#end(error);
-        onFailure?.(error);
+        fail(event.message ?? "it did not load");
       };
       this.#workers.push(worker);
       this.#waiting.push(waiting);

@@ -3,15 +3,20 @@
  *
  * @module
  */
-import { Hand, type Job, type Notice } from "./jobs.ts";
+import { Hand, type Job, type Notice, type Reply } from "./jobs.ts";
 
 const scope = globalThis as unknown as {
   onmessage: (event: MessageEvent<Notice | Job>) => void;
-  postMessage(milliseconds: number): void;
+  postMessage(reply: Reply): void;
 };
 
 const hand = new Hand();
 scope.onmessage = (event: MessageEvent<Notice | Job>): void => {
-  const milliseconds = hand.take(event.data);
-  if (milliseconds !== null) scope.postMessage(milliseconds);
+  try {
+    const milliseconds = hand.take(event.data);
+    if (milliseconds !== null) scope.postMessage(milliseconds);
+  } catch (error) {
+    // Left uncaught, it would be printed over the user's screen with its stack.
+    scope.postMessage(error instanceof Error ? error.message : String(error));
+  }
 };
