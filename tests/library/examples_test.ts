@@ -42,6 +42,7 @@ Deno.test("the examples in doc comments and in the manual run", async () => {
     "--no-check",
     "--doc",
     ...sources,
+    "README.md",
     "docs/library.md",
     "docs/testing.md",
   );
