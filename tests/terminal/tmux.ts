@@ -89,7 +89,9 @@ class Pane {
 export async function withShell(columns, rows, use) {
   const pane = new Pane(await Deno.makeTempDir({ prefix: "rw" }));
   const path = dirname(Deno.execPath()) + delimiter + Deno.env.get("PATH");
-  const shell = `exec env PATH=${quoted(path)} PS1='$ ' HISTFILE= bash --norc --noprofile`;
+  // The task that runs the tests leaves INIT_CWD set, and a task within would keep it.
+  const settings = `-u INIT_CWD PATH=${quoted(path)} PS1='$ ' HISTFILE=`;
+  const shell = `exec env ${settings} bash --norc --noprofile`;
   try {
     await pane.tmux(
       "new-session",
