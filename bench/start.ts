@@ -30,13 +30,11 @@ async function run(args: string[], settle: number): Promise<Run> {
   let pid = "", tail = "", megabytes = NaN, turning: ReturnType<typeof setInterval> | undefined;
   const frames: number[] = [];
   for await (const chunk of child.stdout.pipeThrough(new TextDecoderStream())) {
-    const text = tail + chunk,
-      isNew = (mark: string): boolean =>
-        text.includes(mark, Math.max(0, tail.length - mark.length + 1));
+    const text = tail + chunk;
+    const count = (mark: string): number => text.split(mark).length - tail.split(mark).length;
     pid ||= /pid=(\d+)\./.exec(text)?.[1] ?? "";
-    if (isNew("\x1b[c")) type("\x1b[?62c");
-    if (isNew("\x1b[5n")) type("\x1b[0n");
-    if (isNew("\x1b[?2026l")) frames.push(performance.now());
+    type("\x1b[?62c".repeat(count("\x1b[c")) + "\x1b[0n".repeat(count("\x1b[5n")));
+    for (let n = count("\x1b[?2026l"); n > 0; n--) frames.push(performance.now());
     tail = text.slice(-16);
     if (frames.length === 0 || turning !== undefined) continue;
     turning = setInterval(() => type("d"), 40);
@@ -60,9 +58,9 @@ function report(title: string, { firstFrame, fps, megabytes }: Run, aim: string)
 
 console.log(`${"".padEnd(24)}  first s      fps       MB   aim`);
 const valley: Run[] = [];
-for (let round = 0; round < 3; round++) valley.push(await run([], SETTLE_MS / 2));
+for (let round = 0; round < 5; round++) valley.push(await run([], SETTLE_MS / 2));
 valley.sort((a, b) => a.firstFrame - b.firstFrame);
-report("valley (middle of 3)", valley[1], "1 s, 30 fps, 300 MB");
+report("valley (middle of 5)", valley[2], "1 s, 30 fps, 300 MB");
 report("cave", await run(["--cave"], SETTLE_MS / 2), "30 fps");
 for (
   const [name, title, aim] of [

@@ -43,6 +43,15 @@ function paint(
   }
 }
 
+/** `paint` for bytes that need no scaling: most textures, and all that load at every start. */
+function paintBytes(bands: number, samples: Samples, start: number, out: Int32Array): void {
+  const next = bands < 3 ? 0 : 1, alpha = bands - 1, opaque = bands % 2 === 0 ? 0 : 255;
+  for (let to = 0, at = start; to < out.length; to++, at += bands) {
+    out[to] = samples[at] | samples[at + next] << 8 | samples[at + 2 * next] << 16 |
+      (samples[at + alpha] | opaque) << 24;
+  }
+}
+
 /** Which of `kept` pixels each of `length` falls in (−1 if skipped), and how many fall in each. */
 function shareOut(length: number, kept: number): { targets: Int32Array; taps: Uint8Array } {
   const skip = Math.ceil(Math.ceil(length / kept) / MOST_TAPS);
@@ -59,10 +68,12 @@ export async function readPicture(raster: Raster, maxSize: number): Promise<Imag
   const data = new Uint8Array(width * height * 4);
   const northUp = (row: number): number => raster.southUp ? raster.height - 1 - row : row;
   if (factor === 1) {
-    const pixels = new Uint8ClampedArray(data.buffer);
+    const pixels = new Uint8ClampedArray(data.buffer), packed = new Int32Array(data.buffer);
     await scan(raster, wholeArea(raster), (samples, start, count, col, row): void => {
-      const to = (northUp(row) * width + col) * 4;
-      paint(raster, tones, samples, start, pixels.subarray(to, to + count * 4));
+      const to = northUp(row) * width + col;
+      if (raster.white === 255 && samples instanceof Uint8Array) {
+        paintBytes(raster.bands, samples, start, packed.subarray(to, to + count));
+      } else paint(raster, tones, samples, start, pixels.subarray(to * 4, (to + count) * 4));
     });
     return { width, height, data };
   }

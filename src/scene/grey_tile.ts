@@ -53,11 +53,12 @@ function packRow(
   texels: Int32Array,
   start: number,
 ): void {
-  const strip = stripLength(size);
+  const strip = stripLength(size), last = size - 1;
   let left = grey[row] | grey[below] << 8;
-  for (let x = 0; x < size; x++) {
-    const next = (x + 1 & size - 1) * gap, right = grey[row + next] | grey[below + next] << 8;
-    texels[start + (x >> 3) * strip + (x & 7)] = left | right << 16;
+  for (let x = 0; x < size; x = x + 1 | 0) {
+    const next = Math.imul(x + 1 & last, gap);
+    const right = grey[row + next | 0] | grey[below + next | 0] << 8;
+    texels[start + Math.imul(x >> 3, strip) + (x & 7) | 0] = left | right << 16;
     left = right;
   }
 }
