@@ -65,10 +65,16 @@ async function inWindow<Result>(
 async function measure(run: WindowRun, first: Shown): Promise<string[]> {
   await sleep(SETTLE_MS);
   const from = await nextCount(run);
-  await sleep(MEASURE_MS);
-  const to = await nextCount(run);
+  const seen: Shown[] = [];
+  let to = from;
+  while (to.at - from.at < MEASURE_MS) {
+    to = await nextCount(run);
+    seen.push(run.shown()!);
+  }
+  seen.sort((a: Shown, b: Shown): number => a.width - b.width);
   const fps = (to.frames - from.frames) * 1000 / (to.at - from.at);
-  const sizes = [first, run.shown()!].map(({ width, height }: Shown) => `${width}×${height}`);
+  const sizes = [first, seen[seen.length >> 1], seen[0], seen.at(-1)!]
+    .map(({ width, height }: Shown): string => `${width}×${height}`);
   return [fps.toFixed(1), "30", ...sizes];
 }
 
@@ -80,7 +86,7 @@ if (findProgram("chromium") === undefined) console.log("The window's benchmark n
 else {
   // A trial window shows how much of its height the browser keeps for itself.
   const border = 720 - await inWindow(["--still"], 720, (_, first: Shown): number => first.height);
-  printRow("Window", ["fps", "target", "window", "drawn at"]);
+  printRow("Window", ["fps", "target", "window", "drawn at", "least", "most"]);
   for (const [name, flags] of Object.entries(CASES)) {
     printRow(name, await inWindow(flags, 720 + border, measure));
   }
