@@ -1,7 +1,7 @@
 // Ridgewalk against OpenGL on Mesa's llvmpipe, at 1280×720 on every core, over the same views.
 // Pictures of each path's first view go to bench/out: Ridgewalk on the left, llvmpipe on the right.
 //
-//   deno run -A --config tests/deno.json bench/llvmpipe.ts [--quick] [MAP...] [PATH...]
+//   deno task bench llvmpipe [--quick] [MAP...] [PATH...]
 import { join } from "node:path";
 import type { Frame } from "../src/frame/frame.ts";
 import { defaultThreads, Renderer } from "../src/frame/renderer.ts";

@@ -126,8 +126,11 @@ export function frameMap(land: Land, fov: number, aspect: number, water: number 
     zs.push(level * cosP + up * sinP);
   };
   const base = min - BASE_DEPTH * land.side / zScale;
-  for (const tile of land.tiles) {
-    for (const alt of [base, Math.max(tile.top, water ?? -Infinity)]) {
+  const { west, east, north, south } = land;
+  // Water fills the map's whole rectangle, voids too.
+  const sea = water !== null && water > base ? [{ west, east, north, south, top: water }] : [];
+  for (const tile of [...land.tiles, ...sea]) {
+    for (const alt of [base, tile.top]) {
       add(tile.west, tile.north, alt);
       add(tile.east, tile.north, alt);
       add(tile.west, tile.south, alt);

@@ -1,6 +1,6 @@
 // The passes that decide what each pixel shows. They write depth and stencil, and no colour.
 import type { DepthPass } from "../raster/depth_pass.ts";
-import { blockSides } from "../scene/block.ts";
+import { blockSides, drawWaterSides } from "../scene/block.ts";
 import { MeshWalker, type Walk } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
 import { GROUND, SKY, WATER } from "../scene/tags.ts";
@@ -53,6 +53,7 @@ export function drawTerrain(shot: Shot, pass: DepthPass, samples: number): void 
     const { base } = world.extent;
     const sides = blockSides(world.terrain, walker, pass, base, walk.level);
     walker.walk(lens, { ...walk, side: 0, skirt: base }, sides);
+    if (walk.level > base) drawWaterSides(world.terrain, walker, pass, base, walk.level);
   }
   pass.tag = GROUND;
   walker.walk(lens, walk, view.wireframe ? (a, b, c) => pass.outline(a, b, c, samples) : null);

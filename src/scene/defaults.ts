@@ -1,32 +1,30 @@
 import { roughly } from "./measure.ts";
 import type { WorldSource } from "./source.ts";
-import { type Defaults, extentOf, type Terrain } from "./terrain.ts";
+import { type Defaults, extentOf, heightQuantile, type Terrain } from "./terrain.ts";
 
 /** Up to this cell size in metres, the walker is a person. */
 const HUMAN_CELL = 5, HUMAN_EYE = 1.7;
 
-/** The height that a tenth of the ground lies at or below. */
-function lowestTenth({ heights }: Terrain): number {
-  // An odd gap doesn't keep landing in the same columns of a map whose width is a power of two.
-  const gap = Math.floor(heights.length / 20000) | 1;
-  const some: number[] = [];
-  for (let at = 0; at < heights.length; at += gap) {
-    if (!Number.isNaN(heights[at])) some.push(heights[at]);
-  }
-  return Float32Array.from(some).sort()[Math.floor(some.length / 10)];
+function hasUnits({ options, grid }: WorldSource): boolean {
+  return options.heights !== undefined || grid.metresPerValue !== null;
+}
+
+/** The level of a map's own sea, whatever `--water` says; null if it has none. */
+export function seaLevel(source: WorldSource, terrain: Terrain): number | null {
+  if (source.cave) return null;
+  if (hasUnits(source)) return terrain.min <= 0 && terrain.max > 0 ? 0 : null;
+  const tenth = heightQuantile(terrain, 0.1);
+  return tenth < terrain.max ? roughly(tenth, 7) : null;
 }
 
 function waterLevel(source: WorldSource, terrain: Terrain, notes: string[]): number | null {
-  const { water, heights } = source.options;
+  const { water } = source.options;
   if (water === "off" || source.cave) return null;
   if (water !== undefined) return water;
-  if (heights || source.grid.metresPerValue !== null) {
-    return terrain.min <= 0 && terrain.max > 0 ? 0 : null;
+  const level = seaLevel(source, terrain);
+  if (level !== null && !hasUnits(source)) {
+    notes.push(`Water covers the lowest ground, up to ${level}; --water off drains it.`);
   }
-  const tenth = lowestTenth(terrain);
-  if (!(tenth < terrain.max)) return null;
-  const level = roughly(tenth, 7);
-  notes.push(`Water covers the lowest ground, up to ${level}; --water off drains it.`);
   return level;
 }
 

@@ -50,8 +50,8 @@ function greatestTwist({ width, zScale }: Terrain, surfaces: readonly Float32Arr
   return worst * zScale / 4;
 }
 
-/** A block's own errors before they are coded: its centre's, then north, west, south, east. */
-const STRAY = new Float64Array(5);
+/** A block's centre, then north, west, south and east: their heights, and the mesh's without them. */
+const TRUE = new Float64Array(5), DRAWN = new Float64Array(5);
 
 /** Raises the codes of one row of blocks to their own errors on a surface. */
 function measureRow(
@@ -61,6 +61,7 @@ function measureRow(
   y: number,
   codes: Uint8Array,
   zero: number,
+  sea: number,
 ): void {
   const { width, height, zScale } = terrain, { dx, dy } = extentOf(terrain);
   // Blocks that overhang the map are squashed onto its edge, which moves their middles.
@@ -81,11 +82,16 @@ function measureRow(
       drawn = s + t <= 1 ? nw + (ne - nw) * s + (sw - nw) * t : se + (sw - se) * (1 - s) +
         (ne - se) * (1 - t);
     }
-    STRAY[0] = Math.abs(c - drawn);
-    STRAY[1] = Math.abs(n - nw - (ne - nw) * s);
-    STRAY[2] = Math.abs(w - nw - (sw - nw) * t);
-    STRAY[3] = Math.abs(so - sw - (se - sw) * s);
-    STRAY[4] = Math.abs(e - ne - (se - ne) * t);
+    TRUE[0] = c;
+    TRUE[1] = n;
+    TRUE[2] = w;
+    TRUE[3] = so;
+    TRUE[4] = e;
+    DRAWN[0] = drawn;
+    DRAWN[1] = nw + (ne - nw) * s;
+    DRAWN[2] = nw + (sw - nw) * t;
+    DRAWN[3] = sw + (se - sw) * s;
+    DRAWN[4] = ne + (se - ne) * t;
     // The finest cells are all split one way, which takes both side vertices in two quarters.
     const flipNw = finest ? Math.abs(nw + c - n - w) / 2 : 0;
     const flipSe = finest ? Math.abs(se + c - so - e) / 2 : 0;
@@ -97,7 +103,10 @@ function measureRow(
     if (allVoid) continue;
     for (let vertex = 0; vertex < 5; vertex++) {
       const flip = vertex === 0 ? 0 : vertex < 3 ? flipNw : flipSe;
-      const error = (STRAY[vertex] < flip ? flip : STRAY[vertex]) * scale;
+      const stray = Math.abs(TRUE[vertex] - DRAWN[vertex]);
+      let error = (stray < flip ? flip : stray) * scale;
+      // On a low coast, a slight error in height moves the shoreline a long way.
+      if (TRUE[vertex] > sea !== DRAWN[vertex] > sea && error < outline) error = outline;
       // Beside a void it is the outline that strays.
       const code = Math.min(topOf(error === error ? error : outline) - zero, 255);
       const slot = vertex < 3 ? at + vertex : vertex === 3 ? at + perRow + 1 : at + 5;
@@ -125,9 +134,13 @@ function raiseCentres({ start, perRow }: TreeLevel, y: number, codes: Uint8Array
   }
 }
 
-/** One tree for all of `surfaces`, so that they share a triangulation. */
-export function buildDetailTree(terrain: Terrain, surfaces: readonly Float32Array[]): DetailTree {
-  const { width, height, step } = terrain;
+/** One tree for all of `surfaces`, so that they share a triangulation. It keeps the `sea`'s coast. */
+export function buildDetailTree(
+  terrain: Terrain,
+  surfaces: readonly Float32Array[],
+  sea: number | null,
+): DetailTree {
+  const { width, height, step } = terrain, coast = Math.fround(sea ?? Infinity);
   const blocks = (cells: number, half: number): number => Math.ceil(cells / (2 * half));
   const levels: TreeLevel[] = [];
   let length = 0;
@@ -152,7 +165,7 @@ export function buildDetailTree(terrain: Terrain, surfaces: readonly Float32Arra
     if (half < 1) return;
     const rows = blocks(height - 1, half);
     for (const heights of surfaces) {
-      for (let y = 0; y < rows; y++) measureRow(terrain, heights, level, y, codes, zero);
+      for (let y = 0; y < rows; y++) measureRow(terrain, heights, level, y, codes, zero, coast);
     }
     if (finer?.half >= 1) {
       for (let y = 0; y < blocks(height - 1, finer.half); y++) raiseSides(level, finer, y, codes);

@@ -4,6 +4,7 @@ import { linear } from "./colour.ts";
 import { levelFor } from "./colour_map.ts";
 import { type GreyTile, sampleGreyRun } from "./grey_tile.ts";
 import type { SurfaceRow } from "./surface_row.ts";
+import { extentOf, heightQuantile, type Terrain } from "./terrain.ts";
 import type { World } from "./world.ts";
 
 const SAND = 0, LUSH = 4, DRY = 8, FOREST = 12, HEATH = 16, ROCK = 20, STONE = 24, SNOW = 28;
@@ -45,6 +46,21 @@ const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32
 const BELTS = new Float64Array(6);
 const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
 
+/** The height at which the land begins, and how far it rises from there. */
+function landOf(terrain: Terrain): { foot: number; range: number } {
+  const foot = terrain.min < 0 && terrain.max > 0 ? 0 : terrain.min;
+  const least = extentOf(terrain).side / terrain.zScale / 1000;
+  return { foot, range: Math.max(terrain.max - foot, least) };
+}
+
+/** High enough to leave low hills green, where heights are real, and a plateau mostly bare. */
+export function snowLineOf(terrain: Terrain, metresPerUnit: number | null): number {
+  const { foot, range } = landOf(terrain);
+  const real = metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0;
+  const scarce = (heightQuantile(terrain, 0.8) - foot) * 1.12;
+  return foot + clamp(Math.max(real, scarce), range * 0.54, range * 1.5);
+}
+
 /** Fills a row with a texture that is `tiles` times smaller than the map, turned a little. */
 function layNoise(
   world: World,
@@ -65,11 +81,8 @@ function layNoise(
 
 /** Colours a measured row, and roughens its slopes where the cover is rough. */
 export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
-  const { terrain, extent, metresPerUnit, options: { winter } } = world;
-  const foot = terrain.min < 0 && terrain.max > 0 ? 0 : terrain.min;
-  const range = Math.max(terrain.max - foot, extent.side / terrain.zScale / 1000);
-  const realLine = metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0;
-  const snowLine = clamp(realLine, range * 0.54, range * 1.5);
+  const { terrain, extent, options: { winter } } = world;
+  const { foot, range } = landOf(terrain), snowLine = world.snowLine - foot;
   const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);
   BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.45 : 1.08, winter ? 1 : 9]);
   COVERS.set(winter ? WINTER : SUMMER);

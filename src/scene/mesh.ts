@@ -143,7 +143,6 @@ export class MeshWalker {
     if (skirt !== null) {
       if (squares.rim[square] === 0) return true;
       low = skirt;
-      if (water > high) high = water;
     }
     const i1 = Math.min(i0 + size, STATE[LAST_I]), j1 = Math.min(j0 + size, STATE[LAST_J]);
     for (let corner = 0; corner < 8; corner++) {

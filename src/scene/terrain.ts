@@ -61,6 +61,17 @@ export function extentOf(terrain: Terrain): Extent {
   return { dx, dy, sizeX, sizeY, side, base: terrain.min - 0.03 * side / terrain.zScale };
 }
 
+/** The height that about this share of the ground lies at or below. */
+export function heightQuantile({ heights }: Terrain, share: number): number {
+  // An odd gap doesn't keep landing in the same columns of a map whose width is a power of two.
+  const gap = Math.floor(heights.length / 20000) | 1;
+  const some: number[] = [];
+  for (let at = 0; at < heights.length; at += gap) {
+    if (!Number.isNaN(heights[at])) some.push(heights[at]);
+  }
+  return Float32Array.from(some).sort()[Math.floor(some.length * share)];
+}
+
 /** A grid's value between its samples, at (i, j) brought within its edges. */
 export function bilinear(
   values: Float32Array,

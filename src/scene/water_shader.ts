@@ -1,7 +1,7 @@
 // Water is its bed, seen through its own colour, under the mirror image. The first two change slowly
 // and are worked out at posts along the row. The mirror is half as wide as the picture; ripples move
 // it up and down only, so columns stay independent.
-import { clamp } from "../math/scalar.ts";
+import { clamp, smoothstep } from "../math/scalar.ts";
 import { encode, mix, pack } from "./colour.ts";
 import { levelFor, sampleColour } from "./colour_map.ts";
 import type { Daylight } from "./daylight.ts";
@@ -45,6 +45,10 @@ export class WaterShader {
   readonly #shot: Shot;
   readonly #mirror: Shot;
   readonly #level: number;
+  /** One over the depth, in height units, at which the bed is lost. */
+  readonly #perDepth: number;
+  /** The share of that depth which even the shallowest water counts as. */
+  readonly #leastUnder: number;
   readonly #rich: boolean;
   readonly #deep: number;
   readonly #shallow: number;
@@ -63,6 +67,11 @@ export class WaterShader {
     this.#shot = shot;
     this.#mirror = mirror;
     this.#level = level;
+    // Where most of a block's relief is under water, all of it shows through, with a tint.
+    const { terrain: { min, max, zScale }, tileSize } = shot.world;
+    const sunken = shot.view.block ? smoothstep(0.3, 0.5, (level - min) / (max - min || 1)) : 0;
+    this.#perDepth = 1 / Math.max(tileSize * CLEAR_DEPTH / zScale, (level - min) * 2 * sunken);
+    this.#leastUnder = 0.26 * sunken;
     this.#rich = shot.world.options.quality !== "plain";
     [this.#deep, this.#shallow] = waterColours(light);
     this.#glint = mix(pack(...light.glow), 0xffffff, 150);
@@ -118,7 +127,7 @@ export class WaterShader {
   #fillPosts(first: number, postBits: number, posts: number): void {
     const { world, lens, air, view } = this.#shot, { terrain, extent, waterTexture } = world;
     const { heights, width, height } = terrain, perI = 1 / extent.dx, perJ = 1 / extent.dy;
-    const perDepth = terrain.zScale / (world.tileSize * CLEAR_DEPTH), steep = Math.abs(lens.rayZ);
+    const perDepth = this.#perDepth, steep = Math.abs(lens.rayZ);
     const most = view.reflection && waterTexture === null ? 256 : 128;
     let knot = -1, fog = 0, deep = 0, reflect = 0;
     for (let post = 0; post < posts; post++) {
@@ -135,10 +144,12 @@ export class WaterShader {
       BODY[post] = waterTexture ? mix(this.#texel(x), air.haze[knot], fog) : deep;
       SHARE[post] = reflect;
       const i = (this.#x + this.#perX * x) * perI, j = (this.#y + this.#perY * x) * perJ;
-      if (view.wireframe || !(i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1)) continue;
+      const onMap = view.block || (i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1);
+      if (view.wireframe || !onMap) continue;
       const under = (this.#level - bilinear(heights, width, height, i, j)) * perDepth;
       // Open sea is stored as ground exactly at the level, and counts as deep.
-      if (under < 1 && under !== 0) this.#showBed(post, x, under > 0 ? under * 256 | 0 : 0, fog);
+      const murky = (under > 0 ? under : 0) + this.#leastUnder;
+      if (murky < 1 && (under > 0 || under < 0)) this.#showBed(post, x, murky * 256 | 0, fog);
     }
   }
 

@@ -1,9 +1,10 @@
 import { sharedFloats } from "../math/memory.ts";
 import { buildCave, type Cave } from "./cave.ts";
 import { type ColourMap, colourMapOf } from "./colour_map.ts";
-import { chooseDefaults } from "./defaults.ts";
+import { chooseDefaults, seaLevel } from "./defaults.ts";
 import { buildDetailTree, type DetailTree } from "./detail_tree.ts";
 import { type GreyTile, greyTileOf } from "./grey_tile.ts";
+import { snowLineOf } from "./land_cover.ts";
 import { measureTerrain } from "./measure.ts";
 import { planSnowfall, type Snowfall } from "./snowfall.ts";
 import type { SceneOptions, WorldSource } from "./source.ts";
@@ -20,8 +21,8 @@ export interface World {
   readonly tree: DetailTree;
   /** The heights that slopes are lit by: the terrain's, smoothed if they come in coarse steps. */
   readonly relief: Float32Array;
-  /** Whether heights are known to be metres above the sea, and how many there are in a unit. */
-  readonly metresPerUnit: number | null;
+  /** Where the natural colours put summer snow, in height units. */
+  readonly snowLine: number;
   /** The ground distance after which the close-up texture repeats. */
   readonly tileSize: number;
   readonly fileSize: readonly [number, number];
@@ -79,9 +80,9 @@ export function buildWorld(source: WorldSource): World {
     defaults,
     options,
     notes,
-    tree: buildDetailTree(terrain, surfaces),
+    tree: buildDetailTree(terrain, surfaces, seaLevel(source, terrain)),
     relief: reliefOf(source, terrain, extent),
-    metresPerUnit: options.heights ? null : source.grid.metresPerValue,
+    snowLine: snowLineOf(terrain, options.heights ? null : source.grid.metresPerValue),
     tileSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
     ground: greyTileOf(images.ground),

@@ -111,11 +111,6 @@ class Page {
       resume,
     });
     this.#session = session;
-    if (!CAN_SHARE) {
-      session.notice(
-        "This browser can't share memory, so it draws on one thread.",
-      );
-    }
     this.#reporter = setInterval(() => this.#report(), REPORT_MS);
     browser.addEventListener("pagehide", () => this.#report());
     session.run().catch((error) => this.#fail(error));

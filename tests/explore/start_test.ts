@@ -67,6 +67,15 @@ Deno.test("a map opens whole and large, from the south, at any aspect and field 
   }
 });
 
+Deno.test("the water around an island in a void is in frame too", () => {
+  const island = (i, j) => Math.hypot(i - 20, j - 20) < 8 ? i - 15 : NaN;
+  const map = site(65, 65, island, {}, { water: 0 }), view = startView(map, {}, 16 / 9);
+  for (const corner of [[0, 0], [0, 64], [64, 0], [64, 64]]) {
+    const [x, y, z] = project(map.terrain, view, 16 / 9, [...corner, 0]);
+    assert.ok(z > 0 && Math.abs(x) < 1 && Math.abs(y) < 1, `${corner} lands at ${[x, y]}`);
+  }
+});
+
 Deno.test("a walk starts on valid, dry ground", () => {
   for (const [name, map] of Object.entries(SITES)) {
     const { camera, block } = startView(map, { view: "walk" });

@@ -70,3 +70,12 @@ for (const [width, height] of [[1, 1], [1, 9], [300, 1], [2, 2], [16, 16]]) {
     assert.ok(frame.data[161] > 40, "the ground is lit");
   });
 }
+
+Deno.test("the snow line lies at 54% of a mountain, above a plateau, and never under 2100 m", () => {
+  const snowLine = (at: (col: number, row: number) => number) =>
+    worldOf(gridOf(101, 101, at, { cellSize: [100, 100] })).snowLine;
+  const peak = (col: number, row: number) => Math.max(1 - Math.hypot(col - 50, row - 50) / 30, 0);
+  assert.ok(Math.abs(snowLine((col, row) => 1000 + 4000 * peak(col, row)) - 3160) < 1);
+  assert.ok(snowLine((col, row) => 4000 - 1000 * peak(col, row)) > 4000);
+  assert.equal(snowLine((col, row) => 100 + 1800 * peak(col, row)), 2100);
+});
