@@ -60,11 +60,7 @@ const scene = await loadMapNamed("valley"), world = buildWorld(scene.source);
 const paths = PATHS.map((path) => viewsOf(path, world, scene, VIEWS));
 const two = open(world, 2), one = open(world, 1);
 for (const renderer of [one, two]) {
-  await time(
-    renderer,
-    paths.flat().filter((_, k) => k % 3 === 0),
-    HD,
-  );
+  await time(renderer, paths.flat().filter((_, k) => k % 3 === 0), HD);
 }
 
 async function overPaths(measure: (views: View[]) => Promise<number>): Promise<number[]> {

@@ -21,11 +21,7 @@ const SCENES = {
   },
   cave: {
     file: "cave.bmp",
-    options: {
-      heights: [0, CAVE.top],
-      cellSize: [CAVE.cellSize, CAVE.cellSize],
-      detail: 1.5,
-    },
+    options: { heights: [0, CAVE.top], cellSize: [CAVE.cellSize, CAVE.cellSize], detail: 1.5 },
     camera: [194, 261, 5.7, 0, 5],
   },
 };
@@ -33,10 +29,7 @@ const SCENES = {
 /** Heights keep 14 of their 16 bits: steps of 9 cm, and a file a fifth smaller. */
 function encodeValley(): Promise<Uint8Array> {
   const { size, values } = makeValley(SEED);
-  const levels = Uint16Array.from(
-    values,
-    (metres) => 4 * Math.round(metres / VALLEY.top * 16383),
-  );
+  const levels = Uint16Array.from(values, (metres) => 4 * Math.round(metres / VALLEY.top * 16383));
   return encodeGreyPng(size, size, levels);
 }
 
@@ -58,9 +51,7 @@ const MAKERS: Record<string, () => Uint8Array | Promise<Uint8Array>> = {
 const known = Object.keys(MAKERS);
 for (const name of Deno.args.length > 0 ? Deno.args : known) {
   if (!known.includes(name)) {
-    console.error(
-      `There is no asset ${JSON.stringify(name)}. Choose from ${known.join(", ")}.`,
-    );
+    console.error(`There is no asset ${JSON.stringify(name)}. Choose from ${known.join(", ")}.`);
     Deno.exit(2);
   }
   const bytes = await MAKERS[name]();

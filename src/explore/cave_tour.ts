@@ -32,10 +32,7 @@ function exploreMaze(footing: Footing, start: Spot): Maze {
     for (
       const [i, j] of [[i0 + 1, j0], [i0 - 1, j0], [i0, j0 + 1], [i0, j0 - 1]]
     ) {
-      const spot = {
-        col: start.col + i * spacing,
-        row: start.row + j * spacing,
-      };
+      const spot = { col: start.col + i * spacing, row: start.row + j * spacing };
       const name = `${i},${j}`;
       const inside = footing.inside(spot);
       const fits = known.has(name) ||
@@ -93,21 +90,14 @@ function longestWay(maze: Maze): Spot[] {
 }
 
 function between(from: Spot, to: Spot, share: number): Spot {
-  return {
-    col: lerp(from.col, to.col, share),
-    row: lerp(from.row, to.row, share),
-  };
+  return { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
 }
 
 /** Rounds a way's corners, as far as the rock allows. */
 function relax(footing: Footing, way: Spot[], rounds: number): void {
   for (let round = 0; round < rounds; round++) {
     for (let at = 1; at < way.length - 1; at++) {
-      const spot = between(
-        way[at],
-        between(way[at - 1], way[at + 1], 0.5),
-        0.6,
-      );
+      const spot = between(way[at], between(way[at - 1], way[at + 1], 0.5), 0.6);
       const open = footing.room(spot) >= 0 &&
         footing.connects(way[at - 1], spot) &&
         footing.connects(spot, way[at + 1]);
@@ -123,15 +113,9 @@ function pace(footing: Footing, way: Spot[], frames: number): Spot[] {
   for (let at = 1; at < way.length; at++) {
     marks.push(marks[at - 1] + land.distance(way[at - 1], way[at]));
   }
-  const farthest = Math.max(
-    eyeHeight * land.terrain.zScale * frames / 6,
-    land.side / 2,
-  );
+  const farthest = Math.max(eyeHeight * land.terrain.zScale * frames / 6, land.side / 2);
   const total = Math.min(marks[way.length - 1], farthest);
-  const even = Array.from(
-    { length: frames },
-    (_, at) => clamp((at - 30) / (frames - 61), 0, 1),
-  );
+  const even = Array.from({ length: frames }, (_, at) => clamp((at - 30) / (frames - 61), 0, 1));
   let at = 0;
   return smoothed(even, 30, false).map((share): Spot => {
     while (at < way.length - 2 && marks[at + 1] < share * total) at++;
@@ -140,11 +124,7 @@ function pace(footing: Footing, way: Spot[], frames: number): Spot[] {
   });
 }
 
-export function caveTour(
-  footing: Footing,
-  start: Camera,
-  frames: number,
-): Camera[] {
+export function caveTour(footing: Footing, start: Camera, frames: number): Camera[] {
   const way = longestWay(exploreMaze(footing, start));
   relax(footing, way, 24);
   const spots = pace(footing, way, frames);
@@ -160,11 +140,7 @@ export function caveTour(
     return heading += turnBetween(heading, footing.land.bearing(spot, later));
   });
   const headings = smoothed(bearings, 40, false);
-  const alts = smoothed(
-    spots.map((spot) => footing.eye(spot, null)),
-    20,
-    false,
-  );
+  const alts = smoothed(spots.map((spot) => footing.eye(spot, null)), 20, false);
   return spots.map((spot, frame): Camera => ({
     ...spot,
     alt: fitUnderRoof(footing, spot, alts[frame]),

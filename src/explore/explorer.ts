@@ -105,11 +105,7 @@ export class Explorer {
     else this.rig.step(push, this.#look.water);
     const { camera, frame: _frame, block: _block, ...settings } = this.view;
     const view = this.rig.mode;
-    this.#recorder?.add(this.#steps, camera, {
-      view,
-      ...settings,
-      still: this.#still,
-    });
+    this.#recorder?.add(this.#steps, camera, { view, ...settings, still: this.#still });
   }
 
   #play(playback: Playback): void {
@@ -120,11 +116,7 @@ export class Explorer {
       this.#look = { ...this.#look, ...toggles };
       this.#still = this.#options.still || still === true;
     }
-    this.rig.place(
-      playback.cameraAt(this.#steps),
-      view ?? this.#options.view,
-      this.#look.water,
-    );
+    this.rig.place(playback.cameraAt(this.#steps), view ?? this.#options.view, this.#look.water);
     if (this.#steps >= playback.frames - 1) this.#playback = null;
   }
 

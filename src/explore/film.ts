@@ -14,19 +14,12 @@ export interface Film {
 }
 
 /** The path that the options ask to be played, if any. */
-export function pathToPlay(
-  site: Site,
-  options: ExploreOptions,
-): CameraPath | undefined {
+export function pathToPlay(site: Site, options: ExploreOptions): CameraPath | undefined {
   return options.path ?? (options.tour ? makeTour(site, options) : undefined);
 }
 
 /** `aspect` is the picture's width over its height, as it will be seen. */
-export function openFilm(
-  site: Site,
-  options: ExploreOptions,
-  aspect: number,
-): Film {
+export function openFilm(site: Site, options: ExploreOptions, aspect: number): Film {
   const path = pathToPlay(site, options);
   const playback = path && new Playback(path);
   const first = startView(site, { ...options, path }, aspect);

@@ -66,10 +66,7 @@ export class Footing {
     const girth = GIRTH * this.eyeHeight * zScale;
     let low = this.floor(spot, null), high = this.roof(spot);
     for (const [east, south] of AROUND) {
-      const near = {
-        col: spot.col + east * girth / cellX,
-        row: spot.row + south * girth / cellY,
-      };
+      const near = { col: spot.col + east * girth / cellX, row: spot.row + south * girth / cellY };
       low = Math.max(low, this.land.ground(near));
       high = Math.min(high, this.roof(near));
     }
@@ -83,11 +80,7 @@ export class Footing {
     if (!this.land.terrain.cave) return Infinity;
     const eye = floor + this.eyeHeight;
     const [low, high] = this.span(spot);
-    return Math.min(
-      this.roof(spot) - floor - HEADROOM * this.eyeHeight,
-      eye - low,
-      high - eye,
-    );
+    return Math.min(this.roof(spot) - floor - HEADROOM * this.eyeHeight, eye - low, high - eye);
   }
 
   /** The nearest place within the map's edge or, in a cave, within reach of its border wall. */
@@ -122,10 +115,7 @@ export class Footing {
         edge++
       ) {
         const share = (edge - start) / (end - start);
-        const at = {
-          col: lerp(from.col, to.col, share),
-          row: lerp(from.row, to.row, share),
-        };
+        const at = { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
         if (!(gap(at) >= least)) return false;
       }
     }
@@ -153,10 +143,7 @@ export class Footing {
           const gap = (cave?.ceiling[j * width + i] ?? Infinity) -
             heights[j * width + i];
           if (!(gap > widest || gap >= HEADROOM * this.eyeHeight)) continue;
-          const spot = this.inside({
-            col: col0 + i * stride,
-            row: row0 + j * stride,
-          });
+          const spot = this.inside({ col: col0 + i * stride, row: row0 + j * stride });
           if (gap > widest) [roomiest, widest] = [spot, gap];
           if (
             nearest &&

@@ -64,10 +64,7 @@ export class Land {
   }
 
   nearestInside({ col, row }: Spot): Spot {
-    return {
-      col: clamp(col, this.west, this.east),
-      row: clamp(row, this.north, this.south),
-    };
+    return { col: clamp(col, this.west, this.east), row: clamp(row, this.north, this.south) };
   }
 
   /** The place some ground units ahead and to the right, for one who faces `heading`. */
@@ -107,32 +104,20 @@ export class Land {
   /** The ground or the water, whichever is higher. A void counts as the lowest ground. */
   surface(spot: Spot, water: number | null): number {
     const ground = this.ground(spot);
-    return Math.max(
-      Number.isNaN(ground) ? this.terrain.min : ground,
-      water ?? -Infinity,
-    );
+    return Math.max(Number.isNaN(ground) ? this.terrain.min : ground, water ?? -Infinity);
   }
 
   /** The true slope in degrees, without exaggeration; NaN in a void. */
   slope(spot: Spot): number {
     const { stride, cellX, cellY, zScale, exaggeration } = this.terrain;
     const rise = (cols: number, rows: number, cell: number): number => {
-      const from = this.nearestInside({
-        col: spot.col - cols,
-        row: spot.row - rows,
-      });
-      const to = this.nearestInside({
-        col: spot.col + cols,
-        row: spot.row + rows,
-      });
+      const from = this.nearestInside({ col: spot.col - cols, row: spot.row - rows });
+      const to = this.nearestInside({ col: spot.col + cols, row: spot.row + rows });
       const run = (to.col - from.col + to.row - from.row) * cell;
       return (this.ground(to) - this.ground(from)) * zScale / exaggeration /
         run;
     };
-    return atan2Deg(
-      length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)),
-      1,
-    );
+    return atan2Deg(length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)), 1);
   }
 
   /** A coarse cover of all the valid ground: nothing in a tile rises above its top. */

@@ -45,12 +45,7 @@ function rateOutdoors(
 }
 
 /** Rates a line of sight in a cave by how far it goes. */
-function rateInCave(
-  footing: Footing,
-  from: Spot,
-  eye: number,
-  heading: number,
-): number {
+function rateInCave(footing: Footing, from: Spot, eye: number, heading: number): number {
   const { land } = footing;
   const unit = land.ahead(from, heading, land.side);
   let sample = 1;
@@ -66,11 +61,7 @@ function rateInCave(
   return 3 * sample / SAMPLES_PER_RAY;
 }
 
-function bestOutlook(
-  footing: Footing,
-  spot: Spot,
-  water: number | null,
-): Outlook {
+function bestOutlook(footing: Footing, spot: Spot, water: number | null): Outlook {
   const eye = footing.eye(spot, water);
   const rate = footing.land.terrain.cave ? rateInCave : rateOutdoors;
   const rays = Array.from(
@@ -87,11 +78,7 @@ function bestOutlook(
 }
 
 /** Stands as near to a place as a walker can, facing the best view from there. */
-export function standAt(
-  footing: Footing,
-  wanted: Spot,
-  water: number | null,
-): Camera {
+export function standAt(footing: Footing, wanted: Spot, water: number | null): Camera {
   const spot = footing.nearestStand(wanted);
   const { heading } = bestOutlook(footing, spot, water);
   const eye = footing.eye(spot, water);

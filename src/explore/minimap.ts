@@ -26,12 +26,7 @@ const BORDER: Colour = [8, 8, 10];
 const SIGHT: Colour = [255, 236, 80];
 const MARKER: Colour = [255, 24, 24];
 
-function colourAt(
-  land: Land,
-  spot: Spot,
-  water: number | null,
-  pixel: number,
-): Colour {
+function colourAt(land: Land, spot: Spot, water: number | null, pixel: number): Colour {
   const { heights, min, max, cave, zScale, cellX } = land.terrain;
   const at = land.sampleAt(spot), height = heights[at];
   if (Number.isNaN(height) || cave && cave.ceiling[at] <= height) return SOLID;
@@ -40,28 +35,15 @@ function colourAt(
   // Light from the north-west, as on printed maps.
   const reach = Math.max(pixel, land.terrain.stride);
   const before = heights[land.sampleAt({ col: spot.col - reach, row: spot.row - reach })];
-  const light = clamp(
-    1 + 0.6 * ((height - before) * zScale / (reach * cellX) || 0),
-    0.55,
-    1.2,
-  );
+  const light = clamp(1 + 0.6 * ((height - before) * zScale / (reach * cellX) || 0), 0.55, 1.2);
   const level = ((height - min) / (max - min) || 0) * (HEIGHT_TINTS.length - 1);
   const low = clamp(Math.floor(level), 0, HEIGHT_TINTS.length - 2);
   const channel = (c: number): number =>
-    Math.min(
-      light * lerp(HEIGHT_TINTS[low][c], HEIGHT_TINTS[low + 1][c], level - low),
-      255,
-    );
+    Math.min(light * lerp(HEIGHT_TINTS[low][c], HEIGHT_TINTS[low + 1][c], level - low), 255);
   return [channel(0), channel(1), channel(2)];
 }
 
-function paint(
-  image: Image,
-  x: number,
-  y: number,
-  colour: Colour,
-  share: number,
-): void {
+function paint(image: Image, x: number, y: number, colour: Colour, share: number): void {
   if (x < 0 || y < 0 || x >= image.width || y >= image.height) return;
   const at = (y * image.width + x) * 4;
   for (let c = 0; c < 3; c++) {
@@ -71,12 +53,7 @@ function paint(
 }
 
 /** The map, inside a border one pixel wide. */
-function drawChart(
-  land: Land,
-  width: number,
-  height: number,
-  water: number | null,
-): Image {
+function drawChart(land: Land, width: number, height: number, water: number | null): Image {
   const chart = { width, height, data: new Uint8Array(width * height * 4) };
   const pixel = (land.east - land.west) / width;
   for (let y = 0; y < height; y++) {
@@ -92,33 +69,19 @@ function drawChart(
 export class Minimap {
   #chart: { image: Image; land: Land; water: number | null } | null = null;
 
-  #chartOf(
-    land: Land,
-    width: number,
-    height: number,
-    water: number | null,
-  ): Image {
+  #chartOf(land: Land, width: number, height: number, water: number | null): Image {
     const kept = this.#chart;
     const fresh = kept?.land === land && kept.water === water &&
       kept.image.width === width &&
       kept.image.height === height;
     if (!fresh) {
-      this.#chart = {
-        image: drawChart(land, width, height, water),
-        land,
-        water,
-      };
+      this.#chart = { image: drawChart(land, width, height, water), land, water };
     }
     return this.#chart!.image;
   }
 
   /** Draws over `frame`. A camera that is off the map is shown at the nearest edge. */
-  draw(
-    frame: Image,
-    size: FrameSize,
-    land: Land,
-    { camera, water }: View,
-  ): void {
+  draw(frame: Image, size: FrameSize, land: Land, { camera, water }: View): void {
     const aspect = size.pixelAspect ?? 1;
     const side = Math.min(
       Math.max(frame.height * SHARE, LEAST),
@@ -140,12 +103,8 @@ export class Minimap {
     }
 
     const { col, row } = land.nearestInside(camera);
-    const eyeX = Math.round(
-      1 + (width - 3) * (col - land.west) / (land.east - land.west),
-    );
-    const eyeY = Math.round(
-      1 + (height - 3) * (row - land.north) / (land.south - land.north),
-    );
+    const eyeX = Math.round(1 + (width - 3) * (col - land.west) / (land.east - land.west));
+    const eyeY = Math.round(1 + (height - 3) * (row - land.north) / (land.south - land.north));
     const reach = Math.max(side * 0.22, 7), dot = Math.max(side / 50, 1);
     const east = sinDeg(camera.heading), south = -cosDeg(camera.heading);
     const cols = Math.ceil(reach / aspect), rows = Math.ceil(reach);

@@ -20,18 +20,9 @@ const TURN_DEGREES = 75 / STEPS_PER_SECOND;
 const TILT_DEGREES = 45 / STEPS_PER_SECOND;
 
 /** A speed from −1 to 1, one step on: it gains `gain` while pushed and keeps `keep` when not. */
-function eased(
-  speed: number,
-  push: number,
-  gain: number,
-  keep: number,
-): number {
+function eased(speed: number, push: number, gain: number, keep: number): number {
   if (push !== 0) {
-    return clamp(
-      (speed * push < 0 ? speed * keep : speed) + push * gain,
-      -1,
-      1,
-    );
+    return clamp((speed * push < 0 ? speed * keep : speed) + push * gain, -1, 1);
   }
   return Math.abs(speed) < 0.02 ? 0 : speed * keep;
 }
@@ -81,12 +72,7 @@ export class Motion {
     const onward = this.autoWalk ? 1 : this.#axis("forward", "back");
     this.#forward = eased(this.#forward, onward, 0.1, 0.85);
     this.#right = eased(this.#right, this.#axis("right", "left"), 0.1, 0.85);
-    this.#turn = eased(
-      this.#turn,
-      this.#axis("turnRight", "turnLeft"),
-      0.25,
-      0.5,
-    );
+    this.#turn = eased(this.#turn, this.#axis("turnRight", "turnLeft"), 0.25, 0.5);
     this.#tilt = eased(this.#tilt, this.#axis("lookUp", "lookDown"), 0.25, 0.5);
     const diagonal = Math.max(1, length(this.#forward, this.#right));
     const push = {

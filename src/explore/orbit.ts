@@ -24,11 +24,7 @@ export interface Orbit {
 }
 
 /** The camera of an orbit, lifted clear of any ground that it would be in. */
-export function orbitCamera(
-  footing: Footing,
-  orbit: Orbit,
-  water: number | null,
-): Camera {
+export function orbitCamera(footing: Footing, orbit: Orbit, water: number | null): Camera {
   const { land } = footing;
   const { pivot, distance, heading, pitch } = orbit;
   const spot = land.ahead(pivot, heading, -distance * cosDeg(pitch));
@@ -45,18 +41,11 @@ function orbitAhead(land: Land, camera: Camera, distance: number): Orbit {
 }
 
 /** The orbit that has this camera: about the ground that it looks at, or else the map's middle. */
-export function orbitOf(
-  land: Land,
-  camera: Camera,
-  water: number | null,
-): Orbit {
+export function orbitOf(land: Land, camera: Camera, water: number | null): Orbit {
   const middle = land.at(0.5, 0.5);
   const above = (camera.alt - land.surface(middle, water)) *
     land.terrain.zScale;
-  const toMiddle = Math.max(
-    length(land.distance(camera, middle), above),
-    land.side / 20,
-  );
+  const toMiddle = Math.max(length(land.distance(camera, middle), above), land.side / 20);
   for (let step = 1; step <= 512; step++) {
     const orbit = orbitAhead(land, camera, (toMiddle + land.side) * step / 512);
     const { pivot } = orbit;
@@ -68,12 +57,7 @@ export function orbitOf(
 }
 
 /** An orbit about a place, from a distance that is a share of the map's longer side. */
-export function orbitAbout(
-  land: Land,
-  spot: Spot,
-  share: number,
-  water: number | null,
-): Orbit {
+export function orbitAbout(land: Land, spot: Spot, share: number, water: number | null): Orbit {
   const pivot = { ...spot, alt: land.surface(spot, water) };
   return { pivot, distance: land.side * share, heading: 0, pitch: -35 };
 }
@@ -147,12 +131,7 @@ export function frameMap(land: Land, fov: number, aspect: number, water: number 
   const x = centring(xs, zs, z), y = centring(ys, zs, z);
   const level = z * cosP - y * sinP;
   const alt = min + (y * cosP + z * sinP) / zScale;
-  const camera = {
-    ...land.ahead(middle, HEADING, level, x),
-    alt,
-    heading: HEADING,
-    pitch,
-  };
+  const camera = { ...land.ahead(middle, HEADING, level, x), alt, heading: HEADING, pitch };
   // The pivot stands over the middle, so that the block turns in place.
   return orbitAhead(land, camera, Math.max(-level / cosP, land.side / 20));
 }
@@ -168,38 +147,15 @@ export function moveOrbit(
   const { land } = footing;
   const heading = wrap(orbit.heading + push.turn, 360);
   const pitch = clamp(orbit.pitch + push.tilt, -90, Math.max(orbit.pitch, -2));
-  const nearest = Math.min(
-    orbit.distance,
-    4 * footing.eyeHeight * land.terrain.zScale,
-  );
-  const distance = clamp(
-    orbit.distance * zoom,
-    nearest,
-    Math.max(orbit.distance, 8 * land.side),
-  );
+  const nearest = Math.min(orbit.distance, 4 * footing.eyeHeight * land.terrain.zScale);
+  const distance = clamp(orbit.distance * zoom, nearest, Math.max(orbit.distance, 8 * land.side));
   const stride = 0.5 * distance / STEPS_PER_SECOND;
   const from = orbit.pivot;
-  const wanted = land.ahead(
-    from,
-    heading,
-    push.forward * stride,
-    push.right * stride,
-  );
-  const col = clamp(
-    wanted.col,
-    Math.min(land.west, from.col),
-    Math.max(land.east, from.col),
-  );
-  const row = clamp(
-    wanted.row,
-    Math.min(land.north, from.row),
-    Math.max(land.south, from.row),
-  );
+  const wanted = land.ahead(from, heading, push.forward * stride, push.right * stride);
+  const col = clamp(wanted.col, Math.min(land.west, from.col), Math.max(land.east, from.col));
+  const row = clamp(wanted.row, Math.min(land.north, from.row), Math.max(land.south, from.row));
   // The pivot settles on the ground as it pans or the camera closes in.
-  const settling = Math.min(
-    0.1 * length(push.forward, push.right) + 2 * Math.max(1 - zoom, 0),
-    1,
-  );
+  const settling = Math.min(0.1 * length(push.forward, push.right) + 2 * Math.max(1 - zoom, 0), 1);
   const alt = lerp(from.alt, land.surface({ col, row }, water), settling);
   return { pivot: { col, row, alt }, distance, heading, pitch };
 }

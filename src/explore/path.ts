@@ -36,9 +36,7 @@ export function cameraOf([col, row, alt, heading, pitch]: CameraTuple): Camera {
   return { col, row, alt, heading, pitch };
 }
 
-export function tupleOf(
-  { col, row, alt, heading, pitch }: Camera,
-): CameraTuple {
+export function tupleOf({ col, row, alt, heading, pitch }: Camera): CameraTuple {
   return [col, row, alt, heading, pitch];
 }
 
@@ -90,10 +88,7 @@ export class Playback {
       col: lerp(from.col, to.col, share),
       row: lerp(from.row, to.row, share),
       alt: lerp(from.alt, to.alt, share),
-      heading: wrap(
-        from.heading + turnBetween(from.heading, to.heading) * share,
-        360,
-      ),
+      heading: wrap(from.heading + turnBetween(from.heading, to.heading) * share, 360),
       pitch: lerp(from.pitch, to.pitch, share),
     };
   }

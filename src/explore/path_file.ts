@@ -20,16 +20,10 @@ function isNumber(value: unknown): value is number {
   return Number.isFinite(value);
 }
 
-const SWITCH: Rule = {
-  wants: "true or false",
-  accepts: (value) => typeof value === "boolean",
-};
+const SWITCH: Rule = { wants: "true or false", accepts: (value) => typeof value === "boolean" };
 
 const REQUIRED: Readonly<Record<string, Rule>> = {
-  frame: {
-    wants: "a number from 0 up",
-    accepts: (value) => isWithin(value, 0, 1e9),
-  },
+  frame: { wants: "a number from 0 up", accepts: (value) => isWithin(value, 0, 1e9) },
   camera: {
     wants: "five numbers, [COL, ROW, ALT, HEADING, PITCH], with PITCH from -90 to 90",
     accepts: (value) =>
@@ -47,10 +41,7 @@ const OPTIONAL: Readonly<Record<keyof Settings, Rule>> = {
     wants: "a number above 0 and below 180",
     accepts: (value) => isNumber(value) && value > 0 && value < 180,
   },
-  water: {
-    wants: "a height, or null",
-    accepts: (value) => value === null || isNumber(value),
-  },
+  water: { wants: "a height, or null", accepts: (value) => value === null || isNumber(value) },
   time: {
     wants: "an hour from 0 to 24, or null",
     accepts: (value) => value === null || isWithin(value, 0, 24),
@@ -80,10 +71,7 @@ function parseKey(value: unknown, index: number): PathKey {
   const members = membersOf(value);
   const key: Record<string, unknown> = {};
   for (
-    const [name, rule] of [
-      ...Object.entries(REQUIRED),
-      ...Object.entries(OPTIONAL),
-    ]
+    const [name, rule] of [...Object.entries(REQUIRED), ...Object.entries(OPTIONAL)]
   ) {
     const given = members.get(name.toLowerCase());
     if (given === undefined && name in OPTIONAL) continue;
@@ -126,21 +114,15 @@ export function parsePath(bytes: Uint8Array): CameraPath {
     );
   }
   if (version !== VERSION) {
-    throw new InputError(
-      `The path file lacks "version": ${VERSION}. It should hold\n${SHAPE}`,
-    );
+    throw new InputError(`The path file lacks "version": ${VERSION}. It should hold\n${SHAPE}`);
   }
   if (!Array.isArray(listed) || listed.length === 0) {
-    throw new InputError(
-      `The path file has no "keys". It should hold\n${SHAPE}`,
-    );
+    throw new InputError(`The path file has no "keys". It should hold\n${SHAPE}`);
   }
   const keys = listed.map(parseKey).sort((a, b) => a.frame - b.frame);
   const twin = keys.find((key, index) => key.frame === keys[index + 1]?.frame);
   if (twin) {
-    throw new InputError(
-      `The path has two keys at frame ${twin.frame}. Remove one.`,
-    );
+    throw new InputError(`The path has two keys at frame ${twin.frame}. Remove one.`);
   }
   return { keys };
 }

@@ -70,12 +70,7 @@ export class Rig {
 
   #frameMap(water: number | null): void {
     this.#take(
-      framedPose(
-        this.#footing,
-        this.#options.fov ?? DEFAULT_FOV,
-        this.#aspect,
-        water,
-      ),
+      framedPose(this.#footing, this.#options.fov ?? DEFAULT_FOV, this.#aspect, water),
     );
   }
 
@@ -88,11 +83,7 @@ export class Rig {
   }
 
   /** Puts the camera exactly here, in the mode given if that is possible here. */
-  place(
-    camera: Camera,
-    mode: ViewMode | undefined,
-    water: number | null,
-  ): void {
+  place(camera: Camera, mode: ViewMode | undefined, water: number | null): void {
     this.#pose = poseAt(this.#footing, camera, water, mode);
     this.#camera = camera;
     this.#panned = true;
@@ -118,20 +109,12 @@ export class Rig {
       this.#panned = false;
       return this.#frameMap(water);
     }
-    const walking = {
-      ...this.#options,
-      view: "walk",
-      camera: undefined,
-      path: undefined,
-    } as const;
+    const walking = { ...this.#options, view: "walk", camera: undefined, path: undefined } as const;
     const wanted = mode === "fly" || this.#panned
       ? { ...camera, col: this.focus.col, row: this.focus.row }
       : this.#lastStand ??
         startPose(this.#footing, walking, this.#aspect, water).camera;
-    this.#take({
-      mode: "walk",
-      camera: landed(this.#footing, { ...wanted, pitch: 0 }, water),
-    });
+    this.#take({ mode: "walk", camera: landed(this.#footing, { ...wanted, pitch: 0 }, water) });
   }
 
   /** One notch faster (1) or slower (−1); in orbit, nearer or farther. */
@@ -154,25 +137,12 @@ export class Rig {
   #move(push: Push, zoom: number, water: number | null): void {
     const { mode, camera } = this.#pose;
     if (mode === "orbit") {
-      const orbit = moveOrbit(
-        this.#footing,
-        this.#pose.orbit!,
-        push,
-        zoom,
-        water,
-      );
+      const orbit = moveOrbit(this.#footing, this.#pose.orbit!, push, zoom, water);
       this.#panned ||= push.forward !== 0 || push.right !== 0;
-      this.#take({
-        mode,
-        orbit,
-        camera: orbitCamera(this.#footing, orbit, water),
-      });
+      this.#take({ mode, orbit, camera: orbitCamera(this.#footing, orbit, water) });
     } else {
       const go = mode === "walk" ? walk : fly;
-      this.#take({
-        mode,
-        camera: go(this.#footing, camera, push, this.speed, water),
-      });
+      this.#take({ mode, camera: go(this.#footing, camera, push, this.speed, water) });
     }
   }
 }

@@ -87,10 +87,7 @@ export class Session {
     this.#setup = setup;
     this.#explorer = new Explorer(world, options, resume);
     this.#notices = new Set(resume?.notices ?? options.notices);
-    this.#status = new StatusLine(
-      firstHint(options.keys ?? "arrows"),
-      options.notices ?? [],
-    );
+    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), options.notices ?? []);
     this.#minimap = (resume ?? options).minimap ? new Minimap() : null;
     this.#music = (resume ?? options).music ?? false;
     renderer.load(world);
@@ -102,12 +99,7 @@ export class Session {
 
   snapshot(): Snapshot {
     const minimap = this.#minimap !== null;
-    return {
-      ...this.#explorer.progress,
-      music: this.#music,
-      minimap,
-      notices: [...this.#notices],
-    };
+    return { ...this.#explorer.progress, music: this.#music, minimap, notices: [...this.#notices] };
   }
 
   /** The exploration so far, complete at any moment; null unless the options ask for it. */
@@ -223,12 +215,7 @@ export class Session {
     this.#explorer.rig.setAspect(aspect, this.view().water);
     if (this.#stepped === null) this.#step();
     const view = this.#stepped!;
-    const overlays = [
-      this.#status.state,
-      this.#help,
-      this.#minimap !== null,
-      this.#mode(),
-    ];
+    const overlays = [this.#status.state, this.#help, this.#minimap !== null, this.#mode()];
     const state = JSON.stringify([view, size, renderer.revision, overlays]);
     if (state === this.#drawnState && !display.wantsFrame()) {
       // A rest is not a slow frame: the rate is counted afresh.
@@ -280,9 +267,6 @@ export class Session {
   #helpLines(): string[] {
     const keys = helpLines(this.#setup.options.keys ?? "arrows");
     const notices = [...this.#notices].flatMap((text) => wrapText(text, HELP_COLUMNS));
-    return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(
-      0,
-      HELP_ROWS,
-    );
+    return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(0, HELP_ROWS);
   }
 }

@@ -3,27 +3,16 @@
 
 import { clamp, wrap } from "../math/scalar.ts";
 
-function windowAt(
-  run: readonly number[],
-  at: number,
-  reach: number,
-  closed: boolean,
-): number[] {
+function windowAt(run: readonly number[], at: number, reach: number, closed: boolean): number[] {
   const window: number[] = [];
   for (let index = at - reach; index <= at + reach; index++) {
-    window.push(
-      run[closed ? wrap(index, run.length) : clamp(index, 0, run.length - 1)],
-    );
+    window.push(run[closed ? wrap(index, run.length) : clamp(index, 0, run.length - 1)]);
   }
   return window;
 }
 
 /** A weighted mean of the values within `reach`, which is even, of each. */
-export function smoothed(
-  run: readonly number[],
-  reach: number,
-  closed: boolean,
-): number[] {
+export function smoothed(run: readonly number[], reach: number, closed: boolean): number[] {
   const box = (values: readonly number[]): number[] =>
     values.map((_, at) =>
       windowAt(values, at, reach / 2, closed).reduce((sum, value) => sum + value) / (reach + 1)
@@ -33,9 +22,5 @@ export function smoothed(
 
 /** A smooth run that is nowhere below the closed run given. */
 export function smoothedAbove(run: readonly number[], reach: number): number[] {
-  return smoothed(
-    run.map((_, at) => Math.max(...windowAt(run, at, reach, true))),
-    reach,
-    true,
-  );
+  return smoothed(run.map((_, at) => Math.max(...windowAt(run, at, reach, true))), reach, true);
 }

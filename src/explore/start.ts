@@ -39,11 +39,7 @@ export function tidy({ land, eyeHeight }: Footing, camera: Camera): Camera {
 }
 
 /** The camera put on its feet, as near as a walker can stand. */
-export function landed(
-  footing: Footing,
-  camera: Camera,
-  water: number | null,
-): Camera {
+export function landed(footing: Footing, camera: Camera, water: number | null): Camera {
   const spot = footing.nearestStand(camera);
   const eye = footing.eye(spot, water);
   return { ...camera, ...spot, alt: Number.isNaN(eye) ? camera.alt : eye };
@@ -107,11 +103,7 @@ export function startPose(
   const place = options.goto && placeOnMap(land, options.goto);
   if (place && (mode === "orbit" || mode === "fly" && !cave)) {
     const orbit = orbitAbout(land, place, mode === "orbit" ? 0.4 : 0.15, water);
-    return {
-      mode,
-      camera: tidy(footing, orbitCamera(footing, orbit, water)),
-      orbit,
-    };
+    return { mode, camera: tidy(footing, orbitCamera(footing, orbit, water)), orbit };
   }
   if (mode === "orbit") {
     return framedPose(footing, options.fov ?? DEFAULT_FOV, aspect, water);
@@ -129,11 +121,7 @@ export function startPose(
 }
 
 /** The view of frame 0 from a pose. */
-export function openingView(
-  pose: Pose,
-  options: ExploreOptions,
-  water: number | null,
-): View {
+export function openingView(pose: Pose, options: ExploreOptions, water: number | null): View {
   return {
     camera: pose.camera,
     fov: options.fov ?? DEFAULT_FOV,
@@ -149,15 +137,7 @@ export function openingView(
 }
 
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
-export function startView(
-  site: Site,
-  options: ExploreOptions,
-  aspect: number = 16 / 9,
-): View {
+export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
   const { water } = site.defaults;
-  return openingView(
-    startPose(new Footing(site, options), options, aspect, water),
-    options,
-    water,
-  );
+  return openingView(startPose(new Footing(site, options), options, aspect, water), options, water);
 }

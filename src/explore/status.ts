@@ -40,16 +40,12 @@ function oneLine(text: string): string {
 /** Breaks text into lines of at most `columns`, between words where it can. */
 export function wrapText(text: string, columns: number): string[] {
   const width = Math.max(columns, 1);
-  const lines = oneLine(text).match(
-    new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu"),
-  );
+  const lines = oneLine(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu"));
   return lines ?? [""];
 }
 
 /** The readings, from the fullest form to the shortest. */
-function forms(
-  { mode, camera, decimals, slope, place, fps }: Readings,
-): string[] {
+function forms({ mode, camera, decimals, slope, place, fps }: Readings): string[] {
   const degrees = (Math.round(camera.heading) % 360 + 360) % 360;
   const heading = `${degrees}°`;
   const compass = `heading ${heading} ${COMPASS[Math.round(degrees / 45) % 8]}`;
@@ -89,10 +85,7 @@ export class StatusLine {
   constructor(hint: string, notices: readonly string[]) {
     this.#hint = hint;
     const texts = notices.length > 0 ? [hint, ...notices] : [];
-    this.#opening = texts.map((text: string): Message => ({
-      text,
-      stay: NOTICE_MS,
-    }));
+    this.#opening = texts.map((text: string): Message => ({ text, stay: NOTICE_MS }));
     this.#messages = [...this.#opening];
   }
 
@@ -114,10 +107,7 @@ export class StatusLine {
   dropHint(now: number): void {
     if (this.#hint === null) return;
     this.#hint = null;
-    this.#restart(
-      this.#messages.filter((message) => !this.#opening.includes(message)),
-      now,
-    );
+    this.#restart(this.#messages.filter((message) => !this.#opening.includes(message)), now);
   }
 
   /** Shows a notice at once. Any that it interrupts comes back afterwards. */

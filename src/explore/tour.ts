@@ -115,10 +115,7 @@ function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
   const { zScale } = land.terrain;
   const subject = subjectOf(land, water);
   const loop = lowestLoop(land, subject, water);
-  const angles = Array.from(
-    { length: FRAMES },
-    (_, frame) => frame * 360 / FRAMES,
-  );
+  const angles = Array.from({ length: FRAMES }, (_, frame) => frame * 360 / FRAMES);
   const spots = angles.map(loop);
   const headings = angles.map((angle) => wrap(angle + 90 + LOOK_IN, 360));
   const clearance = Math.max(CLEARANCE * subject.size / zScale, 2 * eyeHeight);
@@ -128,17 +125,10 @@ function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
   // Aim a little below the ground that lies a third of the way across.
   const reach = subject.size / 3;
   const rises = spots.map((spot, frame) => {
-    const target = land.surface(
-      land.ahead(spot, headings[frame], reach),
-      water,
-    );
+    const target = land.surface(land.ahead(spot, headings[frame], reach), water);
     return atan2Deg((target - alts[frame]) * zScale, reach);
   });
-  const pitches = smoothed(
-    rises.map((rise) => clamp(rise - 7, -50, 0)),
-    90,
-    true,
-  );
+  const pitches = smoothed(rises.map((rise) => clamp(rise - 7, -50, 0)), 90, true);
   const cameras = spots.map((spot, frame): Camera => (
     {
       ...spot,
@@ -156,11 +146,7 @@ function flight({ land, eyeHeight }: Footing, water: number | null): Camera[] {
 export function makeTour(site: Site, options: ExploreOptions): CameraPath {
   const footing = new Footing(site, options);
   const cameras = site.terrain.cave
-    ? caveTour(
-      footing,
-      startView(site, { ...options, view: "walk" }).camera,
-      FRAMES,
-    )
+    ? caveTour(footing, startView(site, { ...options, view: "walk" }).camera, FRAMES)
     : flight(footing, site.defaults.water);
   return {
     keys: cameras.map((camera, frame): PathKey => ({

@@ -13,10 +13,7 @@ const MAX_PARTS = 16;
 /** Ways to go on from `from`, best first, when going straight to `to` is barred. */
 function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   const { cellX, cellY } = footing.land.terrain;
-  const alongAxes = [{ col: to.col, row: from.row }, {
-    col: from.col,
-    row: to.row,
-  }];
+  const alongAxes = [{ col: to.col, row: from.row }, { col: from.col, row: to.row }];
   const east = (to.col - from.col) * cellX, south = (to.row - from.row) * cellY;
   const shifted = (x: number, z: number): Spot => ({
     col: from.col + x / cellX,
@@ -35,10 +32,7 @@ function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   // A wall that curves inwards is followed by leaning away from it.
   const alongWall = [0.001, 0.15, 0.5].map((lean: number): Spot => {
     const out = lean * Math.abs(along);
-    return shifted(
-      out * normalX - along * normalZ,
-      out * normalZ + along * normalX,
-    );
+    return shifted(out * normalX - along * normalZ, out * normalZ + along * normalX);
   });
   return [...alongWall, ...alongAxes];
 }
@@ -94,11 +88,7 @@ export function isInOpen(footing: Footing, camera: Camera): boolean {
 }
 
 /** The altitude nearest to `alt` that keeps an eye in a cave clear of floor and roof. */
-export function fitUnderRoof(
-  footing: Footing,
-  spot: Spot,
-  alt: number,
-): number {
+export function fitUnderRoof(footing: Footing, spot: Spot, alt: number): number {
   const [low, high] = footing.span(spot);
   return low <= high ? clamp(alt, low, high) : footing.eye(spot, null);
 }
@@ -114,11 +104,7 @@ export function fly(
   const { land } = footing;
   const { cave, zScale } = land.terrain;
   const camera = turned(from, push);
-  const height = clamp(
-    (camera.alt - land.surface(camera, water)) * zScale,
-    0,
-    land.side,
-  );
+  const height = clamp((camera.alt - land.surface(camera, water)) * zScale, 0, land.side);
   const haste = cave ? 1 : 2 + height / Math.max(6 * footing.eyeHeight * zScale, land.side / 200);
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);

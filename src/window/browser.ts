@@ -18,12 +18,7 @@ const MAC_CHROMIUMS = [
 ];
 
 /** The programs that may be run, for `--allow-run`. */
-export const BROWSERS: readonly string[] = [
-  ...CHROMIUMS,
-  "xdg-open",
-  "open",
-  "powershell",
-];
+export const BROWSERS: readonly string[] = [...CHROMIUMS, "xdg-open", "open", "powershell"];
 
 function isRoot(): boolean {
   const may = Deno.permissions.querySync({ name: "sys", kind: "uid" }).state ===
@@ -59,10 +54,7 @@ function launches(url: string): string[][] {
  * Tries one browser after another for as long as each fails and a window is still `wanted`.
  * Resolves to false if they all did. The browser may be the user's own, so it is left to itself.
  */
-export async function openBrowser(
-  url: string,
-  wanted: () => boolean,
-): Promise<boolean> {
+export async function openBrowser(url: string, wanted: () => boolean): Promise<boolean> {
   for (const [name, ...args] of launches(url)) {
     const child = startProgram(name, { args, detached: true });
     child?.unref();

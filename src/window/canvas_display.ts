@@ -56,11 +56,7 @@ export class CanvasDisplay implements Display {
   }
 
   get shown(): Shown {
-    return {
-      frames: this.#frames,
-      width: this.#canvas.width,
-      height: this.#canvas.height,
-    };
+    return { frames: this.#frames, width: this.#canvas.width, height: this.#canvas.height };
   }
 
   /** Asks for a frame although the view hasn't changed. */
@@ -74,10 +70,7 @@ export class CanvasDisplay implements Display {
     const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
     const by = resting ? this.#atRest[this.#stir()] : this.#inMotion;
     const { innerWidth, innerHeight, devicePixelRatio } = browser;
-    const full = Math.min(
-      devicePixelRatio,
-      MAX_SIDE / Math.max(innerWidth, innerHeight),
-    );
+    const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(innerWidth, innerHeight));
     const scale = full * (by?.scale ?? 1);
     const size = {
       width: Math.max(Math.round(innerWidth * scale), 1),
@@ -102,10 +95,7 @@ export class CanvasDisplay implements Display {
     if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
 
     const { document, innerWidth } = browser;
-    const columns = Math.max(
-      Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH),
-      0,
-    );
+    const columns = Math.max(Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH), 0);
     setText(document.getElementById("status"), hud.status(columns));
     const help = document.getElementById("help");
     help.hidden = hud.help === null;

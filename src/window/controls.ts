@@ -19,10 +19,7 @@ async function lockPointer(canvas: Canvas): Promise<void> {
   }
 }
 
-export function listenToUser(
-  keys: KeyScheme,
-  act: (action: Action) => void,
-): void {
+export function listenToUser(keys: KeyScheme, act: (action: Action) => void): void {
   const { document } = browser;
   const canvas = document.getElementById("picture");
   const input = new DomInput(keys, act);
@@ -52,11 +49,7 @@ export function listenToUser(
     if (!locked() && buttons === 0 || movementX === 0 && movementY === 0) {
       return;
     }
-    act({
-      kind: "look",
-      dx: movementX / browser.innerHeight,
-      dy: movementY / browser.innerHeight,
-    });
+    act({ kind: "look", dx: movementX / browser.innerHeight, dy: movementY / browser.innerHeight });
   });
   canvas.addEventListener("wheel", (event) => {
     event.preventDefault();

@@ -42,9 +42,7 @@ export interface Canvas extends Element {
   width: number;
   height: number;
   getContext(kind: "2d"): Context2d;
-  requestPointerLock(
-    options?: { unadjustedMovement: boolean },
-  ): Promise<void> | undefined;
+  requestPointerLock(options?: { unadjustedMovement: boolean }): Promise<void> | undefined;
 }
 
 export interface AudioContext {
@@ -76,9 +74,7 @@ interface Window extends Listenable {
     readonly pointerLockElement: Element | null;
     exitPointerLock(): void;
     getElementById(id: "picture"): Canvas;
-    getElementById(
-      id: "status" | "help" | "cover" | "message" | "progress",
-    ): Element;
+    getElementById(id: "status" | "help" | "cover" | "message" | "progress"): Element;
   };
   close(): void;
 }

@@ -36,10 +36,7 @@ class Page {
     (message) => this.#receive(message),
     () => this.#end(null, "The connection to Ridgewalk is lost."),
   );
-  readonly #display: CanvasDisplay = new CanvasDisplay(
-    () => this.#stir(),
-    () => this.#uncover(),
-  );
+  readonly #display: CanvasDisplay = new CanvasDisplay(() => this.#stir(), () => this.#uncover());
   #music: WebMusic | null = null;
   #welcome: Welcome | null = null;
   #renderer: Renderer | null = null;
@@ -83,10 +80,7 @@ class Page {
     });
     const world = await fetchWorld((share) => {
       if (!this.#ended) {
-        cover(
-          share < 1 ? "Loading the map…" : "Building the landscape…",
-          share,
-        );
+        cover(share < 1 ? "Loading the map…" : "Building the landscape…", share);
       }
     });
     if (this.#ended) return;
@@ -97,19 +91,10 @@ class Page {
     };
     const notices = [...explore.notices ?? [], ...world.notes];
     if (!CAN_SHARE) {
-      notices.push(
-        "This browser can't share memory, so it draws on one thread.",
-      );
+      notices.push("This browser can't share memory, so it draws on one thread.");
     }
     const options = { ...explore, notices };
-    const session = new Session({
-      world,
-      renderer,
-      display: this.#display,
-      host,
-      options,
-      resume,
-    });
+    const session = new Session({ world, renderer, display: this.#display, host, options, resume });
     this.#session = session;
     this.#reporter = setInterval(() => this.#report(), REPORT_MS);
     browser.addEventListener("pagehide", () => this.#report());
@@ -149,12 +134,7 @@ class Page {
     const keys = recorded.slice(Math.max(this.#keysReported - 2, 0));
     this.#keysReported = recorded.length;
     const snapshot = this.#session.snapshot();
-    this.#link.send({
-      kind: "report",
-      snapshot,
-      shown: this.#display.shown,
-      keys,
-    });
+    this.#link.send({ kind: "report", snapshot, shown: this.#display.shown, keys });
   }
 
   #fail(error: unknown): void {

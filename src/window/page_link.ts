@@ -45,10 +45,7 @@ export class PageLink {
   get snapshot(): Snapshot | null {
     if (this.#report === null) return null;
     const { snapshot } = this.#report;
-    return {
-      ...snapshot,
-      notices: [...new Set([...snapshot.notices, ...this.#notices])],
-    };
+    return { ...snapshot, notices: [...new Set([...snapshot.notices, ...this.#notices])] };
   }
 
   get shown(): Shown | null {
@@ -81,10 +78,7 @@ export class PageLink {
   accept(socket: WebSocket): void {
     socket.onopen = (): void => {
       if (this.#stopping) return socket.close();
-      this.send({
-        kind: "end",
-        text: "Ridgewalk has moved to another window.",
-      });
+      this.send({ kind: "end", text: "Ridgewalk has moved to another window." });
       this.#socket?.close();
       this.#socket = socket;
       this.#loadingUntil = 0;
@@ -161,11 +155,7 @@ export class PageLink {
       this.#notices.add(`Saved ${text}`);
       this.send({ kind: "picture", saved: true, text });
     } catch (error) {
-      this.send({
-        kind: "picture",
-        saved: false,
-        text: (error as Error).message,
-      });
+      this.send({ kind: "picture", saved: false, text: (error as Error).message });
     }
   }
 }

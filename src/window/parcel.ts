@@ -6,19 +6,13 @@ import type { WorldSource } from "../scene/source.ts";
 
 const CHUNK_BYTES = 1 << 20;
 
-function bytesOf(
-  { buffer, byteOffset, byteLength }: ArrayBufferView,
-): Uint8Array {
+function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
 export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
   const arrays: Uint8Array[] = [];
-  function outline(
-    this: Record<string, unknown>,
-    name: string,
-    value: unknown,
-  ): unknown {
+  function outline(this: Record<string, unknown>, name: string, value: unknown): unknown {
     // `value` has been through any toJSON, which a Buffer has.
     const array = this[name];
     if (!ArrayBuffer.isView(array)) return value;
@@ -32,10 +26,7 @@ export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
     ) {
       // Copied, because shared memory can't be written to a socket.
       for (let at = 0; at < part.length; at += CHUNK_BYTES) {
-        yield part.slice(
-          at,
-          at + CHUNK_BYTES,
-        );
+        yield part.slice(at, at + CHUNK_BYTES);
       }
     }
   }
@@ -50,9 +41,7 @@ export async function unpackSource(
   const reader = stream.getReader();
   let chunk: Uint8Array = new Uint8Array(0);
   let total = 0, done = 0;
-  const fill = async <Target extends ArrayBufferView>(
-    target: Target,
-  ): Promise<Target> => {
+  const fill = async <Target extends ArrayBufferView>(target: Target): Promise<Target> => {
     const bytes = bytesOf(target);
     for (let at = 0; at < bytes.length;) {
       if (chunk.length === 0) {
@@ -77,9 +66,7 @@ export async function unpackSource(
   const source = JSON.parse(json, (_name, value) => {
     const floats = value?.$floats, bytes = value?.$bytes;
     if (floats === undefined && bytes === undefined) return value;
-    arrays.push(
-      floats === undefined ? sharedBytes(bytes) : sharedFloats(floats),
-    );
+    arrays.push(floats === undefined ? sharedBytes(bytes) : sharedFloats(floats));
     return arrays.at(-1);
   });
   total = arrays.reduce((sum, array) => sum + array.byteLength, 0);

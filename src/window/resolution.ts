@@ -1,20 +1,7 @@
 // Chooses how much of a window's resolution can be drawn within a time budget.
 
 /** Shares of the window's width and height. Few, because each change reallocates the frames. */
-const SCALES = [
-  1,
-  0.9,
-  0.8,
-  0.72,
-  0.64,
-  0.56,
-  0.5,
-  0.44,
-  0.38,
-  0.32,
-  0.26,
-  0.2,
-];
+const SCALES = [1, 0.9, 0.8, 0.72, 0.64, 0.56, 0.5, 0.44, 0.38, 0.32, 0.26, 0.2];
 /** Milliseconds of drawing that are weighed before going down, and before going up. */
 const DOWN_AFTER_MS = 200;
 const UP_AFTER_MS = 500;

@@ -50,11 +50,7 @@ function answer(body: BodyInit, type: string, status: number = 200): Response {
   // A module never changes under one token, and each worker asks for it again.
   const caching = type === "text/javascript" ? "private, max-age=86400" : "no-store";
   const contentType = type.startsWith("text/") ? `${type}; charset=utf-8` : type;
-  const headers = {
-    ...SAFE_HEADERS,
-    "content-type": contentType,
-    "cache-control": caching,
-  };
+  const headers = { ...SAFE_HEADERS, "content-type": contentType, "cache-control": caching };
   return new Response(body, { status, headers });
 }
 
@@ -65,13 +61,7 @@ function listen(
 ): Deno.HttpServer<Deno.NetAddr> {
   const onError = (): Response => answer("Bad request.\n", "text/plain", 400);
   try {
-    return Deno.serve({
-      hostname: "127.0.0.1",
-      port,
-      signal,
-      onListen() {},
-      onError,
-    }, handler);
+    return Deno.serve({ hostname: "127.0.0.1", port, signal, onListen() {}, onError }, handler);
   } catch (error) {
     const cause = error instanceof Deno.errors.AddrInUse
       ? "is already in use"
@@ -79,18 +69,12 @@ function listen(
       ? "is reserved"
       : null;
     if (cause === null) throw error;
-    throw new InputError(
-      `Port ${port} ${cause}. Give another --port, or none for any free one.`,
-    );
+    throw new InputError(`Port ${port} ${cause}. Give another --port, or none for any free one.`);
   }
 }
 
 /** Starts a browser, and tells the user the address if none comes for the page. */
-function showInBrowser(
-  url: string,
-  link: PageLink,
-  warn: (text: string) => void,
-): void {
+function showInBrowser(url: string, link: PageLink, warn: (text: string) => void): void {
   let wanted = true;
   const giveUp = (): void => {
     if (wanted && !link.visited) {
@@ -112,21 +96,12 @@ export function runWindow(setup: WindowSetup): WindowRun {
   let { source } = setup;
   const token = makeToken();
   const modules = readPageModules();
-  const link = new PageLink({
-    kind: "welcome",
-    explore,
-    threads,
-    ownWindow: open,
-  }, setup.host);
+  const link = new PageLink({ kind: "welcome", explore, threads, ownWindow: open }, setup.host);
 
   const respond = (request: Request): Response => {
     const path = admittedPath(request, token);
     if (path === null) {
-      return answer(
-        "Open the address that Ridgewalk printed.\n",
-        "text/plain",
-        403,
-      );
+      return answer("Open the address that Ridgewalk printed.\n", "text/plain", 403);
     }
     if (request.method !== "GET") {
       return answer("Only GET is served.\n", "text/plain", 405);
@@ -136,19 +111,14 @@ export function runWindow(setup: WindowSetup): WindowRun {
         link.expectPage();
       }
       const others = [...modules.keys()].filter((module) => module !== PAGE_MODULE);
-      return answer(
-        pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others),
-        "text/html",
-      );
+      return answer(pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others), "text/html");
     }
     if (path === "map") {
       return answer(packSource(source), "application/octet-stream");
     }
     if (path === "socket") {
       // No idle timeout: a page that is building a large world can't answer for a while.
-      const { socket, response } = Deno.upgradeWebSocket(request, {
-        idleTimeout: 0,
-      });
+      const { socket, response } = Deno.upgradeWebSocket(request, { idleTimeout: 0 });
       link.accept(socket);
       return response;
     }

@@ -35,9 +35,7 @@ function testWithPlayers(name, scripts, body, skip = ignore) {
     const text = (file) => new TextDecoder().decode(read(file)).trim();
     const playing = () => {
       try {
-        return !/\) Z /.test(
-          Deno.readTextFileSync(`/proc/${Number(text("pid"))}/stat`),
-        );
+        return !/\) Z /.test(Deno.readTextFileSync(`/proc/${Number(text("pid"))}/stat`));
       } catch {
         return false;
       }
@@ -80,9 +78,7 @@ testWithPlayers("a player of files leaves none behind", {
   player.set(true);
   await until(playing);
   await player.close();
-  assert.ok(
-    !playing() && text("file").endsWith(".wav") && !existsSync(text("file")),
-  );
+  assert.ok(!playing() && text("file").endsWith(".wav") && !existsSync(text("file")));
 });
 
 testWithPlayers("with no player there is a hint", {}, ({ player }) => {
@@ -115,9 +111,7 @@ testWithPlayers(
 testWithPlayers("no player survives an exit, a crash or SIGKILL", {
   aplay: PIPED,
 }, async ({ playing, folder }) => {
-  const module = JSON.stringify(
-    import.meta.resolve("../../src/audio/player.ts"),
-  );
+  const module = JSON.stringify(import.meta.resolve("../../src/audio/player.ts"));
   const code = `(await import(${module})).openPlayer().set(true);
     Deno.addSignalListener("SIGTERM", () => Deno.exit());
     Deno.addSignalListener("SIGUSR2", () => { throw new Error("crash"); });`;
@@ -135,10 +129,7 @@ testWithPlayers("the real aplay takes the samples as they are", {
 }, async ({ player, read }) => {
   player.set(true);
   await until(() => read("heard").length >= 20_000);
-  assertSameBytes(
-    read("heard").subarray(0, 20_000),
-    encodeWav(synthesise()).subarray(44, 20_044),
-  );
+  assertSameBytes(read("heard").subarray(0, 20_000), encodeWav(synthesise()).subarray(44, 20_044));
 }, lacksProgram("aplay"));
 
 testInFolder(
@@ -158,12 +149,7 @@ testInFolder(
       "-",
     ];
     const { bytes } = succeeded(await run([FFMPEG, ...args], folder));
-    assert.deepEqual([...new Int16Array(bytes.slice().buffer)], [
-      0,
-      16384,
-      -32767,
-      32767,
-    ]);
+    assert.deepEqual([...new Int16Array(bytes.slice().buffer)], [0, 16384, -32767, 32767]);
   },
   lacksProgram("ffmpeg"),
 );

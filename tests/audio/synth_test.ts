@@ -9,9 +9,7 @@ const OPENING = "3-3-3--- 3-3-3--- 3-5-1--2 3------- 4-4-4--4 4-3-3-33";
 const SONG = `${OPENING} 3-2-2-3- 2---5--- ${OPENING} 5-5-4-2- 1-------
   5,-3-2-1- 5,-----5,5, 5,-3-2-1- 6,------- 6,-4-3-2- 7,------- 5-5-4-2- 3-------
   5,-3-2-1- 5,------- 5,-3-2-1- 6,-----6,- 6,-4-3-2- 5-5-5-5- 6-5-4-2- 1---5---`;
-const EXPECTED = [...SONG.matchAll(/(\d)(,?)(-*)/g)].map((
-  [, degree, low, held],
-) => ({
+const EXPECTED = [...SONG.matchAll(/(\d)(,?)(-*)/g)].map(([, degree, low, held]) => ({
   midi: (low ? 60 : 72) + [0, 2, 4, 5, 7, 9, 11][degree - 1],
   eighths: 1 + held.length,
 }));
@@ -61,20 +59,13 @@ Deno.test("a note is a bell's: struck, dying away, with a partial between the ha
   const level = (ratio, seconds) => amplitude(pitch * ratio, start + seconds * SAMPLE_RATE, 4410);
   assert.ok(level(1, 0) > 2 * level(1, 0.5) && level(1, 0.5) > 2 * level(1, 1));
   assert.ok(level(2.76, 0) > 10 * level(3, 0));
-  assert.ok(
-    level(2.76, 0.6) / level(2.76, 0) < level(1, 0.6) / level(1, 0) / 2,
-  );
+  assert.ok(level(2.76, 0.6) / level(2.76, 0) < level(1, 0.6) / level(1, 0) / 2);
 });
 
 Deno.test("the tune doesn't clip, and joins its own start without a click", () => {
-  const peak = samples.reduce(
-    (most, value) => Math.max(most, Math.abs(value)),
-    0,
-  );
+  const peak = samples.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
   assert.ok(peak > 0.3 && peak < 0.9);
   const jump = (at) => Math.abs(samples.at(at) - samples.at(at - 1));
-  const usual = Math.max(
-    ...Array.from({ length: 200 }, (_, n) => jump(-1 - n)),
-  );
+  const usual = Math.max(...Array.from({ length: 200 }, (_, n) => jump(-1 - n)));
   assert.ok(jump(0) <= usual * 1.05 && usual < 0.01);
 });

@@ -7,12 +7,7 @@ const WORKED = [1.25, 0.15, 0, 0.5];
 
 Deno.test("the centre of the worked cell is 0.475, and 0.325 on the mesh", () => {
   for (const method of GROUND_METHODS) {
-    near(
-      cellHeight(method, WORKED, 1, 0, 0),
-      method === "mesh" ? 0.325 : 0.475,
-      1e-12,
-      method,
-    );
+    near(cellHeight(method, WORKED, 1, 0, 0), method === "mesh" ? 0.325 : 0.475, 1e-12, method);
   }
 });
 
@@ -44,11 +39,7 @@ Deno.test("bilinear equals climbing each edge's slope from its lower end", () =>
 
 Deno.test("mesh is the drawn triangle, on a cropped and reduced map too", () => {
   const random = seededRandom(2);
-  const { terrain } = site(7, 5, () => random() * 100, {
-    col0: 40,
-    row0: 9,
-    stride: 3,
-  });
+  const { terrain } = site(7, 5, () => random() * 100, { col0: 40, row0: 9, stride: 3 });
   for (let trial = 0; trial < 500; trial++) {
     const col = 40 + random() * 18, row = 9 + random() * 12;
     near(
@@ -76,10 +67,7 @@ Deno.test("a step below 1 cuts a cell bilinearly", () => {
   const { terrain } = site(2, 2, (i, j) => 16 * i * j, { step: 0.5 });
   assert.equal(groundHeight(terrain, "mesh", 0.5, 0.5), 4);
   assert.equal(groundHeight(terrain, "mesh", 0.25, 0.25), 0);
-  assert.equal(
-    groundHeight(terrain, "average", 0.9, 0.9),
-    (4 + 8 + 8 + 16) / 4,
-  );
+  assert.equal(groundHeight(terrain, "average", 0.9, 0.9), (4 + 8 + 8 + 16) / 4);
 });
 
 Deno.test("no method blends a height with a void", () => {

@@ -14,33 +14,19 @@ const CLEAN = `{"version": 1, "keys": [
 Deno.test("a path is linear between keys, turns the short way, and holds its ends", () => {
   const film = openFilm(SITES.flat, { path: parse(CLEAN) }, 1);
   assert.equal(film.frames, 21);
-  assert.deepEqual(film.view(15).camera, {
-    col: 5,
-    row: 10,
-    alt: 60,
-    heading: 10,
-    pitch: -5,
-  });
+  assert.deepEqual(film.view(15).camera, { col: 5, row: 10, alt: 60, heading: 10, pitch: -5 });
   assert.deepEqual(film.view(0).camera, film.view(10).camera);
   assert.deepEqual(film.view(99).camera, film.view(20).camera);
-  const settings = (
-    { wireframe, water, block, frame },
-  ) => [wireframe, water, block, frame];
+  const settings = ({ wireframe, water, block, frame }) => [wireframe, water, block, frame];
   assert.deepEqual(settings(film.view(19)), [true, null, false, 19]);
   assert.deepEqual(settings(film.view(20)), [true, 3, true, 20]);
 });
 
 Deno.test("a path reads the same however an editor saved it", () => {
   const clean = parse(CLEAN);
-  assert.deepEqual(
-    parse(`\ufeff\r\n${CLEAN.replaceAll("\n", "\r\n\r\n\t")}\r\n`),
-    clean,
-  );
+  assert.deepEqual(parse(`\ufeff\r\n${CLEAN.replaceAll("\n", "\r\n\r\n\t")}\r\n`), clean);
   assert.deepEqual(parse(CLEAN.toUpperCase().replace("TRUE", "true")), clean);
-  const utf16 = Uint16Array.from(
-    `\ufeff${CLEAN}`,
-    (character) => character.charCodeAt(0),
-  );
+  const utf16 = Uint16Array.from(`\ufeff${CLEAN}`, (character) => character.charCodeAt(0));
   assert.deepEqual(parsePath(new Uint8Array(utf16.buffer)), clean);
   assert.deepEqual(parse(formatPath({ keys: clean.keys.toReversed() })), clean);
 });
@@ -77,10 +63,7 @@ Deno.test("a recording replays to the same views, in a film and while exploring"
   ];
   for (const still of [false, true]) {
     const random = seededRandom(5);
-    const { explorer, hold, press, run } = explore(SITES.hills, {
-      record: true,
-      still,
-    });
+    const { explorer, hold, press, run } = explore(SITES.hills, { record: true, still });
     const views = [explorer.view];
     for (let step = 1; step < 900; step++) {
       if (random() < 0.05) {
@@ -122,10 +105,7 @@ Deno.test("a tour is smooth and never enters the ground, the water or a roof", (
   for (const [name, map] of Object.entries({ ...SITES, ...caves })) {
     const { terrain: t } = map, film = openFilm(map, { tour: true }, 1);
     const side = Math.max(t.width * t.cellX, t.height * t.cellY) * t.stride;
-    const cameras = Array.from(
-      { length: film.frames * 2 - 1 },
-      (_, n) => film.view(n / 2).camera,
-    );
+    const cameras = Array.from({ length: film.frames * 2 - 1 }, (_, n) => film.view(n / 2).camera);
     let travelled = 0;
     cameras.forEach(({ col, row, alt, heading, pitch }, n) => {
       const where = `${name}, frame ${n / 2}`;
@@ -135,15 +115,9 @@ Deno.test("a tour is smooth and never enters the ground, the water or a roof", (
         assert.ok(alt < drawnHeight(t, t.cave.ceiling, col, row), where);
       }
       const before = cameras[Math.max(n - 2, 0)];
-      const stride = Math.hypot(
-        (col - before.col) * t.cellX,
-        (row - before.row) * t.cellY,
-      );
+      const stride = Math.hypot((col - before.col) * t.cellX, (row - before.row) * t.cellY);
       const turn = Math.abs((heading - before.heading + 540) % 360 - 180);
-      assert.ok(
-        stride < side / 200 && turn < 3 && Math.abs(pitch - before.pitch) < 1,
-        where,
-      );
+      assert.ok(stride < side / 200 && turn < 3 && Math.abs(pitch - before.pitch) < 1, where);
       assert.ok(
         Math.abs(alt - before.alt) * t.zScale <
           Math.max(side, t.max - t.min) / 50,

@@ -16,11 +16,7 @@ async function withSession({ options = {}, drawMs = 0, host = {} }, body) {
       log.views.push(view);
       log.order.push("draw");
       await sleep(drawMs);
-      return {
-        width,
-        height,
-        data: new Uint8Array(width * height * 4).fill(128),
-      };
+      return { width, height, data: new Uint8Array(width * height * 4).fill(128) };
     },
   };
   const display = {
@@ -73,9 +69,7 @@ Deno.test("slow frames are dropped, overlap with showing, and leave the walk its
     const [from, to] = log.views.slice(-2);
     assert.ok(to.frame - from.frame >= 3);
     assert.ok(
-      Math.abs(
-        from.camera.row - to.camera.row - (to.frame - from.frame) * 6 / 30,
-      ) < 0.01,
+      Math.abs(from.camera.row - to.camera.row - (to.frame - from.frame) * 6 / 30) < 0.01,
     );
     assert.deepEqual(log.order.slice(0, 6), [
       "draw",
@@ -123,10 +117,7 @@ Deno.test("the status line gives the hint, then readings that fit any width", as
 });
 
 Deno.test("a picture's path, or why there is none, is shown and kept", async () => {
-  const outcomes = [
-    () => Promise.resolve("a.png"),
-    () => Promise.reject(new Error("disk full")),
-  ];
+  const outcomes = [() => Promise.resolve("a.png"), () => Promise.reject(new Error("disk full"))];
   const host = { savePicture: () => outcomes.shift()() };
   await withSession(
     { options: WALK, host },
@@ -157,11 +148,7 @@ Deno.test("M switches the music", async () => {
 });
 
 Deno.test("the minimap marks the camera's place and heading", async () => {
-  const options = {
-    view: "walk",
-    camera: [500, 1500, 0, 90, 0],
-    minimap: true,
-  };
+  const options = { view: "walk", camera: [500, 1500, 0, 90, 0], minimap: true };
   await withSession({ options }, ({ log }) => {
     const centreOf = (test) => {
       const found = [];
@@ -185,16 +172,8 @@ Deno.test("the minimap marks the camera's place and heading", async () => {
 Deno.test("a renderer's failure ends the run with its error", async () => {
   const session = new Session({
     world: site(3, 3, () => 0),
-    renderer: {
-      revision: 0,
-      load() {},
-      draw: () => Promise.reject(new Error("crashed")),
-    },
-    display: {
-      frameSize: () => ({ width: 1, height: 1 }),
-      wantsFrame: () => false,
-      show() {},
-    },
+    renderer: { revision: 0, load() {}, draw: () => Promise.reject(new Error("crashed")) },
+    display: { frameSize: () => ({ width: 1, height: 1 }), wantsFrame: () => false, show() {} },
     host: {},
     options: {},
   });

@@ -35,17 +35,8 @@ export function site(width, height, heightAt, terrain = {}, defaults = {}) {
   };
 }
 
-export function caveSite(
-  size,
-  floorAt,
-  roofAt,
-  poolAt = () => NaN,
-  defaults = {},
-) {
-  const cave = {
-    ceiling: grid(size, size, roofAt),
-    pools: grid(size, size, poolAt),
-  };
+export function caveSite(size, floorAt, roofAt, poolAt = () => NaN, defaults = {}) {
+  const cave = { ceiling: grid(size, size, roofAt), pools: grid(size, size, poolAt) };
   return site(size, size, floorAt, { cave }, defaults);
 }
 
@@ -53,19 +44,12 @@ export function caveSite(
 export function randomCave(seed) {
   const random = seededRandom(seed);
   const [a, b] = [random() * 6, random() * 6];
-  const floors = grid(
-    48,
-    48,
-    (i, j) => 2 * Math.sin(i / 5 + a) * Math.cos(j / 4) + random() * 0.6,
-  );
+  const floors = grid(48, 48, (i, j) => 2 * Math.sin(i / 5 + a) * Math.cos(j / 4) + random() * 0.6);
   const floorAt = (i, j) => floors[j * 48 + i];
   return caveSite(48, floorAt, (i, j) => {
     if (i === 30 && j > 14) return floorAt(i, j);
     return floorAt(i, j) +
-      Math.max(
-        0,
-        6 + 8 * Math.sin(i / 3 + b) * Math.sin(j / 3.5 + a) + random(),
-      );
+      Math.max(0, 6 + 8 * Math.sin(i / 3 + b) * Math.sin(j / 3.5 + a) + random());
   });
 }
 
@@ -80,13 +64,7 @@ export function awkwardSites() {
     strip: site(400, 3, hills),
     column: site(3, 400, hills),
     needles: site(200, 200, () => random() < 0.002 ? 300 : 0),
-    islet: site(
-      200,
-      200,
-      (i, j) => Math.hypot(i - 25, j - 171) < 2.5 ? 9 : 0,
-      {},
-      { water: 4 },
-    ),
+    islet: site(200, 200, (i, j) => Math.hypot(i - 25, j - 171) < 2.5 ? 9 : 0, {}, { water: 4 }),
     patch: site(120, 120, (i, j) => i > 100 && j < 12 ? 2740 + i : NaN),
     cropped: site(60, 50, hills, {
       col0: 1000,
@@ -100,12 +78,7 @@ export function awkwardSites() {
 }
 
 /** The height of the drawn triangle at step 1, worked out from its plane. */
-export function drawnHeight(
-  { width, height, col0, row0, stride },
-  surface,
-  col,
-  row,
-) {
+export function drawnHeight({ width, height, col0, row0, stride }, surface, col, row) {
   const x = (col - col0) / stride, y = (row - row0) / stride;
   const i = Math.min(Math.floor(x), width - 2),
     j = Math.min(Math.floor(y), height - 2);
@@ -133,8 +106,6 @@ export function explore(where, options = {}) {
 
 export function near(actual, expected, tolerance, what = "value") {
   if (!(Math.abs(actual - expected) <= tolerance)) {
-    throw new Error(
-      `${what} is ${actual}, not within ${tolerance} of ${expected}`,
-    );
+    throw new Error(`${what} is ${actual}, not within ${tolerance} of ${expected}`);
   }
 }

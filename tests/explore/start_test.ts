@@ -6,35 +6,14 @@ import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } 
 const SITES = awkwardSites();
 
 /** Where a point lands in the picture, from −1 to 1 on each axis, and its depth. */
-function project(
-  { cellX, cellY, zScale },
-  { camera, fov },
-  aspect,
-  [col, row, alt],
-) {
+function project({ cellX, cellY, zScale }, { camera, fov }, aspect, [col, row, alt]) {
   const h = camera.heading * Math.PI / 180, p = camera.pitch * Math.PI / 180;
-  const d = [
-    (col - camera.col) * cellX,
-    (camera.row - row) * cellY,
-    (alt - camera.alt) * zScale,
-  ];
+  const d = [(col - camera.col) * cellX, (camera.row - row) * cellY, (alt - camera.alt) * zScale];
   const dot = (v) => v[0] * d[0] + v[1] * d[1] + v[2] * d[2];
-  const z = dot([
-    Math.sin(h) * Math.cos(p),
-    Math.cos(h) * Math.cos(p),
-    Math.sin(p),
-  ]);
-  const y = dot([
-    -Math.sin(h) * Math.sin(p),
-    -Math.cos(h) * Math.sin(p),
-    Math.cos(p),
-  ]);
+  const z = dot([Math.sin(h) * Math.cos(p), Math.cos(h) * Math.cos(p), Math.sin(p)]);
+  const y = dot([-Math.sin(h) * Math.sin(p), -Math.cos(h) * Math.sin(p), Math.cos(p)]);
   const tan = Math.tan(fov * Math.PI / 360);
-  return [
-    dot([Math.cos(h), -Math.sin(h), 0]) / z / tan / aspect,
-    y / z / tan,
-    z,
-  ];
+  return [dot([Math.cos(h), -Math.sin(h), 0]) / z / tan / aspect, y / z / tan, z];
 }
 
 Deno.test("a map opens whole and large, from the south, at any aspect and field of view", () => {
@@ -56,13 +35,8 @@ Deno.test("a map opens whole and large, from the south, at any aspect and field 
           [top, bottom] = [Math.max(top, y), Math.min(bottom, y)];
         }
       });
-      assert.ok(
-        reach > 0.7 && reach < 1,
-        `${name} at ${aspect} reaches ${reach}`,
-      );
-      assert.ok(
-        view.block && Math.cos(view.camera.heading * Math.PI / 180) > 0.9,
-      );
+      assert.ok(reach > 0.7 && reach < 1, `${name} at ${aspect} reaches ${reach}`);
+      assert.ok(view.block && Math.cos(view.camera.heading * Math.PI / 180) > 0.9);
     }
   }
 });
@@ -79,36 +53,20 @@ Deno.test("the water around an island in a void is in frame too", () => {
 Deno.test("a walk starts on valid, dry ground", () => {
   for (const [name, map] of Object.entries(SITES)) {
     const { camera, block } = startView(map, { view: "walk" });
-    const ground = drawnHeight(
-      map.terrain,
-      map.terrain.heights,
-      camera.col,
-      camera.row,
-    );
-    assert.ok(
-      ground > (map.defaults.water ?? -1) && camera.alt > ground && !block,
-      name,
-    );
+    const ground = drawnHeight(map.terrain, map.terrain.heights, camera.col, camera.row);
+    assert.ok(ground > (map.defaults.water ?? -1) && camera.alt > ground && !block, name);
   }
 });
 
 Deno.test("a walk starts facing the only mountain", () => {
-  const map = site(
-    201,
-    201,
-    (i, j) => 25 * Math.exp(-((i - 150) ** 2 + (j - 60) ** 2) / 900),
-  );
+  const map = site(201, 201, (i, j) => 25 * Math.exp(-((i - 150) ** 2 + (j - 60) ** 2) / 900));
   const view = startView(map, { view: "walk" });
   const [x, y, z] = project(map.terrain, view, 16 / 9, [150, 60, 25]);
   assert.ok(z > 20 && Math.abs(x) < 0.6 && Math.abs(y) < 1);
 });
 
 Deno.test("a cave starts in open space, however small or low", () => {
-  const pocket = caveSite(
-    200,
-    () => 5,
-    (i, j) => Math.hypot(i - 3, j - 196) < 2.5 ? 12 : 5,
-  );
+  const pocket = caveSite(200, () => 5, (i, j) => Math.hypot(i - 3, j - 196) < 2.5 ? 12 : 5);
   const crawl = caveSite(30, () => 5, (i) => i > 20 ? 5.5 : 4);
   for (const cave of [randomCave(1), randomCave(2), pocket, crawl]) {
     const { col, row, alt } = startView(cave, {}).camera, { terrain } = cave;
@@ -125,28 +83,16 @@ Deno.test("a camera opens exactly there, flying if it is above eye height", () =
     [-50, 6, "fly"],
   ];
   for (const [col, alt, mode] of cases) {
-    const { explorer, run } = explore(SITES.flat, {
-      camera: [col, 20, alt, -10, 3],
-    });
+    const { explorer, run } = explore(SITES.flat, { camera: [col, 20, alt, -10, 3] });
     assert.deepEqual(run(10), { col, row: 20, alt, heading: -10, pitch: 3 });
     assert.deepEqual([explorer.rig.mode, explorer.view.block], [mode, false]);
   }
-  const orbit = startView(SITES.flat, {
-    camera: [-9, 80, 50, 20, -30],
-    view: "orbit",
-  });
-  assert.deepEqual([orbit.block, orbit.camera.col, orbit.camera.alt], [
-    true,
-    -9,
-    50,
-  ]);
+  const orbit = startView(SITES.flat, { camera: [-9, 80, 50, 20, -30], view: "orbit" });
+  assert.deepEqual([orbit.block, orbit.camera.col, orbit.camera.alt], [true, -9, 50]);
 });
 
 Deno.test("a built-in scene starts at home, on foot", () => {
-  const { camera } = startView(SITES.flat, {
-    home: [10, 12, 99, 45, 4],
-    eyeHeight: 3,
-  });
+  const { camera } = startView(SITES.flat, { home: [10, 12, 99, 45, 4], eyeHeight: 3 });
   assert.deepEqual(camera, { col: 10, row: 12, alt: 8, heading: 45, pitch: 4 });
 });
 
@@ -154,12 +100,7 @@ Deno.test("goto centres a place, or says that it is off the map", () => {
   const map = SITES.cropped, { terrain } = map;
   const point = [1100, 400, drawnHeight(terrain, terrain.heights, 1100, 400)];
   for (const view of [undefined, "fly"]) {
-    const [x, y] = project(
-      terrain,
-      startView(map, { goto: [1100, 400], view }),
-      1,
-      point,
-    );
+    const [x, y] = project(terrain, startView(map, { goto: [1100, 400], view }), 1, point);
     near(Math.hypot(x, y), 0, 1e-3);
   }
   const { col, row } = startView(map, { goto: [1100, 400], view: "walk" }).camera;
@@ -168,9 +109,7 @@ Deno.test("goto centres a place, or says that it is off the map", () => {
 });
 
 Deno.test("an orbit circles and zooms about a point that stays in the middle", () => {
-  const { explorer, hold, press, run } = explore(SITES.flat, {
-    goto: [10, 25],
-  });
+  const { explorer, hold, press, run } = explore(SITES.flat, { goto: [10, 25] });
   const middle = () => project(SITES.flat.terrain, explorer.view, 1, [10, 25, 5]);
   const distance = middle()[2];
   hold("turnRight");
@@ -188,11 +127,7 @@ Deno.test("V goes through fly and orbit, and back to where the walk was", () => 
   const modes = [1, 2, 3].map(() => (press("view"), run(1), explorer.rig.mode));
   assert.deepEqual(modes, ["fly", "orbit", "walk"]);
   near(
-    Math.hypot(
-      run(0).col - start.col,
-      run(0).row - start.row,
-      run(0).alt - start.alt,
-    ),
+    Math.hypot(run(0).col - start.col, run(0).row - start.row, run(0).alt - start.alt),
     0,
     0.01,
   );

@@ -2,14 +2,7 @@ import assert from "node:assert/strict";
 import { StatusLine } from "../../src/explore/status.ts";
 
 const camera = { col: 12, row: 34, alt: 56, heading: 359.8, pitch: 0 };
-const READINGS = {
-  mode: "walk",
-  camera,
-  decimals: 1,
-  slope: NaN,
-  place: "",
-  fps: 30,
-};
+const READINGS = { mode: "walk", camera, decimals: 1, slope: NaN, place: "", fps: 30 };
 const LONG = "Water covers the lowest ground, up to 12; --water off drains it.";
 
 /** Each different line that a minute brings. */
@@ -23,9 +16,7 @@ function linesOf(status, columns) {
 }
 
 Deno.test("opening notices stand beside the hint, or take turns with it", () => {
-  assert.deepEqual(linesOf(new StatusLine("hint", [LONG]), 80), [
-    `hint · ${LONG}`,
-  ]);
+  assert.deepEqual(linesOf(new StatusLine("hint", [LONG]), 80), [`hint · ${LONG}`]);
   assert.deepEqual(linesOf(new StatusLine("hint", [LONG]), 45), [
     "hint",
     "Water covers the lowest ground, up to 12;",

@@ -3,10 +3,7 @@ import { seededRandom } from "../../src/math/random.ts";
 import { caveSite, drawnHeight, explore, near, randomCave, site } from "./sites.ts";
 
 const plain = site(201, 201, () => 10);
-const walkingAt = (col, row, heading) => ({
-  view: "walk",
-  camera: [col, row, 0, heading, 0],
-});
+const walkingAt = (col, row, heading) => ({ view: "walk", camera: [col, row, 0, heading, 0] });
 
 Deno.test("speed builds to its top, and dies away after release", () => {
   const { hold, run } = explore(plain, walkingAt(100, 190, 0));
@@ -22,10 +19,7 @@ Deno.test("speed builds to its top, and dies away after release", () => {
 
 Deno.test("speed is in ground units, whatever the cells' shape, and no more on a diagonal", () => {
   const oblong = site(201, 201, () => 0, { cellX: 2, cellY: 3 });
-  const { hold, run } = explore(oblong, {
-    ...walkingAt(50, 100, 90),
-    speed: 12,
-  });
+  const { hold, run } = explore(oblong, { ...walkingAt(50, 100, 90), speed: 12 });
   hold("forward");
   hold("right");
   const from = run(30), to = run(30);
@@ -57,19 +51,13 @@ Deno.test("Space walks on through a turn, until forward or back", () => {
 });
 
 Deno.test("the pointer turns by its sensitivity", () => {
-  const { explorer, run } = explore(plain, {
-    ...walkingAt(100, 100, 350),
-    mouseSensitivity: 2,
-  });
+  const { explorer, run } = explore(plain, { ...walkingAt(100, 100, 350), mouseSensitivity: 2 });
   explorer.act({ kind: "look", dx: 0.25, dy: 0.1 });
   assert.deepEqual([run(1).heading, run(0).pitch], [35, -18]);
 });
 
 Deno.test("the eye rides over the ground or the water, whichever is higher", () => {
-  const { hold, run } = explore(
-    site(41, 5, (i) => i, {}, { water: 20 }),
-    walkingAt(2, 2, 90),
-  );
+  const { hold, run } = explore(site(41, 5, (i) => i, {}, { water: 20 }), walkingAt(2, 2, 90));
   hold("forward");
   for (let step = 0; step < 200; step++) {
     const { col, alt } = run(1);
@@ -81,10 +69,7 @@ Deno.test("the eye is over the mesh even where the method is below it", () => {
   const ridge = site(2, 2, (i, j) => i + j === 1 ? 8 : 0);
   assert.equal(explore(ridge, walkingAt(0.5, 0.5, 0)).run(0).alt, 10);
   const slope = site(2, 2, (i) => 8 * i);
-  assert.equal(
-    explore(slope, { ...walkingAt(0, 0, 0), ground: "average" }).run(0).alt,
-    6,
-  );
+  assert.equal(explore(slope, { ...walkingAt(0, 0, 0), ground: "average" }).run(0).alt, 6);
 });
 
 Deno.test("the walker slides along the map's edge and stops in its corner", () => {
@@ -121,11 +106,7 @@ Deno.test("in a cave, a low roof bars the way", () => {
 });
 
 Deno.test("in a cave, the walker slides along a slanting wall", () => {
-  const cave = caveSite(
-    61,
-    () => 0,
-    (i, j) => Math.max(0, Math.min(8, 2 * (j - i / 2 - 10))),
-  );
+  const cave = caveSite(61, () => 0, (i, j) => Math.max(0, Math.min(8, 2 * (j - i / 2 - 10))));
   const { hold, run } = explore(cave, walkingAt(50, 45, 0));
   hold("forward");
   const { col, row } = run(300);
@@ -134,12 +115,7 @@ Deno.test("in a cave, the walker slides along a slanting wall", () => {
 });
 
 Deno.test("in a cave, the walker stands on a pool", () => {
-  const cave = caveSite(
-    21,
-    (i) => i > 10 ? 0 : 3,
-    () => 12,
-    (i) => i > 10 ? 2.5 : NaN,
-  );
+  const cave = caveSite(21, (i) => i > 10 ? 0 : 3, () => 12, (i) => i > 10 ? 2.5 : NaN);
   assert.equal(explore(cave, walkingAt(15, 10, 0)).run(0).alt, 4.5);
 });
 
@@ -170,20 +146,11 @@ Deno.test("a random walk or flight never passes through a cave's floor, roof or 
       const where = `seed ${seed}, step ${step}`;
       assert.ok(col > 0 && col < 47 && row > 0 && row < 47, where);
       assert.ok(alt > drawnHeight(terrain, terrain.heights, col, row), where);
-      assert.ok(
-        alt < drawnHeight(terrain, terrain.cave.ceiling, col, row),
-        where,
-      );
-      assert.ok(
-        (col < 30) === (before.col < 30) || Math.min(row, before.row) < 15,
-        where,
-      );
+      assert.ok(alt < drawnHeight(terrain, terrain.cave.ceiling, col, row), where);
+      assert.ok((col < 30) === (before.col < 30) || Math.min(row, before.row) < 15, where);
       visited.add(`${Math.round(col)},${Math.round(row)}`);
       before = camera;
     }
-    assert.ok(
-      visited.size > 60,
-      `seed ${seed} got stuck in ${visited.size} cells`,
-    );
+    assert.ok(visited.size > 60, `seed ${seed} got stuck in ${visited.size} cells`);
   }
 });

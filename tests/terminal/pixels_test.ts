@@ -16,9 +16,7 @@ function streamOf(display) {
 
 /** Reads a sixel picture as the format describes it. Every pixel must be painted exactly once. */
 function readSixels(text) {
-  const [, width, height, body] = text.match(
-    /P[\d;]*q"1;1;(\d+);(\d+)([#-~!]*)/,
-  );
+  const [, width, height, body] = text.match(/P[\d;]*q"1;1;(\d+);(\d+)([#-~!]*)/);
   const palette = [], pixels = [];
   let x = 0, top = 0, colour;
   for (

@@ -5,9 +5,7 @@ function actionsOf(work) {
   const actions = [];
   work(
     new DomInput("arrows", ({ kind, move, down, command }) => {
-      actions.push(
-        kind === "hold" ? `${down ? "+" : "-"}${move}` : command ?? kind,
-      );
+      actions.push(kind === "hold" ? `${down ? "+" : "-"}${move}` : command ?? kind);
     }),
   );
   return actions;
@@ -43,14 +41,8 @@ Deno.test("other layouts work, and the browser keeps its shortcuts", () => {
       input.keyDown({ key: "ц", code: "KeyW" });
       input.keyDown({ key: "ρ", code: "KeyR" });
       input.keyDown({ key: "[", code: "Digit8", ctrlKey: true, altKey: true });
-      assert.equal(
-        input.keyDown({ key: "r", code: "KeyR", ctrlKey: true }),
-        false,
-      );
-      assert.equal(
-        input.keyDown({ key: "ArrowLeft", code: "ArrowLeft", altKey: true }),
-        false,
-      );
+      assert.equal(input.keyDown({ key: "r", code: "KeyR", ctrlKey: true }), false);
+      assert.equal(input.keyDown({ key: "ArrowLeft", code: "ArrowLeft", altKey: true }), false);
       input.keyDown({ key: "с", code: "KeyC", ctrlKey: true });
     }),
     ["wireframe", "reflection", "waterDown", "quit"],

@@ -57,17 +57,10 @@ testInPage(
   async (page, program, folder) => {
     await page.goto(program.url);
     await shown(page);
-    assert.ok(
-      await page.evaluate("crossOriginIsolated") && page.workers().length > 0,
-    );
+    assert.ok(await page.evaluate("crossOriginIsolated") && page.workers().length > 0);
     const pictures = new Set([await showsSameAsRender(page, folder, [])]);
     const flags = [];
-    const toggles = {
-      r: "--no-reflection",
-      s: "--snow",
-      t: "--no-snow-texture",
-      W: "--wireframe",
-    };
+    const toggles = { r: "--no-reflection", s: "--snow", t: "--no-snow-texture", W: "--wireframe" };
     for (const [key, flag] of Object.entries(toggles)) {
       await page.keyboard.press(key);
       flags.push(flag);
@@ -78,10 +71,7 @@ testInPage(
     await showsSameAsRender(page, folder, flags, "200x260");
     await page.keyboard.press("Escape");
     assert.equal((await program.end()).code, 0);
-    assert.match(
-      program.stderr,
-      /render hill.pgm .*--camera 30,23,150,305,-12 .*--wireframe/,
-    );
+    assert.match(program.stderr, /render hill.pgm .*--camera 30,23,150,305,-12 .*--wireframe/);
   },
 );
 
@@ -134,16 +124,11 @@ testInPage(
 
     await page.keyboard.press("Escape");
     assert.equal((await program.end()).code, 0);
-    const { keys } = JSON.parse(
-      Deno.readTextFileSync(join(folder, "walk.json")),
-    );
+    const { keys } = JSON.parse(Deno.readTextFileSync(join(folder, "walk.json")));
     assert.ok(keys.every((key, n) => n === 0 || key.frame > keys[n - 1].frame));
     assert.deepEqual([keys[0].frame, keys[0].camera[1]], [0, 22]);
     assert.ok(keys.at(-1).camera[1] < 21);
-    assert.ok(
-      program.stderr.includes(`--camera ${keys.at(-1).camera} `),
-      program.stderr,
-    );
+    assert.ok(program.stderr.includes(`--camera ${keys.at(-1).camera} `), program.stderr);
   },
 );
 
@@ -159,10 +144,7 @@ testInPage(
     await shown(page);
     await sleep(2000);
     assert.ok(program.running);
-    Deno.writeTextFileSync(
-      join(folder, "hill.pgm"),
-      pgm(33, 25, (x, y) => 200 - 3 * x - 4 * y),
-    );
+    Deno.writeTextFileSync(join(folder, "hill.pgm"), pgm(33, 25, (x, y) => 200 - 3 * x - 4 * y));
     await showsSameAsRender(page, folder, ["--wireframe"]);
     await page.close();
     assert.equal((await program.end()).code, 0);
@@ -176,10 +158,7 @@ testInPage(
     const url = new URL(program.url), port = Number(url.port);
     const tunnel = createServer((near) => {
       const far = connect(port, "127.0.0.1");
-      near.on("error", () => far.destroy()).pipe(far).on(
-        "error",
-        () => near.destroy(),
-      ).pipe(near);
+      near.on("error", () => far.destroy()).pipe(far).on("error", () => near.destroy()).pipe(near);
     });
     await new Promise((resolve) => tunnel.listen(0, "127.0.0.1", resolve));
     try {

@@ -14,10 +14,7 @@ Deno.test("the resolution settles on one scale, which uses most of the budget", 
   for (const perFrame of [35, 60, 100, 250]) {
     const scales = settle(new Resolution(30), 4, perFrame);
     const cost = 4 + perFrame * scales[0] ** 2;
-    assert.ok(
-      scales.length === 1 && cost <= 30 && cost > 20,
-      `${perFrame}: ${scales}`,
-    );
+    assert.ok(scales.length === 1 && cost <= 30 && cost > 20, `${perFrame}: ${scales}`);
   }
 });
 

@@ -19,14 +19,7 @@ const SOURCE = {
 };
 
 async function withServer(body, title) {
-  const run = runWindow({
-    source: SOURCE,
-    explore: {},
-    open: false,
-    title,
-    host: {},
-    warn() {},
-  });
+  const run = runWindow({ source: SOURCE, explore: {}, open: false, title, host: {}, warn() {} });
   try {
     await body(new URL(run.url), run);
   } finally {
@@ -92,10 +85,7 @@ Deno.test("the server has the page's modules and no other file", () =>
         "..%2fdeno.json",
       ]
     ) {
-      assert.ok(
-        [403, 404].includes(await statusOf(url, url.pathname + path)),
-        path,
-      );
+      assert.ok([403, 404].includes(await statusOf(url, url.pathname + path)), path);
     }
   }));
 
@@ -115,10 +105,7 @@ Deno.test("a map arrives whole, or not at all", async () => {
     assert.deepEqual([source, shares.at(-1)], [SOURCE, 1]);
   });
   const cut = (await new Response(packSource(SOURCE)).bytes()).slice(0, -1);
-  await assert.rejects(
-    unpackSource(new Response(cut).body, () => {}),
-    /cut short/,
-  );
+  await assert.rejects(unpackSource(new Response(cut).body, () => {}), /cut short/);
 });
 
 testInFolder(

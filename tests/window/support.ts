@@ -13,11 +13,7 @@ export async function withProgram(args, folder, body, env) {
       program[name] += text;
     }
   };
-  const ended = Promise.all([
-    child.status,
-    collect("stdout"),
-    collect("stderr"),
-  ])
+  const ended = Promise.all([child.status, collect("stdout"), collect("stderr")])
     .then(([{ code }]) => Object.assign(program, { code, running: false }));
   program.end = () => until(() => !program.running && program, () => "the program to end");
   try {
@@ -79,8 +75,6 @@ export function canvasBytes(page) {
     const copy = new OffscreenCanvas(width, height).getContext("2d");
     copy.drawImage(canvas, 0, 0);
     const bytes = copy.getImageData(0, 0, width, height).data;
-    return btoa(
-      Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""),
-    );
+    return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   });
 }
