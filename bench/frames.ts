@@ -122,6 +122,15 @@ report(
   "under 1.5",
 );
 
+/** The same work each time, on one thread: whatever spread it shows is the machine's. */
+const ballast = Int32Array.from({ length: 2 ** 20 }, (_, k) => k);
+const fixedWork = Array.from({ length: 210 }, (): number => {
+  const start = performance.now();
+  for (let k = 0; k < 2 ** 24; k++) ballast[k & 0xfffff] += ballast[k * 17 & 0xfffff] >> 1;
+  return performance.now() - start;
+}).slice(10);
+report("A fixed loop, 99th ÷ median", [at(fixedWork, 0.99) / median(fixedWork)], "the noise");
+
 const resident: number[] = [];
 for (let round = 0; round < 6; round++) {
   const views = Array.from({ length: 2000 }, (_, frame) => ({ ...paths[0][frame % VIEWS], frame }));

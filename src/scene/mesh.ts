@@ -138,7 +138,8 @@ export class MeshWalker {
     const bits = Math.max(BOUNDS_BITS, 31 - Math.clz32(size));
     const squares = bounds[Math.min(bits - BOUNDS_BITS, bounds.length - 1)];
     const square = (j0 >> bits) * squares.across + (i0 >> bits);
-    let low = squares.low[square], high = squares.high[square];
+    const high = squares.high[square];
+    let low = squares.low[square];
     if (low > high || (side > 0 && high <= water)) return true;
     if (skirt !== null) {
       if (squares.rim[square] === 0) return true;
