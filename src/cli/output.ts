@@ -131,7 +131,7 @@ export async function openOutput(path: string): Promise<Output> {
   };
 }
 
-export async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
+async function writeWhole(path: string, bytes: Uint8Array): Promise<void> {
   const output = await openOutput(path);
   await output.write(bytes);
   await output.finish();

@@ -14,7 +14,7 @@ export function excerpt(text: string): string {
 }
 
 /** The source as one word of a shell command. */
-export function gdalWord(source: Source): string {
+function gdalWord(source: Source): string {
   const path = tame(source.gdalPath);
   return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -5,7 +5,7 @@ export const WHOLE_SIDE = 16385;
 /** The longest side of one that is read a few rows at a time. */
 export const STREAMED_SIDE = 65537;
 /** The most that is unpacked into memory: the largest whole picture at four bytes a cell. */
-export const WHOLE_BYTES = 1_100_000_000;
+const WHOLE_BYTES = 1_100_000_000;
 
 /** Checks a header's claim, before any memory is taken on the strength of it. */
 export function checkSize(width: number, height: number, longest: number): void {

@@ -2,7 +2,7 @@
 export const CAN_SHARE: boolean = typeof SharedArrayBuffer === "function";
 
 /** Zeroed bytes that workers can see, or plain ones where nothing can be shared. */
-export function sharedBuffer(bytes: number): ArrayBufferLike {
+function sharedBuffer(bytes: number): ArrayBufferLike {
   return CAN_SHARE ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
 }
 

@@ -64,7 +64,7 @@ export function colorBytes(color: Color): Uint8ClampedArray {
 }
 
 /** A colour's four bytes as one word, in the order that they have in memory. */
-export function packColor(color: Color): number {
+function packColor(color: Color): number {
   return new Int32Array(colorBytes(color).buffer)[0];
 }
 
