@@ -1,5 +1,6 @@
 // Music in a terminal, through the first of the system's players that works.
 
+import { isGranted } from "../system/permissions.ts";
 import { startProgram } from "../system/programs.ts";
 import { SAMPLE_RATE, synthesise } from "./synth.ts";
 import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
@@ -110,20 +111,17 @@ class SystemPlayer implements Player {
   }
 
   #start(): void {
-    // Asking for a permission would freeze a terminal in raw mode.
-    const granted = (need: Deno.PermissionDescriptor): boolean =>
-      Deno.permissions.querySync(need).state === "granted";
-    const remote = granted({ name: "env" }) &&
+    const remote = isGranted({ name: "env" }) &&
       ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].some((name) => Deno.env.get(name));
     if (remote) return void (this.hint = "no music over SSH; --window plays it");
     if (
-      !granted({ name: "env" }) || !PLAYERS.some((command) => granted({ name: "run", command }))
+      !isGranted({ name: "env" }) || !PLAYERS.some((command) => isGranted({ name: "run", command }))
     ) {
       return void (this.hint = `${NO_PLAYER} that --allow-run permits`);
     }
     for (; this.#programs.length > 0; this.#programs = this.#programs.slice(1)) {
       const program = this.#programs[0];
-      if (granted({ name: "run", command: program.name }) && this.#launch(program)) return;
+      if (isGranted({ name: "run", command: program.name }) && this.#launch(program)) return;
     }
     this.hint = NO_PLAYER;
   }

@@ -3,12 +3,11 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { readEnv } from "../system/permissions.ts";
 
 /** Our start task sets this variable. */
 function isOwnTask(): boolean {
-  const variable = "RIDGEWALK_TASK";
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" && Deno.env.has(variable);
+  return readEnv("RIDGEWALK_TASK") !== undefined;
 }
 
 /**

@@ -4,6 +4,7 @@
 import { DEFAULT_FOV } from "../explore/options.ts";
 import { VIEW_MODES } from "../explore/path.ts";
 import { CHANNELS, DEFAULT_MAX_SIZE, ENCODINGS, RAW_TYPES } from "../formats/options.ts";
+import { KEY_SCHEMES } from "../input/keymap.ts";
 import { GROUND_METHODS } from "../scene/ground.ts";
 import { PALETTES, QUALITIES } from "../scene/source.ts";
 import { DEFAULT_TOLERANCE, DISPLAY_MODES } from "../terminal/encoder.ts";
@@ -242,7 +243,7 @@ const CAMERA = {
     otherwise: "bilinear",
   },
   keys: {
-    takes: ["arrows|wasd", is.oneOf(["arrows", "wasd"])],
+    takes: ["arrows|wasd", is.oneOf(KEY_SCHEMES)],
     help: "the keys that move",
     preset: "arrows",
   },

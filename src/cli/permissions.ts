@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { InputError } from "../math/errors.ts";
+import { isGranted } from "../system/permissions.ts";
 import type { Invocation } from "./arguments.ts";
 import { homesOf } from "./launcher.ts";
 
@@ -34,8 +35,7 @@ async function askForPermissions(invocation: Invocation): Promise<void> {
 export async function obtainPermissions(invocation: Invocation): Promise<void> {
   await askForPermissions(invocation);
   const path = fileURLToPath(new URL("..", import.meta.url));
-  const { state } = Deno.permissions.querySync({ name: "read", path });
-  if (state !== "granted" && invocation.command !== "info") {
+  if (!isGranted({ name: "read", path }) && invocation.command !== "info") {
     throw new InputError("Deno gave no permission to read files; start with `deno task start`");
   }
 }

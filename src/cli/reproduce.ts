@@ -1,11 +1,10 @@
 // The `render` command that draws a view again.
 
 import { tupleOf } from "../explore/path.ts";
-import type { View } from "../scene/view.ts";
+import { formatTime, type View } from "../scene/view.ts";
 import type { Invocation } from "./arguments.ts";
 import { flagOf, OPTIONS, SCENERY_KEYS } from "./options.ts";
 import { shellFile } from "./shell.ts";
-import { formatTime } from "./values.ts";
 
 /** Each key's text, `true` for a switch that is on, and `false` for a flag to leave out. */
 type Flags = Record<string, string | boolean>;

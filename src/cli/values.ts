@@ -130,12 +130,6 @@ export const TIME: Value<number> = {
   },
 };
 
-export function formatTime(hours: number): string {
-  const minutes = Math.round(hours * 60);
-  const two = (n: number): string => String(n).padStart(2, "0");
-  return `${two(Math.floor(minutes / 60))}:${two(minutes % 60)}`;
-}
-
 /** The first and the last frame. */
 export const FRAMES: Value<[number, number]> = {
   expected: "a count of 1 or more, or a range FIRST-LAST such as 0-299",

@@ -21,17 +21,14 @@ interface Maze {
 
 function exploreMaze(footing: Footing, start: Spot): Maze {
   const { width, height, stride } = footing.land.terrain;
-  const spacing = stride *
-    Math.max(Math.max(width, height) / NODES_ACROSS, 0.5);
+  const spacing = stride * Math.max(Math.max(width, height) / NODES_ACROSS, 0.5);
   const cells = [[0, 0]];
   const maze: Maze = { spots: [{ col: start.col, row: start.row }], links: [] };
   const known = new Map<string, number>([["0,0", 0]]);
   for (let node = 0; node < cells.length; node++) {
     const [i0, j0] = cells[node];
     maze.links.push([]);
-    for (
-      const [i, j] of [[i0 + 1, j0], [i0 - 1, j0], [i0, j0 + 1], [i0, j0 - 1]]
-    ) {
+    for (const [i, j] of [[i0 + 1, j0], [i0 - 1, j0], [i0, j0 + 1], [i0, j0 - 1]]) {
       const spot = { col: start.col + i * spacing, row: start.row + j * spacing };
       const name = `${i},${j}`;
       const inside = footing.inside(spot);
@@ -73,9 +70,7 @@ function longestWay(maze: Maze): Spot[] {
   for (let cost = 0; cost < buckets.length; cost++) {
     for (const node of buckets[cost] ?? []) {
       if (merit(node) > merit(goal)) goal = node;
-      for (
-        const next of maze.links[node].filter((other) => !parents.has(other))
-      ) {
+      for (const next of maze.links[node].filter((other) => !parents.has(other))) {
         parents.set(next, node);
         hops[next] = hops[node] + 1;
         (buckets[cost + WALL_COSTS[walls[next]]] ??= []).push(next);

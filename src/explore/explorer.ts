@@ -3,7 +3,7 @@
 
 import type { Action, Command } from "../input/events.ts";
 import { clamp } from "../math/scalar.ts";
-import { DAY, type View } from "../scene/view.ts";
+import { DAY, formatTime, type View } from "../scene/view.ts";
 import { pathToPlay } from "./film.ts";
 import type { Site } from "./land.ts";
 import { Motion } from "./motion.ts";
@@ -200,7 +200,6 @@ export class Explorer {
     const quarters = Math.round((this.#look.time ?? DAY.usual) * 4) + direction;
     const time = clamp(quarters / 4, DAY.dawn, DAY.dusk);
     this.#look = { ...this.#look, time };
-    const twoDigits = (value: number): string => String(Math.floor(value)).padStart(2, "0");
-    return `time ${twoDigits(time)}:${twoDigits(time % 1 * 60)}`;
+    return `time ${formatTime(time)}`;
   }
 }

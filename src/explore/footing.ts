@@ -56,8 +56,7 @@ export class Footing {
   /** The eye's altitude. It ducks under a roof that is too low to have walked under. */
   eye(spot: Spot, water: number | null): number {
     const floor = this.floor(spot, water);
-    return floor +
-      clamp((this.roof(spot) - floor) / HEADROOM, 0, this.eyeHeight);
+    return floor + clamp((this.roof(spot) - floor) / HEADROOM, 0, this.eyeHeight);
   }
 
   /** The altitudes between which an eye in a cave is clear of the rock all around it. */
@@ -106,14 +105,9 @@ export class Footing {
     const least = Math.min(this.eyeHeight, gap(from), gap(to));
     const spacing = stride * Math.max(step, 1);
     for (const [cols, rows] of [[1, 0], [0, 1], [1, 1]]) {
-      const start = ((from.col - col0) * cols + (from.row - row0) * rows) /
-        spacing;
+      const start = ((from.col - col0) * cols + (from.row - row0) * rows) / spacing;
       const end = ((to.col - col0) * cols + (to.row - row0) * rows) / spacing;
-      for (
-        let edge = Math.floor(Math.min(start, end)) + 1;
-        edge < Math.max(start, end);
-        edge++
-      ) {
+      for (let edge = Math.floor(Math.min(start, end)) + 1; edge < Math.max(start, end); edge++) {
         const share = (edge - start) / (end - start);
         const at = { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
         if (!(gap(at) >= least)) return false;
@@ -132,16 +126,11 @@ export class Footing {
     let roomiest = start, widest = -Infinity;
     for (let ring = 0; ring < Math.max(width, height); ring++) {
       let nearest: Spot | null = null;
-      for (
-        let j = Math.max(j0 - ring, 0);
-        j <= Math.min(j0 + ring, height - 1);
-        j++
-      ) {
+      for (let j = Math.max(j0 - ring, 0); j <= Math.min(j0 + ring, height - 1); j++) {
         const hop = Math.abs(j - j0) === ring ? 1 : 2 * ring;
         for (let i = i0 - ring; i <= i0 + ring; i += hop) {
           if (i < 0 || i >= width) continue;
-          const gap = (cave?.ceiling[j * width + i] ?? Infinity) -
-            heights[j * width + i];
+          const gap = (cave?.ceiling[j * width + i] ?? Infinity) - heights[j * width + i];
           if (!(gap > widest || gap >= HEADROOM * this.eyeHeight)) continue;
           const spot = this.inside({ col: col0 + i * stride, row: row0 + j * stride });
           if (gap > widest) [roomiest, widest] = [spot, gap];

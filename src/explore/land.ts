@@ -59,8 +59,7 @@ export class Land {
   }
 
   holds({ col, row }: Spot): boolean {
-    return col >= this.west && col <= this.east && row >= this.north &&
-      row <= this.south;
+    return col >= this.west && col <= this.east && row >= this.north && row <= this.south;
   }
 
   nearestInside({ col, row }: Spot): Spot {
@@ -114,8 +113,7 @@ export class Land {
       const from = this.nearestInside({ col: spot.col - cols, row: spot.row - rows });
       const to = this.nearestInside({ col: spot.col + cols, row: spot.row + rows });
       const run = (to.col - from.col + to.row - from.row) * cell;
-      return (this.ground(to) - this.ground(from)) * zScale / exaggeration /
-        run;
+      return (this.ground(to) - this.ground(from)) * zScale / exaggeration / run;
     };
     return atan2Deg(length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)), 1);
   }
@@ -131,22 +129,16 @@ export class Land {
     const tiles: Tile[] = [];
     for (let j0 = 0; j0 < height - 1; j0 += size) {
       for (let i0 = 0; i0 < width - 1; i0 += size) {
-        const i1 = Math.min(i0 + size, width - 1),
-          j1 = Math.min(j0 + size, height - 1);
+        const i1 = Math.min(i0 + size, width - 1), j1 = Math.min(j0 + size, height - 1);
         let top = -Infinity;
         for (let j = j0; j <= j1; j++) {
-          for (
-            let at = j * width + i0, last = j * width + i1;
-            at <= last;
-            at++
-          ) {
+          for (let at = j * width + i0, last = j * width + i1; at <= last; at++) {
             if (heights[at] > top) top = heights[at];
           }
         }
         if (top === -Infinity) continue;
         const west = this.west + i0 * stride, east = this.west + i1 * stride;
-        const north = this.north + j0 * stride,
-          south = this.north + j1 * stride;
+        const north = this.north + j0 * stride, south = this.north + j1 * stride;
         tiles.push({ west, east, north, south, top });
       }
     }

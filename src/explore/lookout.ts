@@ -32,8 +32,7 @@ function rateOutdoors(
     const row = from.row + (unit.row - from.row) * share;
     if (!land.holds({ col, row })) break;
     const ground = heights[land.sampleAt({ col, row })];
-    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale /
-      (share * land.side);
+    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.side);
     if (!(rise >= skyline)) continue;
     skyline = rise;
     seen += far;
@@ -54,8 +53,7 @@ function rateInCave(footing: Footing, from: Spot, eye: number, heading: number):
     const col = from.col + (unit.col - from.col) * share;
     const row = from.row + (unit.row - from.row) * share;
     const at = land.sampleAt({ col, row });
-    const open = land.terrain.heights[at] < eye &&
-      land.terrain.cave!.ceiling[at] > eye;
+    const open = land.terrain.heights[at] < eye && land.terrain.cave!.ceiling[at] > eye;
     if (!open || !land.holds({ col, row })) break;
   }
   return 3 * sample / SAMPLES_PER_RAY;
@@ -70,8 +68,7 @@ function bestOutlook(footing: Footing, spot: Spot, water: number | null): Outloo
   );
   let best: Outlook = { heading: 0, score: -Infinity };
   for (let ray = 0; ray < RAYS; ray++) {
-    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] +
-      rays[(ray + 1) % RAYS]) / 3.5;
+    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] + rays[(ray + 1) % RAYS]) / 3.5;
     if (score > best.score) best = { heading: ray * 360 / RAYS, score };
   }
   return best;

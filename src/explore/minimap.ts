@@ -110,8 +110,7 @@ export class Minimap {
     const cols = Math.ceil(reach / aspect), rows = Math.ceil(reach);
     for (let dy = -rows; dy <= rows; dy++) {
       for (let dx = -cols; dx <= cols; dx++) {
-        const distance = length(dx * aspect, dy),
-          ahead = dx * aspect * east + dy * south;
+        const distance = length(dx * aspect, dy), ahead = dx * aspect * east + dy * south;
         const x = left + eyeX + dx, y = top + eyeY + dy;
         if (distance <= dot) paint(frame, x, y, MARKER, 1);
         else if (distance <= reach && ahead >= distance * 0.88) {

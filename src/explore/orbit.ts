@@ -2,13 +2,12 @@
 
 import { cosDeg, sinDeg, tanDeg } from "../math/portable.ts";
 import { clamp, length, lerp, wrap } from "../math/scalar.ts";
+import { extentOf } from "../scene/terrain.ts";
 import type { Camera } from "../scene/view.ts";
 import type { Footing } from "./footing.ts";
 import type { Land, Spot } from "./land.ts";
 import { type Push, STEPS_PER_SECOND } from "./motion.ts";
 
-/** The block's base lies this share of the longer side below the lowest ground. */
-const BASE_DEPTH = 0.03;
 /** The share of the picture's width or height that a framed map fills. */
 const FILL = 0.92;
 /** A little west of north, so that the block reads as a solid. */
@@ -43,8 +42,7 @@ function orbitAhead(land: Land, camera: Camera, distance: number): Orbit {
 /** The orbit that has this camera: about the ground that it looks at, or else the map's middle. */
 export function orbitOf(land: Land, camera: Camera, water: number | null): Orbit {
   const middle = land.at(0.5, 0.5);
-  const above = (camera.alt - land.surface(middle, water)) *
-    land.terrain.zScale;
+  const above = (camera.alt - land.surface(middle, water)) * land.terrain.zScale;
   const toMiddle = Math.max(length(land.distance(camera, middle), above), land.side / 20);
   for (let step = 1; step <= 512; step++) {
     const orbit = orbitAhead(land, camera, (toMiddle + land.side) * step / 512);
@@ -109,7 +107,7 @@ export function frameMap(land: Land, fov: number, aspect: number, water: number 
     ys.push(up * cosP - level * sinP);
     zs.push(level * cosP + up * sinP);
   };
-  const base = min - BASE_DEPTH * land.side / zScale;
+  const { base } = extentOf(land.terrain);
   const { west, east, north, south } = land;
   // Water fills the map's whole rectangle, voids too.
   const sea = water !== null && water > base ? [{ west, east, north, south, top: water }] : [];

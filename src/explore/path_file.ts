@@ -70,9 +70,7 @@ function membersOf(value: unknown): Map<string, unknown> {
 function parseKey(value: unknown, index: number): PathKey {
   const members = membersOf(value);
   const key: Record<string, unknown> = {};
-  for (
-    const [name, rule] of [...Object.entries(REQUIRED), ...Object.entries(OPTIONAL)]
-  ) {
+  for (const [name, rule] of [...Object.entries(REQUIRED), ...Object.entries(OPTIONAL)]) {
     const given = members.get(name.toLowerCase());
     if (given === undefined && name in OPTIONAL) continue;
     const member = typeof given === "string" ? given.toLowerCase() : given;

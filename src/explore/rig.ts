@@ -59,8 +59,7 @@ export class Rig {
 
   /** The top speed, in ground units a second. */
   get speed(): number {
-    return (this.#options.speed ?? this.#site.defaults.speed) *
-      this.#speedScale;
+    return (this.#options.speed ?? this.#site.defaults.speed) * this.#speedScale;
   }
 
   #take(pose: Pose): void {

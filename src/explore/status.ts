@@ -97,8 +97,7 @@ export class StatusLine {
   /** The hint and the opening notices on one line, if it is their turn and they fit. */
   #wholeOpening(): string | null {
     const line = this.#opening.map(({ text }) => oneLine(text)).join(GAP);
-    const theirTurn = this.#messages.length === 0 ||
-      this.#opening.includes(this.#messages[0]);
+    const theirTurn = this.#messages.length === 0 || this.#opening.includes(this.#messages[0]);
     const fits = line !== "" && widthOf(line) <= this.#columns;
     return this.#hint !== null && theirTurn && fits ? line : null;
   }

@@ -59,8 +59,7 @@ function candidateLoops({ col, row, across, down }: Subject): Loop[] {
     for (const lobes of [1, 2, 3]) {
       for (let phase = 0; phase < 360; phase += 60) {
         loops.push((angle: number): Spot => {
-          const radius = size *
-            (1 + 0.4 / (lobes + 0.5) * sinDeg(lobes * angle + phase));
+          const radius = size * (1 + 0.4 / (lobes + 0.5) * sinDeg(lobes * angle + phase));
           return {
             col: col + across * radius * sinDeg(angle),
             row: row - down * radius * cosDeg(angle),

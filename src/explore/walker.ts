@@ -21,10 +21,8 @@ function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
   });
   // Room grows away from a wall, so its gradient is the wall's normal.
   const reach = length(east, south);
-  const outX = footing.room(shifted(reach, 0)) -
-    footing.room(shifted(-reach, 0));
-  const outZ = footing.room(shifted(0, reach)) -
-    footing.room(shifted(0, -reach));
+  const outX = footing.room(shifted(reach, 0)) - footing.room(shifted(-reach, 0));
+  const outZ = footing.room(shifted(0, reach)) - footing.room(shifted(0, -reach));
   const size = length(outX, outZ);
   if (!(size > 0 && size < Infinity)) return alongAxes;
   const normalX = outX / size, normalZ = outZ / size;
@@ -39,8 +37,7 @@ function slides(footing: Footing, from: Spot, to: Spot): Spot[] {
 
 /** Goes from one place towards another, sliding along edges, voids and walls. */
 function travel(footing: Footing, from: Spot, to: Spot): Spot {
-  const samples = length(to.col - from.col, to.row - from.row) /
-    footing.land.terrain.stride;
+  const samples = length(to.col - from.col, to.row - from.row) / footing.land.terrain.stride;
   const parts = Math.min(Math.ceil(samples * 2), MAX_PARTS);
   const cols = (to.col - from.col) / parts, rows = (to.row - from.row) / parts;
   let at: Spot = { col: from.col, row: from.row };
@@ -109,8 +106,7 @@ export function fly(
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);
   const wanted = land.ahead(camera, camera.heading, level, push.right * stride);
-  const alt = camera.alt +
-    push.forward * stride * sinDeg(camera.pitch) / zScale;
+  const alt = camera.alt + push.forward * stride * sinDeg(camera.pitch) / zScale;
   if (cave && isInOpen(footing, camera)) {
     const spot = travel(footing, camera, wanted);
     return { ...camera, ...spot, alt: fitUnderRoof(footing, spot, alt) };

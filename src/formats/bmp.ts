@@ -1,6 +1,6 @@
 import { unsupported } from "./advice.ts";
 import { checkSize, STREAMED_SIDE, WHOLE_SIDE } from "./limits.ts";
-import type { Area, Block, Raster, Samples } from "./raster.ts";
+import type { Area, Block, Raster } from "./raster.ts";
 import { applyPalette, unpackBits } from "./samples.ts";
 import { checkRange, cutShort, damaged, type Source, viewOf } from "./source.ts";
 
@@ -77,15 +77,11 @@ function readHeader(source: Source): Header {
   };
 }
 
-function lookUp(indices: Samples, { palette }: Header): Uint8Array {
-  const pixels = applyPalette(indices, palette);
-  if (!pixels) throw damaged("a pixel's colour is not in its palette");
-  return pixels;
-}
-
 function decodeRow(bytes: Uint8Array, header: Header): Uint8Array {
   const { width, bits, masks } = header;
-  if (bits <= 8) return lookUp(unpackBits(bytes, bits, width).subarray(0, width), header);
+  if (bits <= 8) {
+    return applyPalette(unpackBits(bytes, bits, width).subarray(0, width), header.palette);
+  }
   const pixels = new Uint8Array(width * 4).fill(255);
   if (bits === 24) {
     for (let from = 0, to = 0; to < pixels.length; from += 3, to += 4) {
@@ -147,7 +143,8 @@ export function openBmp(source: Source): Raster {
     if (header.runLength) {
       let stored = 0;
       for (const row of runLengthRows(source, header)) {
-        yield { left: 0, top: flipped(stored++), width, height: 1, samples: lookUp(row, header) };
+        const samples = applyPalette(row, header.palette);
+        yield { left: 0, top: flipped(stored++), width, height: 1, samples };
       }
       return;
     }

@@ -77,11 +77,7 @@ function degrees([longitude, latitude]: Pair): string {
     `${Math.abs(east).toFixed(5)}°${east < 0 ? "W" : "E"}`;
 }
 
-/** Throws an `InputError` for a map that doesn't say where it lies. */
-export async function openPlaces(geo: Georeference | null): Promise<Places> {
-  if (!geo) {
-    throw new InputError("This map has no coordinates. Go to a cell with --camera instead.");
-  }
+export async function openPlaces(geo: Georeference): Promise<Places> {
   const { west, north, cellWidth, cellHeight, columns, rows, crs } = geo;
   const projection = await openProjection(geo);
   const pointOf = (col: number, row: number): Pair => [

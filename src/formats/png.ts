@@ -220,11 +220,7 @@ export function openPng(source: Source): Raster {
     let samples = depth < 8
       ? unpackBits(bytes, depth, pass.width)
       : toSamples(bytes, depth === 8 ? "u8" : "u16", true);
-    if (palette) {
-      const pixels = applyPalette(samples, palette);
-      if (!pixels) throw damaged("a pixel's colour is not in its palette");
-      return pixels;
-    }
+    if (palette) return applyPalette(samples, palette);
     if (gain > 1) samples = samples.map((value: number): number => value * gain);
     return key ? withColourKey(samples, key, depth) : samples;
   }

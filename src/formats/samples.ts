@@ -1,5 +1,6 @@
 import { Buffer } from "node:buffer";
 import type { Samples } from "./raster.ts";
+import { damaged } from "./source.ts";
 
 /** Unsigned, signed or floating-point, and the bits it takes. */
 export type SampleType = keyof typeof ARRAYS;
@@ -66,12 +67,12 @@ export function unpackBits(bytes: Uint8Array, bits: number, perRow: number): Sam
   return samples;
 }
 
-/** Looks indices up in a palette of four bytes a colour; null if one lies past its end. */
-export function applyPalette(indices: Samples, palette: Uint8Array): Uint8Array | null {
+/** Looks indices up in a palette of four bytes a colour. */
+export function applyPalette(indices: Samples, palette: Uint8Array): Uint8Array {
   const colours = new Uint32Array(palette.buffer, palette.byteOffset, palette.length / 4);
   const pixels = new Uint32Array(indices.length);
   for (let i = 0; i < indices.length; i++) {
-    if (indices[i] >= colours.length) return null;
+    if (indices[i] >= colours.length) throw damaged("a pixel's colour is not in its palette");
     pixels[i] = colours[indices[i]];
   }
   return new Uint8Array(pixels.buffer);

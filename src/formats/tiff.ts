@@ -123,7 +123,6 @@ export async function openTiff(
     for (const block of picture.touching(area)) {
       const stored = await readBands(read, block, nodata ?? 0, white ?? 1);
       const samples = palette ? applyPalette(stored, palette) : stored;
-      if (!samples) throw damaged("a pixel's colour is not in its palette");
       if (inverted) {
         for (let i = 0; i < samples.length; i += read.length) samples[i] = white - samples[i];
       }

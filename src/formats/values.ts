@@ -38,9 +38,11 @@ export class ValueReader {
       for (let i = 0; i < count; i++) {
         values[i] = samples[start + i * bands + band];
       }
-    } else {for (let i = 0; i < count; i++) {
+    } else {
+      for (let i = 0; i < count; i++) {
         values[i] = decodeColour(band, this.#raster, samples, start + i * bands);
-      }}
+      }
+    }
 
     if (bands % 2 === 0 && white === null) {
       for (let i = 0; i < count; i++) {

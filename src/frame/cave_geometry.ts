@@ -5,7 +5,7 @@ import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../scene/cave_pool
 import { MESH_HEIGHT, MESH_SLOTS, MeshWalker } from "../scene/mesh.ts";
 import type { Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../scene/tags.ts";
-import { terrainWalk } from "./geometry.ts";
+import { nearPlane, terrainWalk } from "./geometry.ts";
 
 /** The rows `top ≤ y < bottom` that a pool may cover, and whether it is within the view's sides. */
 const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
@@ -15,13 +15,13 @@ const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
  * mirrored shot gets only what is above `level`.
  */
 export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: number): void {
-  const { world: { terrain, extent }, lens, view } = shot, roof = MESH_SLOTS, H = MESH_HEIGHT;
+  const { world: { terrain }, lens, view } = shot, roof = MESH_SLOTS, H = MESH_HEIGHT;
   const drawFace = (tag: number, a: number, b: number, c: number): void => {
     pass.tag = tag;
     if (view.wireframe) pass.outline(a, b, c, samples);
     else pass.triangle(a, b, c);
   };
-  pass.near = Math.min(extent.dx, extent.dy) / 10000;
+  pass.near = nearPlane(shot);
   pass.facing = lens.mirrored ? -1 : 1;
   // Most of a mirrored cave is far from the water that shows it, and dim.
   const coarseness = lens.mirrored && lens.large ? 2 * samples : samples;
@@ -35,14 +35,15 @@ export function drawRock(shot: Shot, pass: DepthPass, samples: number, level: nu
 }
 
 /** A ray that meets neither floor nor roof ends on the wall where it leaves the map. */
-export function drawWalls({ world, lens, target }: Shot): void {
+export function drawWalls(shot: Shot): void {
+  const { world, lens, target } = shot;
   const { depth, stencil } = target, { sizeX, sizeY } = world.extent;
   const { eyeX, eyeY, eyeZ } = lens, { low, high } = world.cave!;
   const inside = eyeX >= 0 && eyeY >= 0 && eyeX <= sizeX && eyeY <= sizeY && eyeZ >= low &&
     eyeZ <= high;
   // From outside, the cave is a cutaway with no walls. A mirror's eye is outside only in height.
   if (!inside && !lens.mirrored) return;
-  const nearest = Math.min(world.extent.dx, world.extent.dy) / 10000;
+  const nearest = nearPlane(shot);
   for (let y = target.top; y < target.bottom; y++) {
     lens.chooseRow(y);
     const row = y * target.pitch - target.left, end = row + target.right;

@@ -4,7 +4,7 @@ import { shadePool } from "../scene/cave_pool_shader.ts";
 import { GLOOM, ROCK_SPAN, RockShader } from "../scene/cave_rock_shader.ts";
 import { mean } from "../scene/colour.ts";
 import { drawContours } from "../scene/contours.ts";
-import type { Shot } from "../scene/shot.ts";
+import { resetMirror, type Shot } from "../scene/shot.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../scene/tags.ts";
 import { drawPools, drawRock, drawWalls, nearestPoolLevel } from "./cave_geometry.ts";
 
@@ -98,12 +98,7 @@ export class Cavern {
     const least = Math.min(...from);
     mirror.lens.reflect(main.lens, level * main.world.terrain.zScale);
     // One column more, since a span is lit at the pixel after it.
-    mirror.target.reset(least, Math.max(...to) + 1, top * 2, bottom * 2 + 2);
-    mirror.pitch = mirror.target.pitch;
-    mirror.origin = -least;
-    if (mirror.pixels.length < mirror.target.depth.length) {
-      mirror.pixels = new Int32Array(mirror.target.depth.length);
-    }
+    resetMirror(mirror, least, Math.max(...to) + 1, top * 2, bottom * 2 + 2);
     drawRock(mirror, this.#mirrorPass, samples, level);
     if (!main.view.wireframe) drawWalls(mirror);
     for (let pair = top; pair <= bottom; pair++) {

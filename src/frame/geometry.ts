@@ -14,6 +14,11 @@ export function waterLevel({ view }: Shot): number {
   return Math.fround(view.water ?? NaN);
 }
 
+/** The least w that is drawn. */
+export function nearPlane({ world }: Shot): number {
+  return Math.min(world.extent.dx, world.extent.dy) / 10000;
+}
+
 /** Whether the eye is over the map and above its ground, where no underside can be seen. */
 function overGround({ world, lens }: Shot): boolean {
   const { heights, width, height, zScale } = world.terrain, { dx, dy } = world.extent;
@@ -47,7 +52,7 @@ export function terrainWalk(shot: Shot, samples: number): Walk {
 export function drawTerrain(shot: Shot, pass: DepthPass, samples: number): void {
   const { world, lens, view } = shot;
   const walker = new MeshWalker(world.terrain, pass), walk = terrainWalk(shot, samples);
-  pass.near = Math.min(world.extent.dx, world.extent.dy) / 10000;
+  pass.near = nearPlane(shot);
   pass.facing = lens.mirrored ? -1 : view.block || overGround(shot) ? 1 : 0;
   if (view.block && !view.wireframe && !lens.mirrored) {
     const { base } = world.extent;

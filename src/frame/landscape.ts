@@ -2,7 +2,7 @@ import { DepthPass } from "../raster/depth_pass.ts";
 import { mix, OPAQUE } from "../scene/colour.ts";
 import { drawContours } from "../scene/contours.ts";
 import { GroundShader } from "../scene/ground_shader.ts";
-import type { Shot } from "../scene/shot.ts";
+import { resetMirror, type Shot } from "../scene/shot.ts";
 import { shadeSide } from "../scene/side_shader.ts";
 import { SkyShader } from "../scene/sky_shader.ts";
 import { SnowShader } from "../scene/snow_shader.ts";
@@ -101,12 +101,7 @@ export class Landscape {
       right = Math.max(right, runs[at + 2] + 1 >> 1);
     }
     mirror.lens.reflect(main.lens, waterLevel(main) * main.world.terrain.zScale);
-    mirror.target.reset(left, right, top, bottom);
-    mirror.pitch = mirror.target.pitch;
-    mirror.origin = -left;
-    if (mirror.pixels.length < mirror.target.depth.length) {
-      mirror.pixels = new Int32Array(mirror.target.depth.length);
-    }
+    resetMirror(mirror, left, right, top, bottom);
     if (withTerrain) drawTerrain(mirror, this.#mirrorPass, samples);
     const rows = new RowShader(mirror, null);
     for (let at = 0; at < runs.length; at += 3) {

@@ -1,7 +1,7 @@
 // A browser's key and wheel events, as actions.
 
 import type { Action, Move } from "./events.ts";
-import { type Binding, bindingOf, type KeyScheme } from "./keymap.ts";
+import { type Binding, bindingOf, type KeyScheme, REPEATING } from "./keymap.ts";
 
 /** As much of a KeyboardEvent as is read. */
 export interface KeyEvent {
@@ -22,8 +22,6 @@ const NAMES: ReadonlyMap<string, string> = new Map([
   ["Escape", "escape"],
 ]);
 
-/** Commands that step through a range, and so go on while their key is held. */
-const REPEATING = ["faster", "slower", "waterUp", "waterDown", "earlier", "later"];
 /** The pixels of scrolling that make a notch on a touchpad. A wheel's click is at least this. */
 const NOTCH_PIXELS = 50;
 
@@ -58,7 +56,7 @@ export class DomInput {
     if (binding === null) return false;
     if ("command" in binding) {
       const { command } = binding;
-      if (!event.repeat || REPEATING.includes(command)) this.#act({ kind: "command", command });
+      if (!event.repeat || REPEATING.has(command)) this.#act({ kind: "command", command });
     } else if (!this.#held.has(event.code)) {
       this.#held.set(event.code, binding.move);
       this.#act({ kind: "hold", move: binding.move, down: true });

@@ -4,6 +4,11 @@ export const KEY_SCHEMES = ["arrows", "wasd"] as const;
 export type KeyScheme = typeof KEY_SCHEMES[number];
 export type Binding = { readonly move: Move } | { readonly command: Command };
 
+/** Commands that step through a range, and so go on while their key is held. */
+export const REPEATING: ReadonlySet<Command> = new Set<Command>(
+  ["faster", "slower", "waterUp", "waterDown", "earlier", "later"],
+);
+
 const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "space": "autoWalk",
   "escape": "quit",

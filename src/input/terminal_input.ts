@@ -1,6 +1,6 @@
 import type { Action, Command, Move } from "./events.ts";
 import { InferredHolds } from "./inferred_holds.ts";
-import { type Binding, bindingOf, type KeyScheme } from "./keymap.ts";
+import { type Binding, bindingOf, type KeyScheme, REPEATING } from "./keymap.ts";
 import { type Keystroke, keystrokeOf } from "./keystrokes.ts";
 import { type Token, Tokenizer } from "./tokens.ts";
 
@@ -16,10 +16,6 @@ export interface InputListener {
   cellShare(): readonly [across: number, down: number];
 }
 
-/** The commands that go on acting while their key is held. */
-const REPEATING: ReadonlySet<Command> = new Set<Command>(
-  ["faster", "slower", "waterUp", "waterDown", "earlier", "later"],
-);
 /** The kitty keyboard flag that makes a terminal report releases. */
 const REPORTS_RELEASES = 2;
 const NO_BUTTON = 3, MOTION = 32, WHEEL = 64;

@@ -4,6 +4,7 @@ import { orthographic } from "../math/matrix.ts";
 import { drawTriangles } from "../raster/draw.ts";
 import { checkImage, Framebuffer } from "../raster/framebuffer.ts";
 import { Texture, textureShader } from "../raster/texture.ts";
+import { isGranted, readEnv } from "../system/permissions.ts";
 import { MOST_COLUMNS, MOST_ROWS } from "../terminal/encoder.ts";
 import { Capabilities } from "../terminal/probe.ts";
 import { AnsiStream } from "../terminal/stream.ts";
@@ -102,8 +103,7 @@ function terminalSize(): { columns: number; rows: number } {
 }
 
 function guessColors(): "truecolor" | "256" {
-  if (Deno.permissions.querySync({ name: "env" }).state !== "granted") return "truecolor";
-  return new Capabilities((name: string): string | undefined => Deno.env.get(name)).colors;
+  return isGranted({ name: "env" }) ? new Capabilities(readEnv).colors : "truecolor";
 }
 
 /** The image as large as fits, in the middle of black. Enlarged pixels stay sharp. */

@@ -26,9 +26,11 @@ function tint(left: number, right: number, seen: number): void {
   const first = mix(GLOOM, mix(SHALLOW, DEEP, clamp((left >> 1) - 40, 0, 256)), seen);
   const last = mix(GLOOM, mix(SHALLOW, DEEP, clamp((right >> 1) - 40, 0, 256)), seen);
   if (first === last) SURFACE.fill(first);
-  else {for (let k = 0; k <= SPAN; k += 2) {
+  else {
+    for (let k = 0; k <= SPAN; k += 2) {
       SURFACE[k >> 1] = mix(first, last, k * 256 / SPAN | 0);
-    }}
+    }
+  }
 }
 
 /** Lays `share` 256ths of the mirror image over `SURFACE`, for pixels `from ≤ x ≤ to`. */

@@ -18,3 +18,20 @@ export interface Shot {
   pitch: number;
   origin: number;
 }
+
+/** Empties a mirror's shot for these pixels, with room for their colours. */
+export function resetMirror(
+  mirror: Shot,
+  left: number,
+  right: number,
+  top: number,
+  bottom: number,
+): void {
+  const { target } = mirror;
+  target.reset(left, right, top, bottom);
+  mirror.pitch = target.pitch;
+  mirror.origin = -left;
+  if (mirror.pixels.length < target.depth.length) {
+    mirror.pixels = new Int32Array(target.depth.length);
+  }
+}

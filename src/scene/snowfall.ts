@@ -46,8 +46,7 @@ function masked(image: Image): Image {
 
 /** What the options leave out is scaled to `eyeHeight`, which is in ground units. */
 export function planSnowfall(options: SceneOptions, flake: Image, eyeHeight: number): Snowfall {
-  const [near, far] = options.snowRange ??
-    [DEFAULT_NEAR * eyeHeight, DEFAULT_FAR * eyeHeight];
+  const [near, far] = options.snowRange ?? [DEFAULT_NEAR * eyeHeight, DEFAULT_FAR * eyeHeight];
   return {
     count: options.snowCount ?? DEFAULT_COUNT,
     speed: options.snowSpeed ?? DEFAULT_SPEED * eyeHeight,

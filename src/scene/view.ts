@@ -33,3 +33,10 @@ export interface View {
 
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */
 export const DAY = { dawn: 4.5, dusk: 19.5, usual: 16.75 } as const;
+
+/** As HH:MM. */
+export function formatTime(hours: number): string {
+  const minutes = Math.round(hours * 60);
+  const two = (n: number): string => String(n).padStart(2, "0");
+  return `${two(Math.floor(minutes / 60))}:${two(minutes % 60)}`;
+}

@@ -1,18 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isGranted } from "../system/permissions.ts";
 
 /** Time enough for `kill` to start and finish, unless it is stopped. */
 const TRIAL_MS = 300;
 /** Time for signals that are on their way to arrive. */
 const SETTLE_MS = 80;
 
-/** Without asking: a prompt would compete with our own reading of the keyboard. */
-function mayRun(command?: string): boolean {
-  return Deno.permissions.querySync({ name: "run", command }).state === "granted";
-}
-
 /** What a program prints, or null if it is missing or may not be run. */
 async function outputOf(program: string, ...args: string[]): Promise<string | null> {
-  if (!mayRun(program)) return null;
+  if (!isGranted({ name: "run", command: program })) return null;
   try {
     // Deno refuses to start a program under a narrow permission while LD_* variables are set.
     const env = { PATH: Deno.env.get("PATH") ?? "" };
@@ -36,7 +32,7 @@ export async function suspendJob(): Promise<void> {
   const trial = outputOf("kill", "-s", "TSTP", "0");
   const outcome = await Promise.race([trial, sleep(TRIAL_MS, "stopped")]);
   if (outcome === "stopped") await Promise.all([outputOf("kill", "-s", "STOP", "0"), trial]);
-  else if (outcome === null && mayRun()) Deno.kill(0, "SIGSTOP");
+  else if (outcome === null && isGranted({ name: "run" })) Deno.kill(0, "SIGSTOP");
   await sleep(SETTLE_MS);
 }
 

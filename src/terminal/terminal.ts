@@ -7,6 +7,7 @@ import { TerminalInput } from "../input/terminal_input.ts";
 import type { Token } from "../input/tokens.ts";
 import { UsageError } from "../math/errors.ts";
 import type { Image } from "../math/grid.ts";
+import { readEnv } from "../system/permissions.ts";
 import { drawsPixels } from "./displays.ts";
 import type { Colors, DisplayMode } from "./encoder.ts";
 import { exitFromBackground, inBackground, suspendJob } from "./job_control.ts";
@@ -201,10 +202,4 @@ export class Terminal implements Display {
     this.#sizesAsked = true;
     this.#tty.ask(this.#capabilities.sizeQueries);
   }
-}
-
-/** A variable that may not be read counts as unset: a prompt is worse than a guess. */
-function readEnv(variable: string): string | undefined {
-  const { state } = Deno.permissions.querySync({ name: "env", variable });
-  return state === "granted" ? Deno.env.get(variable) : undefined;
 }

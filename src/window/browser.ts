@@ -1,5 +1,6 @@
 // Opens the page: as an app window where there is a Chromium-family browser, else in the default one.
 
+import { isGranted } from "../system/permissions.ts";
 import { startProgram } from "../system/programs.ts";
 
 const CHROMIUMS = [
@@ -21,9 +22,7 @@ const MAC_CHROMIUMS = [
 export const BROWSERS: readonly string[] = [...CHROMIUMS, "xdg-open", "open", "powershell"];
 
 function isRoot(): boolean {
-  const may = Deno.permissions.querySync({ name: "sys", kind: "uid" }).state ===
-    "granted";
-  return may && Deno.uid() === 0;
+  return isGranted({ name: "sys", kind: "uid" }) && Deno.uid() === 0;
 }
 
 /** Command lines to try, best first. */
@@ -33,10 +32,7 @@ function launches(url: string): string[][] {
     case "darwin":
       return [
         ...MAC_CHROMIUMS.map((name) => ["open", "-na", name, "--args", ...app]),
-        [
-          "open",
-          url,
-        ],
+        ["open", url],
       ];
     case "windows":
       return [`msedge '${app.join(" ")}'`, `'${url}'`].map((

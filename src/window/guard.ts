@@ -23,16 +23,12 @@ export function makeToken(): string {
 
 /** What a request asks for below `/TOKEN/`, or null if it is to be refused. */
 export function admittedPath(request: Request, token: string): string | null {
-  const host = request.headers.get("host") ?? "",
-    origin = request.headers.get("origin");
+  const host = request.headers.get("host") ?? "", origin = request.headers.get("origin");
   if (
     !LOOPBACK_HOST.test(host) || origin !== null && origin !== `http://${host}`
   ) return null;
-  const [, first = "", ...rest] = URL.parse(request.url)?.pathname.split("/") ??
-    [];
-  const given = new TextEncoder().encode(first),
-    wanted = new TextEncoder().encode(token);
-  const known = given.length === wanted.length &&
-    timingSafeEqual(given, wanted);
+  const [, first = "", ...rest] = URL.parse(request.url)?.pathname.split("/") ?? [];
+  const given = new TextEncoder().encode(first), wanted = new TextEncoder().encode(token);
+  const known = given.length === wanted.length && timingSafeEqual(given, wanted);
   return known && rest.length > 0 ? rest.join("/") : null;
 }

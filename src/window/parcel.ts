@@ -21,9 +21,7 @@ export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
   }
   const json = new TextEncoder().encode(JSON.stringify(source, outline));
   function* chunks(): Generator<Uint8Array> {
-    for (
-      const part of [bytesOf(Uint32Array.of(json.length)), json, ...arrays]
-    ) {
+    for (const part of [bytesOf(Uint32Array.of(json.length)), json, ...arrays]) {
       // Copied, because shared memory can't be written to a socket.
       for (let at = 0; at < part.length; at += CHUNK_BYTES) {
         yield part.slice(at, at + CHUNK_BYTES);

@@ -163,7 +163,6 @@ Deno.test("real coordinates lead to cells and back", async () => {
   const unnamed = await openPlaces((await open("a.asc", asciiGrid(2, 2, [1, 2, 3, 4]))).geo);
   assert.equal(unnamed.describe(1, 0), "x 500045 y 4000045");
   assert.throws(() => unnamed.cellOfLatLon(1, 2), /--goto-xy/);
-  await refuses(openPlaces(null), /no coordinates/);
 });
 
 Deno.test("a long read reports progress and lets timers run", async (t) => {

@@ -51,18 +51,14 @@ Deno.test("the server wants its token, a loopback Host and its own Origin", () =
         200,
       );
     }
-    for (
-      const path of ["/", "/map", "/window/page.ts", `/${"0".repeat(32)}/`]
-    ) {
+    for (const path of ["/", "/map", "/window/page.ts", `/${"0".repeat(32)}/`]) {
       assert.equal(await statusOf(url, path), 403, path);
     }
     for (const path of [home, `${home}map`, `${home}socket`]) {
       for (const host of ["site.example", "localhost.site.example"]) {
         assert.equal(await statusOf(url, path, { host }), 403);
       }
-      for (
-        const origin of ["http://site.example", "http://127.0.0.1:1", "null"]
-      ) {
+      for (const origin of ["http://site.example", "http://127.0.0.1:1", "null"]) {
         assert.equal(await statusOf(url, path, { origin }), 403);
       }
     }
@@ -72,9 +68,7 @@ Deno.test("the server wants its token, a loopback Host and its own Origin", () =
 
 Deno.test("the server has the page's modules and no other file", () =>
   withServer(async (url) => {
-    for (
-      const path of ["window/page.ts", "frame/worker.ts", "explore/session.ts"]
-    ) {
+    for (const path of ["window/page.ts", "frame/worker.ts", "explore/session.ts"]) {
       assert.equal(await statusOf(url, url.pathname + path), 200, path);
     }
     for (
