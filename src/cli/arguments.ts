@@ -1,8 +1,8 @@
 // The command line's words → a command, a map and checked options.
 
 import { Command, CommanderError, Option } from "npm:commander@15.1.0";
+import { mostSamples } from "../frame/frame.ts";
 import { UsageError } from "../math/errors.ts";
-import { GUARD_BAND } from "../raster/coverage.ts";
 import {
   type CommandName,
   flagOf,
@@ -111,7 +111,7 @@ function checkMix(command: CommandName, typed: Typed): void {
 }
 
 function checkSamples({ size, samples }: Options): void {
-  const most = Math.floor(GUARD_BAND / Math.max(...size));
+  const most = mostSamples(...size);
   if (samples <= most) return;
   throw new UsageError(
     `--samples ${samples} is too many at ${size.join("x")}; the most is ${most}`,

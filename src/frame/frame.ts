@@ -1,4 +1,5 @@
 import type { Image } from "../math/grid.ts";
+import { GUARD_BAND } from "../raster/coverage.ts";
 
 /** The size of a frame to draw. */
 export interface FrameSize {
@@ -8,6 +9,11 @@ export interface FrameSize {
   readonly samples?: number;
   /** A pixel's width over its height, as it will be seen. Default 1. */
   readonly pixelAspect?: number;
+}
+
+/** With more `samples` than this, a frame would reach beyond what the rasteriser draws. */
+export function mostSamples(width: number, height: number): number {
+  return Math.floor(GUARD_BAND / Math.max(width, height));
 }
 
 /** A drawn frame, top row first. */

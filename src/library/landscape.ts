@@ -1,6 +1,7 @@
 import { loadSceneImages } from "../cli/assets.ts";
 import { tupleOf } from "../explore/path.ts";
 import { startView } from "../explore/start.ts";
+import { mostSamples } from "../frame/frame.ts";
 import { defaultThreads, Renderer } from "../frame/renderer.ts";
 import type { Image } from "../math/grid.ts";
 import { sharedFloats } from "../math/memory.ts";
@@ -85,7 +86,13 @@ export async function openLandscape(
   let closed = false, turn: Promise<unknown> = Promise.resolve();
   async function render(wanted: ViewOptions = {}): Promise<Picture> {
     checkOptions(wanted, VIEW_CHECKS);
-    const { width = 1280, height = 720, samples, camera, frame = 0, ...rest } = wanted;
+    const { width = 1280, height = 720, samples = 1, camera, frame = 0, ...rest } = wanted;
+    const most = mostSamples(width, height);
+    if (samples > most) {
+      throw new RangeError(
+        `At ${width} × ${height}, samples must be at most ${most}, not ${samples}.`,
+      );
+    }
     const start = { ...rest, snow: rest.snow ?? scene.winter, camera: camera && tupleOf(camera) };
     const view = { ...startView(world, start, width / height), frame };
     const picture = turn.then(async (): Promise<Picture> => {

@@ -106,6 +106,7 @@ Deno.test("bad maps and options are refused by name", async () => {
     assert.rejects(renderView(map as typeof HILL, options), message);
   await refuses(HILL, { step: 3 }, /step must be one of .*, not 3/);
   await refuses(HILL, { width: NaN }, /width must be .*, not NaN/);
+  await refuses(HILL, { width: 16384, height: 1, samples: 9 }, /samples must be at most 8, not 9/);
   await refuses(HILL, { heights: [5, 5] }, /heights must be/);
   await refuses(HILL, { water: "none" }, /or "off", not "none"/);
   await refuses(HILL, { camera: [1, 2, 3, 4, 5] }, /camera must be \{ col/);
