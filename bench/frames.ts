@@ -7,14 +7,11 @@ import { bilinear } from "../src/scene/terrain.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld, type World } from "../src/scene/world.ts";
 import { AnsiStream } from "../src/terminal/stream.ts";
-import { loadMapNamed, PATHS, viewsOf } from "./scenes.ts";
+import { MAPS, PATHS, sceneOf, viewsOf } from "./scenes.ts";
+import { median, percentile } from "./statistics.ts";
 
 const HD = { width: 1280, height: 720 }, FULL_HD = { width: 1920, height: 1080 };
 const VIEWS = 60;
-
-const at = (times: number[], share: number): number =>
-  times.toSorted((a, b) => a - b)[Math.floor((times.length - 1) * share)];
-const median = (times: number[]): number => at(times, 0.5);
 
 function report(what: string, figures: number[], aim: string): void {
   const shown = figures.map((figure) => figure.toFixed(figure < 3 ? 2 : 1).padStart(8)).join("");
@@ -56,7 +53,7 @@ function finer(source: WorldSource): WorldSource {
   };
 }
 
-const scene = await loadMapNamed("valley"), world = buildWorld(scene.source);
+const scene = await sceneOf(MAPS.valley), world = buildWorld(scene.source);
 const paths = PATHS.map((path) => viewsOf(path, world, scene, VIEWS));
 const two = open(world, 2), one = open(world, 1);
 for (const renderer of [one, two]) {
@@ -117,7 +114,7 @@ report(
       (await time(two, Array.from({ length: 210 }, (_, frame) => ({ ...view, frame })), HD)).slice(
         10,
       );
-    return at(times, 0.99) / median(times);
+    return percentile(times, 0.99) / median(times);
   }),
   "under 1.5",
 );
@@ -129,7 +126,11 @@ const fixedWork = Array.from({ length: 210 }, (): number => {
   for (let k = 0; k < 2 ** 24; k++) ballast[k & 0xfffff] += ballast[k * 17 & 0xfffff] >> 1;
   return performance.now() - start;
 }).slice(10);
-report("A fixed loop, 99th ÷ median", [at(fixedWork, 0.99) / median(fixedWork)], "the noise");
+report(
+  "A fixed loop, 99th ÷ median",
+  [percentile(fixedWork, 0.99) / median(fixedWork)],
+  "the noise",
+);
 
 const resident: number[] = [];
 for (let round = 0; round < 6; round++) {

@@ -14,7 +14,8 @@ import { hasOsmesa, Mesa } from "../tests/support/osmesa.ts";
 import { difference, psnr } from "../tests/terminal/replay.ts";
 import type { Window } from "./llvmpipe_meshes.ts";
 import { type Geometry, GlLandscape } from "./llvmpipe_program.ts";
-import { loadMapNamed, MAPS, PATHS, viewsOf } from "./scenes.ts";
+import { MAPS, PATHS, sceneOf, viewsOf } from "./scenes.ts";
+import { percentile } from "./statistics.ts";
 
 const SIZE = { width: 1280, height: 720 };
 const OUT = join(ROOT, "bench", "out");
@@ -41,10 +42,6 @@ const RIVALS: { name: string; geometry: Geometry; every: number; targets: number
 function chosen<Name extends string>(names: readonly Name[]): readonly Name[] {
   const named = names.filter((name) => Deno.args.includes(name));
   return named.length > 0 ? named : names;
-}
-
-function percentile(times: number[], share: number): number {
-  return times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1];
 }
 
 function row(...cells: string[]): void {
@@ -148,7 +145,7 @@ async function compare(
 
 async function compareOn(map: string): Promise<void> {
   using mesa = new Mesa(SIZE.width, SIZE.height);
-  const scene = await loadMapNamed(map), { source } = scene, threads = defaultThreads();
+  const scene = await sceneOf(MAPS[map]), { source } = scene, threads = defaultThreads();
   console.log(`\n${map}: Ridgewalk on ${threads} threads; ${mesa.name}`);
   const worlds = (["plain", "high"] as const)
     .map((quality) => buildWorld({ ...source, options: { ...source.options, quality } }));

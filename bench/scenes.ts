@@ -20,8 +20,9 @@ export const MAPS: Readonly<Record<string, string[]>> = {
     { pyrenees: [SRTM_TILE, "--crop", "88,88,1025,1025", "--water", "900"] },
 };
 
-export function loadMapNamed(name: string): Promise<Scene> {
-  return loadScene(parseArguments(MAPS[name]) as Invocation);
+/** The scene that the program would load for these words of a command line. */
+export function sceneOf(args: readonly string[]): Promise<Scene> {
+  return loadScene(parseArguments(args) as Invocation);
 }
 
 /** The highest sample, once a tax on its distance from the middle has kept it off the edge. */

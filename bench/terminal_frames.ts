@@ -1,12 +1,11 @@
 // Frames of walks in the built-in valley, as a terminal asks for them.
-import { type Invocation, parseArguments } from "../src/cli/arguments.ts";
-import { loadScene } from "../src/cli/scene.ts";
 import { Explorer } from "../src/explore/explorer.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { defaultThreads, Renderer } from "../src/frame/renderer.ts";
 import type { Move } from "../src/input/events.ts";
 import type { Image } from "../src/math/grid.ts";
 import { buildWorld } from "../src/scene/world.ts";
+import { sceneOf } from "./scenes.ts";
 
 /** The keys that are held, and the heading at the start where it isn't the valley's own. */
 export const WALKS: Readonly<Record<string, { moves: readonly Move[]; heading?: number }>> = {
@@ -21,7 +20,7 @@ const RUN_UP_STEPS = 20;
 export async function walkFrames(name: string, size: FrameSize, count: number): Promise<Image[]> {
   const { moves, heading } = WALKS[name];
   const renderer = new Renderer({ threads: defaultThreads() });
-  const scene = await loadScene(parseArguments([]) as Invocation);
+  const scene = await sceneOf([]);
   const world = buildWorld(scene.source);
   const [col, row, alt, ownHeading, pitch] = scene.explore.home!;
   const explorer = new Explorer(world, { home: [col, row, alt, heading ?? ownHeading, pitch] });

@@ -2,12 +2,11 @@
 // unless DISPLAY is set. The page counts the frames that it puts on its canvas.
 
 import { rm } from "node:fs/promises";
-import { type Invocation, parseArguments } from "../src/cli/arguments.ts";
-import { loadScene } from "../src/cli/scene.ts";
 import type { Shown } from "../src/window/protocol.ts";
 import { runWindow, type WindowRun } from "../src/window/server.ts";
 import { findProgram } from "../tests/support/needs.ts";
 import { sleep, until } from "../tests/terminal/until.ts";
+import { sceneOf } from "./scenes.ts";
 
 const SETTLE_MS = 12_000;
 const MEASURE_MS = 10_000;
@@ -43,7 +42,7 @@ async function inWindow<Result>(
   height: number,
   body: (run: WindowRun, first: Shown) => Result | Promise<Result>,
 ): Promise<Result> {
-  const { source, explore } = await loadScene(parseArguments(["--window", ...flags]) as Invocation);
+  const { source, explore } = await sceneOf(["--window", ...flags]);
   const host = { savePicture: (): Promise<string> => Promise.reject(new Error("not here")) };
   const run = runWindow({ source, explore, open: false, host, warn: console.error });
   const profile = Deno.makeTempDirSync({ prefix: "ridgewalk-" });

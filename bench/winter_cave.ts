@@ -1,29 +1,20 @@
 // What falling snow adds to a frame, and what a frame in the cave costs, in CPU time on one thread.
 import process from "node:process";
-import { assetPath, loadSceneImages } from "../src/cli/assets.ts";
 import { startView } from "../src/explore/start.ts";
-import { loadMap } from "../src/formats/load.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { Renderer } from "../src/frame/renderer.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
+import { sceneOf } from "./scenes.ts";
+import { median } from "./statistics.ts";
 
-const SCENES = JSON.parse(await Deno.readTextFile(assetPath("scenes.json")));
 const HD = { width: 1280, height: 720 };
 const renderer = new Renderer({ threads: 0 });
 
-async function open(name: "valley" | "cave"): Promise<View> {
-  const { file, options, camera } = SCENES[name];
-  const { grid, cave } = await loadMap(assetPath(file), { cave: name === "cave" });
-  const world = buildWorld({
-    grid,
-    cave,
-    fileSize: [grid.width, grid.height],
-    images: await loadSceneImages(),
-    options: { ...options, winter: name === "valley" },
-  });
+async function open(flag: string): Promise<View> {
+  const { source, explore } = await sceneOf([flag]), world = buildWorld(source);
   renderer.load(world);
-  return startView(world, { home: camera });
+  return startView(world, explore);
 }
 
 /** The median milliseconds of each view. They take turns, so that all meet the same noise. */
@@ -40,14 +31,14 @@ async function measure(views: View[], size: FrameSize): Promise<number[]> {
       if (round >= 0) times[which].push((user + system) / 1000 / batch);
     }
   }
-  return times.map((list) => list.sort((a, b) => a - b)[rounds >> 1]);
+  return times.map(median);
 }
 
 function report(what: string, figure: string, target: string): void {
   console.log(`${what.padEnd(34)}${figure.padStart(20)}   ${target}`);
 }
 
-const shore = await open("valley");
+const shore = await open("--winter");
 const SIZES: [string, FrameSize][] = [
   ["1280×720", HD],
   ["200×50 cells", { width: 200, height: 100, samples: 2 }],
@@ -59,7 +50,7 @@ for (const [name, size] of SIZES) {
   report(`snow, ${name}`, `${share}% of ${snowy.toFixed(1)} ms`, "under 15%");
 }
 
-const hall = await open("cave");
+const hall = await open("--cave");
 const turned = [0, 90, 180].map((heading) => ({ ...hall, camera: { ...hall.camera, heading } }));
 for (const [which, ms] of (await measure(turned, HD)).entries()) {
   const what = `cave, 1280×720, heading ${turned[which].camera.heading}`;

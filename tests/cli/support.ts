@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { PNG } from "npm:pngjs@7.0.0";
 import { ROOT } from "../support/needs.ts";
+import { withFolder } from "../support/folder.ts";
 
 export const MAIN = join(ROOT, "main.ts");
 export const RIDGEWALK = [Deno.execPath(), "run", "-q", "-A", MAIN];
@@ -62,15 +63,11 @@ export const HILL = pgm(33, 25, (x, y) => Math.max(0, 200 - (x - 14) ** 2 - (y -
 
 /** A test that gets an empty folder but for `hill.pgm`. */
 export function testInFolder(name, body, ignore = false) {
-  Deno.test(name, { ignore }, async () => {
-    const folder = Deno.realPathSync(Deno.makeTempDirSync({ prefix: "ridgewalk-" }));
-    try {
+  Deno.test(name, { ignore }, () =>
+    withFolder(async (folder) => {
       Deno.writeTextFileSync(join(folder, "hill.pgm"), HILL);
       await body(folder);
-    } finally {
-      Deno.removeSync(folder, { recursive: true });
-    }
-  });
+    }));
 }
 
 export const namesIn = (folder) => [...Deno.readDirSync(folder)].map(({ name }) => name).sort();

@@ -5,19 +5,8 @@ import { deflateSync, gzipSync } from "node:zlib";
 import { zipSync } from "npm:fflate@0.8.4";
 import { loadImage, loadMap } from "../../src/formats/load.ts";
 import { seededRandom } from "../../src/math/random.ts";
-import {
-  asciiGrid,
-  bmp,
-  hill,
-  inFolder,
-  open,
-  pack,
-  placed,
-  png,
-  refuses,
-  tiff,
-  usgsDem,
-} from "./files.ts";
+import { withFolder } from "../support/folder.ts";
+import { asciiGrid, bmp, hill, open, pack, placed, png, refuses, tiff, usgsDem } from "./files.ts";
 
 const BYTES = hill(8, 6).map((share) => Math.round(share * 250));
 const GREYS = Array.from({ length: 1024 }, (_, i) => i >> 2);
@@ -59,7 +48,7 @@ async function attempt(path, bytes) {
 }
 
 Deno.test("a file cut anywhere is refused, or has lost nothing", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     for (const [name, bytes] of SAMPLES) {
       const path = join(folder, name), whole = await attempt(path, bytes);
       assert.ok(whole, name);
@@ -71,7 +60,7 @@ Deno.test("a file cut anywhere is refused, or has lost nothing", () =>
   }));
 
 Deno.test("a file with bytes changed is read or refused, and never crashes", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const random = seededRandom(4), below = (limit) => Math.floor(random() * limit);
     for (const [name, bytes] of SAMPLES) {
       const path = join(folder, name), whole = await attempt(path, bytes);
@@ -127,7 +116,7 @@ Deno.test("a header that claims 100000 × 100000 is refused", async () => {
 });
 
 Deno.test("what is not a map says what it is", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     for (const load of [loadMap, loadImage]) {
       await refuses(load(join(folder, "gone.png")), /gone.png: no such file/);
       await refuses(load(folder), /is a folder/);

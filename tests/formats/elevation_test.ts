@@ -3,18 +3,8 @@ import { join } from "node:path";
 import { runInfo } from "../../src/cli/info.ts";
 import { loadMap } from "../../src/formats/load.ts";
 import { openPlaces } from "../../src/formats/place.ts";
-import {
-  asciiGrid,
-  cells,
-  inFolder,
-  near,
-  open,
-  pack,
-  placed,
-  png,
-  refuses,
-  tiff,
-} from "./files.ts";
+import { withFolder } from "../support/folder.ts";
+import { asciiGrid, cells, near, open, pack, placed, png, refuses, tiff } from "./files.ts";
 
 const UTM = placed(32610, 500000, 4000000, 30);
 const numbered = (col, row) => 100 * row + col;
@@ -45,7 +35,7 @@ Deno.test("Web Mercator at 60°N is halved, and feet known only by code become m
 });
 
 Deno.test("a grid whose corner is 0,0 is in metres, unless a .prj says otherwise", () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     const path = join(folder, "a.asc");
     await Deno.writeTextFile(path, asciiGrid(2, 2, [1, 2, 3, 4], { x: 0, y: 0, cell: 0.01 }));
     assert.deepEqual((await loadMap(path)).info.cellSizeM, [0.01, 0.01]);

@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import { loadMap } from "../../src/formats/load.ts";
+import { withFolder } from "../support/folder.ts";
 
 export function near(actual, expected, tolerance, what = "the value") {
   const equal = actual === null || expected === null
@@ -12,18 +13,9 @@ export function near(actual, expected, tolerance, what = "the value") {
   assert.ok(equal, `${what} is ${actual}, not ${expected}`);
 }
 
-export async function inFolder(use) {
-  const folder = await Deno.makeTempDir({ prefix: "ridgewalk-formats-" });
-  try {
-    return await use(folder);
-  } finally {
-    await Deno.remove(folder, { recursive: true });
-  }
-}
-
 /** Saves text or bytes under `name`, and reads them back with `load`. */
 export function open(name, content, options = {}, load = loadMap) {
-  return inFolder(async (folder) => {
+  return withFolder(async (folder) => {
     await Deno.writeFile(join(folder, name), Buffer.from(content));
     return await load(join(folder, name), options);
   });

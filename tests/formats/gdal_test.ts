@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { loadMap } from "../../src/formats/load.ts";
 import { openPlaces } from "../../src/formats/place.ts";
 import { lacksProgram } from "../support/needs.ts";
-import { cells, inFolder, near } from "./files.ts";
+import { withFolder } from "../support/folder.ts";
+import { cells, near } from "./files.ts";
 
 /** Debian's python3-gdal installs for the system's own Python. */
 const PYTHON = "/usr/bin/python3";
@@ -76,7 +77,7 @@ async function checkRefusal(folder, form) {
 Deno.test("forms written by GDAL read as GDAL reads them, or are refused by name", {
   ignore: lacksProgram("gdal_translate", "gdal_merge.py"),
 }, () =>
-  inFolder(async (folder) => {
+  withFolder(async (folder) => {
     await run(PYTHON, [join(import.meta.dirname, "gdal_forms.py"), folder]);
     const forms = JSON.parse(await Deno.readTextFile(join(folder, "forms.json")));
     const faults = [];

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { ROOT } from "../support/needs.ts";
+import { withFolder } from "../support/folder.ts";
 
 /** Runs Deno in the project's folder and gives its output. It must end by itself, and succeed. */
 export async function deno(...args: string[]): Promise<string> {
@@ -15,14 +16,7 @@ export async function deno(...args: string[]): Promise<string> {
 }
 
 export function inFolder(name: string, test: (folder: string) => Promise<void>) {
-  Deno.test(name, async () => {
-    const folder = await Deno.makeTempDir();
-    try {
-      await test(folder);
-    } finally {
-      await Deno.remove(folder, { recursive: true });
-    }
-  });
+  Deno.test(name, () => withFolder(test));
 }
 
 /** An ESRI ASCII grid of 30 m cells. */
