@@ -25,7 +25,7 @@
  */
 
 // The rasteriser
-export type { Image } from "./src/math/grid.ts";
+export type { Image } from "./src/core/grid.ts";
 export {
   lookAt,
   type Matrix4,
@@ -37,10 +37,10 @@ export {
   translation,
   type Vector3,
 } from "./src/math/matrix.ts";
-export { drawLines, drawTriangles } from "./src/raster/draw.ts";
-export type { DrawCounts } from "./src/raster/fragments.ts";
-export { type ClearValues, type Color, Framebuffer } from "./src/raster/framebuffer.ts";
-export { flatShader, type Run, type Shader } from "./src/raster/run.ts";
+export { drawLines, drawTriangles } from "./src/raster/gl/draw.ts";
+export type { DrawCounts } from "./src/raster/gl/fragments.ts";
+export { type ClearValues, type Color, Framebuffer } from "./src/raster/gl/framebuffer.ts";
+export { flatShader, type Run, type Shader } from "./src/raster/gl/run.ts";
 export type {
   BlendEquation,
   BlendFactor,
@@ -52,16 +52,16 @@ export type {
   Rectangle,
   StencilOperation,
   StencilState,
-} from "./src/raster/state.ts";
-export { Texture, type TextureOptions, textureShader } from "./src/raster/texture.ts";
-export type { Mesh } from "./src/raster/vertices.ts";
+} from "./src/raster/gl/state.ts";
+export { Texture, type TextureOptions, textureShader } from "./src/raster/gl/texture.ts";
+export type { Mesh } from "./src/raster/gl/vertices.ts";
 
 // Files
 export type { MapInfo } from "./src/formats/load.ts";
-export type { MapOptions } from "./src/formats/options.ts";
+export type { MapOptions } from "./src/options/reading.ts";
 export { encodePng, type HeightMap, loadImage, loadMap } from "./src/library/files.ts";
-export { InputError } from "./src/math/errors.ts";
-export type { HeightGrid } from "./src/math/grid.ts";
+export { InputError } from "./src/core/errors.ts";
+export type { HeightGrid } from "./src/core/grid.ts";
 
 // Landscapes
 export {
@@ -72,7 +72,7 @@ export {
   renderView,
 } from "./src/library/landscape.ts";
 export type { LandscapeOptions, ViewOptions } from "./src/library/landscape_options.ts";
-export type { SceneOptions } from "./src/scene/source.ts";
+export type { SceneOptions } from "./src/terrain/source.ts";
 export type { Camera } from "./src/scene/view.ts";
 
 // The terminal

@@ -17,8 +17,8 @@
  * @module
  */
 
-export type { Image } from "./src/math/grid.ts";
-export type { Color } from "./src/raster/framebuffer.ts";
+export type { Image } from "./src/core/grid.ts";
+export type { Color } from "./src/raster/gl/framebuffer.ts";
 export { assertImage } from "./src/testing/images.ts";
 export {
   assertDepth,

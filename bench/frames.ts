@@ -1,9 +1,9 @@
 // Frame times at the default quality: sizes, threads, steadiness, map size and memory.
 import { Renderer } from "../src/frame/renderer.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
-import { sharedFloats } from "../src/math/memory.ts";
-import type { WorldSource } from "../src/scene/source.ts";
-import { bilinear } from "../src/scene/terrain.ts";
+import { sharedFloats } from "../src/core/memory.ts";
+import type { WorldSource } from "../src/terrain/source.ts";
+import { bilinear } from "../src/terrain/terrain.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld, type World } from "../src/scene/world.ts";
 import { AnsiStream } from "../src/terminal/stream.ts";

@@ -26,7 +26,7 @@ function ground(side: number, top: number): Uint16Array {
 }
 
 async function png(side: number): Promise<Uint8Array> {
-  const { encodeGreyPng } = await import("../src/formats/png_write.ts");
+  const { encodeGreyPng } = await import("../src/formats/write/png.ts");
   return encodeGreyPng(side, side, ground(side, 65000));
 }
 

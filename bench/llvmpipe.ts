@@ -5,8 +5,8 @@
 import { join } from "node:path";
 import type { Frame } from "../src/frame/frame.ts";
 import { defaultThreads, Renderer } from "../src/frame/renderer.ts";
-import { encodePng } from "../src/formats/png_write.ts";
-import type { Image } from "../src/math/grid.ts";
+import { encodePng } from "../src/formats/write/png.ts";
+import type { Image } from "../src/core/grid.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { ROOT } from "../tests/support/needs.ts";

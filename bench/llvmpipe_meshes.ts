@@ -1,10 +1,10 @@
 // The triangles that OpenGL is given: a uniform grid in chunks, or those that Ridgewalk chose.
-import { terrainWalk } from "../src/frame/geometry.ts";
-import { DepthPass } from "../src/raster/depth_pass.ts";
-import { DepthTarget } from "../src/raster/depth_target.ts";
-import type { Lens } from "../src/scene/lens.ts";
+import { terrainWalk } from "../src/scene/outdoor/geometry.ts";
+import { DepthPass } from "../src/raster/visibility/depth_pass.ts";
+import { DepthTarget } from "../src/raster/visibility/depth_target.ts";
+import type { Projection } from "../src/scene/projection.ts";
 import { MESH_HEIGHT, MESH_I, MESH_J, MeshWalker } from "../src/scene/mesh.ts";
-import type { Shot } from "../src/scene/shot.ts";
+import type { PassContext } from "../src/scene/pass_context.ts";
 import type { View } from "../src/scene/view.ts";
 import type { World } from "../src/scene/world.ts";
 
@@ -96,15 +96,15 @@ export function wallMesh(
 export function simplifiedMesh(
   world: World,
   view: View,
-  lens: Lens,
+  projection: Projection,
   window: Window,
   occlude: boolean,
 ): TriangleMesh {
   const { terrain, extent } = world, target = new DepthTarget(), pass = new DepthPass(target);
   // Ridgewalk's mirror image is half as wide.
-  const shift = lens.mirrored ? 1 : 0, mesh = new TriangleMesh();
+  const shift = projection.mirrored ? 1 : 0, mesh = new TriangleMesh();
   target.reset(window.left >> shift, window.right + shift >> shift, window.top, window.bottom);
-  const walk = terrainWalk({ world, view, lens } as Shot, 1);
+  const walk = terrainWalk({ world, view, projection } as PassContext, 1);
   const numbers = new Map<number, number>();
   const numberOf = (slot: number): number => {
     const i = MESH_I[slot], j = MESH_J[slot], sample = j * terrain.width + i;
@@ -114,7 +114,7 @@ export function simplifiedMesh(
     }
     return numbers.get(sample)!;
   };
-  new MeshWalker(terrain, pass).walk(lens, walk, (a, b, c) => {
+  new MeshWalker(terrain, pass).walk(projection, walk, (a, b, c) => {
     if (occlude) pass.triangle(a, b, c);
     mesh.indices.push(numberOf(a), numberOf(b), numberOf(c));
   });

@@ -1,15 +1,15 @@
 // The landscape as a careful OpenGL programmer would draw it: static vertex buffers, chunks culled to
 // the view and sorted from front to back, back faces culled, the sky last, a stencil mirror.
-import type { Image } from "../src/math/grid.ts";
-import { Air } from "../src/scene/air.ts";
-import { createColourMap, readLevel } from "../src/scene/colour_map.ts";
+import type { Image } from "../src/core/grid.ts";
+import { Atmosphere } from "../src/scene/atmosphere.ts";
+import { createColourMap, readLevel } from "../src/raster/sampling/colour_map.ts";
 import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
-import { Lens } from "../src/scene/lens.ts";
-import { type Lighting, surfaceSize } from "../src/scene/lighting.ts";
-import type { SceneImages } from "../src/scene/source.ts";
-import { bakeBand, BAND_BITS } from "../src/scene/surface.ts";
+import { Projection } from "../src/scene/projection.ts";
+import { type Lighting, surfaceSize } from "../src/scene/bake/lighting.ts";
+import type { SceneImages } from "../src/terrain/source.ts";
+import { bakeBand, BAND_BITS } from "../src/scene/bake/surface.ts";
 import type { View } from "../src/scene/view.ts";
-import { waterColours } from "../src/scene/water_shader.ts";
+import { waterColours } from "../src/scene/outdoor/water_shader.ts";
 import type { World } from "../src/scene/world.ts";
 import { GL, type Mesa } from "../tests/support/osmesa.ts";
 import {
@@ -76,7 +76,7 @@ export class GlLandscape {
   readonly #mesa: Mesa;
   readonly #world: World;
   readonly #light: Daylight;
-  readonly #air = new Air();
+  readonly #atmosphere = new Atmosphere();
   readonly #programs: Record<string, number> = {};
   readonly #locations = new Map<string, number>();
   readonly #buffers = new Map<string, Buffers>();
@@ -115,13 +115,15 @@ export class GlLandscape {
    */
   prepare(view: View, geometry: Geometry, pool: Window | null): () => void {
     const { width, height } = this.#mesa, world = this.#world, gl = this.#mesa.gl;
-    const level = view.water! * world.terrain.zScale, lens = new Lens(), mirrorLens = new Lens();
-    lens.aim(world.terrain, view, width, height, 1);
-    mirrorLens.reflect(lens, level);
-    this.#air.prepare(world, this.#light, view, lens, width);
+    const level = view.water! * world.terrain.zScale,
+      projection = new Projection(),
+      mirrorProjection = new Projection();
+    projection.aim(world.terrain, view, width, height, 1);
+    mirrorProjection.reflect(projection, level);
+    this.#atmosphere.prepare(world, this.#light, view, projection, width);
     const whole = { left: 0, right: width, top: 0, bottom: height };
-    const main = this.#side(view, lens, whole, geometry);
-    const mirror = pool && this.#side(view, mirrorLens, pool, geometry);
+    const main = this.#side(view, projection, whole, geometry);
+    const mirror = pool && this.#side(view, mirrorProjection, pool, geometry);
     const plane = this.#slot("water").load(waterMesh(world, view.block, level));
 
     return () => {
@@ -165,20 +167,20 @@ export class GlLandscape {
   }
 
   /** The ground and the sky on one side of the mirror. */
-  #side(view: View, lens: Lens, window: Window, geometry: Geometry) {
-    const gl = this.#mesa.gl, uniforms = this.#uniforms(view, lens);
+  #side(view: View, projection: Projection, window: Window, geometry: Geometry) {
+    const gl = this.#mesa.gl, uniforms = this.#uniforms(view, projection);
     const uniform = typeof geometry === "number";
-    const ground = this.#slot(uniform ? `every ${geometry}` : `handed ${lens.mirrored}`);
+    const ground = this.#slot(uniform ? `every ${geometry}` : `handed ${projection.mirrored}`);
     if (!uniform) {
-      ground.load(simplifiedMesh(this.#world, view, lens, window, geometry === "visible"));
+      ground.load(simplifiedMesh(this.#world, view, projection, window, geometry === "visible"));
     }
-    const sky = this.#slot(`sky ${lens.mirrored}`).load(this.#skyMesh(lens));
+    const sky = this.#slot(`sky ${projection.mirrored}`).load(this.#skyMesh(projection));
     return {
       uniforms,
       ground: () => {
         gl.glEnable(GL.CULL_FACE);
         gl.glEnable(GL.CLIP_DISTANCE0);
-        gl.glFrontFace(lens.mirrored ? GL.CW : GL.CCW);
+        gl.glFrontFace(projection.mirrored ? GL.CW : GL.CCW);
         this.#use("ground", uniforms);
         ground.bind();
         const ranges = uniform ? this.#inView(ground.chunks, uniforms, window) : [ground.whole];
@@ -218,20 +220,24 @@ export class GlLandscape {
       .sort((a, b) => away(a) - away(b));
   }
 
-  #uniforms(view: View, lens: Lens): Uniforms {
+  #uniforms(view: View, projection: Projection): Uniforms {
     const { terrain, extent, tileSize, waves, defaults } = this.#world, light = this.#light;
-    const { width, height } = this.#mesa, eye = [lens.eyeX, lens.eyeY, lens.eyeZ];
-    const right = [lens.rightX, lens.rightY, 0], up = [lens.upX, lens.upY, lens.upZ];
-    const forward = [lens.forwardX, lens.forwardY, lens.forwardZ];
+    const { width, height } = this.#mesa, eye = [projection.eyeX, projection.eyeY, projection.eyeZ];
+    const right = [projection.rightX, projection.rightY, 0],
+      up = [projection.upX, projection.upY, projection.upZ];
+    const forward = [projection.forwardX, projection.forwardY, projection.forwardZ];
     const scaled = (vector: number[], by: number): number[] => vector.map((value) => value * by);
     // y is flipped, so that OpenGL's row 0 is the picture's.
-    const zoomX = 2 * lens.focalY / width, zoomY = -2 * lens.focalY / height;
+    const zoomX = 2 * projection.focalY / width, zoomY = -2 * projection.focalY / height;
     const rows = [scaled(right, zoomX), scaled(up, zoomY), forward, forward]
       .map((row) => [...row, -row.reduce((sum, value, axis) => sum + value * eye[axis], 0)]);
     rows[2][3] -= defaults.eyeHeight * terrain.zScale / 2;
 
-    const horizon = Math.min(Math.max(height / 2 + lens.focalY * forward[2] / up[2], 0), height);
-    const haze = this.#skyRow(lens, view.block ? height / 2 : horizon);
+    const horizon = Math.min(
+      Math.max(height / 2 + projection.focalY * forward[2] / up[2], 0),
+      height,
+    );
+    const haze = this.#skyRow(projection, view.block ? height / 2 : horizon);
     const deep = waterColours(light)[0];
     const cloudHeight = terrain.max * terrain.zScale + extent.side * 0.2;
     const cloudTile = 5 * (cloudHeight - terrain.min * terrain.zScale);
@@ -240,14 +246,14 @@ export class GlLandscape {
       toClip: [0, 1, 2, 3].flatMap((column) => rows.map((row) => row[column])),
       toRay: [scaled(right, 1 / zoomX), scaled(up, 1 / zoomY), forward, [0, 0, 0]]
         .flatMap((column) => [...column, 0]),
-      eye: [...eye, this.#air.density],
+      eye: [...eye, this.#atmosphere.density],
       scales: [1 / extent.sizeX, 1 / extent.sizeY, 1 / tileSize, 1 / (tileSize * 0.9)],
       water: [...unpack(deep), view.water! * terrain.zScale],
       drift: [flow / 2, flow, wind, wind * 0.3],
       hazeLeft: haze[0],
       hazeStep: haze[0].map((value, c) => (haze.at(-1)![c] - value) / width),
       cloud: [
-        Math.max(cloudHeight - lens.eyeZ, extent.side * 0.15),
+        Math.max(cloudHeight - projection.eyeZ, extent.side * 0.15),
         1 / cloudTile,
         158 * (1 - light.cover) + 52,
       ],
@@ -257,23 +263,25 @@ export class GlLandscape {
   }
 
   /** The clear sky's colours along a row, one for each of the sky's columns. */
-  #skyRow(lens: Lens, y: number): number[][] {
-    const air = this.#air, width = this.#mesa.width, shift = lens.mirrored ? 1 : 0;
-    air.traceRow(lens, Math.round(y), 0, width >> shift);
+  #skyRow(projection: Projection, y: number): number[][] {
+    const atmosphere = this.#atmosphere,
+      width = this.#mesa.width,
+      shift = projection.mirrored ? 1 : 0;
+    atmosphere.traceRow(projection, Math.round(y), 0, width >> shift);
     return Array.from(
       { length: width / SKY_COLUMN + 1 },
-      (_, column) => unpack(air.haze[column * SKY_COLUMN >> shift + air.bits]),
+      (_, column) => unpack(atmosphere.haze[column * SKY_COLUMN >> shift + atmosphere.bits]),
     );
   }
 
   /** Two chunks: the rows that may have cloud, and the rest. */
-  #skyMesh(lens: Lens): TriangleMesh {
+  #skyMesh(projection: Projection): TriangleMesh {
     const { width, height } = this.#mesa, mesh = new TriangleMesh(), row = width / SKY_COLUMN + 1;
     const cloudy: number[] = [], clear: number[] = [];
     const rises = (y: number): boolean =>
-      lens.forwardZ + lens.upZ * (height / 2 - y) / lens.focalY > 0;
+      projection.forwardZ + projection.upZ * (height / 2 - y) / projection.focalY > 0;
     for (let y = 0, n = 0; y <= height; y += SKY_ROW) {
-      this.#skyRow(lens, y).forEach((colour, column) => {
+      this.#skyRow(projection, y).forEach((colour, column) => {
         mesh.positions.push(2 * column * SKY_COLUMN / width - 1, 2 * y / height - 1, ...colour);
         const list = rises(y) || rises(y + SKY_ROW) ? cloudy : clear;
         if (y < height && column < row - 1) {

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Invocation, parseArguments } from "../src/cli/arguments.ts";
 import { loadScene, type Scene } from "../src/cli/scene.ts";
-import { startView } from "../src/explore/start.ts";
+import { startView } from "../src/explore/camera/start.ts";
 import { cosDeg, sinDeg } from "../src/math/portable.ts";
 import type { Camera, View } from "../src/scene/view.ts";
 import type { World } from "../src/scene/world.ts";

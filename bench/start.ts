@@ -1,7 +1,7 @@
 // The whole program in a 200×50 terminal: time to its first frame, frames a second while turning,
 // and peak memory. Needs Linux, and util-linux's `script` for the terminal.
 import { join } from "node:path";
-import { shellLine } from "../src/cli/shell.ts";
+import { shellLine } from "../src/core/shell.ts";
 import { ROOT } from "../tests/support/needs.ts";
 import { largeMap } from "./large_maps.ts";
 

@@ -1,6 +1,6 @@
 // The terminal encoder at 200×50: bytes and fidelity against chafa, and time.
-import { encodePng } from "../src/formats/png_write.ts";
-import type { Image } from "../src/math/grid.ts";
+import { encodePng } from "../src/formats/write/png.ts";
+import type { Image } from "../src/core/grid.ts";
 import { AnsiStream, type StreamOptions } from "../src/terminal/stream.ts";
 import { findProgram } from "../tests/support/needs.ts";
 import { difference, psnr, Replay } from "../tests/terminal/replay.ts";

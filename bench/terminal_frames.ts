@@ -3,7 +3,7 @@ import { Explorer } from "../src/explore/explorer.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { defaultThreads, Renderer } from "../src/frame/renderer.ts";
 import type { Move } from "../src/input/events.ts";
-import type { Image } from "../src/math/grid.ts";
+import type { Image } from "../src/core/grid.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { sceneOf } from "./scenes.ts";
 

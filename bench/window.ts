@@ -3,7 +3,7 @@
 
 import { rm } from "node:fs/promises";
 import type { Shown } from "../src/window/protocol.ts";
-import { runWindow, type WindowRun } from "../src/window/server.ts";
+import { runWindow, type WindowRun } from "../src/window/server/server.ts";
 import { findProgram } from "../tests/support/needs.ts";
 import { sleep, until } from "../tests/terminal/until.ts";
 import { sceneOf } from "./scenes.ts";

@@ -1,6 +1,6 @@
 // What falling snow adds to a frame, and what a frame in the cave costs, in CPU time on one thread.
 import process from "node:process";
-import { startView } from "../src/explore/start.ts";
+import { startView } from "../src/explore/camera/start.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { Renderer } from "../src/frame/renderer.ts";
 import type { View } from "../src/scene/view.ts";

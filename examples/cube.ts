@@ -36,7 +36,7 @@ for (let frame = 0; frame < frames; frame++) {
   // Twice the screen's size, so that edges come out smooth.
   const target = new Framebuffer(screen.width * 2, screen.height * 2);
   target.clear({ color: [18, 24, 38] });
-  const lens = perspective(45, target.width / target.height, 0.1, 10);
+  const projection = perspective(45, target.width / target.height, 0.1, 10);
   const spin = multiply(rotation([1, 0, 0], 25 + frame), rotation([0, 1, 0], 35 + frame * 2));
   for (const side of sides) {
     const model = multiply(translation([0, 0, -5]), spin, side);
@@ -46,7 +46,7 @@ for (let frame = 0; frame < frames; frame++) {
       texture.paint(run);
       for (let i = 0; i < run.length * 4; i++) if (i % 4 < 3) run.colors[i] *= light;
     };
-    drawTriangles(target, face, { transform: multiply(lens, model), cull: "back", shader });
+    drawTriangles(target, face, { transform: multiply(projection, model), cull: "back", shader });
   }
   await screen.present(target);
   await tick;

@@ -1,6 +1,6 @@
 // Makes everything in assets/ from a seed: deno run -A tools/assets.ts [FILE...]
-import { encodeBmp } from "../src/formats/bmp_write.ts";
-import { encodeGreyPng, encodePng } from "../src/formats/png_write.ts";
+import { encodeBmp } from "../src/formats/write/bmp.ts";
+import { encodeGreyPng, encodePng } from "../src/formats/write/png.ts";
 import { CAVE, makeCave } from "./assets/cave.ts";
 import { makeGround } from "./assets/ground.ts";
 import { makeRock } from "./assets/rock.ts";

@@ -1,9 +1,9 @@
 // Writes docs/options.md from the table of options: deno task options
-import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../src/cli/options.ts";
+import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../src/options/table.ts";
 
 const INTRODUCTION = `# Commands and options
 
-<!-- Made by \`deno task options\` from src/cli/options.ts. -->
+<!-- Made by \`deno task options\` from src/options/table.ts. -->
 
 \`\`\`
 ridgewalk [MAP] [options]                 explore in the terminal; no MAP: the built-in valley

@@ -1,7 +1,7 @@
 // Music in a terminal, through the first of the system's players that works.
 
-import { isGranted } from "../system/permissions.ts";
-import { startProgram } from "../system/programs.ts";
+import { isGranted } from "../platform/permissions.ts";
+import { startProgram } from "../platform/programs.ts";
 import { SAMPLE_RATE, synthesise } from "./synth.ts";
 import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
 

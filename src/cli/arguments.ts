@@ -2,7 +2,7 @@
 
 import { Command, CommanderError, Option } from "npm:commander@15.1.0";
 import { mostSamples } from "../frame/frame.ts";
-import { UsageError } from "../math/errors.ts";
+import { UsageError } from "../core/errors.ts";
 import {
   type CommandName,
   flagOf,
@@ -11,8 +11,8 @@ import {
   OPTIONS,
   type Options,
   synopsisOf,
-} from "./options.ts";
-import { shellFile, shellLine } from "./shell.ts";
+} from "../options/table.ts";
+import { shellFile, shellLine } from "../core/shell.ts";
 
 export interface Invocation {
   readonly command: CommandName;

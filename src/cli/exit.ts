@@ -1,6 +1,6 @@
 // Whatever goes wrong ends here, as a short message and an exit status.
 
-import { UsageError } from "../math/errors.ts";
+import { UsageError } from "../core/errors.ts";
 import { reportFailure } from "./messages.ts";
 import { ClosedPipe } from "./output.ts";
 

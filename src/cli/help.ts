@@ -1,5 +1,5 @@
 import { Help } from "npm:commander@15.1.0";
-import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "./options.ts";
+import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../options/table.ts";
 
 const WIDTH = 80;
 const FLAG_WIDTH = 26;

@@ -1,5 +1,5 @@
-import { UsageError } from "../math/errors.ts";
-import { printable } from "../terminal/text.ts";
+import { UsageError } from "../core/errors.ts";
+import { printable } from "../core/text.ts";
 import type { Invocation } from "./arguments.ts";
 
 function isSameFile(one: string, other: string): boolean {

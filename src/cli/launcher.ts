@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readEnv } from "../system/permissions.ts";
+import { readEnv } from "../platform/permissions.ts";
 
 /** Our start task sets this variable. */
 function isOwnTask(): boolean {

@@ -1,7 +1,7 @@
 // What the program says on stderr.
 
-import { InputError } from "../math/errors.ts";
-import { printable } from "../terminal/text.ts";
+import { InputError } from "../core/errors.ts";
+import { printable } from "../core/text.ts";
 
 let silent = false;
 

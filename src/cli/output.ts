@@ -1,8 +1,8 @@
 // Where results go: stdout, a device or a pipe as they come; a file whole or not at all.
 
 import { basename, dirname, join, resolve } from "node:path";
-import { InputError } from "../math/errors.ts";
-import { printable } from "../terminal/text.ts";
+import { InputError } from "../core/errors.ts";
+import { printable } from "../core/text.ts";
 import { reasonOf } from "./messages.ts";
 
 /** The reader has all that it wants, as after `| head`. That ends the program quietly. */

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
-import { InputError } from "../math/errors.ts";
-import { isGranted } from "../system/permissions.ts";
+import { InputError } from "../core/errors.ts";
+import { isGranted } from "../platform/permissions.ts";
 import type { Invocation } from "./arguments.ts";
 import { homesOf } from "./launcher.ts";
 
 /** The programs that exploring may start. */
 async function programsFor({ options }: Invocation): Promise<readonly string[]> {
   if (!options.window) return ["kill", ...(await import("../audio/player.ts")).PLAYERS];
-  return options.noOpen ? [] : (await import("../window/browser.ts")).BROWSERS;
+  return options.noOpen ? [] : (await import("../window/server/browser.ts")).BROWSERS;
 }
 
 function ask(need: Deno.PermissionDescriptor): boolean {

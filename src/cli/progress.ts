@@ -1,4 +1,4 @@
-import { fitted } from "../terminal/text.ts";
+import { fitted } from "../core/text.ts";
 import { say, writeStderr } from "./messages.ts";
 
 /** Work that ends sooner than this shows no progress at all. */

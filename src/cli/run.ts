@@ -1,4 +1,4 @@
-import { UsageError } from "../math/errors.ts";
+import { UsageError } from "../core/errors.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "./launcher.ts";
@@ -8,7 +8,7 @@ import { VERSION } from "./version.ts";
 
 async function info({ map, options }: Invocation): Promise<void> {
   if (map === null) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
-  const { runInfo } = await import("./info.ts");
+  const { runInfo } = await import("./commands/info.ts");
   const { mapOptionsOf } = await import("./settings.ts");
   await print(await runInfo(map, mapOptionsOf(options), options.json === true));
 }
@@ -23,8 +23,10 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   await obtainPermissions(request);
   enterUsersFolder();
-  if (request.command === "explore") return await (await import("./explore.ts")).explore(request);
-  if (request.command === "render") await (await import("./render.ts")).render(request);
+  if (request.command === "explore") {
+    return await (await import("./commands/explore.ts")).explore(request);
+  }
+  if (request.command === "render") await (await import("./commands/render.ts")).render(request);
   else await info(request);
   return 0;
 }

@@ -2,17 +2,17 @@
 
 import { basename } from "node:path";
 import type { ExploreOptions } from "../explore/options.ts";
-import type { CameraPath } from "../explore/path.ts";
+import type { CameraPath } from "../explore/paths/path.ts";
 import { type LoadedMap, loadMap } from "../formats/load.ts";
-import type { Places } from "../formats/place.ts";
-import { InputError } from "../math/errors.ts";
-import type { WorldSource } from "../scene/source.ts";
-import { printable } from "../terminal/text.ts";
+import type { Places } from "../geo/place.ts";
+import { InputError } from "../core/errors.ts";
+import type { WorldSource } from "../terrain/source.ts";
+import { printable } from "../core/text.ts";
 import type { Invocation } from "./arguments.ts";
-import { loadSceneImages } from "./assets.ts";
+import { loadSceneImages } from "../library/assets.ts";
 import { builtInScene } from "./built_in.ts";
 import { reasonOf } from "./messages.ts";
-import type { Options } from "./options.ts";
+import type { Options } from "../options/table.ts";
 import { Progress } from "./progress.ts";
 import { exploreOptionsOf, mapOptionsOf, sceneOptionsOf } from "./settings.ts";
 
@@ -46,7 +46,7 @@ async function loadShowingProgress(file: string, options: Options): Promise<Load
 }
 
 async function loadPath(file: string): Promise<CameraPath> {
-  const { parsePath } = await import("../explore/path_file.ts");
+  const { parsePath } = await import("../explore/paths/path_file.ts");
   try {
     return parsePath(await Deno.readFile(file));
   } catch (error) {
@@ -58,7 +58,7 @@ async function loadPath(file: string): Promise<CameraPath> {
 }
 
 export async function placesOf(geo: NonNullable<Scene["geo"]>): Promise<Places> {
-  return await (await import("../formats/place.ts")).openPlaces(geo);
+  return await (await import("../geo/place.ts")).openPlaces(geo);
 }
 
 async function cellToGoTo(options: Options, geo: Scene["geo"]): Promise<ExploreOptions["goto"]> {

@@ -2,8 +2,8 @@
 
 import type { ExploreOptions } from "../explore/options.ts";
 import type { MapOptions } from "../formats/load.ts";
-import type { SceneOptions } from "../scene/source.ts";
-import type { Options } from "./options.ts";
+import type { SceneOptions } from "../terrain/source.ts";
+import type { Options } from "../options/table.ts";
 
 /** Those of `keys` that were given, so that the rest leave a default beneath them alone. */
 function given<const K extends keyof Options>(

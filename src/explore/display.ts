@@ -1,5 +1,5 @@
 import type { FrameSize } from "../frame/frame.ts";
-import type { Image } from "../math/grid.ts";
+import type { Image } from "../core/grid.ts";
 
 /** The text that goes with a frame. */
 export interface Hud {

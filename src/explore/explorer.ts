@@ -4,14 +4,14 @@
 import type { Action, Command } from "../input/events.ts";
 import { clamp } from "../math/scalar.ts";
 import { DAY, formatTime, type View } from "../scene/view.ts";
-import { pathToPlay } from "./film.ts";
-import type { Site } from "./land.ts";
-import { Motion } from "./motion.ts";
+import { pathToPlay } from "./paths/film.ts";
+import type { Site } from "../terrain/query.ts";
+import { Motion } from "./camera/motion.ts";
 import type { ExploreOptions } from "./options.ts";
-import { type CameraPath, Playback, type Settings, type ViewMode } from "./path.ts";
-import { Recorder } from "./recorder.ts";
-import { Rig } from "./rig.ts";
-import { openingView } from "./start.ts";
+import { type CameraPath, Playback, type Settings, type ViewMode } from "./paths/path.ts";
+import { Recorder } from "./paths/recorder.ts";
+import { Rig } from "./camera/rig.ts";
+import { openingView } from "./camera/start.ts";
 
 /** Enough to carry on from where an exploration was. */
 export interface Progress {

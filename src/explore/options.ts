@@ -1,5 +1,5 @@
-import type { GroundMethod } from "../scene/ground.ts";
-import type { CameraPath, CameraTuple, ViewMode } from "./path.ts";
+import type { GroundMethod } from "../terrain/ground.ts";
+import type { CameraPath, CameraTuple, ViewMode } from "./paths/path.ts";
 
 export const DEFAULT_FOV = 60;
 

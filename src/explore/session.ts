@@ -8,11 +8,11 @@ import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import type { Display, Hud } from "./display.ts";
 import { Explorer, type Progress } from "./explorer.ts";
-import { Minimap } from "./minimap.ts";
-import { STEPS_PER_SECOND } from "./motion.ts";
+import { Minimap } from "./hud/minimap.ts";
+import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import type { ExploreOptions } from "./options.ts";
-import { type CameraPath, tupleOf } from "./path.ts";
-import { type Readings, StatusLine, wrapText } from "./status.ts";
+import { type CameraPath, tupleOf } from "./paths/path.ts";
+import { type Readings, StatusLine, wrapText } from "./hud/status.ts";
 
 /** What only the program around a session can do. */
 export interface Host {

@@ -1,7 +1,7 @@
-import { InputError } from "../math/errors.ts";
-import type { MapOptions } from "./options.ts";
-import { type Raster, type Samples, wholeArea } from "./raster.ts";
-import { scan } from "./scan.ts";
+import { InputError } from "../core/errors.ts";
+import type { MapOptions } from "../options/reading.ts";
+import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
+import { scan } from "./bytes/scan.ts";
 
 /** The ways in which web tiles pack metres into a colour. */
 export type ColourCode = "terrain-rgb" | "terrarium";

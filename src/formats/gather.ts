@@ -1,6 +1,6 @@
-import { sharedFloats } from "../math/memory.ts";
-import type { Area, Raster, Samples } from "./raster.ts";
-import { type OnProgress, scan } from "./scan.ts";
+import { sharedFloats } from "../core/memory.ts";
+import type { Area, Raster, Samples } from "./bytes/raster.ts";
+import { type OnProgress, scan } from "./bytes/scan.ts";
 import type { ValueReader } from "./values.ts";
 
 /** What to take from a raster. Rows count from the north. */

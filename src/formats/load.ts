@@ -1,14 +1,14 @@
-import { InputError, UsageError } from "../math/errors.ts";
-import type { HeightGrid, Image } from "../math/grid.ts";
+import { InputError, UsageError } from "../core/errors.ts";
+import type { HeightGrid, Image } from "../core/grid.ts";
 import { chooseCode, type ColourCode } from "./encoding.ts";
 import { gather, type Gathered } from "./gather.ts";
-import { boundsOf, type Georeference } from "./georeference.ts";
-import { groundCellSize } from "./ground_size.ts";
-import { STREAMED_SIDE, WHOLE_SIDE } from "./limits.ts";
+import { boundsOf, type Georeference } from "../geo/georeference.ts";
+import { groundCellSize } from "../geo/ground_size.ts";
+import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
 import { withRaster } from "./open.ts";
-import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "./options.ts";
+import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
 import { readPicture } from "./picture.ts";
-import { type Area, type Raster, wholeArea } from "./raster.ts";
+import { type Area, type Raster, wholeArea } from "./bytes/raster.ts";
 import { ValueReader } from "./values.ts";
 
 export type { MapOptions };

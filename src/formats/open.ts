@@ -1,9 +1,9 @@
 // deno-lint-ignore-file no-control-regex -- signatures are made of control characters
-import { InputError } from "../math/errors.ts";
-import { tame, unsupported } from "./advice.ts";
-import type { MapOptions } from "./options.ts";
-import type { Raster } from "./raster.ts";
-import { head, latin, type Source, withFile } from "./source.ts";
+import { InputError } from "../core/errors.ts";
+import { tame, unsupported } from "./bytes/errors.ts";
+import type { MapOptions } from "../options/reading.ts";
+import type { Raster } from "./bytes/raster.ts";
+import { head, latin, type Source, withFile } from "./bytes/source.ts";
 
 /** A map's options, or "picture" where the file is wanted for its colours. */
 type Purpose = MapOptions | "picture";
@@ -47,7 +47,7 @@ async function unwrap(file: Source): Promise<Source> {
     const start = latin(head(source, 4));
     const gzip = start.startsWith("\x1f\x8b\x08");
     if (!gzip && start !== "PK\x03\x04" && start !== "PK\x05\x06") break;
-    const { gunzip, unzip } = await import("./archive.ts");
+    const { gunzip, unzip } = await import("./bytes/archive.ts");
     source = await (gzip ? gunzip : unzip)(source);
   }
   return source;
@@ -59,25 +59,27 @@ async function openByContent(
   start: string,
   purpose: Purpose,
 ): Promise<Raster | null> {
-  if (start.startsWith("\x89PNG")) return (await import("./png.ts")).openPng(source);
-  if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) return (await import("./bmp.ts")).openBmp(source);
+  if (start.startsWith("\x89PNG")) return (await import("./image/png.ts")).openPng(source);
+  if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) {
+    return (await import("./image/bmp.ts")).openBmp(source);
+  }
   if (/^(II[*+]\0|MM\0[*+])/.test(start)) {
     const asPicture = purpose === "picture";
-    return (await import("./tiff.ts")).openTiff(source, asPicture ? {} : purpose, asPicture);
+    return (await import("./tiff/tiff.ts")).openTiff(source, asPicture ? {} : purpose, asPicture);
   }
   if (/^(\xff\xd8\xff[\xc0-\xfe]|RIFF.{4}WEBP)/s.test(start)) {
-    const { openWithSkia, inspectJpeg, inspectWebp } = await import("./skia.ts");
+    const { openWithSkia, inspectJpeg, inspectWebp } = await import("./image/skia.ts");
     return openWithSkia(source, start.startsWith("RIFF") ? inspectWebp : inspectJpeg);
   }
   if (/^(\xef\xbb\xbf)?\s*P[2356](\s+[\d#]|#)/i.test(start)) {
-    return (await import("./pgm.ts")).openPgm(source);
+    return (await import("./image/pgm.ts")).openPgm(source);
   }
   if (/\bn(cols|rows)\b/i.test(start)) {
-    return (await import("./ascii_grid.ts")).openAsciiGrid(source);
+    return (await import("./dem/ascii_grid.ts")).openAsciiGrid(source);
   }
   // No signature, but its pattern and reference system are numbers at fixed places.
   if (/^.{150} {5}[14] {4}[ \d-]\d/s.test(start)) {
-    return (await import("./usgs_dem.ts")).openUsgsDem(source);
+    return (await import("./dem/usgs_dem.ts")).openUsgsDem(source);
   }
   return null;
 }
@@ -87,13 +89,15 @@ async function openRaster(source: Source, purpose: Purpose): Promise<Raster> {
   const options = purpose === "picture" ? {} : purpose, start = latin(head(source, 1024));
   const raster = options.raw ? null : await openByContent(source, start, purpose);
   if (raster) return raster;
-  if (options.raw || options.rawType) return (await import("./raw.ts")).openRaw(source, options);
+  if (options.raw || options.rawType) {
+    return (await import("./dem/raw.ts")).openRaw(source, options);
+  }
   for (const [pattern, advice] of MISTAKEN) if (pattern.test(start)) throw new InputError(advice);
   for (const [format, pattern] of CONVERTIBLE) {
     if (pattern.test(`${start}/${source.name}`)) throw unsupported(source, format);
   }
-  if (/\.hgt$/i.test(source.name)) return (await import("./hgt.ts")).openHgt(source);
-  if (RAW_NAME.test(source.name)) return (await import("./raw.ts")).openRaw(source, options);
+  if (/\.hgt$/i.test(source.name)) return (await import("./dem/hgt.ts")).openHgt(source);
+  if (RAW_NAME.test(source.name)) return (await import("./dem/raw.ts")).openRaw(source, options);
   throw new InputError(
     "this is not a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, HGT, ASCII grid or USGS DEM, or its " +
       "header is damaged." +

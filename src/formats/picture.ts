@@ -1,6 +1,6 @@
-import type { Image } from "../math/grid.ts";
-import { type Raster, type Samples, wholeArea } from "./raster.ts";
-import { scan } from "./scan.ts";
+import type { Image } from "../core/grid.ts";
+import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
+import { scan } from "./bytes/scan.ts";
 import { ValueReader } from "./values.ts";
 
 /** A 16-bit sum holds 16 × 16 bytes, so a greater reduction skips pixels as well. */

@@ -1,5 +1,5 @@
 import { type ColourCode, decodeColour } from "./encoding.ts";
-import type { Raster, Samples } from "./raster.ts";
+import type { Raster, Samples } from "./bytes/raster.ts";
 
 /** What elevation files use for no data without saying so. */
 const USUAL_VOIDS = [-32768, -32767, -9999];

@@ -1,12 +1,12 @@
-import { type ColourMap, createColourMap } from "../scene/colour_map.ts";
+import { type ColourMap, createColourMap } from "../raster/sampling/colour_map.ts";
 import { daylightAt } from "../scene/daylight.ts";
-import { type Lighting, surfaceSize } from "../scene/lighting.ts";
-import { createShadeGrid } from "../scene/shade_grid.ts";
-import { shadowLines } from "../scene/shadows.ts";
-import { BAND_BITS } from "../scene/surface.ts";
+import { type Lighting, surfaceSize } from "../scene/bake/lighting.ts";
+import { createShadeGrid } from "../scene/bake/shade_grid.ts";
+import { shadowLines } from "../scene/bake/shadows.ts";
+import { BAND_BITS } from "../scene/bake/surface.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
-import type { Pool } from "./pool.ts";
+import type { Pool } from "./threads/pool.ts";
 
 /** The longest sides of a bake's three maps. */
 interface Fineness {
@@ -25,7 +25,7 @@ const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
 /** Jobs are a few milliseconds each, since a frame may have to wait for one. */
 const SHADOW_LINES = 64, OPENNESS_ROWS = 32;
 
-interface Recipe {
+interface BakeKey {
   readonly time: number | null;
   readonly water: number | null;
   readonly fineness: Fineness;
@@ -36,7 +36,7 @@ export class Baker {
   readonly #pool: Pool;
   readonly #world: World;
   readonly #onBaked: () => void;
-  #current: { recipe: Recipe; lighting: Lighting } | null = null;
+  #current: { key: BakeKey; lighting: Lighting } | null = null;
   /** The surface before the current one, to bake the next into. */
   #spare: ColourMap | null = null;
   #running: Promise<void> | null = null;
@@ -50,22 +50,22 @@ export class Baker {
 
   /** Resolves once the threads have the full lighting for a view. */
   async exactly(view: View): Promise<void> {
-    const recipe = this.#recipe(view, FULL);
-    while (!this.#has(recipe)) await (this.#running ?? this.#start(recipe));
+    const key = this.#key(view, FULL);
+    while (!this.#has(key)) await (this.#running ?? this.#start(key));
   }
 
   /** Resolves once the threads have any lighting at all. */
   async roughly(view: View): Promise<void> {
     while (this.#current === null) {
-      await (this.#running ?? this.#start(this.#recipe(view, ROUGH)));
+      await (this.#running ?? this.#start(this.#key(view, ROUGH)));
     }
   }
 
   /** Starts on a view's full lighting in the background, unless busy or done. */
   catchUp(view: View): void {
-    const recipe = this.#recipe(view, FULL);
+    const key = this.#key(view, FULL);
     // A failure here also fails the next frame, which is where it is reported.
-    if (!this.#running && !this.#has(recipe)) this.#start(recipe).catch(() => {});
+    if (!this.#running && !this.#has(key)) this.#start(key).catch(() => {});
   }
 
   /** Stops handing out jobs, and resolves when those under way are done. */
@@ -74,37 +74,37 @@ export class Baker {
     await this.#running?.catch(() => {});
   }
 
-  #recipe({ time, water }: View, fineness: Fineness): Recipe {
+  #key({ time, water }: View, fineness: Fineness): BakeKey {
     const { options, terrain } = this.#world;
     if (terrain.cave) return { time: null, water: null, fineness: UNUSED };
     if (options.quality !== "plain") return { time, water, fineness };
     return { time, water: null, fineness: fineness === FULL ? PLAIN : fineness };
   }
 
-  #has({ time, water, fineness }: Recipe): boolean {
-    const current = this.#current?.recipe;
+  #has({ time, water, fineness }: BakeKey): boolean {
+    const current = this.#current?.key;
     return current?.time === time && current.water === water && current.fineness === fineness;
   }
 
-  #start(recipe: Recipe): Promise<void> {
-    return this.#running = this.#bake(recipe).finally(() => this.#running = null);
+  #start(key: BakeKey): Promise<void> {
+    return this.#running = this.#bake(key).finally(() => this.#running = null);
   }
 
-  async #bake(recipe: Recipe): Promise<void> {
-    const world = this.#world, { fineness } = recipe;
+  async #bake(key: BakeKey): Promise<void> {
+    const world = this.#world, { fineness } = key;
     // Frames read only the surface, so the shade grids can be baked again in place.
-    const before = this.#current?.recipe.fineness === fineness ? this.#current : null;
+    const before = this.#current?.key.fineness === fineness ? this.#current : null;
     const [width, height] = surfaceSize(world, fineness.surface);
     const lighting: Lighting = {
-      daylight: daylightAt(world.options, recipe.time),
-      water: recipe.water,
+      daylight: daylightAt(world.options, key.time),
+      water: key.water,
       sunlit: before?.lighting.sunlit ?? createShadeGrid(world.terrain, fineness.sunlit),
       open: before?.lighting.open ?? createShadeGrid(world.terrain, fineness.open),
       surface: this.#spare ?? createColourMap(width, height, false),
     };
     this.#pool.tell({ kind: "baking", lighting });
     if (before === null) await this.#share("openness", lighting.open.height, OPENNESS_ROWS);
-    if (before?.recipe.time !== recipe.time) {
+    if (before?.key.time !== key.time) {
       await this.#share("shadows", shadowLines(lighting.sunlit), SHADOW_LINES);
     }
     await this.#share("surface", height >> BAND_BITS, Math.max(1, 2048 / width));
@@ -112,7 +112,7 @@ export class Baker {
     if (this.#abandoned) return;
     this.#pool.tell({ kind: "baked" });
     this.#spare = before?.lighting.surface ?? null;
-    this.#current = { recipe, lighting };
+    this.#current = { key, lighting };
     this.#onBaked();
   }
 

@@ -1,4 +1,4 @@
-import type { Image } from "../math/grid.ts";
+import type { Image } from "../core/grid.ts";
 import { GUARD_BAND } from "../raster/coverage.ts";
 
 /** The size of a frame to draw. */

@@ -1,11 +1,11 @@
-import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../math/memory.ts";
+import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../core/memory.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
 import { Columns } from "./columns.ts";
 import type { Frame, FrameSize } from "./frame.ts";
-import { columnUnit } from "./painter.ts";
-import { Pool } from "./pool.ts";
+import { columnUnit } from "./column_renderer.ts";
+import { Pool } from "./threads/pool.ts";
 import type { Output } from "./resolve.ts";
 
 /** Beyond this many, columns are so narrow that threads mostly repeat each other's work. */

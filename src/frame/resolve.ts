@@ -1,7 +1,7 @@
 // From a tile's samples to the frame's pixels.
-import type { DepthTarget } from "../raster/depth_target.ts";
-import { LANES, OPAQUE } from "../scene/colour.ts";
-import type { Shot } from "../scene/shot.ts";
+import type { DepthTarget } from "../raster/visibility/depth_target.ts";
+import { LANES, OPAQUE } from "../raster/sampling/colour.ts";
+import type { PassContext } from "../scene/pass_context.ts";
 import { publicTag } from "../scene/tags.ts";
 import type { FrameSize } from "./frame.ts";
 
@@ -14,7 +14,7 @@ export interface Output {
 
 /** Each pixel of columns `from ≤ x < to` becomes the rounded mean of its samples (16 × 16 at most). */
 export function resolveColour(
-  { pixels, pitch, origin }: Shot,
+  { pixels, pitch, origin }: PassContext,
   { width, height, samples }: Required<FrameSize>,
   output: Output,
   from: number,

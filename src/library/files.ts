@@ -1,9 +1,9 @@
 import { fileURLToPath } from "node:url";
 import * as formats from "../formats/load.ts";
-import { CHANNELS, ENCODINGS, type MapOptions, RAW_TYPES } from "../formats/options.ts";
-import * as png from "../formats/png_write.ts";
-import type { HeightGrid, Image } from "../math/grid.ts";
-import { checkImage } from "../raster/framebuffer.ts";
+import { CHANNELS, ENCODINGS, type MapOptions, RAW_TYPES } from "../options/reading.ts";
+import * as png from "../formats/write/png.ts";
+import type { HeightGrid, Image } from "../core/grid.ts";
+import { checkImage } from "../raster/gl/framebuffer.ts";
 import { checkOptions, type Checks, oneOf, tuple, whole } from "./checks.ts";
 
 /** A heightmap or an elevation model, read from a file. */

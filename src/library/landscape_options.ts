@@ -1,5 +1,5 @@
-import type { Image } from "../math/grid.ts";
-import { PALETTES, QUALITIES, type SceneOptions } from "../scene/source.ts";
+import type { Image } from "../core/grid.ts";
+import { PALETTES, QUALITIES, type SceneOptions } from "../terrain/source.ts";
 import type { Camera } from "../scene/view.ts";
 import { between, type Check, type Checks, oneOf, orOff, rising, tuple, whole } from "./checks.ts";
 

@@ -1,12 +1,12 @@
 import { Buffer } from "node:buffer";
-import type { Image } from "../math/grid.ts";
+import type { Image } from "../core/grid.ts";
 import { orthographic } from "../math/matrix.ts";
-import { drawTriangles } from "../raster/draw.ts";
-import { checkImage, Framebuffer } from "../raster/framebuffer.ts";
-import { Texture, textureShader } from "../raster/texture.ts";
-import { isGranted, readEnv } from "../system/permissions.ts";
-import { MOST_COLUMNS, MOST_ROWS } from "../terminal/encoder.ts";
-import { Capabilities } from "../terminal/probe.ts";
+import { drawTriangles } from "../raster/gl/draw.ts";
+import { checkImage, Framebuffer } from "../raster/gl/framebuffer.ts";
+import { Texture, textureShader } from "../raster/gl/texture.ts";
+import { isGranted, readEnv } from "../platform/permissions.ts";
+import { MOST_COLUMNS, MOST_ROWS } from "../terminal/encode/encoder.ts";
+import { Capabilities } from "../terminal/device/probe.ts";
 import { AnsiStream } from "../terminal/stream.ts";
 import { between, checkOptions, type Checks, oneOf, whole } from "./checks.ts";
 

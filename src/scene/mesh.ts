@@ -1,8 +1,8 @@
-import type { DepthPass } from "../raster/depth_pass.ts";
-import { BOUNDS_BITS } from "./bounds.ts";
-import type { DetailTree } from "./detail_tree.ts";
-import type { Lens } from "./lens.ts";
-import { bilinear, extentOf, type Terrain } from "./terrain.ts";
+import type { DepthPass } from "../raster/visibility/depth_pass.ts";
+import { BOUNDS_BITS } from "../terrain/lod/bounds.ts";
+import type { DetailTree } from "../terrain/lod/detail_tree.ts";
+import type { Projection } from "./projection.ts";
+import { bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
 
 /** One surface to walk, and how. */
 export interface Walk {
@@ -71,16 +71,20 @@ export class MeshWalker {
   }
 
   /** Fills the triangles that may show, or hands them to `visit`. */
-  walk(lens: Lens, walk: Walk, visit: Visitor | null = null): void {
+  walk(projection: Projection, walk: Walk, visit: Visitor | null = null): void {
     this.#walk = walk;
     this.#visit = visit;
     const { zScale, width, height } = this.#terrain, { dx, dy } = extentOf(this.#terrain);
     const { levels, errors, bounds } = walk.tree, { low, high } = bounds[bounds.length - 1];
-    const above = Math.max(0, lens.eyeZ - high[0] * zScale, low[0] * zScale - lens.eyeZ);
-    const cell = Math.max(dx, dy), tested = 2 * cell * lens.focalX / TESTED_PIXELS;
-    STATE.set([lens.eyeX / dx, lens.eyeY / dy, dx, dy, cell, above * above, tested]);
+    const above = Math.max(
+      0,
+      projection.eyeZ - high[0] * zScale,
+      low[0] * zScale - projection.eyeZ,
+    );
+    const cell = Math.max(dx, dy), tested = 2 * cell * projection.focalX / TESTED_PIXELS;
+    STATE.set([projection.eyeX / dx, projection.eyeY / dy, dx, dy, cell, above * above, tested]);
     STATE.set([width - 1, height - 1, walk.level, walk.side, walk.overlap], LAST_I);
-    lens.toClip(TO_CLIP, dx, dy, zScale);
+    projection.toClip(TO_CLIP, dx, dy, zScale);
     for (let code = 0; code < 256; code++) REACH[code] = errors[code] * walk.reach;
     REACH[0] = walk.reach === Infinity ? Infinity : NaN;
     levels.forEach(({ half, start, perRow, perBlock }, level) => {

@@ -1,14 +1,14 @@
-import { sharedFloats } from "../math/memory.ts";
-import { buildCave, type Cave } from "./cave.ts";
-import { type ColourMap, colourMapOf } from "./colour_map.ts";
-import { chooseDefaults, seaLevel } from "./defaults.ts";
-import { buildDetailTree, type DetailTree } from "./detail_tree.ts";
-import { type GreyTile, greyTileOf } from "./grey_tile.ts";
-import { snowLineOf } from "./land_cover.ts";
-import { measureTerrain } from "./measure.ts";
-import { planSnowfall, type Snowfall } from "./snowfall.ts";
-import type { SceneOptions, WorldSource } from "./source.ts";
-import { type Defaults, type Extent, extentOf, type Terrain } from "./terrain.ts";
+import { sharedFloats } from "../core/memory.ts";
+import { buildCave, type Cave } from "./cave/cave.ts";
+import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
+import { chooseDefaults, seaLevel } from "../terrain/defaults.ts";
+import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
+import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_texture.ts";
+import { snowLineOf } from "./bake/land_cover.ts";
+import { measureTerrain } from "../terrain/measure.ts";
+import { planSnowfall, type Snowfall } from "./outdoor/snowfall.ts";
+import type { SceneOptions, WorldSource } from "../terrain/source.ts";
+import { type Defaults, type Extent, extentOf, type Terrain } from "../terrain/terrain.ts";
 
 /** A map made ready to draw: plain data, built once, with its arrays in shared memory. */
 export interface World {
@@ -26,10 +26,10 @@ export interface World {
   /** The ground distance after which the close-up texture repeats. */
   readonly tileSize: number;
   readonly fileSize: readonly [number, number];
-  readonly ground: GreyTile;
-  readonly rock: GreyTile;
-  readonly waves: GreyTile;
-  readonly clouds: GreyTile;
+  readonly ground: DetailTexture;
+  readonly rock: DetailTexture;
+  readonly waves: DetailTexture;
+  readonly clouds: DetailTexture;
   readonly texture: ColourMap | null;
   readonly waterTexture: ColourMap | null;
   readonly skyTexture: ColourMap | null;
@@ -85,10 +85,10 @@ export function buildWorld(source: WorldSource): World {
     snowLine: snowLineOf(terrain, options.heights ? null : source.grid.metresPerValue),
     tileSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
-    ground: greyTileOf(images.ground),
-    rock: greyTileOf(images.rock),
-    waves: greyTileOf(images.waves),
-    clouds: greyTileOf(images.clouds),
+    ground: detailTextureOf(images.ground),
+    rock: detailTextureOf(images.rock),
+    waves: detailTextureOf(images.waves),
+    clouds: detailTextureOf(images.clouds),
     texture: images.texture ? colourMapOf(images.texture, true, 2048) : null,
     waterTexture: images.waterTexture ? colourMapOf(images.waterTexture, true, 1024) : null,
     skyTexture: images.skyTexture ? colourMapOf(images.skyTexture, true, 1024) : null,

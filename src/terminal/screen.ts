@@ -1,8 +1,8 @@
 import type { Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { Image } from "../math/grid.ts";
-import { ByteWriter } from "./bytes.ts";
-import { createEncoder, drawsPixels } from "./displays.ts";
+import type { Image } from "../core/grid.ts";
+import { ByteWriter } from "./encode/bytes.ts";
+import { createEncoder, drawsPixels } from "./encode/displays.ts";
 import {
   type Allowance,
   type Colors,
@@ -11,9 +11,9 @@ import {
   FRAME_END,
   FRAME_START,
   type Rectangle,
-} from "./encoder.ts";
-import type { SixelLimits } from "./sixel.ts";
-import { fitted } from "./text.ts";
+} from "./encode/encoder.ts";
+import type { SixelLimits } from "./encode/sixel.ts";
+import { fitted } from "../core/text.ts";
 
 /** All that decides how a screen is drawn. */
 export interface Layout {

@@ -1,8 +1,8 @@
 import type { FrameSize } from "../frame/frame.ts";
-import { UsageError } from "../math/errors.ts";
-import type { Image } from "../math/grid.ts";
-import { ByteWriter } from "./bytes.ts";
-import { createEncoder } from "./displays.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Image } from "../core/grid.ts";
+import { ByteWriter } from "./encode/bytes.ts";
+import { createEncoder } from "./encode/displays.ts";
 import {
   type Allowance,
   type Colors,
@@ -14,7 +14,7 @@ import {
   MOST_COLUMNS,
   MOST_ROWS,
   USUAL_CELL,
-} from "./encoder.ts";
+} from "./encode/encoder.ts";
 
 export interface StreamOptions {
   readonly columns: number;

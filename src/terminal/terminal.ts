@@ -5,15 +5,15 @@ import type { Action } from "../input/events.ts";
 import type { KeyScheme } from "../input/keymap.ts";
 import { TerminalInput } from "../input/terminal_input.ts";
 import type { Token } from "../input/tokens.ts";
-import { UsageError } from "../math/errors.ts";
-import type { Image } from "../math/grid.ts";
-import { readEnv } from "../system/permissions.ts";
-import { drawsPixels } from "./displays.ts";
-import type { Colors, DisplayMode } from "./encoder.ts";
-import { exitFromBackground, inBackground, suspendJob } from "./job_control.ts";
+import { UsageError } from "../core/errors.ts";
+import type { Image } from "../core/grid.ts";
+import { readEnv } from "../platform/permissions.ts";
+import { drawsPixels } from "./encode/displays.ts";
+import type { Colors, DisplayMode } from "./encode/encoder.ts";
+import { exitFromBackground, inBackground, suspendJob } from "./device/job_control.ts";
 import { Presenter } from "./presenter.ts";
-import { Capabilities } from "./probe.ts";
-import { Tty } from "./tty.ts";
+import { Capabilities } from "./device/probe.ts";
+import { Tty } from "./device/tty.ts";
 
 /** A signal, or "hangup" for a terminal that is gone. */
 export type EndReason = "SIGINT" | "SIGTERM" | "SIGHUP" | "SIGQUIT" | "hangup";

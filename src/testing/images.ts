@@ -1,5 +1,5 @@
-import type { Image } from "../math/grid.ts";
-import { checkImage } from "../raster/framebuffer.ts";
+import type { Image } from "../core/grid.ts";
+import { checkImage } from "../raster/gl/framebuffer.ts";
 import { type CompareOptions, fail, show, toleranceOf, within } from "./pixels.ts";
 
 const PIXELS_LISTED = 5;

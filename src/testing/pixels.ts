@@ -1,6 +1,6 @@
 import { AssertionError } from "node:assert/strict";
-import type { Image } from "../math/grid.ts";
-import { checkImage, type Color } from "../raster/framebuffer.ts";
+import type { Image } from "../core/grid.ts";
+import { checkImage, type Color } from "../raster/gl/framebuffer.ts";
 
 /** How closely values must agree. */
 export interface CompareOptions {

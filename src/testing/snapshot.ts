@@ -2,9 +2,9 @@ import { existsSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
 import { copyOf, encodePng, loadImage, pathOf } from "../library/files.ts";
-import { InputError } from "../math/errors.ts";
-import type { Image } from "../math/grid.ts";
-import { checkImage } from "../raster/framebuffer.ts";
+import { InputError } from "../core/errors.ts";
+import type { Image } from "../core/grid.ts";
+import { checkImage } from "../raster/gl/framebuffer.ts";
 import { describeDifference, differenceImage } from "./images.ts";
 import { type CompareOptions, fail, toleranceOf } from "./pixels.ts";
 

@@ -1,7 +1,7 @@
 // What the page and the program say to each other over their socket, as JSON.
 
 import type { ExploreOptions } from "../explore/options.ts";
-import type { PathKey } from "../explore/path.ts";
+import type { PathKey } from "../explore/paths/path.ts";
 import type { Snapshot } from "../explore/session.ts";
 import type { View } from "../scene/view.ts";
 

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { GIF_TRAILER, GifStream } from "../../src/formats/gif.ts";
-import { Y4mStream } from "../../src/formats/y4m.ts";
+import { GIF_TRAILER, GifStream } from "../../src/formats/write/gif.ts";
+import { Y4mStream } from "../../src/formats/write/y4m.ts";
 import { lacksProgram } from "../support/needs.ts";
 import { shell, succeeded, testInFolder } from "./support.ts";
 

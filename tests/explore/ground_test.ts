@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
-import { cellHeight, GROUND_METHODS, groundHeight } from "../../src/scene/ground.ts";
+import { cellHeight, GROUND_METHODS, groundHeight } from "../../src/terrain/ground.ts";
 import { drawnHeight, near, site } from "./sites.ts";
 
 const WORKED = [1.25, 0.15, 0, 0.5];

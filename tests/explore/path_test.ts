@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { openFilm } from "../../src/explore/film.ts";
-import { formatPath, parsePath } from "../../src/explore/path_file.ts";
-import { InputError } from "../../src/math/errors.ts";
+import { openFilm } from "../../src/explore/paths/film.ts";
+import { formatPath, parsePath } from "../../src/explore/paths/path_file.ts";
+import { InputError } from "../../src/core/errors.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import { awkwardSites, drawnHeight, explore, randomCave } from "./sites.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { startView } from "../../src/explore/start.ts";
-import { InputError } from "../../src/math/errors.ts";
+import { startView } from "../../src/explore/camera/start.ts";
+import { InputError } from "../../src/core/errors.ts";
 import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } from "./sites.ts";
 
 const SITES = awkwardSites();

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { StatusLine } from "../../src/explore/status.ts";
+import { StatusLine } from "../../src/explore/hud/status.ts";
 
 const camera = { col: 12, row: 34, alt: 56, heading: 359.8, pitch: 0 };
 const READINGS = { mode: "walk", camera, decimals: 1, slope: NaN, place: "", fps: 30 };

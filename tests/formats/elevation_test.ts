@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { runInfo } from "../../src/cli/info.ts";
+import { runInfo } from "../../src/cli/commands/info.ts";
 import { loadMap } from "../../src/formats/load.ts";
-import { openPlaces } from "../../src/formats/place.ts";
+import { openPlaces } from "../../src/geo/place.ts";
 import { withFolder } from "../support/folder.ts";
 import { asciiGrid, cells, near, open, pack, placed, png, refuses, tiff } from "./files.ts";
 

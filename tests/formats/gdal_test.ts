@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadMap } from "../../src/formats/load.ts";
-import { openPlaces } from "../../src/formats/place.ts";
+import { openPlaces } from "../../src/geo/place.ts";
 import { lacksProgram } from "../support/needs.ts";
 import { withFolder } from "../support/folder.ts";
 import { cells, near } from "./files.ts";

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { PNG } from "npm:pngjs@7.0.0";
-import { encodeBmp } from "../../src/formats/bmp_write.ts";
+import { encodeBmp } from "../../src/formats/write/bmp.ts";
 import { loadImage } from "../../src/formats/load.ts";
-import { encodePfm } from "../../src/formats/pfm.ts";
-import { encodeGreyPng, encodePng } from "../../src/formats/png_write.ts";
+import { encodePfm } from "../../src/formats/write/pfm.ts";
+import { encodeGreyPng, encodePng } from "../../src/formats/write/png.ts";
 import { hash } from "../../src/math/random.ts";
 import { bmp, cells, hill, open, pack, placed, png, pngChunk, refuses, tiff } from "./files.ts";
 

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { PNG } from "npm:pngjs@7.0.0";
-import { Framebuffer } from "../../src/raster/framebuffer.ts";
+import { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
 import {
   assertDepth,
   assertImage,

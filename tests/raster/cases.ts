@@ -1,15 +1,15 @@
 // Seeded geometry and states that the rasteriser's tests share.
 import { seededRandom } from "../../src/math/random.ts";
-import { drawTriangles } from "../../src/raster/draw.ts";
-import type { Framebuffer } from "../../src/raster/framebuffer.ts";
-import type { Shader } from "../../src/raster/run.ts";
+import { drawTriangles } from "../../src/raster/gl/draw.ts";
+import type { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
+import type { Shader } from "../../src/raster/gl/run.ts";
 import type {
   BlendEquation,
   BlendFactor,
   Comparison,
   StencilOperation,
-} from "../../src/raster/state.ts";
-import type { Mesh } from "../../src/raster/vertices.ts";
+} from "../../src/raster/gl/state.ts";
+import type { Mesh } from "../../src/raster/gl/vertices.ts";
 import { GL } from "../support/osmesa.ts";
 import type { PixelShader, PlainState, Vertex } from "./oracle.ts";
 

@@ -1,6 +1,6 @@
 // The same seeded cases here and on llvmpipe. docs/conformance.md explains each allowance.
 import assert from "node:assert/strict";
-import type { Image } from "../../src/math/grid.ts";
+import type { Image } from "../../src/core/grid.ts";
 import { assertImage } from "../../src/testing/images.ts";
 import { lacksOsmesa } from "../support/osmesa.ts";
 import { COMPARISONS, Dice, EQUATIONS, FACTORS, namesOf, OPERATIONS, times } from "./cases.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { DepthPass } from "../../src/raster/depth_pass.ts";
-import { DepthTarget } from "../../src/raster/depth_target.ts";
+import { DepthPass } from "../../src/raster/visibility/depth_pass.ts";
+import { DepthTarget } from "../../src/raster/visibility/depth_target.ts";
 import { Dice, HOSTILE, tiling, times } from "./cases.ts";
 import { clipPolygon, onGrid, weightsAt } from "./oracle.ts";
 

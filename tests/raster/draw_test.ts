@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { orthographic, perspective } from "../../src/math/matrix.ts";
-import { drawLines, drawTriangles } from "../../src/raster/draw.ts";
-import { Framebuffer } from "../../src/raster/framebuffer.ts";
-import { flatShader, type Run } from "../../src/raster/run.ts";
+import { drawLines, drawTriangles } from "../../src/raster/gl/draw.ts";
+import { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
+import { flatShader, type Run } from "../../src/raster/gl/run.ts";
 import { assertDepth, assertPixel } from "../../src/testing/pixels.ts";
 import { Dice, times } from "./cases.ts";
 

@@ -1,14 +1,14 @@
 // The plain rasteriser: every pixel of the target asks every triangle, one rule at a time, in the
 // words of OpenGL's specification. It shares no code with the real one. It clips by the near and
 // far planes only, so it is for triangles within some thousands of pixels of the target.
-import type { Framebuffer } from "../../src/raster/framebuffer.ts";
+import type { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
 import type {
   BlendFactor,
   BlendState,
   Comparison,
   DrawState,
   StencilOperation,
-} from "../../src/raster/state.ts";
+} from "../../src/raster/gl/state.ts";
 
 /** Clip-space x, y, z, w, then attributes. */
 export type Vertex = number[];

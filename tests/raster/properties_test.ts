@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { orthographic } from "../../src/math/matrix.ts";
-import { drawLines, drawTriangles } from "../../src/raster/draw.ts";
-import { Framebuffer } from "../../src/raster/framebuffer.ts";
-import type { Shader } from "../../src/raster/run.ts";
-import { Texture } from "../../src/raster/texture.ts";
+import { drawLines, drawTriangles } from "../../src/raster/gl/draw.ts";
+import { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
+import type { Shader } from "../../src/raster/gl/run.ts";
+import { Texture } from "../../src/raster/gl/texture.ts";
 import { assertImage } from "../../src/testing/images.ts";
 import {
   COMPARISONS,

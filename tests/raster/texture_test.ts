@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { perspective } from "../../src/math/matrix.ts";
-import { drawTriangles } from "../../src/raster/draw.ts";
-import { Framebuffer } from "../../src/raster/framebuffer.ts";
-import { Texture, type TextureOptions, textureShader } from "../../src/raster/texture.ts";
+import { drawTriangles } from "../../src/raster/gl/draw.ts";
+import { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
+import { Texture, type TextureOptions, textureShader } from "../../src/raster/gl/texture.ts";
 import { HOSTILE, times } from "./cases.ts";
 
 function grey(width: number, values: number[], options?: TextureOptions) {

@@ -1,9 +1,9 @@
 // One picture drawn twice: by the rasteriser, and by OpenGL on llvmpipe.
-import type { Image } from "../../src/math/grid.ts";
-import { drawLines, drawTriangles } from "../../src/raster/draw.ts";
-import { Framebuffer } from "../../src/raster/framebuffer.ts";
-import type { BlendState, DrawState } from "../../src/raster/state.ts";
-import { Texture, type TextureOptions, textureShader } from "../../src/raster/texture.ts";
+import type { Image } from "../../src/core/grid.ts";
+import { drawLines, drawTriangles } from "../../src/raster/gl/draw.ts";
+import { Framebuffer } from "../../src/raster/gl/framebuffer.ts";
+import type { BlendState, DrawState } from "../../src/raster/gl/state.ts";
+import { Texture, type TextureOptions, textureShader } from "../../src/raster/gl/texture.ts";
 import { GL, Mesa } from "../support/osmesa.ts";
 import { COMPARISONS, EQUATIONS, FACTORS, meshOf, OPERATIONS, runShader } from "./cases.ts";
 import type { Vertex } from "./oracle.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { assetPath } from "../../src/cli/assets.ts";
+import { assetPath } from "../../src/library/assets.ts";
 import { loadMap } from "../../src/formats/load.ts";
 import { seededRandom } from "../../src/math/random.ts";
-import { findPools } from "../../src/scene/cave_pools.ts";
-import type { SceneImages, SceneOptions } from "../../src/scene/source.ts";
+import { findPools } from "../../src/scene/cave/pools.ts";
+import type { SceneImages, SceneOptions } from "../../src/terrain/source.ts";
 import { buildWorld } from "../../src/scene/world.ts";
 import {
   colourAt,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
-import { bilinear } from "../../src/scene/terrain.ts";
+import { bilinear } from "../../src/terrain/terrain.ts";
 import { draw, drawAll, gridOf, hills, viewOf, worldOf } from "../support/landscape.ts";
 import { cast, pixelOf, rayOf } from "./ray_caster.ts";
 

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../src/math/errors.ts";
+import { InputError } from "../../src/core/errors.ts";
 import { draw, gridOf, hills, viewOf, worldOf } from "../support/landscape.ts";
 
 const PICTURE = { fullScale: 255, cellSize: null, metresPerValue: null };

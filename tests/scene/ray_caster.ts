@@ -1,5 +1,5 @@
 // An oracle that shares nothing with the renderer: rays against every triangle that they pass over.
-import type { HeightGrid } from "../../src/math/grid.ts";
+import type { HeightGrid } from "../../src/core/grid.ts";
 
 const radians = (degrees: number) => degrees * Math.PI / 180;
 const dot = (a: number[], b: number[]) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -1,10 +1,10 @@
 // Small made-up maps, and frames of them.
-import { loadSceneImages } from "../../src/cli/assets.ts";
+import { loadSceneImages } from "../../src/library/assets.ts";
 import type { FrameSize } from "../../src/frame/frame.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
-import type { HeightGrid, Image } from "../../src/math/grid.ts";
-import { sharedFloats } from "../../src/math/memory.ts";
-import type { SceneImages, SceneOptions } from "../../src/scene/source.ts";
+import type { HeightGrid, Image } from "../../src/core/grid.ts";
+import { sharedFloats } from "../../src/core/memory.ts";
+import type { SceneImages, SceneOptions } from "../../src/terrain/source.ts";
 import type { View } from "../../src/scene/view.ts";
 import { buildWorld, type World } from "../../src/scene/world.ts";
 

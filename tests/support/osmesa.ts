@@ -1,6 +1,6 @@
 // Mesa's software OpenGL (llvmpipe), through Debian's libosmesa6: the yardstick of the conformance
 // tests and of a benchmark. Nothing that ships uses it.
-import type { Image } from "../../src/math/grid.ts";
+import type { Image } from "../../src/core/grid.ts";
 import { lacks } from "./needs.ts";
 
 const LIBRARY = "libOSMesa.so.8";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { UsageError } from "../../src/math/errors.ts";
+import { UsageError } from "../../src/core/errors.ts";
 import { AnsiStream } from "../../src/terminal/stream.ts";
 import { paint, scenery, seeded } from "./pictures.ts";
 import { difference, Replay } from "./replay.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { DEFAULT_TOLERANCE } from "../../src/terminal/encoder.ts";
-import { Pacer } from "../../src/terminal/pacer.ts";
+import { DEFAULT_TOLERANCE } from "../../src/terminal/encode/encoder.ts";
+import { Pacer } from "../../src/terminal/device/pacer.ts";
 import { Resolution } from "../../src/terminal/resolution.ts";
 
 /**

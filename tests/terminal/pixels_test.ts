@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { inflateSync } from "node:zlib";
-import { ByteWriter } from "../../src/terminal/bytes.ts";
-import { KittyEncoder } from "../../src/terminal/kitty.ts";
-import { SixelEncoder, USUAL_SIXEL_LIMITS } from "../../src/terminal/sixel.ts";
+import { ByteWriter } from "../../src/terminal/encode/bytes.ts";
+import { KittyEncoder } from "../../src/terminal/encode/kitty.ts";
+import { SixelEncoder, USUAL_SIXEL_LIMITS } from "../../src/terminal/encode/sixel.ts";
 import { AnsiStream } from "../../src/terminal/stream.ts";
 import { paint, scenery } from "./pictures.ts";
 import { difference, psnr } from "./replay.ts";

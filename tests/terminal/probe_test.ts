@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Tokenizer } from "../../src/input/tokens.ts";
-import { Capabilities } from "../../src/terminal/probe.ts";
+import { Capabilities } from "../../src/terminal/device/probe.ts";
 
 const BLOCKS = ["half", "quadrant", "sextant"];
 

@@ -1,6 +1,6 @@
 // An independent terminal, to see what a stream of bytes really shows.
 import headless from "npm:@xterm/headless@6.0.0";
-import type { Image } from "../../src/math/grid.ts";
+import type { Image } from "../../src/core/grid.ts";
 
 const QUADRANTS = [..." ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"];
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { helpLines } from "../../src/input/keymap.ts";
 import { Screen } from "../../src/terminal/screen.ts";
-import { fitted, printable } from "../../src/terminal/text.ts";
+import { fitted, printable } from "../../src/core/text.ts";
 import { scenery } from "./pictures.ts";
 import { Replay } from "./replay.ts";
 

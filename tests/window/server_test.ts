@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { request } from "node:http";
 import { join } from "node:path";
-import { packSource, unpackSource } from "../../src/window/parcel.ts";
-import { runWindow } from "../../src/window/server.ts";
+import { packSource, unpackSource } from "../../src/window/serialise.ts";
+import { runWindow } from "../../src/window/server/server.ts";
 import { assertRefused, ridgewalk, testInFolder } from "../cli/support.ts";
 import { until } from "../terminal/until.ts";
 import { withProgram } from "./support.ts";
@@ -51,7 +51,7 @@ Deno.test("the server wants its token, a loopback Host and its own Origin", () =
         200,
       );
     }
-    for (const path of ["/", "/map", "/window/page.ts", `/${"0".repeat(32)}/`]) {
+    for (const path of ["/", "/map", "/window/page/page.ts", `/${"0".repeat(32)}/`]) {
       assert.equal(await statusOf(url, path), 403, path);
     }
     for (const path of [home, `${home}map`, `${home}socket`]) {
@@ -68,7 +68,7 @@ Deno.test("the server wants its token, a loopback Host and its own Origin", () =
 
 Deno.test("the server has the page's modules and no other file", () =>
   withServer(async (url) => {
-    for (const path of ["window/page.ts", "frame/worker.ts", "explore/session.ts"]) {
+    for (const path of ["window/page/page.ts", "frame/threads/worker.ts", "explore/session.ts"]) {
       assert.equal(await statusOf(url, url.pathname + path), 200, path);
     }
     for (

@@ -1,5 +1,5 @@
 // The built-in cave. Places are in cells, heights in metres.
-import type { Image } from "../../src/math/grid.ts";
+import type { Image } from "../../src/core/grid.ts";
 import { fractalNoise, noise } from "../../src/math/noise.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import { clamp, length, lerp, smoothstep } from "../../src/math/scalar.ts";

@@ -1,4 +1,4 @@
-import type { Image } from "../../src/math/grid.ts";
+import type { Image } from "../../src/core/grid.ts";
 import { fractalNoise, noise } from "../../src/math/noise.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import { clamp, length, smoothstep } from "../../src/math/scalar.ts";

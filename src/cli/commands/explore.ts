@@ -1,0 +1,97 @@
+// Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
+
+import { basename } from "node:path";
+import { type LoadedMap, loadMap } from "../../formats/load.ts";
+import type { Places } from "../../geo/place.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { Invocation } from "../arguments.ts";
+import { refuseToOverwriteInput } from "../inputs.ts";
+import { launchWords } from "../launcher.ts";
+import { reasonOf, say } from "../messages.ts";
+import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import { isStdout } from "../output.ts";
+import { freePictureName } from "./pictures.ts";
+import { RecordingFile } from "./recording.ts";
+import { renderWords } from "./reproduce.ts";
+import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
+import { mapOptionsOf } from "../settings.ts";
+import { shellLine } from "../../core/shell.ts";
+import { statusOf } from "../signals.ts";
+import { stampOf, watchFile } from "./watch.ts";
+
+function checkUsage(invocation: Invocation): void {
+  const { map, options } = invocation;
+  if (options.watch && map === null) throw new UsageError("--watch needs a MAP to watch");
+  if (options.record !== undefined) {
+    if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
+    refuseToOverwriteInput(invocation, "--record", options.record);
+  }
+  const lacking = !Deno.stdout.isTerminal() ? "stdout" : !Deno.stdin.isTerminal() ? "stdin" : null;
+  if (lacking && !options.window) {
+    throw new UsageError(
+      `exploring needs a terminal, and ${lacking} is not one.\n` +
+        "For a picture, use `ridgewalk render [MAP] -o FILE`; for a browser window, --window.",
+    );
+  }
+}
+
+async function openFrontend({ options }: Invocation): Promise<Frontend> {
+  return options.window
+    ? (await import("./in_window.ts")).windowFrontend(options)
+    : new (await import("./in_terminal.ts")).TerminalFrontend(options);
+}
+
+/** Real coordinates for the status line. Their library loads only once a frame is on screen. */
+function describerOf(geo: Scene["geo"]): DescribePlace {
+  let places: Places | undefined, opening: Promise<unknown> | undefined;
+  return (col: number, row: number): string => {
+    // A reference system that can't be converted costs the status line its coordinates, no more.
+    if (geo) {
+      opening ??= placesOf(geo).then((opened: Places): Places => places = opened, (): void => {});
+    }
+    return places?.describe(col, row) ?? "";
+  };
+}
+
+/** Returns the exit status. */
+export async function explore(invocation: Invocation): Promise<number> {
+  const { map, options } = invocation;
+  checkUsage(invocation);
+  const frontend = await openFrontend(invocation);
+  const stamp = map === null ? null : stampOf(map);
+  const scene = await loadScene(invocation);
+  const record = options.record === undefined ? null : await RecordingFile.open(options.record);
+  let describe = describerOf(scene.geo);
+  const exploration: Exploration = await frontend.start(
+    scene,
+    (col: number, row: number): string => describe(col, row),
+  );
+  record?.keepSaving(exploration.recording);
+  const stopWatching = options.watch && watchFile(scene.file, stamp, {
+    load: (): Promise<LoadedMap> => loadMap(scene.file, mapOptionsOf(options)),
+    onLoad(loaded: LoadedMap): void {
+      exploration.replaceSource({ ...scene.source, ...mapPartOf(loaded) });
+      exploration.notice(`Reloaded ${basename(scene.file)}.`);
+      describe = describerOf(loaded.geo);
+    },
+    onFailure: (error: unknown): void =>
+      exploration.notice(`Keeping the last map: ${reasonOf(error)}`),
+  });
+
+  let signal: Deno.Signal | null;
+  try {
+    signal = await exploration.ended;
+  } finally {
+    stopWatching?.();
+    await record?.finish(exploration.recording());
+  }
+  const last = exploration.snapshot();
+  if (last) {
+    last.notices.forEach(say);
+    if (record) say(`Recorded ${options.record}; --path plays it back.`);
+    say("To draw this view again:");
+    say(shellLine([...launchWords(), ...renderWords(invocation, last.view, freePictureName())]));
+  }
+  // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
+  return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);
+}

@@ -1,0 +1,22 @@
+import type { CameraPath } from "../../explore/paths/path.ts";
+import type { Snapshot } from "../../explore/session.ts";
+import type { WorldSource } from "../../terrain/source.ts";
+import type { Scene } from "../scene.ts";
+
+/** An exploration under way. */
+export interface Exploration {
+  /** Settles once the display is closed, with the signal that ended it, if one did. */
+  readonly ended: Promise<Deno.Signal | null>;
+  notice(text: string): void;
+  replaceSource(source: WorldSource): void;
+  /** Null if nothing was ever shown. */
+  snapshot(): Snapshot | null;
+  recording(): CameraPath | null;
+}
+
+export type DescribePlace = (col: number, row: number) => string;
+
+/** The terminal or the window. It is made before the map loads, so that it can warm up meanwhile. */
+export interface Frontend {
+  start(scene: Scene, describePlace: DescribePlace): Promise<Exploration>;
+}

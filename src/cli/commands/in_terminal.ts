@@ -1,0 +1,99 @@
+import { openPlayer } from "../../audio/player.ts";
+import { Session } from "../../explore/session.ts";
+import { startView } from "../../explore/camera/start.ts";
+import { defaultThreads, Renderer } from "../../frame/renderer.ts";
+import type { Action } from "../../input/events.ts";
+import type { WorldSource } from "../../terrain/source.ts";
+import type { View } from "../../scene/view.ts";
+import { buildWorld } from "../../scene/world.ts";
+import { type EndReason, openTerminal } from "../../terminal/terminal.ts";
+import { failOnUncaughtErrors } from "../exit.ts";
+import { silence } from "../messages.ts";
+import type { Options } from "../../options/table.ts";
+import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import { savePicture } from "./pictures.ts";
+import type { Scene } from "../scene.ts";
+import { onEndSignal } from "../signals.ts";
+
+export class TerminalFrontend implements Frontend {
+  readonly #options: Options;
+  readonly #renderer: Renderer;
+  #session: Session | null = null;
+  #signal: Deno.Signal | null = null;
+  #failure: Error | null = null;
+
+  constructor(options: Options) {
+    this.#options = options;
+    this.#renderer = new Renderer({
+      threads: options.threads ?? defaultThreads(),
+      onFailure: (error: Error): void => {
+        this.#failure = error;
+        this.#session?.stop();
+      },
+    });
+  }
+
+  #end(why: Deno.Signal | EndReason): void {
+    this.#signal ??= why === "hangup" ? "SIGHUP" : why;
+    this.#session?.stop();
+  }
+
+  async start(scene: Scene, describePlace: DescribePlace): Promise<Exploration> {
+    const options = this.#options, renderer = this.#renderer;
+    const world = buildWorld(scene.source);
+    // A place that is off the map is refused before the screen is taken.
+    if (scene.explore.goto) startView(world, scene.explore);
+    // These outlast the terminal's own listeners, so that a second signal can't cut off the saving.
+    onEndSignal(this.#end.bind(this));
+    const early: Action[] = [];
+    const terminal = await openTerminal({
+      colors: options.colors,
+      display: options.display,
+      tolerance: options.tolerance,
+      keys: options.keys,
+      onAction: (action: Action): unknown =>
+        this.#session ? this.#session.act(action) : early.push(action),
+      onEnd: this.#end.bind(this),
+    });
+    failOnUncaughtErrors();
+    const player = openPlayer((hint: string): void => this.#session?.notice(hint));
+    const close = async (): Promise<void> => {
+      await Promise.all([player.close(), terminal.close()]);
+      renderer.close();
+      if (terminal.stalled && Deno.stderr.isTerminal()) silence();
+    };
+    const notices = [...terminal.notices, ...scene.notes, ...world.notes];
+    try {
+      this.#session = new Session({
+        world,
+        renderer,
+        display: terminal,
+        options: { ...scene.explore, notices },
+        host: {
+          describePlace,
+          savePicture: (view: View): Promise<string> => savePicture(renderer, view, options),
+          setMusic(on: boolean): string | null {
+            player.set(on);
+            return player.hint;
+          },
+        },
+      });
+    } catch (error) {
+      await close();
+      throw error;
+    }
+    const session = this.#session;
+    early.forEach(session.act, session);
+    if (this.#signal || this.#failure) session.stop();
+    return {
+      ended: session.run().finally(close).then((): Deno.Signal | null => {
+        if (this.#failure) throw this.#failure;
+        return this.#signal;
+      }),
+      notice: session.notice.bind(session),
+      replaceSource: (source: WorldSource): void => session.replaceWorld(buildWorld(source)),
+      snapshot: session.snapshot.bind(session),
+      recording: session.recording.bind(session),
+    };
+  }
+}

@@ -1,0 +1,67 @@
+import { basename } from "node:path";
+import type { View } from "../../scene/view.ts";
+import type { WorldSource } from "../../terrain/source.ts";
+import { runWindow } from "../../window/server/server.ts";
+import { say } from "../messages.ts";
+import type { Options } from "../../options/table.ts";
+import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import { print } from "../output.ts";
+import { savePicture } from "./pictures.ts";
+import type { Scene } from "../scene.ts";
+import { onEndSignal } from "../signals.ts";
+
+/** The page does all other drawing, so a renderer here lives for one picture. */
+async function saveFromSource(source: WorldSource, view: View, options: Options): Promise<string> {
+  const { defaultThreads, Renderer } = await import("../../frame/renderer.ts");
+  const { buildWorld } = await import("../../scene/world.ts");
+  const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
+  try {
+    renderer.load(buildWorld(source));
+    return await savePicture(renderer, view, options);
+  } finally {
+    renderer.close();
+  }
+}
+
+async function start(
+  options: Options,
+  scene: Scene,
+  describePlace: DescribePlace,
+): Promise<Exploration> {
+  let source = scene.source, signal: Deno.Signal | null = null;
+  let saving: Promise<unknown> = Promise.resolve();
+  const run = runWindow({
+    source,
+    explore: { ...scene.explore, notices: scene.notes },
+    threads: options.threads,
+    port: options.port,
+    open: !options.noOpen,
+    title: basename(scene.file),
+    host: {
+      describePlace,
+      savePicture(view: View): Promise<string> {
+        const shown = source;
+        const saved = saving.then((): Promise<string> => saveFromSource(shown, view, options));
+        saving = saved.catch((): void => {});
+        return saved;
+      },
+    },
+    warn: say,
+  });
+  onEndSignal((received: Deno.Signal): void => {
+    signal = received;
+    run.stop();
+  });
+  await print(run.url);
+  return {
+    ended: run.done.then((): unknown => saving).then((): Deno.Signal | null => signal),
+    notice: run.notice.bind(run),
+    replaceSource: (next: WorldSource): void => run.replaceSource(source = next),
+    snapshot: run.snapshot.bind(run),
+    recording: run.recording.bind(run),
+  };
+}
+
+export function windowFrontend(options: Options): Frontend {
+  return { start: start.bind(null, options) };
+}

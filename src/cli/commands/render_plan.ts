@@ -1,0 +1,82 @@
+// What `render` is to write, settled and checked before anything is loaded.
+
+import { extname } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { printable } from "../../core/text.ts";
+import type { Invocation } from "../arguments.ts";
+import { FORMATS, type Options } from "../../options/table.ts";
+import { isStdout } from "../output.ts";
+
+type Format = typeof FORMATS[number];
+type Pass = NonNullable<Options["pass"]>;
+
+export interface RenderPlan {
+  readonly format: Format;
+  readonly pass: Pass;
+  /** In pixels; in cells for ansi. */
+  readonly size: readonly [number, number];
+  /** Whether the name has a place for the frame's number. */
+  readonly numbered: boolean;
+  /** Whether there is room for one frame only. */
+  readonly single: boolean;
+  nameOf(frame: number): string;
+}
+
+const ANSI_SIZE = [80, 24] as const;
+/** `%d` or `%04d`; `%%` is a per cent sign. */
+const PLACEHOLDER = /%%|%(\d{0,2})d/g;
+const FORMAT_OF_PASS: Partial<Record<Pass, Format>> = { depth: "pfm", stencil: "png" };
+
+function formatOf(output: string, { format, pass = "color" }: Options): Format {
+  if (format) return format;
+  const ending = extname(output).slice(1).toLowerCase();
+  if (ending === "") return FORMAT_OF_PASS[pass] ?? "png";
+  const named = FORMATS.find((name: Format): boolean => name === ending);
+  if (named || ending === "ans") return named ?? "ansi";
+  throw new UsageError(
+    `"${printable(output)}" names no format that can be written; ` +
+      `end it in .${FORMATS.join(", .")}, or give --format`,
+  );
+}
+
+function passOf(format: Format, { pass = format === "pfm" ? "depth" : "color" }: Options): Pass {
+  const wanted = FORMAT_OF_PASS[pass];
+  if (wanted && wanted !== format) {
+    throw new UsageError(
+      `--pass ${pass} is written as ${wanted}, not ${format}: -o NAME.${wanted}`,
+    );
+  }
+  if (pass === "color" && format === "pfm") {
+    throw new UsageError("pfm holds depth, not colour; use --pass depth, or -o NAME.png");
+  }
+  return pass;
+}
+
+export function planRender({ options, typed }: Invocation): RenderPlan {
+  const { output, frames } = options;
+  if (output === undefined) {
+    throw new UsageError("render needs somewhere to write: -o FILE, or -o - for stdout");
+  }
+  const format = formatOf(output, options);
+  const pass = passOf(format, options);
+  const numbered = output.match(PLACEHOLDER)?.some((mark: string): boolean => mark !== "%%") ??
+    false;
+  // Pictures can follow one another down a pipe, but no viewer would find them in a file.
+  const single = (format === "png" || format === "pfm") && !numbered && extname(output) !== "";
+  if (single && frames && frames[0] < frames[1]) {
+    throw new UsageError(
+      `a ${format} file holds one frame; number the files, as in -o out/%04d.${format}`,
+    );
+  }
+  if (isStdout(output) && format !== "ansi" && Deno.stdout.isTerminal()) {
+    throw new UsageError(`${format} would garble the terminal; pipe it, or use -o FILE`);
+  }
+  const size = format === "ansi" && !typed.has("size") ? ANSI_SIZE : options.size;
+  const nameOf = (frame: number): string =>
+    !numbered ? output : output.replace(
+      PLACEHOLDER,
+      (mark: string, digits: string): string =>
+        mark === "%%" ? "%" : String(frame).padStart(Number(digits), "0"),
+    );
+  return { format, pass, size, numbered, single, nameOf };
+}

@@ -1,0 +1,124 @@
+// Finds a good place to start a walk, by looking around from many.
+
+import { clamp, smoothstep } from "../../math/scalar.ts";
+import type { Camera } from "../../scene/view.ts";
+import type { Collider } from "./collider.ts";
+import type { Spot } from "../../terrain/query.ts";
+
+const PLACES_ACROSS = 18;
+const RAYS = 16;
+const SAMPLES_PER_RAY = 28;
+
+interface Outlook {
+  readonly heading: number;
+  readonly score: number;
+}
+
+/** Rates a line of sight outdoors: depth, water and a skyline are good; a slope in the face isn't. */
+function rateOutdoors(
+  collider: Collider,
+  from: Spot,
+  eye: number,
+  heading: number,
+  water: number | null,
+): number {
+  const { land } = collider;
+  const { heights, zScale } = land.terrain;
+  const unit = land.ahead(from, heading, land.side);
+  let skyline = -Infinity, seen = 0, wet = 0, blocked = 0;
+  for (let sample = 1; sample <= SAMPLES_PER_RAY; sample++) {
+    const far = sample / SAMPLES_PER_RAY, share = 0.6 * far * far;
+    const col = from.col + (unit.col - from.col) * share;
+    const row = from.row + (unit.row - from.row) * share;
+    if (!land.holds({ col, row })) break;
+    const ground = heights[land.sampleAt({ col, row })];
+    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.side);
+    if (!(rise >= skyline)) continue;
+    skyline = rise;
+    seen += far;
+    if (water !== null && ground <= water) wet++;
+    if (share < 0.06) blocked = Math.max(blocked, rise);
+  }
+  return seen / 8 + Math.min(wet, 8) / 12 + smoothstep(-0.02, 0.15, skyline) -
+    2 * smoothstep(0.3, 0.7, skyline) - 2 * smoothstep(0.02, 0.35, blocked);
+}
+
+/** Rates a line of sight in a cave by how far it goes. */
+function rateInCave(collider: Collider, from: Spot, eye: number, heading: number): number {
+  const { land } = collider;
+  const unit = land.ahead(from, heading, land.side);
+  let sample = 1;
+  for (; sample <= SAMPLES_PER_RAY; sample++) {
+    const far = sample / SAMPLES_PER_RAY, share = 0.4 * far * far;
+    const col = from.col + (unit.col - from.col) * share;
+    const row = from.row + (unit.row - from.row) * share;
+    const at = land.sampleAt({ col, row });
+    const open = land.terrain.heights[at] < eye && land.terrain.cave!.ceiling[at] > eye;
+    if (!open || !land.holds({ col, row })) break;
+  }
+  return 3 * sample / SAMPLES_PER_RAY;
+}
+
+function bestOutlook(collider: Collider, spot: Spot, water: number | null): Outlook {
+  const eye = collider.eye(spot, water);
+  const rate = collider.land.terrain.cave ? rateInCave : rateOutdoors;
+  const rays = Array.from(
+    { length: RAYS },
+    (_: unknown, ray: number): number => rate(collider, spot, eye, ray * 360 / RAYS, water),
+  );
+  let best: Outlook = { heading: 0, score: -Infinity };
+  for (let ray = 0; ray < RAYS; ray++) {
+    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] + rays[(ray + 1) % RAYS]) / 3.5;
+    if (score > best.score) best = { heading: ray * 360 / RAYS, score };
+  }
+  return best;
+}
+
+/** Stands as near to a place as a walker can, facing the best view from there. */
+export function standAt(collider: Collider, wanted: Spot, water: number | null): Camera {
+  const spot = collider.nearestStand(wanted);
+  const { heading } = bestOutlook(collider, spot, water);
+  const eye = collider.eye(spot, water);
+  const alt = Number.isNaN(eye) ? collider.land.surface(spot, water) + collider.eyeHeight : eye;
+  return { ...spot, alt, heading, pitch: 0 };
+}
+
+/** The highest ground, to within a tile: where to look for land when little is dry. */
+function summit({ land }: Collider): Spot {
+  const { heights, stride } = land.terrain;
+  const tile = land.tiles.reduce((best, next) => next.top > best.top ? next : best);
+  for (let row = tile.north; row <= tile.south; row += stride) {
+    for (let col = tile.west; col <= tile.east; col += stride) {
+      if (heights[land.sampleAt({ col, row })] === tile.top) {
+        return { col, row };
+      }
+    }
+  }
+  return land.at(0.5, 0.5);
+}
+
+/** The best start: on valid ground, dry if any is, not too steep, and facing a view. */
+export function findLookout(collider: Collider, water: number | null): Camera {
+  const { land } = collider;
+  const places = land.terrain.cave ? [] : [summit(collider)];
+  for (let j = 1; j <= PLACES_ACROSS; j++) {
+    for (let i = 1; i <= PLACES_ACROSS; i++) {
+      places.push(land.at(i / (PLACES_ACROSS + 1), j / (PLACES_ACROSS + 1)));
+    }
+  }
+  let best = land.at(0.5, 0.5), bestScore = -Infinity;
+  for (const spot of places) {
+    if (!(collider.room(spot) >= 0)) continue;
+    const ground = land.ground(spot);
+    const wet = land.terrain.cave
+      ? collider.floor(spot, null) > ground + collider.eyeHeight / 10
+      : water !== null && ground <= water;
+    const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
+    const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;
+    const score = bestOutlook(collider, spot, water).score - (wet ? 100 : 0) -
+      steepness / 2 -
+      offCentre;
+    if (score > bestScore) [best, bestScore] = [spot, score];
+  }
+  return standAt(collider, best, water);
+}

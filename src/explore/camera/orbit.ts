@@ -1,0 +1,169 @@
+// The camera that circles a point, and the framing that shows a whole map.
+
+import { cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
+import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
+import { extentOf } from "../../terrain/terrain.ts";
+import type { Camera } from "../../scene/view.ts";
+import type { Collider } from "./collider.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import { type Push, STEPS_PER_SECOND } from "./motion.ts";
+
+/** The share of the picture's width or height that a framed map fills. */
+const FILL = 0.92;
+/** A little west of north, so that the block reads as a solid. */
+const HEADING = 345;
+
+export interface Orbit {
+  /** Where the camera looks, in the file's cells and height units. */
+  readonly pivot: Spot & { readonly alt: number };
+  /** From the pivot to the camera, in ground units. */
+  readonly distance: number;
+  readonly heading: number;
+  readonly pitch: number;
+}
+
+/** The camera of an orbit, lifted clear of any ground that it would be in. */
+export function orbitCamera(collider: Collider, orbit: Orbit, water: number | null): Camera {
+  const { land } = collider;
+  const { pivot, distance, heading, pitch } = orbit;
+  const spot = land.ahead(pivot, heading, -distance * cosDeg(pitch));
+  const alt = pivot.alt - distance * sinDeg(pitch) / land.terrain.zScale;
+  const lowest = land.holds(spot) ? collider.eye(spot, water) : NaN;
+  return { ...spot, alt: lowest > alt ? lowest : alt, heading, pitch };
+}
+
+function orbitAhead(land: TerrainQuery, camera: Camera, distance: number): Orbit {
+  const { heading, pitch } = camera;
+  const spot = land.ahead(camera, heading, distance * cosDeg(pitch));
+  const alt = camera.alt + distance * sinDeg(pitch) / land.terrain.zScale;
+  return { pivot: { ...spot, alt }, distance, heading, pitch };
+}
+
+/** The orbit that has this camera: about the ground that it looks at, or else the map's middle. */
+export function orbitOf(land: TerrainQuery, camera: Camera, water: number | null): Orbit {
+  const middle = land.at(0.5, 0.5);
+  const above = (camera.alt - land.surface(middle, water)) * land.terrain.zScale;
+  const toMiddle = Math.max(length(land.distance(camera, middle), above), land.side / 20);
+  for (let step = 1; step <= 512; step++) {
+    const orbit = orbitAhead(land, camera, (toMiddle + land.side) * step / 512);
+    const { pivot } = orbit;
+    if (land.holds(pivot) && pivot.alt <= land.surface(pivot, water)) {
+      return orbit;
+    }
+  }
+  return orbitAhead(land, camera, toMiddle);
+}
+
+/** An orbit about a place, from a distance that is a share of the map's longer side. */
+export function orbitAbout(
+  land: TerrainQuery,
+  spot: Spot,
+  share: number,
+  water: number | null,
+): Orbit {
+  const pivot = { ...spot, alt: land.surface(spot, water) };
+  return { pivot, distance: land.side * share, heading: 0, pitch: -35 };
+}
+
+/** How far along the view axis a camera may be, with points at `offsets` across it all in view. */
+function nearestDepth(offsets: number[], depths: number[], tan: number): number {
+  // Push two opposite sides of the view's pyramid in until each touches a point.
+  let high = -Infinity, low = Infinity;
+  offsets.forEach((offset: number, at: number): void => {
+    high = Math.max(high, offset - tan * depths[at]);
+    low = Math.min(low, offset + tan * depths[at]);
+  });
+  return (low - high) / (2 * tan);
+}
+
+/** The offset at which a camera at `depth` sees the points reach equally far to either side. */
+function centring(offsets: number[], depths: number[], depth: number): number {
+  let centre = 0;
+  for (let round = 0; round < 6; round++) {
+    let high = 0, low = 0;
+    const seenAt = (at: number): number => (offsets[at] - centre) / (depths[at] - depth);
+    for (let at = 1; at < offsets.length; at++) {
+      if (seenAt(at) > seenAt(high)) high = at;
+      if (seenAt(at) < seenAt(low)) low = at;
+    }
+    const highDepth = depths[high] - depth, lowDepth = depths[low] - depth;
+    const next = (offsets[high] * lowDepth + offsets[low] * highDepth) / (highDepth + lowDepth);
+    if (next === centre) break;
+    centre = next;
+  }
+  return centre;
+}
+
+/** The nearest orbit from which the whole block is in view. `aspect` is width over height. */
+export function frameMap(
+  land: TerrainQuery,
+  fov: number,
+  aspect: number,
+  water: number | null,
+): Orbit {
+  const { cellX, cellY, zScale, min } = land.terrain;
+  // A tall picture is filled better from higher up.
+  const pitch = -Math.round(clamp(70 - 16 * aspect, 34, 58));
+  const sinH = sinDeg(HEADING), cosH = cosDeg(HEADING), sinP = sinDeg(pitch), cosP = cosDeg(pitch);
+  const tanY = tanDeg(fov / 2) * FILL, tanX = tanY * aspect;
+  const middle = land.at(0.5, 0.5);
+
+  // The block's outline, from the map's middle: rightwards, upwards and along the view.
+  const xs: number[] = [], ys: number[] = [], zs: number[] = [];
+  const add = (col: number, row: number, alt: number): void => {
+    const east = (col - middle.col) * cellX, north = (middle.row - row) * cellY;
+    const level = east * sinH + north * cosH, up = (alt - min) * zScale;
+    xs.push(east * cosH - north * sinH);
+    ys.push(up * cosP - level * sinP);
+    zs.push(level * cosP + up * sinP);
+  };
+  const { base } = extentOf(land.terrain);
+  const { west, east, north, south } = land;
+  // Water fills the map's whole rectangle, voids too.
+  const sea = water !== null && water > base ? [{ west, east, north, south, top: water }] : [];
+  for (const tile of [...land.tiles, ...sea]) {
+    for (const alt of [base, tile.top]) {
+      add(tile.west, tile.north, alt);
+      add(tile.east, tile.north, alt);
+      add(tile.west, tile.south, alt);
+      add(tile.east, tile.south, alt);
+    }
+  }
+
+  // The last term keeps a wide lens off the nearest corner.
+  const z = Math.min(
+    nearestDepth(xs, zs, tanX),
+    nearestDepth(ys, zs, tanY),
+    zs.reduce((a: number, b: number): number => Math.min(a, b)) - land.side / 100,
+  );
+  const x = centring(xs, zs, z), y = centring(ys, zs, z);
+  const level = z * cosP - y * sinP;
+  const alt = min + (y * cosP + z * sinP) / zScale;
+  const camera = { ...land.ahead(middle, HEADING, level, x), alt, heading: HEADING, pitch };
+  // The pivot stands over the middle, so that the block turns in place.
+  return orbitAhead(land, camera, Math.max(-level / cosP, land.side / 20));
+}
+
+/** One step: moves pan the pivot, turns circle it, and `zoom` multiplies the distance. */
+export function moveOrbit(
+  collider: Collider,
+  orbit: Orbit,
+  push: Push,
+  zoom: number,
+  water: number | null,
+): Orbit {
+  const { land } = collider;
+  const heading = wrap(orbit.heading + push.turn, 360);
+  const pitch = clamp(orbit.pitch + push.tilt, -90, Math.max(orbit.pitch, -2));
+  const nearest = Math.min(orbit.distance, 4 * collider.eyeHeight * land.terrain.zScale);
+  const distance = clamp(orbit.distance * zoom, nearest, Math.max(orbit.distance, 8 * land.side));
+  const stride = 0.5 * distance / STEPS_PER_SECOND;
+  const from = orbit.pivot;
+  const wanted = land.ahead(from, heading, push.forward * stride, push.right * stride);
+  const col = clamp(wanted.col, Math.min(land.west, from.col), Math.max(land.east, from.col));
+  const row = clamp(wanted.row, Math.min(land.north, from.row), Math.max(land.south, from.row));
+  // The pivot settles on the ground as it pans or the camera closes in.
+  const settling = Math.min(0.1 * length(push.forward, push.right) + 2 * Math.max(1 - zoom, 0), 1);
+  const alt = lerp(from.alt, land.surface({ col, row }, water), settling);
+  return { pivot: { col, row, alt }, distance, heading, pitch };
+}

@@ -1,0 +1,147 @@
+// Where an exploration or a film opens.
+
+import { InputError } from "../../core/errors.ts";
+import { wrap } from "../../math/scalar.ts";
+import type { Camera, View } from "../../scene/view.ts";
+import { Collider } from "./collider.ts";
+import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
+import { findLookout, standAt } from "./lookout.ts";
+import { DEFAULT_FOV, type ExploreOptions } from "../options.ts";
+import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
+import { cameraOf, type ViewMode } from "../paths/path.ts";
+import { isInOpen } from "./walker.ts";
+
+export interface Pose {
+  readonly mode: ViewMode;
+  readonly camera: Camera;
+  /** In orbit, what the camera circles. */
+  readonly orbit?: Orbit;
+  /** Whether it frames the whole map, and so depends on the picture's shape. */
+  readonly framed?: boolean;
+}
+
+/** A camera in few digits, with an error far below what an eye at its height could see. */
+export function tidy({ land, eyeHeight }: Collider, camera: Camera): Camera {
+  const { cellX, cellY, zScale } = land.terrain;
+  const grain = Math.min(eyeHeight * zScale, cellX, cellY) / 1000;
+  const round = (value: number, error: number): number => {
+    let scale = 1;
+    while (scale * error < 1 && scale < 1e15) scale *= 10;
+    return Math.round(value * scale) / scale + 0;
+  };
+  return {
+    col: round(camera.col, grain / cellX),
+    row: round(camera.row, grain / cellY),
+    alt: round(camera.alt, grain / zScale),
+    heading: round(wrap(camera.heading, 360), 0.001) % 360,
+    pitch: round(camera.pitch, 0.001),
+  };
+}
+
+/** The camera put on its feet, as near as a walker can stand. */
+export function landed(collider: Collider, camera: Camera, water: number | null): Camera {
+  const spot = collider.nearestStand(camera);
+  const eye = collider.eye(spot, water);
+  return { ...camera, ...spot, alt: Number.isNaN(eye) ? camera.alt : eye };
+}
+
+/** The pose that has exactly this camera: flying, unless it is no higher than a walker's eye. */
+export function poseAt(
+  collider: Collider,
+  camera: Camera,
+  water: number | null,
+  mode?: ViewMode,
+): Pose {
+  if (mode === "orbit") {
+    return { mode, camera, orbit: orbitOf(collider.land, camera, water) };
+  }
+  const onFoot = isInOpen(collider, camera) &&
+    camera.alt <= collider.eye(camera, water) + collider.eyeHeight / 100;
+  return { mode: onFoot && mode !== "fly" ? "walk" : "fly", camera };
+}
+
+export function framedPose(
+  collider: Collider,
+  fov: number,
+  aspect: number,
+  water: number | null,
+): Pose {
+  const orbit = frameMap(collider.land, fov, aspect, water);
+  const camera = tidy(collider, orbitCamera(collider, orbit, water));
+  return { mode: "orbit", camera, orbit, framed: true };
+}
+
+function placeOnMap(land: TerrainQuery, [col, row]: readonly [number, number]): Spot {
+  const inside = land.nearestInside({ col, row });
+  const slack = land.terrain.stride;
+  if (
+    Math.abs(inside.col - col) <= slack && Math.abs(inside.row - row) <= slack
+  ) return inside;
+  throw new InputError(
+    `The place to go to is off the map, at column ${Math.round(col)}, row ${Math.round(row)}; ` +
+      `the map has columns ${land.west} to ${land.east} and rows ${land.north} to ${land.south}.`,
+  );
+}
+
+export function startPose(
+  collider: Collider,
+  options: ExploreOptions,
+  aspect: number,
+  water: number | null,
+): Pose {
+  const { land } = collider;
+  const given = options.path?.keys[0].camera ?? options.camera;
+  if (given) {
+    const camera = cameraOf(given);
+    return options.view === "walk" && !options.path
+      ? { mode: "walk", camera: landed(collider, camera, water) }
+      : poseAt(collider, camera, water, options.view);
+  }
+
+  const { cave, zScale } = land.terrain;
+  const mode = options.view ?? (options.home || cave ? "walk" : "orbit");
+  const place = options.goto && placeOnMap(land, options.goto);
+  if (place && (mode === "orbit" || mode === "fly" && !cave)) {
+    const orbit = orbitAbout(land, place, mode === "orbit" ? 0.4 : 0.15, water);
+    return { mode, camera: tidy(collider, orbitCamera(collider, orbit, water)), orbit };
+  }
+  if (mode === "orbit") {
+    return framedPose(collider, options.fov ?? DEFAULT_FOV, aspect, water);
+  }
+
+  const standing = place
+    ? standAt(collider, place, water)
+    : options.home
+    ? landed(collider, cameraOf(options.home), water)
+    : findLookout(collider, water);
+  const camera = mode === "fly" && !cave
+    ? { ...standing, alt: standing.alt + 0.06 * land.side / zScale, pitch: -12 }
+    : standing;
+  return { mode, camera: tidy(collider, camera) };
+}
+
+/** The view of frame 0 from a pose. */
+export function openingView(pose: Pose, options: ExploreOptions, water: number | null): View {
+  return {
+    camera: pose.camera,
+    fov: options.fov ?? DEFAULT_FOV,
+    frame: 0,
+    block: pose.mode === "orbit",
+    water,
+    time: options.time ?? null,
+    wireframe: options.wireframe ?? false,
+    reflection: options.reflection ?? true,
+    snow: options.snow ?? false,
+    snowTexture: options.snowTexture ?? true,
+  };
+}
+
+/** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
+export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
+  const { water } = site.defaults;
+  return openingView(
+    startPose(new Collider(site, options), options, aspect, water),
+    options,
+    water,
+  );
+}

@@ -1,0 +1,107 @@
+// A camera path: keys, with the camera moving in straight lines between them.
+
+import { lerp, wrap } from "../../math/scalar.ts";
+import type { Camera, View } from "../../scene/view.ts";
+
+export const VIEW_MODES = ["walk", "fly", "orbit"] as const;
+export type ViewMode = typeof VIEW_MODES[number];
+
+/** Column, row, altitude, heading and pitch. */
+export type CameraTuple = readonly [number, number, number, number, number];
+
+/** What a key may set besides the camera. Each holds until a later key changes it. */
+export interface Settings {
+  readonly view?: ViewMode;
+  readonly fov?: number;
+  readonly water?: number | null;
+  readonly time?: number | null;
+  readonly wireframe?: boolean;
+  readonly reflection?: boolean;
+  readonly snow?: boolean;
+  readonly snowTexture?: boolean;
+  readonly still?: boolean;
+}
+
+export interface PathKey extends Settings {
+  readonly frame: number;
+  readonly camera: CameraTuple;
+}
+
+/** At least one key, in order of frame. */
+export interface CameraPath {
+  readonly keys: readonly PathKey[];
+}
+
+export function cameraOf([col, row, alt, heading, pitch]: CameraTuple): Camera {
+  return { col, row, alt, heading, pitch };
+}
+
+export function tupleOf({ col, row, alt, heading, pitch }: Camera): CameraTuple {
+  return [col, row, alt, heading, pitch];
+}
+
+/** The turn from one heading to another, the short way round. */
+export function turnBetween(from: number, to: number): number {
+  return wrap(to - from + 180, 360) - 180;
+}
+
+/** Plays a path. Before the first key and after the last, the camera stands still. */
+export class Playback {
+  /** How many frames the path covers, from frame 0. */
+  readonly frames: number;
+  readonly #keys: readonly PathKey[];
+  /** For each key, all that has been set up to it. */
+  readonly #settings: Settings[];
+
+  constructor({ keys }: CameraPath) {
+    let held: Settings = {};
+    this.#keys = keys;
+    this.#settings = keys.map((
+      { frame: _frame, camera: _camera, ...set }: PathKey,
+    ): Settings => held = Object.keys(set).length > 0 ? { ...held, ...set } : held);
+    this.frames = Math.ceil(keys[keys.length - 1].frame) + 1;
+  }
+
+  /** The last key at or before a frame, or the first key. */
+  #indexAt(frame: number): number {
+    let low = 0, high = this.#keys.length - 1;
+    while (low < high) {
+      const middle = low + high + 1 >> 1;
+      if (this.#keys[middle].frame <= frame) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  settingsAt(frame: number): Settings {
+    return this.#settings[this.#indexAt(frame)];
+  }
+
+  cameraAt(frame: number): Camera {
+    const index = this.#indexAt(frame);
+    const key = this.#keys[index], next = this.#keys[index + 1];
+    const from = cameraOf(key.camera);
+    if (next === undefined || frame <= key.frame) return from;
+    const to = cameraOf(next.camera);
+    const share = (frame - key.frame) / (next.frame - key.frame);
+    return {
+      col: lerp(from.col, to.col, share),
+      row: lerp(from.row, to.row, share),
+      alt: lerp(from.alt, to.alt, share),
+      heading: wrap(from.heading + turnBetween(from.heading, to.heading) * share, 360),
+      pitch: lerp(from.pitch, to.pitch, share),
+    };
+  }
+
+  /** The view at a frame. What the path leaves unsaid comes from `base`, its clock included. */
+  viewAt(base: View, frame: number): View {
+    const { view, still, ...toggles } = this.settingsAt(frame);
+    return {
+      ...base,
+      ...toggles,
+      camera: this.cameraAt(frame),
+      frame: still ? 0 : base.frame,
+      block: view === undefined ? base.block : view === "orbit",
+    };
+  }
+}

@@ -1,0 +1,60 @@
+import type { Georeference } from "../../geo/georeference.ts";
+
+export type Samples =
+  | Uint8Array
+  | Int8Array
+  | Uint16Array
+  | Int16Array
+  | Uint32Array
+  | Int32Array
+  | Float32Array
+  | Float64Array;
+
+/** A rectangle of cells. */
+export interface Area {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** Rows, a tile or a column. It may overhang the file's edge, and lasts until the next block. */
+export interface Block extends Area {
+  /** `width × height` cells, row by row, each with the raster's `bands` side by side. */
+  readonly samples: Samples;
+}
+
+/** What every format's reader gives: the facts of the header, and a way to stream the cells. */
+export interface Raster {
+  readonly format: string;
+  readonly width: number;
+  readonly height: number;
+  /** 1 grey, 2 grey and alpha, 3 red, green and blue, 4 those and alpha. */
+  readonly bands: number;
+  /** The value of white in a picture; null in an elevation file. */
+  readonly white: number | null;
+  /** Whether compression has changed the colours, so that they can't be encoded heights. */
+  readonly lossy?: boolean;
+  /** The stored value that the file declares to be no data. */
+  readonly nodata?: number;
+  /** A value is what is stored × `scale` + `offset`. */
+  readonly scaling?: { readonly scale: number; readonly offset: number };
+  /** Metres in one unit of the values, where the file says or implies it. */
+  readonly metresPerValue?: number;
+  /** Whether row 0 of the blocks is the southernmost. */
+  readonly southUp?: boolean;
+  readonly geo?: Georeference;
+  /** What was guessed, each with the way to override it. */
+  readonly notes?: readonly string[];
+  /** Blocks, in any order, that cover `area` once; they may cover more. Can be called again. */
+  blocks(area: Area): AsyncIterable<Block> | Iterable<Block>;
+}
+
+export function wholeArea(raster: Raster): Area {
+  return { left: 0, top: 0, width: raster.width, height: raster.height };
+}
+
+/** How many rows of this many bytes make a block that stays in the processor's cache. */
+export function rowsPerBlock(rowBytes: number): number {
+  return Math.max(1, Math.floor((1 << 18) / rowBytes));
+}

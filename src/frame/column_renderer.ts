@@ -1,0 +1,81 @@
+import { DepthTarget } from "../raster/visibility/depth_target.ts";
+import { Atmosphere } from "../scene/atmosphere.ts";
+import { Projection } from "../scene/projection.ts";
+import type { Lighting } from "../scene/bake/lighting.ts";
+import type { PassContext } from "../scene/pass_context.ts";
+import type { View } from "../scene/view.ts";
+import type { World } from "../scene/world.ts";
+import { CavePasses } from "../scene/cave/passes.ts";
+import type { FrameSize } from "./frame.ts";
+import { OutdoorPasses } from "../scene/outdoor/passes.ts";
+import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
+
+/** A column is drawn in tiles of at most about this many samples. */
+const TILE_SAMPLES = 1 << 22;
+/** A cave is lit at the sample after a span, so a tile is drawn a little wider than it is shaded. */
+const MARGIN = 2;
+
+/** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
+export function columnUnit(samples: number): number {
+  return samples % 2 === 0 ? 16 : 32;
+}
+
+function emptyContext(
+  world: World,
+  lighting: Lighting,
+  view: View,
+  atmosphere: Atmosphere,
+): PassContext {
+  const projection = new Projection(), target = new DepthTarget(), pixels = new Int32Array(0);
+  return { world, lighting, view, projection, atmosphere, target, pixels, pitch: 0, origin: 0 };
+}
+
+/** Draws columns of frames on one thread, keeping its buffers from one to the next. */
+export class ColumnRenderer {
+  readonly #atmosphere: Atmosphere = new Atmosphere();
+  readonly #main: PassContext;
+  readonly #mirror: PassContext;
+  readonly #passes: OutdoorPasses | CavePasses;
+  #samples: Int32Array = new Int32Array(0);
+
+  constructor(world: World, lighting: Lighting, view: View) {
+    this.#main = emptyContext(world, lighting, view, this.#atmosphere);
+    this.#mirror = emptyContext(world, lighting, view, this.#atmosphere);
+    this.#passes = world.cave
+      ? new CavePasses(world.cave, this.#main, this.#mirror)
+      : new OutdoorPasses(this.#main, this.#mirror);
+  }
+
+  /** Draws pixels `left ≤ x < right` of a frame. */
+  paint(
+    lighting: Lighting,
+    view: View,
+    size: Required<FrameSize>,
+    output: Output,
+    left: number,
+    right: number,
+  ): void {
+    const main = this.#main, { world, target, projection } = main;
+    const { samples } = size, width = size.width * samples, height = size.height * samples;
+    main.lighting = this.#mirror.lighting = lighting;
+    main.view = this.#mirror.view = view;
+    projection.aim(world.terrain, view, width, height, size.pixelAspect);
+
+    const unit = columnUnit(samples);
+    const tileWidth = unit * Math.ceil(TILE_SAMPLES / (height * samples * unit));
+    for (let from = left; from < right; from += tileWidth) {
+      const to = Math.min(from + tileWidth, right);
+      this.#atmosphere.prepare(world, lighting.daylight, view, projection, width);
+      target.reset(from * samples, to * samples + MARGIN, 0, height);
+      if (samples > 1 && this.#samples.length < target.depth.length) {
+        this.#samples = new Int32Array(target.depth.length);
+      }
+      main.pixels = samples > 1 ? this.#samples : output.pixels;
+      main.pitch = samples > 1 ? target.pitch : size.width;
+      main.origin = samples > 1 ? -target.left : 0;
+      this.#passes.draw(to * samples, samples, output.depth !== null);
+      if (samples > 1) resolveColour(main, size, output, from, to);
+      resolveBuffers(target, size, output, from, to);
+    }
+  }
+}

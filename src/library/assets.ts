@@ -1,0 +1,33 @@
+// The pictures and maps that come with the program.
+
+import { fileURLToPath } from "node:url";
+import { loadImage } from "../formats/load.ts";
+import type { Image } from "../core/grid.ts";
+import type { SceneImages } from "../terrain/source.ts";
+
+/** The paths of the user's own pictures. */
+export interface UserImages {
+  readonly texture?: string;
+  readonly waterTexture?: string;
+  readonly skyTexture?: string;
+  readonly drape?: string;
+  readonly flake?: string;
+}
+
+const BUILT_IN = ["ground", "rock", "waves", "clouds", "flake"];
+
+export function assetPath(name: string): string {
+  return fileURLToPath(new URL(`../../assets/${name}`, import.meta.url));
+}
+
+/** Loads the built-in pictures and the user's, all at once. */
+export async function loadSceneImages(user: UserImages = {}): Promise<SceneImages> {
+  const paths = new Map<string, string>();
+  for (const name of BUILT_IN) paths.set(name, assetPath(`${name}.png`));
+  for (const [name, path] of Object.entries(user)) if (path !== undefined) paths.set(name, path);
+  const images: Record<string, Image> = {};
+  await Promise.all(Array.from(paths, async ([name, path]: [string, string]): Promise<void> => {
+    images[name] = await loadImage(path);
+  }));
+  return images as unknown as SceneImages;
+}

@@ -1,0 +1,33 @@
+import { type ColourMap, powerOfTwoAtLeast } from "../../raster/sampling/colour_map.ts";
+import type { Daylight } from "../daylight.ts";
+import type { ShadeGrid } from "./shade_grid.ts";
+import type { World } from "../world.ts";
+
+/** Everything baked for one sun and one water level. */
+export interface Lighting {
+  readonly daylight: Daylight;
+  /** The level that beaches were laid along. */
+  readonly water: number | null;
+  /** How much of the sun, and of the sky, the ground sees. */
+  readonly sunlit: ShadeGrid;
+  readonly open: ShadeGrid;
+  /** The lit ground from edge to edge. Alpha is how strongly close-up detail shows. */
+  readonly surface: ColourMap;
+}
+
+/** From this alpha up, the close-up detail is rock's. */
+export const ROCK_ALPHA = 176;
+
+/** The size of a world's baked surface, with neither side over `most`. */
+export function surfaceSize(world: World, most: number): [number, number] {
+  const { terrain, options, drape, fileSize } = world;
+  const plain = options.quality === "plain";
+  const side = (cells: number, draped: number): number => {
+    const fine = plain ? Math.max(cells, 256) : Math.min(Math.max(cells * 2, 1024), 2048);
+    return powerOfTwoAtLeast(Math.max(fine, cells * 0.8, draped * cells * terrain.stride), most);
+  };
+  return [
+    side(terrain.width - 1, drape ? drape.width / fileSize[0] : 0),
+    side(terrain.height - 1, drape ? drape.height / fileSize[1] : 0),
+  ];
+}

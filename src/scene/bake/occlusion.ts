@@ -1,0 +1,34 @@
+import { length } from "../../math/scalar.ts";
+import { heightUnder, type ShadeGrid } from "./shade_grid.ts";
+import { extentOf, type Terrain } from "../../terrain/terrain.ts";
+
+const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+/** In grid points. */
+const DISTANCES = [1, 3, 8, 20, 48];
+
+/** Sets how much of the sky the rows `from ≤ y < to` of `grid` see, from eight horizons. */
+export function measureOpenness(terrain: Terrain, grid: ShadeGrid, from: number, to: number): void {
+  const { width, height, gap, values } = grid;
+  const { dx, dy } = extentOf(terrain);
+  const own = new Float64Array(width), horizon = new Float64Array(width);
+  for (let y = from; y < to; y++) {
+    for (let x = 0; x < width; x++) own[x] = heightUnder(terrain, gap, x, y);
+    values.fill(1, y * width, (y + 1) * width);
+    for (const [east, south] of DIRECTIONS) {
+      horizon.fill(0);
+      for (const distance of DISTANCES) {
+        const row = y + south * distance, shift = east * distance;
+        if (row < 0 || row >= height) break;
+        const perHeight = terrain.zScale / (length(east * dx, south * dy) * gap * distance);
+        for (let x = Math.max(0, -shift), end = Math.min(width, width - shift); x < end; x++) {
+          const slope = (heightUnder(terrain, gap, x + shift, row) - own[x]) * perHeight;
+          if (slope > horizon[x]) horizon[x] = slope;
+        }
+      }
+      for (let x = 0; x < width; x++) {
+        const sine = horizon[x] / Math.sqrt(1 + horizon[x] * horizon[x]);
+        values[y * width + x] -= sine / DIRECTIONS.length;
+      }
+    }
+  }
+}

@@ -1,0 +1,77 @@
+// Cast shadows in one sweep. Parallel lines run away from the sun, one grid point apart. Each
+// carries the height of the shadow it is under, which falls at the sun's angle and is lifted by any
+// ground that rises through it. Two such heights, for the sun's upper and lower limb, give soft edges.
+import { tanDeg } from "../../math/portable.ts";
+import { clamp, length } from "../../math/scalar.ts";
+import type { Daylight } from "../daylight.ts";
+import { heightUnder, type ShadeGrid } from "./shade_grid.ts";
+import { extentOf, type Terrain } from "../../terrain/terrain.ts";
+
+/** The sun's apparent radius in degrees: larger than life, since haze widens it. */
+const SUN_RADIUS = 0.6;
+/** The height of the shadow on a line that has met no ground yet. */
+const OPEN = -1e30;
+
+/** How many lines cross a grid, whichever way they run. */
+export function shadowLines(grid: ShadeGrid): number {
+  return grid.width + grid.height;
+}
+
+/** Sets the sunlight at the points of `grid` that lie between lines `from` and `to`. */
+export function castShadows(
+  terrain: Terrain,
+  light: Daylight,
+  grid: ShadeGrid,
+  from: number,
+  to: number,
+): void {
+  const { gap, values } = grid;
+  const { dx, dy } = extentOf(terrain);
+  const overhead = light.elevation >= 90 - SUN_RADIUS;
+  const awayI = overhead ? 1 : -light.sunX / dx, awayJ = overhead ? 0 : -light.sunY / dy;
+  const alongX = Math.abs(awayI) > Math.abs(awayJ);
+  const steps = alongX ? grid.width : grid.height, breadth = alongX ? grid.height : grid.width;
+  const forward = (alongX ? awayI : awayJ) > 0;
+  const drift = alongX ? awayJ / Math.abs(awayI) : awayI / Math.abs(awayJ);
+  const stride = gap * (alongX ? length(dx, dy * drift) : length(dx * drift, dy)) / terrain.zScale;
+  const fall = (limb: number): number =>
+    stride * tanDeg(clamp(light.elevation + limb * SUN_RADIUS, -89, 89.99));
+  const upperFall = fall(1), lowerFall = fall(-1);
+  // Even a sharp edge is spread over part of a cell, or it would be a staircase.
+  const blur = Math.max(0.35 * Math.min(upperFall, stride), stride * 0.004);
+
+  /** The ground between the points of a row. */
+  const groundAt = (along: number, across: number): number => {
+    const near = Math.floor(across), a = clamp(near, 0, breadth - 1);
+    const b = clamp(near + 1, 0, breadth - 1);
+    const left = heightUnder(terrain, gap, alongX ? along : a, alongX ? a : along);
+    const right = heightUnder(terrain, gap, alongX ? along : b, alongX ? b : along);
+    return left + (right - left) * (across - near);
+  };
+
+  // Each line's shadow from all but the last row. That one matters most, so a point finds its own.
+  const count = to - from + 1;
+  const upper = new Float64Array(count).fill(OPEN), lower = upper.slice(), last = upper.slice();
+  for (let step = 0; step < steps; step++) {
+    const along = forward ? step : steps - 1 - step, behind = along + (forward ? -1 : 1);
+    const shift = drift * step - (drift > 0 ? steps : 1);
+    const first = from + Math.floor(shift), share = shift - Math.floor(shift);
+    const start = Math.max(0, -1 - first), end = Math.min(count, breadth - first);
+    for (let line = start + 1; line < end; line++) {
+      const across = first + line, before = step > 0 ? groundAt(behind, across - drift) : OPEN;
+      const far = upper[line] + (upper[line - 1] - upper[line]) * share;
+      const farLower = lower[line] + (lower[line - 1] - lower[line]) * share;
+      const umbra = (before > far ? before : far) - upperFall;
+      const penumbra = (before > farLower ? before : farLower) - lowerFall;
+      const x = alongX ? along : across, y = alongX ? across : along;
+      const sun = (heightUnder(terrain, gap, x, y) - umbra + blur) / (penumbra - umbra + 2 * blur);
+      values[y * grid.width + x] = sun < 0 ? 0 : sun < 1 ? sun : 1;
+    }
+    for (let line = start; line < end; line++) {
+      const ground = groundAt(along, first + line + share), drop = last[line];
+      upper[line] = (drop > upper[line] ? drop : upper[line]) - upperFall;
+      lower[line] = (drop > lower[line] ? drop : lower[line]) - lowerFall;
+      last[line] = ground;
+    }
+  }
+}

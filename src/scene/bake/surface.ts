@@ -1,0 +1,111 @@
+// Bakes the ground's colour times its light into a map, a band of rows at a time.
+import { encode, type Rgb } from "../../raster/sampling/colour.ts";
+import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
+import type { Daylight } from "../daylight.ts";
+import { paintLandCover } from "./land_cover.ts";
+import type { Lighting } from "./lighting.ts";
+import { paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
+import { SurfaceRow } from "./surface_row.ts";
+import type { World } from "../world.ts";
+
+/** A band is 2^BAND_BITS rows, so it can make that many mipmap levels by itself. */
+export const BAND_BITS = 4;
+
+const WHITE: Rgb = [255, 255, 255];
+const PLAIN_GRASS: Rgb = [168, 196, 120], PLAIN_SNOW: Rgb = [240, 244, 250];
+const PLAIN_AMBIENT = 0.35;
+/** Above this much light, colours roll off toward white instead of clipping. */
+const SHOULDER = 0.72;
+
+/** From a half at the lowest ground to one at the highest. */
+function tone({ terrain }: World, height: number): number {
+  const range = terrain.max - terrain.min;
+  return range > 0 ? 0.5 + 0.5 * (height - terrain.min) / range : 1;
+}
+
+/** Texture × tone × light, on the bytes themselves, as fixed-function OpenGL would. */
+function lightPlainly(
+  world: World,
+  { sunX, sunY, sunZ }: Daylight,
+  row: SurfaceRow,
+  toned: boolean,
+  texels: Int32Array,
+): void {
+  for (let x = 0; x < row.length; x++) {
+    const east = row.east[x], south = row.south[x];
+    const facing = (sunZ - east * sunX - south * sunY) / Math.sqrt(1 + east * east + south * south);
+    const light = (PLAIN_AMBIENT + (1 - PLAIN_AMBIENT) * (facing > 0 ? facing : 0)) *
+      (toned ? tone(world, row.height[x]) : 1);
+    texels[x] = encode(row.red[x]) * light + 0.5 | encode(row.green[x]) * light + 0.5 << 8 |
+      encode(row.blue[x]) * light + 0.5 << 16 | row.grain[x] << 24;
+  }
+}
+
+function rollOff(light: number): number {
+  if (light <= SHOULDER) return light;
+  const over = light - SHOULDER;
+  return SHOULDER + over * (1 - SHOULDER) / (over + 1 - SHOULDER);
+}
+
+/** Sunlight and skylight, added in linear light. Without `natural`, level ground keeps its colour. */
+function lightRichly(
+  world: World,
+  light: Daylight,
+  row: SurfaceRow,
+  natural: boolean,
+  texels: Int32Array,
+): void {
+  const { sunX, sunY, sunZ } = light;
+  const direct = 0.62 / Math.max(sunZ, 0.35);
+  const [sunRed, sunGreen, sunBlue] = natural ? light.sun : [direct, direct, direct];
+  const [skyRed, skyGreen, skyBlue] = natural ? light.ambient : [0.38, 0.38, 0.38];
+  const bounce = 0.14 * Math.max(sunZ, 0);
+  for (let x = 0; x < row.length; x++) {
+    const east = row.east[x], south = row.south[x];
+    const upright = 1 / Math.sqrt(1 + east * east + south * south);
+    const facing = (sunZ - east * sunX - south * sunY) * upright;
+    const open = row.open[x], toned = natural ? tone(world, row.height[x]) : 1;
+    // Ground that hides the sky throws back a little of the sun.
+    const sun = ((facing + Math.abs(facing)) / 2 * row.sunlit[x] + bounce * (1 - open)) * toned;
+    const sky = open * (0.5 + 0.5 * open) * (0.6 + 0.4 * upright) * toned;
+    let red = row.red[x] * (sunRed * sun + skyRed * sky);
+    let green = row.green[x] * (sunGreen * sun + skyGreen * sky);
+    let blue = row.blue[x] * (sunBlue * sun + skyBlue * sky);
+    if (natural) {
+      red = rollOff(red);
+      green = rollOff(green);
+      blue = rollOff(blue);
+    }
+    texels[x] = encode(red) | encode(green) << 8 | encode(blue) << 16 | row.grain[x] << 24;
+  }
+}
+
+export function bakeBand(world: World, lighting: Lighting, band: number): void {
+  const { surface, daylight } = lighting, { options, drape, texture } = world;
+  const plain = options.quality === "plain";
+  const natural = drape === null && (options.palette ?? "natural") === "natural";
+  const row = new SurfaceRow(world, surface.width);
+  const from = band << BAND_BITS, to = band + 1 << BAND_BITS;
+  const rows = new Int32Array(surface.width << BAND_BITS);
+  for (let y = from; y < to; y++) {
+    row.measure((y + 0.5) * (world.terrain.height - 1) / surface.height);
+    if (!plain) {
+      row.shade(lighting.sunlit, row.sunlit);
+      row.shade(lighting.open, row.open);
+    }
+    if (drape) paintDrape(world, drape, row);
+    else if (!natural) paintPalette(world, row);
+    else if (texture) paintEvenly(row, WHITE, 0);
+    else if (!plain) paintLandCover(world, lighting.water, row);
+    else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
+    else paintEvenly(row, PLAIN_GRASS, 128);
+    const texels = rows.subarray((y - from) * surface.width);
+    (plain ? lightPlainly : lightRichly)(world, daylight, row, natural, texels);
+  }
+  storeRows(surface, 0, from, rows);
+}
+
+/** Makes the smallest mipmaps, once every band is baked. */
+export function finishSurface({ surface }: Lighting): void {
+  storeRows(surface, BAND_BITS, 0, readLevel(surface, BAND_BITS));
+}

@@ -1,0 +1,311 @@
+// Ground is its baked surface under fog, times tiled close-up detail. A run is cut into spans of like
+// depth. What changes slowly is worked out once a span, and the surface is looked up only about once
+// a texel, so that a near pixel costs little more than its detail.
+import { smoothstep } from "../../math/scalar.ts";
+import { mix, multiply } from "../../raster/sampling/colour.ts";
+import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
+import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
+import { ROCK_ALPHA } from "../bake/lighting.ts";
+import type { PassContext } from "../pass_context.ts";
+
+const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
+/** A span ends where depth has changed by this share. */
+const DEPTH_BREAK = 0.06;
+/**
+ * The detail comes in layers, each 2^LAYER_BITS times coarser than the last, and a pixel shows the one
+ * whose texels are about its own size. Layer 0 has the world's tile size.
+ */
+const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
+/** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
+const LAST_DETAIL_LEVEL = 3;
+
+/** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
+const SPAN = new Float64Array(6);
+/** The surface's coordinates at the eye, and along the first pixel's ray and its step. */
+const EYE_U = 0, EYE_V = 1, RAY_U = 2, RAY_V = 3, STEP_U = 4, STEP_V = 5;
+/** The span's looked-up surface colours, and its detail at each pixel. */
+const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), COARSER = new Int32Array(64);
+
+// A float's bits are nearly its logarithm, in units of 2^23 to the octave.
+const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
+const OCTAVE_BITS = 23, OCTAVE = 1 << OCTAVE_BITS;
+
+function octaves(value: number): number {
+  FLOAT[0] = value;
+  return FLOAT_BITS[0] - 127 * OCTAVE | 0;
+}
+
+/** Scattering each span's mipmap level hides the step between levels without a second look-up. */
+const LEVEL_DITHER = Int32Array.of(-3, 1, -1, 3).map((eighths) => eighths * OCTAVE / 8);
+
+/**
+ * Looks up the surface at every `gap`th of `count` pixels and at the last, under `fog` 256ths of
+ * `haze`. Alpha fades with the fog, and is then or-ed with `alpha`.
+ */
+function fetchSurface(
+  surface: ColourMap,
+  level: number,
+  depth: Float32Array,
+  first: number,
+  count: number,
+  gap: number,
+  haze: number,
+  fog: number,
+  alpha: number,
+  into: Int32Array,
+  start: number,
+): void {
+  const { texels } = surface, strip = ((surface.height >> level) + 2) * 9 | 0;
+  const origin = surface.offsets[level] | 0, shrink = 1 / (1 << level);
+  const lastU = (surface.width >> level << 8) + 128 | 0;
+  const lastV = (surface.height >> level << 8) + 128 | 0;
+  const eyeU = SPAN[EYE_U] * shrink + 128, eyeV = SPAN[EYE_V] * shrink + 128;
+  const rayU = SPAN[RAY_U] * shrink, rayV = SPAN[RAY_V] * shrink;
+  const stepU = SPAN[STEP_U] * shrink, stepV = SPAN[STEP_V] * shrink;
+  const clear = 256 - fog | 0, last = count - 1 | 0;
+  const hazeRb = Math.imul(haze & RB, fog) + 0x00800080 | 0;
+  const hazeGreen = Math.imul(haze >> 8 & 255, fog) + 0x80 | 0;
+  for (let k = 0, out = start | 0;; k = Math.min(k + gap | 0, last), out = out + 1 | 0) {
+    const w = 1 / depth[first + k | 0];
+    let u = eyeU + (rayU + stepU * k) * w | 0, v = eyeV + (rayV + stepV * k) * w | 0;
+    if ((u | v | lastU - u | lastV - v) < 0) {
+      u = Math.max(0, Math.min(u, lastU));
+      v = Math.max(0, Math.min(v, lastV));
+    }
+    // The fog is in the filter's weights.
+    const at = origin + Math.imul(u >> 11, strip) + Math.imul(v >> 8, 9) + (u >> 8 & 7) | 0;
+    const right = Math.imul(u & 255, clear) >> 8, down = Math.imul(v & 255, clear) >> 8;
+    const both = Math.imul(right, v & 255) >> 8;
+    let texel = texels[at], weight = clear - right - down + both | 0;
+    let rb = hazeRb + Math.imul(texel & RB, weight) | 0;
+    let ga = hazeGreen + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + 1 | 0];
+    weight = right - both | 0;
+    rb = rb + Math.imul(texel & RB, weight) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + 9 | 0];
+    weight = down - both | 0;
+    rb = rb + Math.imul(texel & RB, weight) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
+    texel = texels[at + 10 | 0];
+    rb = rb + Math.imul(texel & RB, both) | 0;
+    ga = ga + Math.imul(texel >> 8 & RB, both) | 0;
+    into[out] = rb >> 8 & RB | ga & ~RB | alpha;
+    if (k === last) return;
+  }
+}
+
+/** Writes `count` pixels that run from sample to sample, 2^gapBits apart, times their detail. */
+function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits: number): void {
+  const end = count | 0, out = start | 0, gap = 1 << gapBits, shift = 8 - gapBits | 0;
+  SAMPLES[(end + gap - 2 >> gapBits) + 1 & 63] = SAMPLES[end + gap - 2 >> gapBits & 63];
+  for (let k = 0, sample = 0; k < end; sample = sample + 1 | 0) {
+    const from = SAMPLES[sample & 63], to = SAMPLES[sample + 1 & 63];
+    // Detail must not carry a channel past 255. No channel between the two is above this.
+    const peak = from | to,
+      bright = Math.max(peak & 0xff, peak >> 8 & 0xff, peak >> 16 & 0xff) < 128 ? 127 : Math.max(
+        from & 255,
+        from >> 8 & 255,
+        from >> 16 & 255,
+        to & 255,
+        to >> 8 & 255,
+        to >> 16 & 255,
+      );
+    const strength = Math.min(from >>> 24, HEADROOM[bright & 255]);
+    const neutral = 32768 - (strength << 7) | 0;
+    const stepRb = (to & RB) - (from & RB) << shift;
+    const stepGreen = (to >> 8 & 255) - (from >> 8 & 255) << shift;
+    let rb = (from & RB) << 8 | 0x00800080, green = from & 0xff00 | 0x80;
+    for (const stop = Math.min(k + gap | 0, end); k < stop; k = k + 1 | 0) {
+      const gain = neutral + Math.imul(DETAIL[k & 63], strength) >> 7;
+      pixels[out + k | 0] = Math.imul(rb >> 8 & RB, gain) >> 8 & RB |
+        Math.imul(green >> 8, gain) & 0xff00 | OPAQUE;
+      rb = rb + stepRb | 0;
+      green = green + stepGreen | 0;
+    }
+  }
+}
+
+/** The most detail, in 256ths, that leaves a channel of each brightness within its byte. */
+const HEADROOM = Int32Array.from(
+  { length: 256 },
+  (_, bright) => 256 * 255 / Math.max(bright, 1) - 256,
+);
+
+/** Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. */
+function cliffAxis({ world }: PassContext, i: number, j: number): number {
+  const { width, height, zScale } = world.terrain, { relief, extent } = world;
+  const at = Math.max(0, Math.min(j, height - 2)) * width + Math.max(0, Math.min(i, width - 2));
+  const falling = relief[at + width + 1] - relief[at], rising = relief[at + 1] - relief[at + width];
+  const east = Math.abs(falling + rising) / extent.dx,
+    south = Math.abs(falling - rising) / extent.dy;
+  return (east > south ? east : south) * zScale < 1.4 ? 0 : east > south ? 1 : 2;
+}
+
+/** Shades runs of ground for one context of one frame. */
+export class GroundShader {
+  readonly #context: PassContext;
+  /** Surface and detail coordinates in a ground unit. */
+  readonly #perU: number;
+  readonly #perV: number;
+  readonly #perDetail: number;
+  /** Added to the octaves of w, they give those of a pixel's width in texels. */
+  readonly #surfaceOctaves: number;
+  readonly #detailOctaves: number;
+  /** How thick the air counts as, over ground at the eye's height and for each unit above that. */
+  readonly #airAtEye: number;
+  readonly #airPerRise: number;
+  readonly #fadesAtEdge: boolean;
+  readonly #layered: boolean;
+  readonly #lastDetailLevel: number;
+
+  constructor(context: PassContext) {
+    const { world, projection, view } = context,
+      { surface } = context.lighting,
+      { texture, options } = world;
+    this.#context = context;
+    this.#perU = surface.width * 256 / world.extent.sizeX;
+    this.#perV = surface.height * 256 / world.extent.sizeY;
+    const detailTexels = (texture ? texture.width : 1 << world.ground.bits) / world.tileSize;
+    this.#perDetail = detailTexels * 65536;
+    this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
+    this.#detailOctaves = octaves(detailTexels / projection.focalX);
+    this.#layered = options.quality !== "plain";
+    this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
+    // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
+    const hazy = this.#layered && options.fog === undefined, { min, max, zScale } = world.terrain;
+    this.#airPerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
+    this.#airAtEye = hazy ? 1.2 + this.#airPerRise * (projection.eyeZ - min * zScale) : 1;
+    this.#fadesAtEdge = hazy && !view.block && view.water === null;
+  }
+
+  shade(y: number, from: number, to: number): void {
+    const context = this.#context,
+      { world, projection, atmosphere, target, pixels } = context,
+      { surface } = context.lighting;
+    const { depth, pitch } = target, { bits } = atmosphere;
+    const perU = this.#perU, perV = this.#perV, lastLevel = surface.offsets.length - 1;
+    const row = y * pitch - target.left, out = y * context.pitch + context.origin;
+    // A mirror's neighbouring rows may not have been drawn.
+    const alone = projection.mirrored || target.bottom === 1;
+    const above = alone ? 0 : y > 0 ? pitch : -pitch;
+    const below = alone ? 0 : y + 1 < target.bottom ? pitch : -pitch;
+    SPAN[EYE_U] = projection.eyeX * perU;
+    SPAN[EYE_V] = projection.eyeY * perV;
+    SPAN[STEP_U] = projection.stepX * perU;
+    SPAN[STEP_V] = projection.stepY * perV;
+
+    for (let x = from, count = 0; x < to; x += count) {
+      const at = row + x, z = depth[at], slack = z * DEPTH_BREAK, knot = x >> bits;
+      count = Math.min(knot + 1 << bits, to) - x;
+      while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
+      const w = 1 / z, lastW = 1 / depth[at + count - 1];
+      SPAN[RAY_U] = (projection.rayX + projection.stepX * x) * perU;
+      SPAN[RAY_V] = (projection.rayY + projection.stepY * x) * perV;
+
+      // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
+      const up = Math.abs(depth[at - above] - z), down = Math.abs(depth[at + below] - z);
+      const slant = Math.min(octaves((up < down ? up : down) * w * projection.focalY), 5 * OCTAVE);
+      const size = octaves(w) + (Math.max(slant, 0) >> 1) +
+        LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
+      const level = Math.max(0, Math.min(size + this.#surfaceOctaves >> OCTAVE_BITS, lastLevel));
+      const detailSize = size + this.#detailOctaves + OCTAVE / 2;
+
+      const airy = this.#airAtEye + this.#airPerRise * projection.rayZ * w;
+      let thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * airy);
+      if (this.#fadesAtEdge && projection.rayZ < 0.02) {
+        thickness += (1 - thickness) * this.#edgeFade(x, at);
+      }
+      const fog = thickness * 256 + 0.5 | 0, haze = atmosphere.haze[knot];
+
+      if (world.texture !== null) {
+        fetchSurface(surface, level, depth, at, count, 1, 0, 0, 0, SAMPLES, 0);
+        this.#texture(world.texture, x, at, count, detailSize);
+        for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
+      } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel) {
+        fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
+      } else {
+        const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
+        const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
+        const texelPixels = count * (256 << level) / (Math.abs(acrossU) + Math.abs(acrossV));
+        const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
+        fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
+        const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
+        const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
+        this.#detail(x, at, count, detailSize, smooth, rocky);
+        writeDetailed(pixels, out + x, count, gapBits);
+      }
+    }
+  }
+
+  /** Where the map ends below the eye's level, it fades into the haze instead of stopping short. */
+  #edgeFade(x: number, at: number): number {
+    const { projection, target, world: { extent } } = this.#context, w = 1 / target.depth[at];
+    const east = projection.eyeX + (projection.rayX + projection.stepX * x) * w;
+    const south = projection.eyeY + (projection.rayY + projection.stepY * x) * w;
+    const inside = Math.min(east, south, extent.sizeX - east, extent.sizeY - south) / extent.side;
+    if (inside > 0.08) return 0;
+    return smoothstep(0.08, 0, inside) * smoothstep(0.02, -0.01, projection.rayZ) *
+      smoothstep(0.02, 0.25, w / extent.side);
+  }
+
+  /** Fills `DETAIL` for a span whose pixels cover `size` octaves of texels; `smooth` is much the same,
+   * but steadier from span to span. Steep rock is textured from the side, where it can't smear. */
+  #detail(
+    x: number,
+    at: number,
+    count: number,
+    size: number,
+    smooth: number,
+    rocky: boolean,
+  ): void {
+    const context = this.#context,
+      { world, projection, target: { depth } } = context,
+      scale = this.#perDetail;
+    const w = 1 / depth[at], lastW = 1 / depth[at + count - 1], lastX = x + count - 1;
+    let s0 = projection.eyeX + (projection.rayX + projection.stepX * x) * w;
+    let t0 = projection.eyeY + (projection.rayY + projection.stepY * x) * w;
+    let s1 = projection.eyeX + (projection.rayX + projection.stepX * lastX) * lastW;
+    let t1 = projection.eyeY + (projection.rayY + projection.stepY * lastX) * lastW;
+    const axis = rocky ? cliffAxis(context, s0 / world.extent.dx | 0, t0 / world.extent.dy | 0) : 0;
+    if (axis !== 0) {
+      if (axis === 1) {
+        s0 = t0;
+        s1 = t1;
+      }
+      t0 = -(projection.eyeZ + projection.rayZ * w);
+      t1 = -(projection.eyeZ + projection.rayZ * lastW);
+    }
+    const tile = rocky ? world.rock : world.ground, perStep = 1 / Math.max(count - 1, 1);
+    // In the last octave of its range, a layer gives way to the next.
+    const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
+    let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;
+    let share = place - 256 * (LAYER_BITS * layer + LAYER_BITS - 1);
+    if (layer < FINEST_LAYER || layer >= COARSEST_LAYER) share = 0;
+    layer = Math.max(FINEST_LAYER, Math.min(layer, COARSEST_LAYER));
+    for (let into = DETAIL;; into = COARSER, layer++) {
+      const perUnit = scale * (1 << LAYER_BITS) / (1 << LAYER_BITS * (layer - FINEST_LAYER));
+      const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, tile.bits));
+      const stepS = (s1 - s0) * perStep * perUnit | 0, stepT = (t1 - t0) * perStep * perUnit | 0;
+      sampleGreyRun(tile, level, s0 * perUnit | 0, t0 * perUnit | 0, stepS, stepT, into, count);
+      if (share <= 0) return;
+      if (into === COARSER) break;
+    }
+    for (let k = 0; k < count; k++) {
+      DETAIL[k & 63] += (COARSER[k & 63] - DETAIL[k & 63]) * share >> 8;
+    }
+  }
+
+  /** Multiplies `SAMPLES` by the user's texture. */
+  #texture(texture: ColourMap, x: number, at: number, count: number, size: number): void {
+    const { projection, target: { depth } } = this.#context;
+    const level = Math.max(0, Math.min(size >> OCTAVE_BITS, texture.offsets.length - 1));
+    const perS = this.#perDetail / 256, perT = perS * texture.height / texture.width;
+    for (let k = 0; k < count; k++) {
+      const w = 1 / depth[at + k];
+      const s = (projection.eyeX + (projection.rayX + projection.stepX * (x + k)) * w) * perS | 0;
+      const t = (projection.eyeY + (projection.rayY + projection.stepY * (x + k)) * w) * perT | 0;
+      SAMPLES[k] = multiply(SAMPLES[k], sampleColour(texture, level, s, t));
+    }
+  }
+}

@@ -1,0 +1,43 @@
+// The block's cut faces: earth and water, both darker with depth.
+import { clamp } from "../../math/scalar.ts";
+import { mix, OPAQUE, pack } from "../../raster/sampling/colour.ts";
+import type { PassContext } from "../pass_context.ts";
+import { SIDE_EW, WATER_SIDE } from "../tags.ts";
+import { waterColours } from "./water_shader.ts";
+
+const EARTH_TOP = pack(168, 146, 120), EARTH_BASE = pack(96, 82, 72);
+
+export function shadeSide(
+  context: PassContext,
+  y: number,
+  from: number,
+  to: number,
+  tag: number,
+): void {
+  const { world, projection, atmosphere, target, pixels } = context,
+    light = context.lighting.daylight;
+  const { terrain, extent } = world;
+  let low = extent.base, high = terrain.max, lowColour = EARTH_BASE, highColour = EARTH_TOP;
+  if (tag === WATER_SIDE) {
+    [lowColour, highColour] = waterColours(light);
+    low = terrain.min;
+    high = context.view.water ?? high;
+  } else {
+    // The face in view is the one on the eye's side.
+    const facing = tag === SIDE_EW
+      ? light.sunX * Math.sign(projection.eyeX - extent.sizeX / 2)
+      : light.sunY * Math.sign(projection.eyeY - extent.sizeY / 2);
+    const shadow = (0.34 - 0.3 * facing + 0.3 * clamp(0.2 - light.sunZ, 0, 1)) * 256 | 0;
+    lowColour = mix(lowColour, 0, shadow);
+    highColour = mix(highColour, 0, shadow);
+  }
+  const perHeight = 256 / (high - low || 1);
+  for (let x = from; x < to; x++) {
+    const w = 1 / target.depth[y * target.pitch + x - target.left];
+    const height = (projection.eyeZ + projection.rayZ * w) / terrain.zScale;
+    const colour = mix(lowColour, highColour, clamp((height - low) * perHeight, 0, 256) | 0);
+    const fog = atmosphere.fogAt(w * atmosphere.rayLength[x >> atmosphere.bits]) * 256 | 0;
+    pixels[y * context.pitch + x + context.origin] =
+      mix(colour, atmosphere.haze[x >> atmosphere.bits], fog) | OPAQUE;
+  }
+}

@@ -1,0 +1,37 @@
+import type { DepthTarget } from "../raster/visibility/depth_target.ts";
+import type { Atmosphere } from "./atmosphere.ts";
+import type { Projection } from "./projection.ts";
+import type { Lighting } from "./bake/lighting.ts";
+import type { View } from "./view.ts";
+import type { World } from "./world.ts";
+
+/** What a shader works from, and the pixels it writes: for the picture, or for its mirror image. */
+export interface PassContext {
+  world: World;
+  lighting: Lighting;
+  view: View;
+  readonly projection: Projection;
+  readonly atmosphere: Atmosphere;
+  readonly target: DepthTarget;
+  /** Packed colours. Pixel (x, y) is at `y·pitch + x + origin`. */
+  pixels: Int32Array;
+  pitch: number;
+  origin: number;
+}
+
+/** Empties a mirror's context for these pixels, with room for their colours. */
+export function resetMirror(
+  mirror: PassContext,
+  left: number,
+  right: number,
+  top: number,
+  bottom: number,
+): void {
+  const { target } = mirror;
+  target.reset(left, right, top, bottom);
+  mirror.pitch = target.pitch;
+  mirror.origin = -left;
+  if (mirror.pixels.length < target.depth.length) {
+    mirror.pixels = new Int32Array(target.depth.length);
+  }
+}

@@ -1,0 +1,229 @@
+import type { FrameSize } from "../../frame/frame.ts";
+import type { Image } from "../../core/grid.ts";
+import { type ByteWriter, putNumber } from "./bytes.ts";
+import { Cells, fitCells, type Shape } from "./cells.ts";
+import type { Allowance, Colors, Encoder, Viewport } from "./encoder.ts";
+import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
+import { Dither, paletteNumber } from "./palette.ts";
+import { ErrorBudget } from "./error_budget.ts";
+import { ColourRuns, highOf, lowOf, NO_STROKE } from "./colour_runs.ts";
+
+const ESC = 27, BRACKET = 91, SEMICOLON = 59;
+const FOREGROUND = 38, BACKGROUND = 48;
+/** A jump, two colours and a glyph. */
+const MOST_CELL_BYTES = 56;
+const UNSEEN = 12 * ONES;
+const USUAL_STROKE_BYTES = 18, USUAL_GLYPH_BYTES = 3;
+
+/**
+ * Draws with block characters. It keeps a model of the screen and rewrites only the cells that
+ * are off by more than their slack, in as few changes of colour as that slack permits.
+ */
+export class BlockEncoder implements Encoder {
+  settled: boolean = false;
+  readonly #viewport: Viewport;
+  readonly #shape: Shape;
+  /** The mask of a whole cell. */
+  readonly #full: number;
+  /** Each mask's glyph in UTF-8, first byte lowest. */
+  readonly #glyphs: Int32Array;
+  readonly #wanted: Cells;
+  /** What the terminal shows: `first` is the foreground. */
+  readonly #shown: Cells;
+  #painted: boolean = false;
+  readonly #covered: Uint8Array;
+  readonly #slack: ErrorBudget;
+  readonly #dither: Dither | null;
+  readonly #noSlack: Uint8Array;
+  readonly #strokes: ColourRuns;
+  /** For each cell to write: its index, its glyph's mask, its foreground and background strokes. */
+  readonly #plan: Int32Array;
+
+  constructor(viewport: Viewport, shape: Shape, colors: Colors) {
+    const { columns, rows, covered } = viewport;
+    const count = columns * rows;
+    this.#viewport = viewport;
+    this.#shape = shape;
+    this.#full = shape.glyphs.length - 1;
+    this.#glyphs = Int32Array.from(
+      shape.glyphs,
+      (glyph) =>
+        new TextEncoder().encode(String.fromCodePoint(glyph))
+          .reduceRight((word, byte) => word << 8 | byte, 0),
+    );
+    this.#wanted = new Cells(count);
+    this.#shown = new Cells(count);
+    this.#covered = new Uint8Array(count);
+    this.#slack = new ErrorBudget(columns, rows);
+    this.#dither = colors === "256" ? new Dither(columns, rows) : null;
+    this.#noSlack = new Uint8Array(count);
+    this.#strokes = new ColourRuns(count * 2);
+    this.#plan = new Int32Array(count * 4);
+    for (let row = 0; covered && row < covered.rows; row++) {
+      const start = (covered.row + row) * columns + covered.column;
+      this.#covered.fill(1, start, start + covered.columns);
+    }
+  }
+
+  frameSize(): FrameSize {
+    const { columns, rows, cellWidth, cellHeight } = this.#viewport;
+    const { across, down } = this.#shape;
+    const pixelAspect = cellWidth * down / (cellHeight * across);
+    return { width: columns * across, height: rows * down, samples: 2, pixelAspect };
+  }
+
+  encode(image: Image, { tolerance, spareBytes }: Allowance, out: ByteWriter): void {
+    const slack = this.#slack, dither = this.#dither;
+    fitCells(image, this.#shape, this.#wanted);
+    // The palette's steps are so coarse that steadiness matters more than a small error.
+    slack.update(this.#wanted, dither ? tolerance * 2 : tolerance);
+    dither?.update(this.#wanted, slack.strict);
+    const planned = dither
+      ? this.#planCells(dither.cells, this.#noSlack, this.#noSlack, 0)
+      : this.#planCells(this.#wanted, slack.strict, slack.loose, spareBytes);
+    this.#write(planned, out);
+    this.#painted = true;
+    this.settled = dither ? dither.settled : this.#showsExactly(this.#wanted);
+  }
+
+  /** Whether every pixel of a cell on the screen is within `slack` of these. */
+  #shows(cell: number, mask: number, first: number, second: number, slack: number): boolean {
+    const shown = this.#shown;
+    const ink = shown.masks[cell], front = shown.first[cell], back = shown.second[cell];
+    return ((mask & ink) === 0 || near(first, front, slack)) &&
+      ((mask & ~ink) === 0 || near(first, back, slack)) &&
+      ((~mask & ink) === 0 || near(second, front, slack)) &&
+      ((mask | ink) === this.#full || near(second, back, slack));
+  }
+
+  #showsExactly({ masks, first, second }: Cells): boolean {
+    return this.#covered.every((covered, cell) =>
+      covered === 1 || this.#shows(cell, masks[cell], first[cell], second[cell], 0)
+    );
+  }
+
+  /** Chooses the cells to write and gives their colours to strokes. Returns the plan's length. */
+  #planCells(wanted: Cells, strict: Uint8Array, loose: Uint8Array, spareBytes: number): number {
+    const strokes = this.#strokes, plan = this.#plan, covered = this.#covered, full = this.#full;
+    const painted = this.#painted;
+    let front = NO_STROKE, back = NO_STROKE, planned = 0, slacks = strict;
+    strokes.clear();
+    for (let cell = 0; cell < covered.length; cell++) {
+      const mask = wanted.masks[cell], first = wanted.first[cell], second = wanted.second[cell];
+      const slack = slacks[cell] * ONES;
+      if (covered[cell] === 1) continue;
+      if (painted && this.#shows(cell, mask, first, second, slack)) continue;
+
+      const firstLow = lowOf(first, slack), firstHigh = highOf(first, slack);
+      const secondLow = lowOf(second, slack), secondHigh = highOf(second, slack);
+      const firstBack = strokes.accepts(back, firstLow, firstHigh);
+      const secondBack = strokes.accepts(back, secondLow, secondHigh);
+      const firstFront = strokes.accepts(front, firstLow, firstHigh);
+      const secondFront = strokes.accepts(front, secondLow, secondHigh);
+      const alike = near(first, second, slack * 2);
+
+      // The cheapest first: a space, a glyph in the colours at hand, one new colour, two. The lower
+      // half block comes before the upper, since it fills its part of the cell in more fonts.
+      let ink = full ^ mask;
+      if (alike && firstBack && secondBack) ink = 0;
+      else if (firstBack && secondFront) ink = full ^ mask;
+      else if (firstFront && secondBack) ink = mask;
+      else if (alike && firstFront && secondFront && this.#backHides(back, first)) ink = full;
+      else if (firstBack || secondBack) {
+        front = strokes.open();
+        if (!firstBack) ink = mask;
+      } else {
+        back = strokes.open();
+        if (alike) ink = 0;
+        else if (firstFront) ink = mask;
+        else if (!secondFront) front = strokes.open();
+      }
+      strokes.add((ink & mask) === 0 ? back : front, first, slack);
+      strokes.add((ink & ~mask) === 0 ? back : front, second, slack);
+      plan[planned++] = cell;
+      plan[planned++] = ink;
+      plan[planned++] = front;
+      plan[planned++] = back;
+      const bytes = strokes.count * USUAL_STROKE_BYTES + (planned >> 2) * USUAL_GLYPH_BYTES;
+      if (bytes > spareBytes) slacks = loose;
+    }
+    return planned;
+  }
+
+  /** Whether the background would pass unseen where a font's full block leaves a gap. */
+  #backHides(back: number, colour: number): boolean {
+    return this.#strokes.accepts(back, lowOf(colour, UNSEEN), highOf(colour, UNSEEN));
+  }
+
+  #write(planned: number, out: ByteWriter): void {
+    const strokes = this.#strokes, plan = this.#plan, shown = this.#shown;
+    const columns = this.#viewport.columns;
+    out.reserve(planned / 4 * MOST_CELL_BYTES);
+    const bytes = out.bytes;
+    let at = out.length;
+    let front = NO_STROKE, back = NO_STROKE, frontColour = 0, backColour = 0;
+    let cursor = 0, rowEnd = 0;
+    for (let step = 0; step < planned; step += 4) {
+      const cell = plan[step], ink = plan[step + 1];
+      if (cell >= rowEnd) {
+        const row = cell / columns | 0;
+        at = putPlace(bytes, at, row, cell - row * columns);
+        rowEnd = (row + 1) * columns;
+      } else if (cell > cursor) at = putSkip(bytes, at, cell - cursor);
+      cursor = cell + 1;
+
+      const newFront = plan[step + 2] !== front, newBack = plan[step + 3] !== back;
+      if (newFront || newBack) {
+        bytes[at++] = ESC;
+        bytes[at++] = BRACKET;
+        if (newFront) {
+          frontColour = strokes.colourOf(front = plan[step + 2]);
+          at = this.#putColour(bytes, at, FOREGROUND, frontColour);
+        }
+        if (newBack) {
+          if (newFront) bytes[at++] = SEMICOLON;
+          backColour = strokes.colourOf(back = plan[step + 3]);
+          at = this.#putColour(bytes, at, BACKGROUND, backColour);
+        }
+        bytes[at++] = 109; // m
+      }
+      for (let glyph = this.#glyphs[ink]; glyph !== 0; glyph >>>= 8) bytes[at++] = glyph;
+      shown.masks[cell] = ink;
+      shown.first[cell] = frontColour;
+      shown.second[cell] = backColour;
+    }
+    out.length = at;
+    if (planned > 0) out.text("\x1b[m");
+  }
+
+  #putColour(bytes: Uint8Array, at: number, pen: number, colour: number): number {
+    at = putNumber(bytes, at, pen);
+    if (this.#dither) return putParameter(bytes, putParameter(bytes, at, 5), paletteNumber(colour));
+    at = putParameter(bytes, at, 2);
+    at = putParameter(bytes, at, redOf(colour));
+    at = putParameter(bytes, at, greenOf(colour));
+    return putParameter(bytes, at, blueOf(colour));
+  }
+}
+
+function putParameter(bytes: Uint8Array, at: number, value: number): number {
+  bytes[at] = SEMICOLON;
+  return putNumber(bytes, at + 1, value);
+}
+
+function putPlace(bytes: Uint8Array, at: number, row: number, column: number): number {
+  bytes[at++] = ESC;
+  bytes[at++] = BRACKET;
+  at = putNumber(bytes, at, row + 1);
+  if (column > 0) at = putParameter(bytes, at, column + 1);
+  bytes[at] = 72; // H
+  return at + 1;
+}
+
+function putSkip(bytes: Uint8Array, at: number, cells: number): number {
+  bytes[at++] = ESC;
+  bytes[at++] = BRACKET;
+  if (cells > 1) at = putNumber(bytes, at, cells);
+  bytes[at] = 67; // C
+  return at + 1;
+}

@@ -1,0 +1,55 @@
+import { Buffer } from "node:buffer";
+import type { FrameSize } from "../../frame/frame.ts";
+import type { Image } from "../../core/grid.ts";
+import type { ByteWriter } from "./bytes.ts";
+import type { Allowance, Encoder, Viewport } from "./encoder.ts";
+
+/** A rectangle of pixels; `right` and `bottom` lie just outside it. */
+export interface Area {
+  readonly left: number;
+  readonly top: number;
+  readonly right: number;
+  readonly bottom: number;
+}
+
+/** An encoder of real pixels. It sends whole pictures, but never the same one twice running. */
+export abstract class PixelEncoder implements Encoder {
+  settled: boolean = false;
+  /** The picture's size on the screen, in pixels. */
+  protected readonly width: number;
+  protected readonly height: number;
+  protected readonly viewport: Viewport;
+  #last: Uint8Array = new Uint8Array(0);
+
+  constructor(viewport: Viewport, width: number, height: number) {
+    this.viewport = viewport;
+    this.width = width;
+    this.height = height;
+  }
+
+  frameSize(shrink: number): FrameSize {
+    return { width: Math.ceil(this.width / shrink), height: Math.ceil(this.height / shrink) };
+  }
+
+  encode(image: Image, _allowance: Allowance, out: ByteWriter): void {
+    if (Buffer.compare(image.data, this.#last) === 0) return;
+    if (this.#last.length !== image.data.length) this.#last = new Uint8Array(image.data.length);
+    this.#last.set(image.data);
+    this.write(image, out);
+    this.settled = true;
+  }
+
+  /** Where text covers the picture, in units of `across` × `down` screen pixels. */
+  protected coveredArea(across: number, down: number): Area {
+    const { covered, cellWidth, cellHeight } = this.viewport;
+    if (!covered) return { left: 0, top: 0, right: 0, bottom: 0 };
+    return {
+      left: Math.ceil(covered.column * cellWidth / across),
+      top: Math.ceil(covered.row * cellHeight / down),
+      right: Math.floor((covered.column + covered.columns) * cellWidth / across),
+      bottom: Math.floor((covered.row + covered.rows) * cellHeight / down),
+    };
+  }
+
+  protected abstract write(image: Image, out: ByteWriter): void;
+}

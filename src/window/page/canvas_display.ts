@@ -1,0 +1,106 @@
+// Shows frames on the page's canvas. The browser stretches them to the window.
+
+import type { Display, Hud } from "../../explore/display.ts";
+import type { FrameSize } from "../../frame/frame.ts";
+import type { Image } from "../../core/grid.ts";
+import { browser, type Canvas, type Context2d, type Element } from "./dom.ts";
+import type { Shown } from "../protocol.ts";
+import { Resolution } from "./resolution.ts";
+
+/** What moves while the camera doesn't. */
+export type Stir = "nothing" | "water" | "snow";
+
+/** Leaves a little of each thirtieth of a second for showing the frame. */
+const BRISK_BUDGET_MS = 30;
+/** Ripples and clouds are slow, so at rest sharpness is worth more than their frame rate. */
+const CALM_BUDGET_MS = 66;
+/** At rest the picture is never softer than this, however slow the machine. */
+const LEAST_REST_SCALE = 0.5;
+const REST_AFTER_MS = 400;
+const MAX_SIDE = 4096;
+/** A character of the status line, and the line's padding, in CSS pixels. */
+const CHARACTER_WIDTH = 8.5;
+const PADDING = 20;
+const POINTER_HELP = [
+  "",
+  "Click the picture to look with the mouse; Esc frees the pointer.",
+];
+
+function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+export class CanvasDisplay implements Display {
+  readonly #canvas: Canvas = browser.document.getElementById("picture");
+  /** Not `alpha: false`: with no GPU, Chromium is much slower at stretching an opaque canvas. */
+  readonly #context: Context2d = this.#canvas.getContext("2d");
+  readonly #stir: () => Stir;
+  readonly #onFirstFrame: () => void;
+  readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
+  readonly #atRest: Readonly<Record<Stir, Resolution | null>> = {
+    snow: new Resolution(BRISK_BUDGET_MS, LEAST_REST_SCALE),
+    water: new Resolution(CALM_BUDGET_MS, LEAST_REST_SCALE),
+    nothing: null,
+  };
+  /** The size last asked for, and what chose it. */
+  #asked: { size: FrameSize; by: Resolution | null } | null = null;
+  /** Frames are copied, because ImageData can't be in shared memory. */
+  #pixels: ImageData | null = null;
+  #movedAt: number = -Infinity;
+  #frames: number = 0;
+  #stale: boolean = false;
+
+  constructor(stir: () => Stir, onFirstFrame: () => void) {
+    this.#stir = stir;
+    this.#onFirstFrame = onFirstFrame;
+  }
+
+  get shown(): Shown {
+    return { frames: this.#frames, width: this.#canvas.width, height: this.#canvas.height };
+  }
+
+  /** Asks for a frame although the view hasn't changed. */
+  refresh(): void {
+    this.#stale = true;
+  }
+
+  frameSize(moving: boolean): FrameSize | null {
+    if (browser.document.hidden && this.#frames > 0) return null;
+    if (moving) this.#movedAt = performance.now();
+    const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
+    const by = resting ? this.#atRest[this.#stir()] : this.#inMotion;
+    const { innerWidth, innerHeight, devicePixelRatio } = browser;
+    const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(innerWidth, innerHeight));
+    const scale = full * (by?.scale ?? 1);
+    const size = {
+      width: Math.max(Math.round(innerWidth * scale), 1),
+      height: Math.max(Math.round(innerHeight * scale), 1),
+    };
+    this.#asked = { size, by };
+    return size;
+  }
+
+  wantsFrame(): boolean {
+    return this.#stale;
+  }
+
+  show({ width, height, data }: Image, hud: Hud, drawMs: number): void {
+    if (this.#pixels?.width !== width || this.#pixels.height !== height) {
+      this.#canvas.width = width;
+      this.#canvas.height = height;
+      this.#pixels = this.#context.createImageData(width, height);
+    }
+    this.#pixels.data.set(data);
+    this.#context.putImageData(this.#pixels, 0, 0);
+    if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
+
+    const { document, innerWidth } = browser;
+    const columns = Math.max(Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH), 0);
+    setText(document.getElementById("status"), hud.status(columns));
+    const help = document.getElementById("help");
+    help.hidden = hud.help === null;
+    if (hud.help) setText(help, [...hud.help, ...POINTER_HELP].join("\n"));
+    this.#stale = false;
+    if (this.#frames++ === 0) this.#onFirstFrame();
+  }
+}

@@ -1,0 +1,82 @@
+// The little of a browser that the page uses. TypeScript's own DOM library would be global, and
+// would let the rest of the program name things that Deno lacks.
+
+import type { KeyEvent } from "../../input/dom.ts";
+
+interface Cancellable {
+  preventDefault(): void;
+}
+
+interface Events {
+  keydown: KeyEvent & Cancellable;
+  keyup: KeyEvent;
+  mousedown: unknown;
+  mousemove: { movementX: number; movementY: number; buttons: number };
+  wheel: { deltaY: number; deltaMode: number } & Cancellable;
+  pointerlockchange: unknown;
+  blur: unknown;
+  beforeunload: unknown;
+  pagehide: unknown;
+}
+
+interface Listenable {
+  addEventListener<Type extends keyof Events>(
+    type: Type,
+    listener: (event: Events[Type]) => void,
+    options?: { passive: boolean },
+  ): void;
+}
+
+export interface Element extends Listenable {
+  hidden: boolean;
+  textContent: string;
+  setAttribute(name: string, value: string): void;
+}
+
+export interface Context2d {
+  createImageData(width: number, height: number): ImageData;
+  putImageData(image: ImageData, x: number, y: number): void;
+}
+
+export interface Canvas extends Element {
+  width: number;
+  height: number;
+  getContext(kind: "2d"): Context2d;
+  requestPointerLock(options?: { unadjustedMovement: boolean }): Promise<void> | undefined;
+}
+
+export interface AudioContext {
+  readonly destination: unknown;
+  createBuffer(channels: number, length: number, rate: number): {
+    copyToChannel(samples: Float32Array, channel: number): void;
+  };
+  createBufferSource(): {
+    buffer: unknown;
+    loop: boolean;
+    connect(to: unknown): void;
+    start(): void;
+  };
+  suspend(): Promise<void>;
+  resume(): Promise<void>;
+}
+
+interface Window extends Listenable {
+  readonly innerWidth: number;
+  readonly innerHeight: number;
+  readonly devicePixelRatio: number;
+  readonly location: { readonly href: string };
+  readonly navigator: {
+    readonly userActivation?: { readonly hasBeenActive: boolean };
+  };
+  readonly AudioContext: new () => AudioContext;
+  readonly document: Listenable & {
+    readonly hidden: boolean;
+    readonly pointerLockElement: Element | null;
+    exitPointerLock(): void;
+    getElementById(id: "picture"): Canvas;
+    getElementById(id: "status" | "help" | "cover" | "message" | "progress"): Element;
+  };
+  close(): void;
+}
+
+export const browser = globalThis as unknown as Window;

@@ -1,0 +1,60 @@
+// The page's end of the socket to the program.
+
+import type { View } from "../../scene/view.ts";
+import { browser } from "./dom.ts";
+import type { FromPage, ToPage } from "../protocol.ts";
+
+export class ProgramLink {
+  readonly #socket: WebSocket;
+  readonly #pictures: PromiseWithResolvers<string>[] = [];
+  #place: string = "";
+  #placeAsked: string = "";
+  /** One question at a time. A map with no coordinates never answers the first. */
+  #awaitingPlace: boolean = false;
+
+  constructor(onMessage: (message: ToPage) => void, onClose: () => void) {
+    const url = new URL("socket", browser.location.href);
+    url.protocol = "ws:";
+    this.#socket = new WebSocket(url);
+    this.#socket.onmessage = ({ data }: MessageEvent): void => {
+      const message: ToPage = JSON.parse(data);
+      if (message.kind === "place") {
+        [this.#place, this.#awaitingPlace] = [message.text, false];
+      }
+      if (message.kind === "picture") {
+        const picture = this.#pictures.shift();
+        if (message.saved) picture?.resolve(message.text);
+        else picture?.reject(new Error(message.text));
+      }
+      onMessage(message);
+    };
+    this.#socket.onclose = (): void => {
+      for (const picture of this.#pictures.splice(0)) {
+        picture.reject(new Error("it has ended"));
+      }
+      onClose();
+    };
+  }
+
+  send(message: FromPage): void {
+    if (this.#socket.readyState === WebSocket.OPEN) {
+      this.#socket.send(JSON.stringify(message));
+    }
+  }
+
+  savePicture(view: View): Promise<string> {
+    const picture = Promise.withResolvers<string>();
+    this.#pictures.push(picture);
+    this.send({ kind: "picture", view });
+    return picture.promise;
+  }
+
+  /** The latest answer, which may be for a moment ago. */
+  describePlace(col: number, row: number): string {
+    if (!this.#awaitingPlace && this.#placeAsked !== `${col},${row}`) {
+      [this.#placeAsked, this.#awaitingPlace] = [`${col},${row}`, true];
+      this.send({ kind: "place", col, row });
+    }
+    return this.#place;
+  }
+}

@@ -1,0 +1,60 @@
+// Opens the page: as an app window where there is a Chromium-family browser, else in the default one.
+
+import { isGranted } from "../../platform/permissions.ts";
+import { startProgram } from "../../platform/programs.ts";
+
+const CHROMIUMS = [
+  "chromium",
+  "chromium-browser",
+  "google-chrome",
+  "google-chrome-stable",
+  "microsoft-edge",
+  "brave-browser",
+];
+const MAC_CHROMIUMS = [
+  "Google Chrome",
+  "Chromium",
+  "Microsoft Edge",
+  "Brave Browser",
+];
+
+/** The programs that may be run, for `--allow-run`. */
+export const BROWSERS: readonly string[] = [...CHROMIUMS, "xdg-open", "open", "powershell"];
+
+function isRoot(): boolean {
+  return isGranted({ name: "sys", kind: "uid" }) && Deno.uid() === 0;
+}
+
+/** Command lines to try, best first. */
+function launches(url: string): string[][] {
+  const app = [`--app=${url}`, "--window-size=1280,720", "--no-first-run"];
+  switch (Deno.build.os) {
+    case "darwin":
+      return [
+        ...MAC_CHROMIUMS.map((name) => ["open", "-na", name, "--args", ...app]),
+        ["open", url],
+      ];
+    case "windows":
+      return [`msedge '${app.join(" ")}'`, `'${url}'`].map((
+        what,
+      ) => ["powershell", "-NoProfile", "-Command", `Start-Process ${what}`]);
+    default: {
+      // Chromium won't start as root with its sandbox on.
+      const flags = isRoot() ? [...app, "--no-sandbox"] : app;
+      return [...CHROMIUMS.map((name) => [name, ...flags]), ["xdg-open", url]];
+    }
+  }
+}
+
+/**
+ * Tries one browser after another for as long as each fails and a window is still `wanted`.
+ * Resolves to false if they all did. The browser may be the user's own, so it is left to itself.
+ */
+export async function openBrowser(url: string, wanted: () => boolean): Promise<boolean> {
+  for (const [name, ...args] of launches(url)) {
+    const child = startProgram(name, { args, detached: true });
+    child?.unref();
+    if ((await child?.status)?.success || !wanted()) return true;
+  }
+  return false;
+}
