@@ -10,7 +10,7 @@ import {
   renderView,
 } from "../../mod.ts";
 import { assertDepth, assertImage, assertStencil } from "../../testing.ts";
-import { times } from "../raster/cases.ts";
+import { times } from "../raster/gl/cases.ts";
 import { asciiGrid, deno, hill, inFolder } from "./run.ts";
 
 const HILL = { width: 25, height: 17, values: times(25 * 17, (i) => hill(i % 25, i / 25 | 0)) };

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Framebuffer, TerminalScreen } from "../../mod.ts";
-import { Dice, times } from "../raster/cases.ts";
+import { Dice, times } from "../raster/gl/cases.ts";
 import { Replay } from "../terminal/replay.ts";
 
 /** A screen of 8 × 3 cells whose output, taken a few bytes at a time, goes to an emulator. */

@@ -23,3 +23,6 @@ export function lacksProgram(...names: string[]): boolean {
 }
 
 export const lacksSharedData = lacks(existsSync(join(SHARED_DATA, "manifest.json")));
+
+/** For a test that takes more than a second or two, which runs only with CI=true. */
+export const slow = !CI;
