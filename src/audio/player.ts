@@ -1,7 +1,8 @@
 // Music in a terminal, through the first of the system's players that works.
 
-import { isGranted } from "../platform/permissions.ts";
-import { startProgram } from "../platform/programs.ts";
+import { powerShellWord } from "../core/shell.ts";
+import { readEnv } from "../platform/permissions.ts";
+import { mayRun, PROGRAMS, startProgram } from "../platform/programs.ts";
 import { SAMPLE_RATE, synthesise } from "./synth.ts";
 import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
 
@@ -15,13 +16,13 @@ export interface Player {
 }
 
 interface Program {
-  readonly name: string;
+  readonly name: (typeof PROGRAMS.sound)[number];
   /** Its arguments if it reads samples from stdin, or how to make them for a WAV file's path. */
   readonly args: string[] | ((path: string) => string[]);
 }
 
 const RATE = `--rate=${SAMPLE_RATE}`;
-const PROGRAMS: readonly Program[] = [
+const PLAYERS: readonly Program[] = [
   { name: "pacat", args: ["--raw", "--format=s16le", RATE, "--channels=1", "--latency-msec=150"] },
   // Newer versions need --raw, and older ones refuse it.
   { name: "pw-play", args: ["--raw", "--format=s16", RATE, "--channels=1", "-"] },
@@ -33,13 +34,10 @@ const PROGRAMS: readonly Program[] = [
     args: (path) => [
       "-NoProfile",
       "-Command",
-      `(New-Object Media.SoundPlayer '${path.replace(/['‘’]/g, "$&$&")}').PlaySync()`,
+      `(New-Object Media.SoundPlayer ${powerShellWord(path)}).PlaySync()`,
     ],
   },
 ];
-
-/** The programs that may be run, for `--allow-run`. */
-export const PLAYERS: readonly string[] = [...new Set(PROGRAMS.map(({ name }) => name))];
 
 /** Samples are sent this far ahead, so a player that is left behind runs dry at once. */
 const LEAD_MS = 500;
@@ -76,7 +74,7 @@ class SystemPlayer implements Player {
   hint: string | null = null;
   readonly #onSilence: ((hint: string) => void) | undefined;
   /** Those that haven't failed. */
-  #programs: readonly Program[] = PROGRAMS;
+  #programs: readonly Program[] = PLAYERS;
   #child: Deno.ChildProcess | null = null;
   #file: string | null = null;
   #wav: Uint8Array | undefined;
@@ -111,17 +109,14 @@ class SystemPlayer implements Player {
   }
 
   #start(): void {
-    const remote = isGranted({ name: "env" }) &&
-      ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].some((name) => Deno.env.get(name));
+    const remote = ["SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].some(readEnv);
     if (remote) return void (this.hint = "no music over SSH; --window plays it");
-    if (
-      !isGranted({ name: "env" }) || !PLAYERS.some((command) => isGranted({ name: "run", command }))
-    ) {
+    if (!PROGRAMS.sound.some(mayRun)) {
       return void (this.hint = `${NO_PLAYER} that --allow-run permits`);
     }
     for (; this.#programs.length > 0; this.#programs = this.#programs.slice(1)) {
       const program = this.#programs[0];
-      if (isGranted({ name: "run", command: program.name }) && this.#launch(program)) return;
+      if (mayRun(program.name) && this.#launch(program)) return;
     }
     this.hint = NO_PLAYER;
   }

@@ -1,13 +1,13 @@
 import { fileURLToPath } from "node:url";
 import { InputError } from "../core/errors.ts";
 import { isGranted } from "../platform/permissions.ts";
+import { isInstalled, type ProgramName, PROGRAMS } from "../platform/programs.ts";
 import type { Invocation } from "./arguments.ts";
-import { homesOf } from "./launcher.ts";
 
 /** The programs that exploring may start. */
-async function programsFor({ options }: Invocation): Promise<readonly string[]> {
-  if (!options.window) return ["kill", ...(await import("../audio/player.ts")).PLAYERS];
-  return options.noOpen ? [] : (await import("../window/server/browser.ts")).BROWSERS;
+function programsFor({ options }: Invocation): readonly ProgramName[] {
+  if (!options.window) return [...PROGRAMS.jobControl, ...PROGRAMS.sound];
+  return options.noOpen ? [] : [...PROGRAMS.chromium, ...PROGRAMS.opener];
 }
 
 function ask(need: Deno.PermissionDescriptor): boolean {
@@ -18,7 +18,7 @@ function ask(need: Deno.PermissionDescriptor): boolean {
  * Under a plain `deno run`, asks now for all that the command needs: a prompt can't be answered in
  * raw mode, and asking file by file is tiresome.
  */
-async function askForPermissions(invocation: Invocation): Promise<void> {
+function askForPermissions(invocation: Invocation): void {
   // A request that can't prompt counts as refused, and takes narrower grants with it.
   if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return;
   const { command, options } = invocation;
@@ -26,14 +26,14 @@ async function askForPermissions(invocation: Invocation): Promise<void> {
   if (command !== "info") ask({ name: "write" });
   if (options.window) ask({ name: "net", host: "127.0.0.1" });
   if (command !== "explore" || !canSearch) return;
-  for (const program of await programsFor(invocation)) {
-    if (homesOf(program).length > 0) ask({ name: "run", command: program });
+  for (const program of programsFor(invocation)) {
+    if (isInstalled(program)) ask({ name: "run", command: program });
   }
 }
 
 /** Without its own files no worker could start. Anything else that is refused fails where it is used. */
-export async function obtainPermissions(invocation: Invocation): Promise<void> {
-  await askForPermissions(invocation);
+export function obtainPermissions(invocation: Invocation): void {
+  askForPermissions(invocation);
   const path = fileURLToPath(new URL("..", import.meta.url));
   if (!isGranted({ name: "read", path }) && invocation.command !== "info") {
     throw new InputError("Deno gave no permission to read files; start with `deno task start`");

@@ -21,7 +21,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
     else await print((await import("./help.ts")).helpText(request.command));
     return 0;
   }
-  await obtainPermissions(request);
+  obtainPermissions(request);
   enterUsersFolder();
   if (request.command === "explore") {
     return await (await import("./commands/explore.ts")).explore(request);

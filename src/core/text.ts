@@ -1,3 +1,5 @@
+// Text from a file, or its name, made safe to show.
+
 /** Control characters, line separators and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
@@ -12,15 +14,54 @@ export function printable(text: string): string {
   });
 }
 
+/** `text` made printable, with each run of white space, line breaks included, as one space. */
+export function oneLine(text: string): string {
+  return printable(text.replace(/\s+/g, " ").trim());
+}
+
+/** The start of a scrap of a file, printable and in quotes, for a message. */
+export function excerpt(text: string): string {
+  return `"${printable(text.length > 24 ? `${text.slice(0, 24)}…` : text)}"`;
+}
+
+function cellsOf(character: string): number {
+  return ZERO_WIDTH.test(character) ? 0 : DOUBLE_WIDTH.test(character) ? 2 : 1;
+}
+
+/** How many of a terminal's cells printable text takes. */
+export function widthOf(text: string): number {
+  let width = 0;
+  for (const character of text) width += cellsOf(character);
+  return width;
+}
+
+/** As much of the start of `text` as fits in `columns` cells. */
+function cut(text: string, columns: number): string {
+  let kept = "", used = 0;
+  for (const character of text) {
+    used += cellsOf(character);
+    if (used > columns) break;
+    kept += character;
+  }
+  return kept;
+}
+
 /** `text` made printable, then cut or padded to fill exactly `columns` cells. */
 export function fitted(text: string, columns: number): string {
-  let kept = "";
-  let used = 0;
-  for (const character of printable(text)) {
-    const width = ZERO_WIDTH.test(character) ? 0 : DOUBLE_WIDTH.test(character) ? 2 : 1;
-    if (used + width > columns) break;
-    kept += character;
-    used += width;
-  }
-  return kept + " ".repeat(columns - used);
+  const kept = cut(printable(text), columns);
+  return kept + " ".repeat(columns - widthOf(kept));
+}
+
+/** `oneLine(text)` broken into lines of at most `columns` cells, between words where it can be. */
+export function wrapText(text: string, columns: number): string[] {
+  const lines: string[] = [];
+  let rest = oneLine(text);
+  do {
+    const fits = cut(rest, columns) || [...rest.slice(0, 2)][0] || "";
+    const space = fits === rest ? -1 : rest.lastIndexOf(" ", fits.length);
+    const line = space > 0 ? rest.slice(0, space) : fits;
+    lines.push(line);
+    rest = rest.slice(line.length).trimStart();
+  } while (rest !== "");
+  return lines;
 }

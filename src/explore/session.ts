@@ -1,5 +1,6 @@
 // The loop: 30 steps a second by the clock, and as many frames as the machine and display allow.
 
+import { wrapText } from "../core/text.ts";
 import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
 import type { Action, Command } from "../input/events.ts";
@@ -12,7 +13,7 @@ import { Minimap } from "./hud/minimap.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import type { ExploreOptions } from "./options.ts";
 import { type CameraPath, tupleOf } from "./paths/path.ts";
-import { type Readings, StatusLine, wrapText } from "./hud/status.ts";
+import { type Readings, StatusLine } from "./hud/status.ts";
 
 /** What only the program around a session can do. */
 export interface Host {

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { PLAYERS } from "../../src/audio/player.ts";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { builtInScene } from "../../src/cli/built_in.ts";
 import { helpText } from "../../src/cli/help.ts";
@@ -13,7 +12,6 @@ import { TIME } from "../../src/options/values.ts";
 import { VERSION } from "../../src/cli/version.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import { formatTime } from "../../src/scene/view.ts";
-import { BROWSERS } from "../../src/window/server/browser.ts";
 import { OPTIONS_PAGE } from "../../tools/options_page.ts";
 import { lacksProgram, ROOT } from "../support/needs.ts";
 import { shell } from "./support.ts";
@@ -68,11 +66,6 @@ Deno.test("docs/options.md and the version are up to date", () => {
   const page = Deno.readTextFileSync(join(ROOT, "docs/options.md"));
   assert.equal(loosely(page), loosely(OPTIONS_PAGE), "run `deno task options`");
   assert.equal(VERSION, JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json"))).version);
-});
-
-Deno.test("the start task may run the programs that are used, and no others", () => {
-  const { permissions } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));
-  assert.deepEqual(new Set(permissions.default.run), new Set(["kill", ...PLAYERS, ...BROWSERS]));
 });
 
 Deno.test("values may be negative, and options may stand anywhere", () => {

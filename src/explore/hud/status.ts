@@ -1,5 +1,6 @@
 // The status line: where the user is, and whatever there is to say.
 
+import { oneLine, widthOf, wrapText } from "../../core/text.ts";
 import type { Camera } from "../../scene/view.ts";
 
 /** What the status line reports. */
@@ -26,23 +27,6 @@ const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
 const GAP = " · ";
 const NOTICE_MS = 4000;
 const FLASH_MS = 1500;
-
-function widthOf(text: string): number {
-  return [...text].length;
-}
-
-/** Text on one line, with nothing that a terminal would obey. */
-function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").replace(/[\p{Cc}\p{Bidi_Control}]/gu, "?")
-    .trim();
-}
-
-/** Breaks text into lines of at most `columns`, between words where it can. */
-export function wrapText(text: string, columns: number): string[] {
-  const width = Math.max(columns, 1);
-  const lines = oneLine(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{${width}}`, "gu"));
-  return lines ?? [""];
-}
 
 /** The readings, from the fullest form to the shortest. */
 function forms({ mode, camera, decimals, slope, place, fps }: Readings): string[] {

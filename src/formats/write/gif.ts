@@ -3,6 +3,7 @@
 
 import gifenc from "npm:gifenc@1.0.3";
 import type { Image } from "../../core/grid.ts";
+import { BAYER } from "../../math/dither.ts";
 import { clamp } from "../../math/scalar.ts";
 
 export const GIF_TRAILER: Uint8Array = Uint8Array.of(0x3b);
@@ -16,11 +17,7 @@ const KEEP = 1;
 const DITHER_SPAN = 6;
 
 /** Bayer's 4 × 4 pattern, as offsets around zero. */
-const DITHER = Int8Array.from({ length: 16 }, (_: unknown, i: number): number => {
-  const y = i >> 2, mixed = (i ^ y) & 3;
-  const rank = (mixed & 1) << 3 | (y & 1) << 2 | mixed & 2 | y >> 1;
-  return Math.floor((rank / 16 - 0.5) * DITHER_SPAN + 0.5);
-});
+const DITHER = Int8Array.from(BAYER, (rank) => Math.floor((rank / 16 - 0.5) * DITHER_SPAN + 0.5));
 
 function choosePalette(images: readonly Image[]): number[][] {
   const pixels = new Uint8Array(

@@ -1,5 +1,6 @@
 // The sky: the air's gradient, the sun, and a plane of drifting cloud. Colours are worked out at
 // cells a few pixels apart and run straight between, with a fixed dither against banding.
+import { BAYER } from "../../math/dither.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { mixRgb, pack } from "../../raster/sampling/colour.ts";
 import { type ColourMap, levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
@@ -17,11 +18,7 @@ const BROAD = 0.23;
 const SUN_EDGE = 0.00016, HALO_EDGE = 0.012;
 
 /** A 4 × 4 ordered dither, in 256ths of a colour step, in both halves. */
-const DITHER = Int32Array.from({ length: 16 }, (_, at) => {
-  const x = at & 3, y = at >> 2, mixed = x ^ y;
-  const rank = (mixed & 1) << 3 | (y & 1) << 2 | mixed & 2 | y >> 1;
-  return (rank * 16 + 8) * 0x00010001;
-});
+const DITHER = Int32Array.from(BAYER, (rank) => (rank * 16 + 8) * 0x00010001);
 
 /** A run is shaded in pieces of this many pixels. */
 const PIECE = 256;

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isGranted } from "../../platform/permissions.ts";
+import { type ProgramName, runProgram } from "../../platform/programs.ts";
 
 /** Time enough for `kill` to start and finish, unless it is stopped. */
 const TRIAL_MS = 300;
@@ -7,17 +8,8 @@ const TRIAL_MS = 300;
 const SETTLE_MS = 80;
 
 /** What a program prints, or null if it is missing or may not be run. */
-async function outputOf(program: string, ...args: string[]): Promise<string | null> {
-  if (!isGranted({ name: "run", command: program })) return null;
-  try {
-    // Deno refuses to start a program under a narrow permission while LD_* variables are set.
-    const env = { PATH: Deno.env.get("PATH") ?? "" };
-    const command = new Deno.Command(program, { args, env, clearEnv: true, stdin: "null" });
-    return new TextDecoder().decode((await command.output()).stdout);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return null;
-    throw error;
-  }
+async function outputOf(program: ProgramName, ...args: string[]): Promise<string | null> {
+  return (await runProgram(program, { args }))?.stdout ?? null;
 }
 
 /**

@@ -1,9 +1,8 @@
 import type { Image } from "../../core/grid.ts";
+import { BAYER } from "../../math/dither.ts";
 
 /** Colours are counted in bins of six bits a channel. */
 const BINS = 1 << 18;
-/** A 4×4 ordered pattern, which spreads a smooth slope's pixels over neighbouring colours. */
-const PATTERN = [0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5];
 
 /** A picture as numbers into a palette of red, green and blue, each from 0 to 255. */
 export interface Indexed {
@@ -54,7 +53,7 @@ export class MedianCut {
     const counts = this.#counts, used = this.#used, binOfPixel = this.#binOfPixel;
     const levels = Uint8ClampedArray.from(
       { length: 16 * 256 },
-      (_, i) => (i & 255) + (PATTERN[i >> 8] - 7.5) * grain / 16,
+      (_, i) => (i & 255) + (BAYER[i >> 8] - 7.5) * grain / 16,
     ).map((value) => value >> 2);
     let usedCount = 0;
     for (let y = 0, pixel = 0; y < height; y++) {

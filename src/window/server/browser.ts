@@ -1,16 +1,8 @@
 // Opens the page: as an app window where there is a Chromium-family browser, else in the default one.
 
 import { isGranted } from "../../platform/permissions.ts";
-import { startProgram } from "../../platform/programs.ts";
+import { type ProgramName, PROGRAMS, startProgram } from "../../platform/programs.ts";
 
-const CHROMIUMS = [
-  "chromium",
-  "chromium-browser",
-  "google-chrome",
-  "google-chrome-stable",
-  "microsoft-edge",
-  "brave-browser",
-];
 const MAC_CHROMIUMS = [
   "Google Chrome",
   "Chromium",
@@ -18,20 +10,19 @@ const MAC_CHROMIUMS = [
   "Brave Browser",
 ];
 
-/** The programs that may be run, for `--allow-run`. */
-export const BROWSERS: readonly string[] = [...CHROMIUMS, "xdg-open", "open", "powershell"];
+type Launch = readonly [ProgramName, ...string[]];
 
 function isRoot(): boolean {
   return isGranted({ name: "sys", kind: "uid" }) && Deno.uid() === 0;
 }
 
 /** Command lines to try, best first. */
-function launches(url: string): string[][] {
+function launches(url: string): Launch[] {
   const app = [`--app=${url}`, "--window-size=1280,720", "--no-first-run"];
   switch (Deno.build.os) {
     case "darwin":
       return [
-        ...MAC_CHROMIUMS.map((name) => ["open", "-na", name, "--args", ...app]),
+        ...MAC_CHROMIUMS.map((name): Launch => ["open", "-na", name, "--args", ...app]),
         ["open", url],
       ];
     case "windows":
@@ -41,7 +32,7 @@ function launches(url: string): string[][] {
     default: {
       // Chromium won't start as root with its sandbox on.
       const flags = isRoot() ? [...app, "--no-sandbox"] : app;
-      return [...CHROMIUMS.map((name) => [name, ...flags]), ["xdg-open", url]];
+      return [...PROGRAMS.chromium.map((name): Launch => [name, ...flags]), ["xdg-open", url]];
     }
   }
 }

@@ -38,7 +38,7 @@ Deno.test("a notice stays text, and comes back after a flash", () => {
   status.flash("snow on", 0);
   assert.deepEqual(linesOf(status, 80), [
     "hint · snow on",
-    "hint · a?[2J b",
+    "hint · a\\x1b[2J b",
     "hint",
   ]);
 });
