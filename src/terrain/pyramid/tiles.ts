@@ -1,0 +1,128 @@
+// A map of any size, as square tiles of heights at levels of detail. Level 0 is the map's own cells.
+// Sample (i, j) of level L covers 2^L × 2^L of them, so it stands at column (i + ½)·2^L − ½.
+//
+//   level 1   │   0   │   1   │
+//   level 0   │ 0 │ 1 │ 2 │ 3 │
+
+import { InputError } from "../../core/errors.ts";
+import type { HeightGrid } from "../../core/grid.ts";
+import type { Georeference } from "../../geo/georeference.ts";
+
+/** Samples along a tile's side. Tiles share no edges. */
+export const TILE_SIDE = 256;
+
+/** A rectangle of one level's samples, in whole numbers. */
+export interface Region {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
+/** What is decided once for a whole source, so that its tiles agree. Plain data. */
+export interface PyramidFacts
+  extends Pick<HeightGrid, "fullScale" | "cellSize" | "metresPerValue"> {
+  /** Cells across at level 0. A tile set spans the whole world at its finest zoom. */
+  readonly width: number;
+  /** Cells down at level 0. */
+  readonly height: number;
+  /** How many levels there are. The last one fits in a single tile. */
+  readonly levels: number;
+  /** Whether the last column borders the first, at the antimeridian. */
+  readonly wraps: boolean;
+  /** The cells worth showing: a crop, or where a tile set is finest. `cellSize` is its centre's. */
+  readonly focus: Region;
+  /** Where the cells lie on the body, if the source says. */
+  readonly geo: Georeference | null;
+  /** About the lowest and highest value. Some cells may lie beyond either. */
+  readonly range: readonly [number, number];
+  /** What a cell without data is: a hole, or sea at height 0. */
+  readonly absent: "hole" | "sea";
+  /** Whom to credit, on screen and beside a render. */
+  readonly credit: string | null;
+  /** What was guessed, each with the way to override it. */
+  readonly notes: readonly string[];
+}
+
+/** The tile whose first sample is (x, y) × `TILE_SIDE` of its level. */
+export interface TileKey {
+  readonly level: number;
+  readonly x: number;
+  readonly y: number;
+}
+
+/** A tile's heights, or those of any region. */
+export interface Patch {
+  /** The source's own values, row by row from the north-west. NaN is no data. */
+  readonly values: Float32Array;
+  /**
+   * The finest level that real data came from. It is above the level asked for where all of it was
+   * enlarged from coarser tiles, and Infinity where there is no data at all.
+   */
+  readonly dataLevel: number;
+}
+
+/** Where tiles come from: files, a server, another thread, or the program behind a page. */
+export interface TileSource {
+  readonly facts: PyramidFacts;
+  /**
+   * The same key always gives the same heights, or null where there is no data. Rejects with a
+   * `TileError` if there is data that can't be had now, and with the signal's reason on abort.
+   */
+  tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null>;
+}
+
+/** Data exists but could not be had. The message says why; asking again later may succeed. */
+export class TileError extends InputError {
+  override name: string = "TileError";
+}
+
+/** How many cells of level 0 lie along one sample of `level`. */
+export function cellsPerSample(level: number): number {
+  return 1 << level;
+}
+
+/** How many samples of `level` cover a run of cells from 0. */
+export function samplesAt(level: number, cells: number): number {
+  return Math.ceil(cells / cellsPerSample(level));
+}
+
+/** How many levels a map of this size has. */
+export function levelCount(width: number, height: number): number {
+  let top = 0;
+  while (samplesAt(top, Math.max(width, height)) > TILE_SIDE) top++;
+  return top + 1;
+}
+
+export function regionOf({ x, y }: TileKey): Region {
+  return { left: x * TILE_SIDE, top: y * TILE_SIDE, width: TILE_SIDE, height: TILE_SIDE };
+}
+
+/** The part that two regions share, if any. */
+export function overlap(a: Region, b: Region): Region | null {
+  const left = Math.max(a.left, b.left), top = Math.max(a.top, b.top);
+  const width = Math.min(a.left + a.width, b.left + b.width) - left;
+  const height = Math.min(a.top + a.height, b.top + b.height) - top;
+  return width > 0 && height > 0 ? { left, top, width, height } : null;
+}
+
+/** A region's worth of no data. */
+export function voids({ width, height }: Pick<Region, "width" | "height">): Float32Array {
+  return new Float32Array(width * height).fill(NaN);
+}
+
+/** Copies what two regions share, from the samples of one into those of the other. */
+export function copyOverlap(
+  source: Float32Array,
+  from: Region,
+  target: Float32Array,
+  to: Region,
+): void {
+  const shared = overlap(from, to);
+  if (!shared) return;
+  for (let row = shared.top; row < shared.top + shared.height; row++) {
+    const start = (row - from.top) * from.width + shared.left - from.left;
+    const run = source.subarray(start, start + shared.width);
+    target.set(run, (row - to.top) * to.width + shared.left - to.left);
+  }
+}
