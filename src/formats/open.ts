@@ -1,9 +1,11 @@
 // deno-lint-ignore-file no-control-regex -- signatures are made of control characters
 import { InputError } from "../core/errors.ts";
-import { tame, unsupported } from "./bytes/errors.ts";
+import { printable } from "../core/text.ts";
+import { withFile } from "./bytes/disk.ts";
+import { unsupported } from "./bytes/errors.ts";
 import type { MapOptions } from "../options/reading.ts";
 import type { Raster } from "./bytes/raster.ts";
-import { head, latin, type Source, withFile } from "./bytes/source.ts";
+import { head, latin, type Source } from "./bytes/source.ts";
 
 /** A map's options, or "picture" where the file is wanted for its colours. */
 type Purpose = MapOptions | "picture";
@@ -47,8 +49,9 @@ async function unwrap(file: Source): Promise<Source> {
     const start = latin(head(source, 4));
     const gzip = start.startsWith("\x1f\x8b\x08");
     if (!gzip && start !== "PK\x03\x04" && start !== "PK\x05\x06") break;
-    const { gunzip, unzip } = await import("./bytes/archive.ts");
-    source = await (gzip ? gunzip : unzip)(source);
+    source = gzip
+      ? await (await import("./bytes/gzip.ts")).gunzip(source)
+      : await (await import("./bytes/zip.ts")).unzip(source);
   }
   return source;
 }
@@ -117,7 +120,7 @@ export async function withRaster<T>(
       async (file: Source): Promise<T> => use(await openRaster(await unwrap(file), purpose)),
     );
   } catch (error) {
-    if (error instanceof InputError) error.message = `${tame(path)}: ${error.message}`;
+    if (error instanceof InputError) error.message = `${printable(path)}: ${error.message}`;
     throw error;
   }
 }

@@ -1,4 +1,4 @@
-import { tame } from "../formats/bytes/errors.ts";
+import { printable } from "../core/text.ts";
 import {
   type Crs,
   FOOT,
@@ -6,7 +6,6 @@ import {
   RADIANS_PER_DEGREE,
   WGS84_RADII,
 } from "./georeference.ts";
-import type { Source } from "../formats/bytes/source.ts";
 
 /** Where a map lies, in a system yet to be named. */
 export type Extent = Omit<Georeference, "crs">;
@@ -75,19 +74,11 @@ export async function crsOfWkt(wkt: string): Promise<Crs | null> {
   if (!(unit > 0)) return null;
   const height = /VERT_?CS\[.*?UNIT\["[^"]*",\s*([\d.]+)/s.exec(wkt);
   return {
-    name: tame(/"([^"]*)"/.exec(wkt)?.[1] ?? "") || null,
+    name: printable(/"([^"]*)"/.exec(wkt)?.[1] ?? "") || null,
     kind: geographic ? "geographic" : namesWebMercator(wkt) ? "web-mercator" : "plane",
     unit,
     definition,
     radii: foreignRadii(parsed.a, parsed.b),
     heightUnit: Number(height?.[1]) || undefined,
   };
-}
-
-/** The system in the .prj file beside the source, if there is one. */
-export async function sidecarCrs(source: Source, notes: string[]): Promise<Crs | null> {
-  const wkt = await source.sidecar("prj");
-  const crs = wkt === null ? null : await crsOfWkt(wkt);
-  if (wkt !== null && !crs) notes.push("The .prj file names no known system, and is ignored.");
-  return crs;
 }

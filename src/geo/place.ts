@@ -1,8 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { wrap } from "../math/scalar.ts";
-import { boundsOf, type Crs, type Georeference } from "./georeference.ts";
-
-type Pair = [number, number];
+import { boundsOf, type Georeference } from "./georeference.ts";
+import { openMapTransform, type Pair } from "./transform.ts";
 
 /** Goes between real coordinates and cells. Samples stand at whole columns and rows. */
 export interface Places {
@@ -14,62 +13,8 @@ export interface Places {
   describe(col: number, row: number): string;
 }
 
-/** Between longitude and latitude (forward's input) and the file's x and y. */
-interface Projection {
-  forward(place: Pair): Pair;
-  inverse(point: Pair): Pair;
-}
-
 /** Engines differ in the last bits of a projection, and a place decides where a camera stands. */
 const CELL_PARTS = 1000;
-
-function scaled(projection: Projection, unit: number): Projection {
-  return {
-    forward: (place: Pair): Pair => projection.forward(place).map((n) => n / unit) as Pair,
-    inverse: ([x, y]: Pair): Pair => projection.inverse([x * unit, y * unit]),
-  };
-}
-
-/** The table is the older source, but it alone has the shifts between datums. */
-async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
-  if (kind === "web-mercator") return "EPSG:3857";
-  if (!epsg || epsg === 4326) return definition;
-  const { default: table } = await import("npm:proj4js-definitions@0.1.0");
-  const listed = new Map<string, string>(table).get(`EPSG:${epsg}`);
-  return listed ? `${listed.replace(/\+(units|to_meter)=\S+/, "")} +to_meter=${unit}` : definition;
-}
-
-async function openProjection(geo: Georeference): Promise<Projection | null> {
-  const { kind, unit } = geo.crs, definition = await definitionOf(geo.crs);
-  const same = (pair: Pair): Pair => pair;
-  if (!definition) {
-    return kind === "geographic" ? scaled({ forward: same, inverse: same }, unit) : null;
-  }
-  const { default: proj4 } = await import("npm:proj4@2.23.0");
-  const [west, south, east, north] = boundsOf(geo);
-  const centre: Pair = [(west + east) / 2, (south + north) / 2];
-  try {
-    // A file's x is east and its y north, whichever way round its system lists them.
-    const made: Projection = proj4(definition.replace(/\+axis=(en|ne)u?\b/, ""));
-    if (kind === "geographic") return scaled(made, unit);
-    if (/\+axis=[ws]/.test(definition)) return null;
-    const [x, y] = made.forward(made.inverse(centre));
-    return Math.abs(x - centre[0]) + Math.abs(y - centre[1]) < 1 / unit ? made : null;
-  } catch {
-    // proj4 doesn't know this projection.
-    return null;
-  }
-}
-
-/** The projection's answer, or null for a point outside its domain. */
-function attempt(convert: (pair: Pair) => Pair, pair: Pair): Pair | null {
-  try {
-    const result = convert(pair);
-    return result.every(Number.isFinite) ? result : null;
-  } catch {
-    return null;
-  }
-}
 
 function degrees([longitude, latitude]: Pair): string {
   const east = wrap(longitude + 180, 360) - 180;
@@ -79,7 +24,7 @@ function degrees([longitude, latitude]: Pair): string {
 
 export async function openPlaces(geo: Georeference): Promise<Places> {
   const { west, north, cellWidth, cellHeight, columns, rows, crs } = geo;
-  const projection = await openProjection(geo);
+  const transform = await openMapTransform(geo);
   const pointOf = (col: number, row: number): Pair => [
     west + (col + 0.5) * cellWidth,
     north - (row + 0.5) * cellHeight,
@@ -96,7 +41,7 @@ export async function openPlaces(geo: Georeference): Promise<Places> {
   }
 
   function describe(col: number, row: number): string {
-    const point = pointOf(col, row), place = projection && attempt(projection.inverse, point);
+    const point = pointOf(col, row), place = transform?.inverse(point);
     if (place) return degrees(place);
     const digits = cellWidth < 1 ? 2 : 0;
     return `x ${point[0].toFixed(digits)} y ${point[1].toFixed(digits)}`;
@@ -105,13 +50,13 @@ export async function openPlaces(geo: Georeference): Promise<Places> {
   return {
     describe,
     cellOfLatLon(latitude: number, longitude: number): Pair {
-      if (!projection) {
+      if (!transform) {
         throw new InputError(
           "This map's system is unknown, so latitude and longitude can't be placed on it. " +
             "Use --goto-xy X,Y.",
         );
       }
-      const point = attempt(projection.forward, [longitude, latitude]);
+      const point = transform.forward([longitude, latitude]);
       const cell = point && cellOf(point);
       if (cell) return cell;
       throw new InputError(

@@ -1,22 +1,11 @@
 import { InputError } from "../../core/errors.ts";
+import { shellLine } from "../../core/shell.ts";
+import { printable } from "../../core/text.ts";
 import type { Source } from "./source.ts";
-
-const HIDDEN = /[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
-
-/** Text from a file, or its name, made safe to print on one line. */
-export function tame(text: string): string {
-  return text.replace(HIDDEN, "?");
-}
 
 /** A scrap of a file, for a message. */
 export function excerpt(text: string): string {
-  return `"${tame(text.length > 24 ? `${text.slice(0, 24)}…` : text)}"`;
-}
-
-/** The source as one word of a shell command. */
-function gdalWord(source: Source): string {
-  const path = tame(source.gdalPath);
-  return /^[\w./-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return `"${printable(text.length > 24 ? `${text.slice(0, 24)}…` : text)}"`;
 }
 
 /** Refuses a feature by name, with the command that writes a readable copy. */
@@ -27,6 +16,6 @@ export function unsupported(
 ): InputError {
   return new InputError(
     `${feature} is not supported. Convert the file with:\n` +
-      `${command} ${gdalWord(source)} converted.tif`,
+      `${command} ${shellLine([source.gdalPath])} converted.tif`,
   );
 }

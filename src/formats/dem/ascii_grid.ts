@@ -2,7 +2,8 @@ import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../bytes/errors.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
 import type { Block, Raster } from "../bytes/raster.ts";
-import { assumedHeightUnit, sidecarCrs, unstatedCrs } from "../../geo/crs.ts";
+import { assumedHeightUnit, unstatedCrs } from "../../geo/crs.ts";
+import { sidecarCrs } from "../sidecars/prj.ts";
 import { head, latin, type Source } from "../bytes/source.ts";
 import { parseNumber, textBlocks } from "../bytes/text_numbers.ts";
 

@@ -2,8 +2,10 @@ import { excerpt, unsupported } from "../bytes/errors.ts";
 import type { GeoKeyFacts } from "./geokeys.ts";
 import { FOOT, US_FOOT } from "../../geo/georeference.ts";
 import type { Raster } from "../bytes/raster.ts";
-import { sidecarCrs, unstatedCrs } from "../../geo/crs.ts";
-import { damaged, type Source } from "../bytes/source.ts";
+import { unstatedCrs } from "../../geo/crs.ts";
+import { sidecarCrs } from "../sidecars/prj.ts";
+import { sidecarText } from "../sidecars/find.ts";
+import { damaged, type Source, withExtension } from "../bytes/source.ts";
 import { parseNumber } from "../bytes/text_numbers.ts";
 import type { Directory } from "./directory.ts";
 
@@ -45,7 +47,7 @@ function taggedTransform(directory: Directory, notes: string[]): Transform | nul
 }
 
 async function worldFileTransform(source: Source, notes: string[]): Promise<Transform | null> {
-  const text = await source.sidecar("tfw");
+  const text = await sidecarText(source, [withExtension(source.name, "tfw")]);
   if (text === null) return null;
   const numbers = text.trim().split(/\s+/).map((word: string): number => parseNumber(word) ?? NaN);
   const [dx, ry, rx, dy, x, y] = numbers;

@@ -1,5 +1,5 @@
 import { type GeoKeys, toProj4 } from "npm:geotiff-geokeys-to-proj4@2026.11.15";
-import { tame } from "../bytes/errors.ts";
+import { printable } from "../../core/text.ts";
 import { type Crs, RADIANS_PER_DEGREE, WGS84_RADII } from "../../geo/georeference.ts";
 import { crsOfWkt, foreignRadii, namesWebMercator } from "../../geo/crs.ts";
 
@@ -78,7 +78,10 @@ function spelledDefinition(keys: Keys, datumShift: unknown): string {
 }
 
 function nameOf(citations: string[], epsg: number | undefined): string | null {
-  const name = tame(citations[0]?.split("|")[0].replace(/^\w+ Name = /, "") ?? "").slice(0, 100);
+  const name = printable(citations[0]?.split("|")[0].replace(/^\w+ Name = /, "") ?? "").slice(
+    0,
+    100,
+  );
   return epsg ? (name ? `${name} (EPSG:${epsg})` : `EPSG:${epsg}`) : name || null;
 }
 

@@ -1,0 +1,70 @@
+import { boundsOf, type Crs, type Georeference } from "./georeference.ts";
+
+export type Pair = [number, number];
+
+/**
+ * Between longitude and latitude, in degrees, and a system's own x and y. Each way gives null for a
+ * point outside the projection's domain. Engines differ in the last bits of the results, so
+ * whatever decides a pixel is rounded first.
+ */
+export interface Transform {
+  forward(lonLat: Pair): Pair | null;
+  inverse(xy: Pair): Pair | null;
+}
+
+/** The table is the older source, but it alone has the shifts between datums. */
+async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
+  if (kind === "web-mercator") return "EPSG:3857";
+  if (!epsg || epsg === 4326) return definition;
+  const { default: table } = await import("npm:proj4js-definitions@0.1.0");
+  const listed = table.find(([code]: string[]): boolean => code === `EPSG:${epsg}`)?.[1];
+  return listed ? `${listed.replace(/\+(units|to_meter)=\S+/, "")} +to_meter=${unit}` : definition;
+}
+
+/** One of proj4's functions, with its failures as null. */
+function guarded(convert: (pair: Pair) => Pair): (pair: Pair) => Pair | null {
+  return (pair: Pair): Pair | null => {
+    try {
+      const result = convert(pair);
+      return Number.isFinite(result[0]) && Number.isFinite(result[1]) ? result : null;
+    } catch {
+      return null;
+    }
+  };
+}
+
+/** The transform of a system; null where the system is unknown or proj4 lacks its projection. */
+export async function openTransform(crs: Crs): Promise<Transform | null> {
+  const definition = await definitionOf(crs), geographic = crs.kind === "geographic";
+  if (!geographic && (!definition || /\+axis=[ws]/.test(definition))) return null;
+  let converter = { forward: (pair: Pair): Pair => pair, inverse: (pair: Pair): Pair => pair };
+  if (definition) {
+    const { default: proj4 } = await import("npm:proj4@2.23.0");
+    try {
+      // A file's x is east and its y north, whichever way round its system lists them.
+      converter = proj4(definition.replace(/\+axis=(en|ne)u?\b/, ""));
+    } catch {
+      return null;
+    }
+  }
+  // proj4 knows the unit of a plane, but takes every angle for degrees.
+  const unit = geographic ? crs.unit : 1;
+  return {
+    forward: guarded((lonLat: Pair): Pair => {
+      const [x, y] = converter.forward(lonLat);
+      return [x / unit, y / unit];
+    }),
+    inverse: guarded(([x, y]: Pair): Pair => converter.inverse([x * unit, y * unit])),
+  };
+}
+
+/** The transform of a map's system, if it takes the map's centre to the globe and back. */
+export async function openMapTransform(geo: Georeference): Promise<Transform | null> {
+  const transform = await openTransform(geo.crs);
+  if (!transform || geo.crs.kind === "geographic") return transform;
+  const [west, south, east, north] = boundsOf(geo);
+  const x = (west + east) / 2, y = (south + north) / 2;
+  const lonLat = transform.inverse([x, y]), back = lonLat && transform.forward(lonLat);
+  const returned = back && Math.abs(back[0] - x) + Math.abs(back[1] - y) < 1 / geo.crs.unit;
+  return returned ? transform : null;
+}
