@@ -28,4 +28,12 @@ export interface HeightGrid {
   readonly cellSize: readonly [number, number] | null;
   /** Metres in one unit of `values` (1 where metres are assumed); null where there is no unit. */
   readonly metresPerValue: number | null;
+  /** Degrees north at the centre of the grid, to a thousandth, where the file tells. */
+  readonly latitude?: number;
+  /** What the map's reference system lies on, where it names one. */
+  readonly body?: "earth" | "other";
+  /** That body's mean radius in metres. */
+  readonly radius?: number;
+  /** Whether the file declares its values to be depths: metres or the like below the surface. */
+  readonly depths?: boolean;
 }

@@ -126,7 +126,7 @@ Deno.test("what is not a map says what it is", () =>
     await refuses(open("a.tif", "<!DOCTYPE html><title>Sign in"), /web page/);
     await refuses(open("a.tif", "version https://git-lfs.github.com/spec/v1"), /git lfs pull/);
     await refuses(open("a", "v/1\x01\x02\0\0\0"), /EXR.*\ngdal_translate .* converted.tif$/);
-    await refuses(open("it's\n\x1b[2J.exr", "?"), /^\P{Cc}+\n.* '.*it'\\''s\?\?\[2J.exr' /u);
+    await refuses(open("it's\n\x1b[2J.exr", "?"), /^\P{Cc}+\n.* \$'.*it\\'s\\012\\033\[2J.exr' /u);
   }));
 
 Deno.test("a 1 × 1 map is a map", async () => {

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { excerpt } from "./errors.ts";
+import { excerpt } from "../../core/text.ts";
 import { type Block, rowsPerBlock } from "./raster.ts";
 import { cutShort, pieces, type Source } from "./source.ts";
 

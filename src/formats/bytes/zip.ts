@@ -1,6 +1,6 @@
 import * as zip from "npm:@zip.js/zip.js@2.25.1/lib/zip-core-custom.js";
 import { InputError } from "../../core/errors.ts";
-import { excerpt } from "./errors.ts";
+import { excerpt } from "../../core/text.ts";
 import { checkWholeBytes } from "./limits.ts";
 import { pacer } from "./scan.ts";
 import { baseName, cutShort, damaged, memorySource, type Source } from "./source.ts";
@@ -70,11 +70,11 @@ async function extract(entry: zip.FileEntry): Promise<Uint8Array> {
 
 /** The files in a zip, without the hidden twin that macOS adds to each. */
 export async function listZip(source: Source): Promise<ZipMember[]> {
-  // Nothing is written to disk, so a member's name can do no harm.
+  // Nothing is written to disk, so odd names and headers can do no harm.
   const reader = new zip.ZipReader(new SourceReader(source), {
     useWebWorkers: false,
     checkCrc32: true,
-    filenameValidation: "tolerant",
+    strictness: "tolerant",
   });
   const entries = await reader.getEntries().catch((error: unknown): never => {
     throw explain(error);

@@ -1,5 +1,5 @@
 import { InputError } from "../../core/errors.ts";
-import { excerpt } from "../bytes/errors.ts";
+import { excerpt } from "../../core/text.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
 import type { Block, Raster } from "../bytes/raster.ts";
 import { assumedHeightUnit, unstatedCrs } from "../../geo/crs.ts";

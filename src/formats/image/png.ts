@@ -1,5 +1,5 @@
 import { crc32, createInflate } from "node:zlib";
-import { excerpt } from "../bytes/errors.ts";
+import { excerpt } from "../../core/text.ts";
 import { inflate, INFLATE_OPTIONS } from "../bytes/inflate.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
 import { unfilter } from "./png_filter.ts";

@@ -1,4 +1,5 @@
-import { excerpt, unsupported } from "../bytes/errors.ts";
+import { excerpt } from "../../core/text.ts";
+import { unsupported } from "../bytes/errors.ts";
 import type { GeoKeyFacts } from "./geokeys.ts";
 import { FOOT, US_FOOT } from "../../geo/georeference.ts";
 import type { Raster } from "../bytes/raster.ts";

@@ -81,7 +81,7 @@ Deno.test("a text that can't be read says why", async () => {
     [GRID.replace("1234.5", "12o4"), /"12o4" on line 8 is not a number/],
     [GRID.replace("1.5 -2.25 300", "1.5,-2.25,300"), /line 7.*not commas/],
     [GRID.replace("1234.5", "1,234"), /"1,234" on line 8 may have a thousands separator/],
-    [GRID.replace("1234.5", "\x1b[2J\u009b"), /"\[2J\?"/],
+    [GRID.replace("1234.5", "\x1b[2J\u009b"), /"\[2J\\x9b"/],
     [GRID.replace(" 6\n", "\n"), /3 × 2 cells, but there are only 5/],
     [`${GRID}7\n`, /more values/],
     [GRID.replace("cellsize 2.5\n", ""), /no cellsize/],
