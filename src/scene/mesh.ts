@@ -1,5 +1,5 @@
 import type { DepthPass } from "../raster/visibility/depth_pass.ts";
-import { BOUNDS_BITS } from "../terrain/lod/bounds.ts";
+import { BOUNDS_BITS } from "../terrain/bounds.ts";
 import type { DetailTree } from "../terrain/lod/detail_tree.ts";
 import type { Projection } from "./projection.ts";
 import { bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";

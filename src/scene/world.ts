@@ -1,12 +1,12 @@
 import { sharedFloats } from "../core/memory.ts";
-import { buildCave, type Cave } from "./cave/cave.ts";
+import { buildCave, type Cave } from "./cave_maps.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
 import { chooseDefaults, seaLevel } from "../terrain/defaults.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_texture.ts";
-import { snowLineOf } from "./bake/land_cover.ts";
+import { snowLineOf } from "../terrain/climate.ts";
 import { measureTerrain } from "../terrain/measure.ts";
-import { planSnowfall, type Snowfall } from "./outdoor/snowfall.ts";
+import { planSnowfall, type Snowfall } from "./snowfall.ts";
 import type { SceneOptions, WorldSource } from "../terrain/source.ts";
 import { type Defaults, type Extent, extentOf, type Terrain } from "../terrain/terrain.ts";
 

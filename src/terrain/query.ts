@@ -1,5 +1,6 @@
 import { atan2Deg, cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp, length } from "../math/scalar.ts";
+import { measureBounds } from "./bounds.ts";
 import { groundHeight } from "./ground.ts";
 import type { Defaults, Terrain } from "./terrain.ts";
 
@@ -16,7 +17,7 @@ export interface Spot {
 }
 
 /** A rectangle of the map with the height of its highest sample. */
-export interface Tile {
+export interface Patch {
   readonly west: number;
   readonly east: number;
   readonly north: number;
@@ -24,7 +25,7 @@ export interface Tile {
   readonly top: number;
 }
 
-const TILES_ACROSS = 64;
+const PATCHES_ACROSS = 64;
 
 /** A terrain seen in the file's cells and in ground units. */
 export class TerrainQuery {
@@ -36,7 +37,7 @@ export class TerrainQuery {
   readonly south: number;
   /** The longer side, in ground units. */
   readonly side: number;
-  #tiles: Tile[] | undefined;
+  #patches: Patch[] | undefined;
 
   constructor(terrain: Terrain) {
     this.terrain = terrain;
@@ -118,30 +119,21 @@ export class TerrainQuery {
     return atan2Deg(length(rise(stride / 64, 0, cellX), rise(0, stride / 64, cellY)), 1);
   }
 
-  /** A coarse cover of all the valid ground: nothing in a tile rises above its top. */
-  get tiles(): readonly Tile[] {
-    return this.#tiles ??= this.#measureTiles();
+  /** A coarse cover of all the valid ground: nothing in a patch rises above its top. */
+  get patches(): readonly Patch[] {
+    return this.#patches ??= this.#measurePatches();
   }
 
-  #measureTiles(): Tile[] {
+  #measurePatches(): Patch[] {
     const { width, height, heights, stride } = this.terrain;
-    const size = Math.ceil((Math.max(width, height) - 1) / TILES_ACROSS);
-    const tiles: Tile[] = [];
-    for (let j0 = 0; j0 < height - 1; j0 += size) {
-      for (let i0 = 0; i0 < width - 1; i0 += size) {
-        const i1 = Math.min(i0 + size, width - 1), j1 = Math.min(j0 + size, height - 1);
-        let top = -Infinity;
-        for (let j = j0; j <= j1; j++) {
-          for (let at = j * width + i0, last = j * width + i1; at <= last; at++) {
-            if (heights[at] > top) top = heights[at];
-          }
-        }
-        if (top === -Infinity) continue;
-        const west = this.west + i0 * stride, east = this.west + i1 * stride;
-        const north = this.north + j0 * stride, south = this.north + j1 * stride;
-        tiles.push({ west, east, north, south, top });
-      }
-    }
-    return tiles;
+    const size = Math.ceil((Math.max(width, height) - 1) / PATCHES_ACROSS);
+    const { across, high } = measureBounds(this.terrain, [heights], size);
+    const span = size * stride;
+    return Array.from(high, (top: number, square: number): Patch => {
+      const west = this.west + square % across * span;
+      const north = this.north + Math.floor(square / across) * span;
+      const east = Math.min(west + span, this.east), south = Math.min(north + span, this.south);
+      return { west, east, north, south, top };
+    }).filter((patch: Patch): boolean => patch.top > -Infinity);
   }
 }

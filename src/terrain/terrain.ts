@@ -23,8 +23,14 @@ export interface Terrain {
   readonly metric: boolean;
   /** The finest spacing of the mesh, in samples: a power of two. */
   readonly step: number;
-  /** In a cave: the roof's heights, and each sample's pool level (NaN where dry). */
-  readonly cave: { readonly ceiling: Float32Array; readonly pools: Float32Array } | null;
+  readonly cave: CaveSurfaces | null;
+}
+
+/** What a cave has besides its floor, sample for sample. */
+export interface CaveSurfaces {
+  readonly ceiling: Float32Array;
+  /** Each sample's pool level, or NaN where it is dry. */
+  readonly pools: Float32Array;
 }
 
 /** What follows from the map where no flag says otherwise. */

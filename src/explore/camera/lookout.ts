@@ -43,8 +43,8 @@ function rateOutdoors(
     2 * smoothstep(0.3, 0.7, skyline) - 2 * smoothstep(0.02, 0.35, blocked);
 }
 
-/** Rates a line of sight in a cave by how far it goes. */
-function rateInCave(collider: Collider, from: Spot, eye: number, heading: number): number {
+/** Rates a line of sight under a roof by how far it goes. */
+function rateEnclosed(collider: Collider, from: Spot, eye: number, heading: number): number {
   const { land } = collider;
   const unit = land.ahead(from, heading, land.side);
   let sample = 1;
@@ -53,7 +53,7 @@ function rateInCave(collider: Collider, from: Spot, eye: number, heading: number
     const col = from.col + (unit.col - from.col) * share;
     const row = from.row + (unit.row - from.row) * share;
     const at = land.sampleAt({ col, row });
-    const open = land.terrain.heights[at] < eye && land.terrain.cave!.ceiling[at] > eye;
+    const open = land.terrain.heights[at] < eye && collider.roofOverSample(at) > eye;
     if (!open || !land.holds({ col, row })) break;
   }
   return 3 * sample / SAMPLES_PER_RAY;
@@ -61,7 +61,7 @@ function rateInCave(collider: Collider, from: Spot, eye: number, heading: number
 
 function bestOutlook(collider: Collider, spot: Spot, water: number | null): Outlook {
   const eye = collider.eye(spot, water);
-  const rate = collider.land.terrain.cave ? rateInCave : rateOutdoors;
+  const rate = collider.enclosed ? rateEnclosed : rateOutdoors;
   const rays = Array.from(
     { length: RAYS },
     (_: unknown, ray: number): number => rate(collider, spot, eye, ray * 360 / RAYS, water),
@@ -83,13 +83,13 @@ export function standAt(collider: Collider, wanted: Spot, water: number | null):
   return { ...spot, alt, heading, pitch: 0 };
 }
 
-/** The highest ground, to within a tile: where to look for land when little is dry. */
+/** The highest ground: where to look for land when little is dry. */
 function summit({ land }: Collider): Spot {
   const { heights, stride } = land.terrain;
-  const tile = land.tiles.reduce((best, next) => next.top > best.top ? next : best);
-  for (let row = tile.north; row <= tile.south; row += stride) {
-    for (let col = tile.west; col <= tile.east; col += stride) {
-      if (heights[land.sampleAt({ col, row })] === tile.top) {
+  const patch = land.patches.reduce((best, next) => next.top > best.top ? next : best);
+  for (let row = patch.north; row <= patch.south; row += stride) {
+    for (let col = patch.west; col <= patch.east; col += stride) {
+      if (heights[land.sampleAt({ col, row })] === patch.top) {
         return { col, row };
       }
     }
@@ -100,7 +100,7 @@ function summit({ land }: Collider): Spot {
 /** The best start: on valid ground, dry if any is, not too steep, and facing a view. */
 export function findLookout(collider: Collider, water: number | null): Camera {
   const { land } = collider;
-  const places = land.terrain.cave ? [] : [summit(collider)];
+  const places = collider.enclosed ? [] : [summit(collider)];
   for (let j = 1; j <= PLACES_ACROSS; j++) {
     for (let i = 1; i <= PLACES_ACROSS; i++) {
       places.push(land.at(i / (PLACES_ACROSS + 1), j / (PLACES_ACROSS + 1)));
@@ -109,10 +109,7 @@ export function findLookout(collider: Collider, water: number | null): Camera {
   let best = land.at(0.5, 0.5), bestScore = -Infinity;
   for (const spot of places) {
     if (!(collider.room(spot) >= 0)) continue;
-    const ground = land.ground(spot);
-    const wet = land.terrain.cave
-      ? collider.floor(spot, null) > ground + collider.eyeHeight / 10
-      : water !== null && ground <= water;
+    const wet = collider.isWet(spot, water);
     const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
     const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;
     const score = bestOutlook(collider, spot, water).score - (wet ? 100 : 0) -

@@ -1,10 +1,12 @@
 // Inertia: held keys build speed, and it dies away when they are released.
 
+import { FRAME_RATE } from "../../core/frame_rate.ts";
 import type { Move } from "../../input/events.ts";
 import { clamp, length, wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 
-export const STEPS_PER_SECOND = 30;
+/** A camera moves one step for each frame. */
+export const STEPS_PER_SECOND = FRAME_RATE;
 
 /** What the user asks of one step. */
 export interface Push {

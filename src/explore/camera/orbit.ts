@@ -121,12 +121,12 @@ export function frameMap(
   const { west, east, north, south } = land;
   // Water fills the map's whole rectangle, voids too.
   const sea = water !== null && water > base ? [{ west, east, north, south, top: water }] : [];
-  for (const tile of [...land.tiles, ...sea]) {
-    for (const alt of [base, tile.top]) {
-      add(tile.west, tile.north, alt);
-      add(tile.east, tile.north, alt);
-      add(tile.west, tile.south, alt);
-      add(tile.east, tile.south, alt);
+  for (const patch of [...land.patches, ...sea]) {
+    for (const alt of [base, patch.top]) {
+      add(patch.west, patch.north, alt);
+      add(patch.east, patch.north, alt);
+      add(patch.west, patch.south, alt);
+      add(patch.east, patch.south, alt);
     }
   }
 

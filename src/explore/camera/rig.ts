@@ -3,7 +3,8 @@
 import { exp, log } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import { Collider } from "./collider.ts";
+import type { Collider } from "./collider.ts";
+import { colliderFor } from "./colliders.ts";
 import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Push } from "./motion.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "../options.ts";
@@ -34,7 +35,7 @@ export class Rig {
   constructor(site: Site, options: ExploreOptions, water: number | null) {
     this.#options = options;
     this.#site = site;
-    this.#collider = new Collider(site, options);
+    this.#collider = colliderFor(site, options);
     this.#pose = startPose(this.#collider, options, this.#aspect, water);
     this.#camera = this.#pose.camera;
     this.#panned = !this.#pose.framed;
@@ -90,7 +91,7 @@ export class Rig {
 
   /** Keeps the camera, but lifts it out of any ground or water that has risen over it. */
   settle(water: number | null, site: Site = this.#site): void {
-    if (site !== this.#site) this.#collider = new Collider(site, this.#options);
+    if (site !== this.#site) this.#collider = colliderFor(site, this.#options);
     this.#site = site;
     const { mode, camera } = this.#pose;
     if (mode === "walk") {
@@ -98,12 +99,12 @@ export class Rig {
     } else this.#move(NO_PUSH, 1, water);
   }
 
-  /** Walk, fly, orbit and round again. A cave can't be seen from outside, so it has no orbit. */
+  /** Walk, fly, orbit and round again. An enclosed scene has no orbit. */
   nextMode(water: number | null): void {
     const { mode, camera } = this.#pose;
     this.#zoom = 0;
     if (mode === "walk") return this.#take({ mode: "fly", camera });
-    if (mode === "fly" && !this.land.terrain.cave) {
+    if (mode === "fly" && !this.#collider.enclosed) {
       this.#lastStand = camera;
       this.#panned = false;
       return this.#frameMap(water);

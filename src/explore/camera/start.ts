@@ -3,13 +3,13 @@
 import { InputError } from "../../core/errors.ts";
 import { wrap } from "../../math/scalar.ts";
 import type { Camera, View } from "../../scene/view.ts";
-import { Collider } from "./collider.ts";
+import type { Collider } from "./collider.ts";
+import { colliderFor } from "./colliders.ts";
 import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import { findLookout, standAt } from "./lookout.ts";
 import { DEFAULT_FOV, type ExploreOptions } from "../options.ts";
 import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
 import { cameraOf, type ViewMode } from "../paths/path.ts";
-import { isInOpen } from "./walker.ts";
 
 export interface Pose {
   readonly mode: ViewMode;
@@ -55,7 +55,7 @@ export function poseAt(
   if (mode === "orbit") {
     return { mode, camera, orbit: orbitOf(collider.land, camera, water) };
   }
-  const onFoot = isInOpen(collider, camera) &&
+  const onFoot = collider.holds(camera) &&
     camera.alt <= collider.eye(camera, water) + collider.eyeHeight / 100;
   return { mode: onFoot && mode !== "fly" ? "walk" : "fly", camera };
 }
@@ -98,10 +98,10 @@ export function startPose(
       : poseAt(collider, camera, water, options.view);
   }
 
-  const { cave, zScale } = land.terrain;
-  const mode = options.view ?? (options.home || cave ? "walk" : "orbit");
+  const { enclosed } = collider, { zScale } = land.terrain;
+  const mode = options.view ?? (options.home || enclosed ? "walk" : "orbit");
   const place = options.goto && placeOnMap(land, options.goto);
-  if (place && (mode === "orbit" || mode === "fly" && !cave)) {
+  if (place && (mode === "orbit" || mode === "fly" && !enclosed)) {
     const orbit = orbitAbout(land, place, mode === "orbit" ? 0.4 : 0.15, water);
     return { mode, camera: tidy(collider, orbitCamera(collider, orbit, water)), orbit };
   }
@@ -114,7 +114,7 @@ export function startPose(
     : options.home
     ? landed(collider, cameraOf(options.home), water)
     : findLookout(collider, water);
-  const camera = mode === "fly" && !cave
+  const camera = mode === "fly" && !enclosed
     ? { ...standing, alt: standing.alt + 0.06 * land.side / zScale, pitch: -12 }
     : standing;
   return { mode, camera: tidy(collider, camera) };
@@ -140,7 +140,7 @@ export function openingView(pose: Pose, options: ExploreOptions, water: number |
 export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
   const { water } = site.defaults;
   return openingView(
-    startPose(new Collider(site, options), options, aspect, water),
+    startPose(colliderFor(site, options), options, aspect, water),
     options,
     water,
   );

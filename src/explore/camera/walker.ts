@@ -77,21 +77,7 @@ export function walk(
   return { ...camera, ...spot, alt: Number.isNaN(eye) ? camera.alt : eye };
 }
 
-/** Whether a camera is in a cave's open space, or anywhere over the ground of an open map. */
-export function isInOpen(collider: Collider, camera: Camera): boolean {
-  const { land } = collider;
-  if (!land.holds(camera) || Number.isNaN(land.ground(camera))) return false;
-  return !land.terrain.cave ||
-    camera.alt >= land.ground(camera) && camera.alt <= collider.roof(camera);
-}
-
-/** The altitude nearest to `alt` that keeps an eye in a cave clear of floor and roof. */
-export function fitUnderRoof(collider: Collider, spot: Spot, alt: number): number {
-  const [low, high] = collider.span(spot);
-  return low <= high ? clamp(alt, low, high) : collider.eye(spot, null);
-}
-
-/** Flies where the camera looks: the higher, the faster. The ground and a cave's rock stop it. */
+/** Flies where the camera looks: the higher, the faster. The ground, a roof and walls stop it. */
 export function fly(
   collider: Collider,
   from: Camera,
@@ -99,19 +85,19 @@ export function fly(
   speed: number,
   water: number | null,
 ): Camera {
-  const { land } = collider;
-  const { cave, zScale } = land.terrain;
+  const { land, enclosed } = collider;
+  const { zScale } = land.terrain;
   const camera = turned(from, push);
   const height = clamp((camera.alt - land.surface(camera, water)) * zScale, 0, land.side);
-  const haste = cave ? 1 : 2 + height / Math.max(6 * collider.eyeHeight * zScale, land.side / 200);
+  const haste = enclosed
+    ? 1
+    : 2 + height / Math.max(6 * collider.eyeHeight * zScale, land.side / 200);
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);
   const wanted = land.ahead(camera, camera.heading, level, push.right * stride);
   const alt = camera.alt + push.forward * stride * sinDeg(camera.pitch) / zScale;
-  if (cave && isInOpen(collider, camera)) {
-    const spot = travel(collider, camera, wanted);
-    return { ...camera, ...spot, alt: fitUnderRoof(collider, spot, alt) };
-  }
-  const lowest = !cave && land.holds(wanted) ? collider.eye(wanted, water) : NaN;
-  return { ...camera, ...wanted, alt: lowest > alt ? lowest : alt };
+  // A camera that was put outside an enclosed scene flies freely.
+  if (enclosed && !collider.holds(camera)) return { ...camera, ...wanted, alt };
+  const spot = enclosed ? travel(collider, camera, wanted) : wanted;
+  return { ...camera, ...spot, alt: collider.clear(spot, alt, water) };
 }

@@ -6,7 +6,6 @@ import type { Collider } from "../camera/collider.ts";
 import type { Spot } from "../../terrain/query.ts";
 import { turnBetween } from "./path.ts";
 import { smoothed } from "./smoothing.ts";
-import { fitUnderRoof } from "../camera/walker.ts";
 
 const NODES_ACROSS = 160;
 /** A step's cost, by how many nodes it is from a wall. */
@@ -138,7 +137,7 @@ export function caveTour(collider: Collider, start: Camera, frames: number): Cam
   const alts = smoothed(spots.map((spot) => collider.eye(spot, null)), 20, false);
   return spots.map((spot, frame): Camera => ({
     ...spot,
-    alt: fitUnderRoof(collider, spot, alts[frame]),
+    alt: collider.clear(spot, alts[frame], null),
     heading: headings[frame],
     pitch: 0,
   }));

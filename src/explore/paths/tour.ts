@@ -4,8 +4,9 @@ import { atan2Deg, cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import { caveTour } from "./cave_tour.ts";
-import { Collider } from "../camera/collider.ts";
-import type { Site, Spot, TerrainQuery, Tile } from "../../terrain/query.ts";
+import type { Collider } from "../camera/collider.ts";
+import { colliderFor } from "../camera/colliders.ts";
+import type { Patch, Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { ExploreOptions } from "../options.ts";
 import { type CameraPath, type PathKey, tupleOf } from "./path.ts";
 import { smoothed, smoothedAbove } from "./smoothing.ts";
@@ -31,8 +32,8 @@ interface Subject extends Spot {
   readonly size: number;
 }
 
-function middleOf(tile: Tile): Spot {
-  return { col: (tile.west + tile.east) / 2, row: (tile.north + tile.south) / 2 };
+function middleOf(patch: Patch): Spot {
+  return { col: (patch.west + patch.east) / 2, row: (patch.north + patch.south) / 2 };
 }
 
 /** The middle and length of an even stretch that has the same mean and spread as `values`. */
@@ -44,8 +45,8 @@ function stretchOf(values: number[], whole: number): [number, number] {
 }
 
 function subjectOf(land: TerrainQuery, water: number | null): Subject {
-  const dry = land.tiles.filter((tile) => tile.top > (water ?? -Infinity));
-  const middles = (dry.length > 0 ? dry : land.tiles).map(middleOf);
+  const dry = land.patches.filter((patch) => patch.top > (water ?? -Infinity));
+  const middles = (dry.length > 0 ? dry : land.patches).map(middleOf);
   const [col, across] = stretchOf(middles.map((spot) => spot.col), land.east - land.west);
   const [row, down] = stretchOf(middles.map((spot) => spot.row), land.south - land.north);
   const size = Math.max(across * land.terrain.cellX, down * land.terrain.cellY);
@@ -75,12 +76,12 @@ function candidateLoops({ col, row, across, down }: Subject): Loop[] {
 function levelAt(land: TerrainQuery, spot: Spot, water: number | null): number {
   if (!Number.isNaN(land.ground(spot))) return land.surface(spot, water);
   let top = land.terrain.min, least = Infinity;
-  for (const tile of land.tiles) {
+  for (const patch of land.patches) {
     const away = length(
-      tile.west + tile.east - 2 * spot.col,
-      tile.north + tile.south - 2 * spot.row,
+      patch.west + patch.east - 2 * spot.col,
+      patch.north + patch.south - 2 * spot.row,
     );
-    if (away < least) [top, least] = [tile.top, away];
+    if (away < least) [top, least] = [patch.top, away];
   }
   return Math.max(top, water ?? -Infinity);
 }
@@ -102,10 +103,10 @@ function lowestLoop(land: TerrainQuery, subject: Subject, water: number | null):
 function highestNear(land: TerrainQuery, spot: Spot, reach: number, water: number | null): number {
   const cols = reach / land.terrain.cellX, rows = reach / land.terrain.cellY;
   let top = levelAt(land, spot, water);
-  for (const tile of land.tiles) {
-    const near = spot.col > tile.west - cols && spot.col < tile.east + cols &&
-      spot.row > tile.north - rows && spot.row < tile.south + rows;
-    if (near && tile.top > top) top = tile.top;
+  for (const patch of land.patches) {
+    const near = spot.col > patch.west - cols && spot.col < patch.east + cols &&
+      spot.row > patch.north - rows && spot.row < patch.south + rows;
+    if (near && patch.top > top) top = patch.top;
   }
   return top;
 }
@@ -143,8 +144,8 @@ function flight({ land, eyeHeight }: Collider, water: number | null): Camera[] {
 
 /** A smooth path for any map, which never enters the ground or a cave's roof. */
 export function makeTour(site: Site, options: ExploreOptions): CameraPath {
-  const collider = new Collider(site, options);
-  const cameras = site.terrain.cave
+  const collider = colliderFor(site, options);
+  const cameras = collider.enclosed
     ? caveTour(collider, startView(site, { ...options, view: "walk" }).camera, FRAMES)
     : flight(collider, site.defaults.water);
   return {

@@ -1,6 +1,7 @@
 // YUV4MPEG2, the raw video that encoders read from a pipe. The format can't name its colour matrix,
 // so this uses the one that ffmpeg assumes: BT.601, in the limited range, with 4:2:0 chroma.
 
+import { FRAME_RATE } from "../../core/frame_rate.ts";
 import type { Image } from "../../core/grid.ts";
 
 const RED = 0.299, BLUE = 0.114, GREEN = 1 - RED - BLUE;
@@ -29,13 +30,14 @@ function writeChroma({ width, height, data }: Image, blues: Uint8Array, reds: Ui
   }
 }
 
-/** A film at 30 frames a second. The first frame's bytes start with the stream's header. */
+/** A film. The first frame's bytes start with the stream's header. */
 export class Y4mStream {
   #started: boolean = false;
 
   encode(image: Image): Uint8Array {
     const { width, height } = image;
-    const header = `YUV4MPEG2 W${width} H${height} F30:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n`;
+    const header =
+      `YUV4MPEG2 W${width} H${height} F${FRAME_RATE}:1 Ip A1:1 C420jpeg XCOLORRANGE=LIMITED\n`;
     const text = new TextEncoder().encode(`${this.#started ? "" : header}FRAME\n`);
     this.#started = true;
     const chroma = Math.ceil(width / 2) * Math.ceil(height / 2);

@@ -1,10 +1,9 @@
 // The natural palette: sand, grass, forest, rock and snow by height, slope and shelter.
-import { clamp } from "../../math/scalar.ts";
 import { linear } from "../../raster/sampling/colour.ts";
 import { levelFor } from "../../raster/sampling/colour_map.ts";
 import { type DetailTexture, sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import type { SurfaceRow } from "./surface_row.ts";
-import { extentOf, heightQuantile, type Terrain } from "../../terrain/terrain.ts";
+import { landOf } from "../../terrain/climate.ts";
 import type { World } from "../world.ts";
 
 const SAND = 0, LUSH = 4, DRY = 8, FOREST = 12, HEATH = 16, ROCK = 20, STONE = 24, SNOW = 28;
@@ -36,9 +35,6 @@ const WINTER = covers([
   [242, 244, 248, 22],
 ]);
 
-/** In metres above the sea, the lowest that snow lies in summer. */
-const LOWEST_SNOW = 2100;
-
 const COVERS = new Float64Array(32);
 /** The row's noise at three scales, from 0 to 255. */
 const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32Array(4096);
@@ -46,49 +42,88 @@ const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32
 const BELTS = new Float64Array(6);
 const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
 
-/** The height at which the land begins, and how far it rises from there. */
-function landOf(terrain: Terrain): { foot: number; range: number } {
-  const foot = terrain.min < 0 && terrain.max > 0 ? 0 : terrain.min;
-  const least = extentOf(terrain).side / terrain.zScale / 1000;
-  return { foot, range: Math.max(terrain.max - foot, least) };
-}
+// The rules that place each cover. A rule is a sum of terms: `_BROAD`, `_MID` and `_FINE` weigh the
+// noises, which run from about −1 to 1, and `_GULLY` weighs the ground's shape, which is −1 on a
+// ridge and 1 in a gully. An `_EDGE` says how sharply the cover sets in as the sum passes zero.
 
-/** High enough to leave low hills green, where heights are real, and a plateau mostly bare. */
-export function snowLineOf(terrain: Terrain, metresPerUnit: number | null): number {
-  const { foot, range } = landOf(terrain);
-  const real = metresPerUnit ? LOWEST_SNOW / metresPerUnit - foot : 0;
-  const scarce = (heightQuantile(terrain, 0.8) - foot) * 1.12;
-  return foot + clamp(Math.max(real, scarce), range * 0.54, range * 1.5);
-}
+/** How many times each noise repeats across a map of at least `NOISE_CELLS` cells. */
+const BROAD_REPEATS = 2.6, MID_REPEATS = 13.7, FINE_REPEATS = 11.3, NOISE_CELLS = 640;
+/** The noise is turned from the grid by the angle with this cosine and sine. */
+const NOISE_COS = 0.92, NOISE_SIN = 0.39;
+/** The fine noise's texture strays about this far from mid-grey. */
+const FINE_SPREAD = 40;
+/** From the change in slope between samples to a gully. */
+const GULLY_EDGE = 1.6;
 
-/** Fills a row with a texture that is `tiles` times smaller than the map, turned a little. */
+/** Snow lies above its line, and lower in gullies and on slopes that face north. */
+const SNOW_GULLY = 0.2, SNOW_BROAD = 0.06, SNOW_MID = 0.04, SNOW_NORTH = 0.08, SNOW_EDGE = 14;
+/** It slides off ground that is steeper than this, which rises with the cold. */
+const SLIDE_SLOPE = 1.26, SLIDE_COLD = 1.5;
+const SLIDE_GULLY = 0.5, SLIDE_MID = 0.12, SLIDE_FINE = 0.14, SLIDE_EDGE = 5;
+
+/** Rock shows on ground that is steeper than this, and on gentler ground high up. */
+const SUMMER_CLIFF = 1.08, WINTER_CLIFF = 1.45, CRAG_UP = 0.6;
+const CRAG_GULLY = 0.22, CRAG_MID = 0.1, CRAG_FINE = 0.1, CRAG_EDGE = 6;
+/** About this share of it is pale stone. */
+const STONE_SHARE = 0.5, STONE_BROAD = 0.22, STONE_MID = 0.2, STONE_FINE = 0.22, STONE_GULLY = 0.3;
+
+/** A beach is as high as this share of the land's rise, or of a cell's width if that is less. */
+const BEACH_OF_RISE = 0.012, BEACH_OF_CELL = 0.16;
+const SAND_REACH = 2, SAND_EDGE = 1.6, SAND_MID = 0.5, SAND_BROAD = 0.6;
+
+/** Forest likes a slope, up to this one; level ground is pasture. */
+const WOOD_SLOPE = 0.4, WOOD_PER_SLOPE = 2.6, WOOD_THRESHOLD = 0.62;
+const WOOD_GULLY = 0.3, WOOD_BROAD = 0.4, WOOD_MID = 0.2, WOOD_FINE = 0.9, WOOD_EDGE = 1.5;
+/** It ends at this share of the way up to the snow line. */
+const TREE_LINE = 0.52, TREE_LINE_EDGE = 5, TREE_LINE_MID = 0.4, TREE_LINE_GULLY = 0.5;
+/** In winter, snow shows between the crowns, and the ground below `OPEN_BELOW` is open. */
+const SUMMER_CANOPY = 9, WINTER_CANOPY = 1, CANOPY_FINE = 0.3, OPEN_BELOW = 0.22, OPEN_EDGE = 9;
+/** How much the crowns differ in brightness. */
+const CROWN_FINE = 0.3;
+
+/** Heath takes over from grass at this share of the way up. */
+const HEATH_LINE = 0.4, HEATH_BROAD = 0.08, HEATH_MID = 0.05, HEATH_EDGE = 4;
+/** About this share of the grass is dry, and more of it high up and in the open. */
+const DRY_SHARE = 0.36, DRY_UP = 0.5, DRY_OPEN = 0.6;
+const DRY_BROAD = 0.26, DRY_MID = 0.2, DRY_FINE = 0.08, DRY_GULLY = 0.5;
+
+/** How much each cover tilts the slopes that light falls on, and the share of that southwards. */
+const CRAG_BUMPS = 0.3, FOREST_BUMPS = 0.4, SNOW_BUMPS = 0.04, SOUTH_BUMPS = 0.4;
+
+/** Fills a row with a texture that repeats so many times across the map. */
 function layNoise(
   world: World,
   row: SurfaceRow,
-  tile: DetailTexture,
-  tiles: number,
+  texture: DetailTexture,
+  repeats: number,
   into: Int32Array,
 ): void {
   const { terrain, extent } = world;
   // On a small map, patches stay a few cells wide.
-  const reach = Math.min(1, Math.max(terrain.width, terrain.height) / 640);
-  const scale = (65536 << tile.bits) * tiles * reach / extent.side;
+  const reach = Math.min(1, Math.max(terrain.width, terrain.height) / NOISE_CELLS);
+  const scale = (65536 << texture.bits) * repeats * reach / extent.side;
   const step = row.gap * extent.dx * scale, y = row.j * extent.dy * scale;
-  const s = step * 0.46 + y * 0.39 | 0, t = y * 0.92 - step * 0.195 | 0;
-  const level = levelFor(tile, step / 65536);
-  sampleGreyRun(tile, level, s, t, step * 0.92 | 0, step * -0.39 | 0, into, row.length);
+  const stepS = step * NOISE_COS, stepT = step * -NOISE_SIN;
+  const s = stepS / 2 + y * NOISE_SIN | 0, t = y * NOISE_COS + stepT / 2 | 0;
+  const level = levelFor(texture, step / 65536);
+  sampleGreyRun(texture, level, s, t, stepS | 0, stepT | 0, into, row.length);
 }
 
 /** Colours a measured row, and roughens its slopes where the cover is rough. */
 export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
   const { terrain, extent, options: { winter } } = world;
-  const { foot, range } = landOf(terrain), snowLine = world.snowLine - foot;
-  const beach = Math.min(range * 0.012, 0.16 * extent.dx / terrain.zScale);
-  BELTS.set([foot, 1 / snowLine, water ?? -1e30, 1 / beach, winter ? 1.45 : 1.08, winter ? 1 : 9]);
+  const { foot, range } = landOf(terrain);
+  BELTS[FOOT] = foot;
+  BELTS[PER_UP] = 1 / (world.snowLine - foot);
+  BELTS[SHORE] = water ?? -1e30;
+  BELTS[PER_BEACH] = 1 /
+    Math.min(range * BEACH_OF_RISE, BEACH_OF_CELL * extent.dx / terrain.zScale);
+  BELTS[CLIFF] = winter ? WINTER_CLIFF : SUMMER_CLIFF;
+  BELTS[CANOPY] = winter ? WINTER_CANOPY : SUMMER_CANOPY;
   COVERS.set(winter ? WINTER : SUMMER);
-  layNoise(world, row, world.clouds, 2.6, BROAD);
-  layNoise(world, row, world.clouds, 13.7, MID);
-  layNoise(world, row, world.ground, 11.3, FINE);
+  layNoise(world, row, world.clouds, BROAD_REPEATS, BROAD);
+  layNoise(world, row, world.clouds, MID_REPEATS, MID);
+  layNoise(world, row, world.ground, FINE_REPEATS, FINE);
   paint(row);
 }
 
@@ -99,27 +134,31 @@ function paint(row: SurfaceRow): void {
   const { abs } = Math, C = COVERS;
   for (let x = 0, before = 0; x < length; x++) {
     const broad = BROAD[x & 4095] * (1 / 128) - 1, mid = MID[x & 4095] * (1 / 128) - 1;
-    const fine = (FINE[x & 4095] - 128) * (1 / 40);
+    const fine = (FINE[x & 4095] - 128) * (1 / FINE_SPREAD);
     const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
     const up = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
-    let v = hollow[x] * 1.6 + 0.5;
+    let v = hollow[x] * GULLY_EDGE + 0.5;
     const gully = abs(v) - abs(v - 1);
 
     // Each cover hides its share of those below it in this list.
-    const cold = up + gully * 0.2 + broad * 0.06 + mid * 0.04 + south[x] * 0.08 - 1;
-    v = cold * 14;
+    const cold = up + gully * SNOW_GULLY + broad * SNOW_BROAD + mid * SNOW_MID +
+      south[x] * SNOW_NORTH - 1;
+    v = cold * SNOW_EDGE;
     let snow = abs(v) - abs(v - 1) + 1;
     if (cold > 0) {
-      v = (1.26 + cold * 1.5 + gully * 0.5 + mid * 0.12 + fine * 0.14 - slope) * 5;
+      v = (SLIDE_SLOPE + cold * SLIDE_COLD + gully * SLIDE_GULLY + mid * SLIDE_MID +
+        fine * SLIDE_FINE - slope) * SLIDE_EDGE;
       snow *= (abs(v) - abs(v - 1) + 1) * 0.25;
     } else snow = 0;
-    v = (slope + up * up * 0.6 - gully * 0.22 + mid * 0.1 + fine * 0.1 - BELTS[CLIFF]) * 6;
+    v = (slope + up * up * CRAG_UP - gully * CRAG_GULLY + mid * CRAG_MID + fine * CRAG_FINE -
+      BELTS[CLIFF]) * CRAG_EDGE;
     const crag = (abs(v) - abs(v - 1) + 1) * 0.5 * (1 - snow);
     let rest = 1 - snow - crag;
     let r = C[SNOW] * snow, g = C[SNOW + 1] * snow, b = C[SNOW + 2] * snow, a = C[SNOW + 3] * snow;
 
     if (crag > 0.002) {
-      v = 0.5 + broad * 0.22 + mid * 0.2 + fine * 0.22 - gully * 0.3;
+      v = STONE_SHARE + broad * STONE_BROAD + mid * STONE_MID + fine * STONE_FINE -
+        gully * STONE_GULLY;
       const stone = (abs(v) - abs(v - 1) + 1) * 0.5 * crag, rock = crag - stone;
       r += C[ROCK] * rock + C[STONE] * stone;
       g += C[ROCK + 1] * rock + C[STONE + 1] * stone;
@@ -128,24 +167,27 @@ function paint(row: SurfaceRow): void {
     }
     let forest = 0;
     if (rest > 0.002) {
-      v = 2 - (height[x] - BELTS[SHORE]) * BELTS[PER_BEACH] * 1.6 + mid * 0.5 + broad * 0.6;
+      v = SAND_REACH - (height[x] - BELTS[SHORE]) * BELTS[PER_BEACH] * SAND_EDGE + mid * SAND_MID +
+        broad * SAND_BROAD;
       const sand = v > 0 ? (v < 1 ? v : 1) * rest : 0;
       rest -= sand;
-      const wooded = (slope < 0.4 ? slope : 0.4) * 2.6 + gully * 0.3 + broad * 0.4 + mid * 0.2 -
-        0.62;
-      const belowTreeLine = (0.52 - up) * 5 + mid * 0.4 + gully * 0.5;
-      v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * 1.5 + fine * 0.9;
-      // In winter, snow shows between the crowns, and the lowest ground is open.
-      const crowns = BELTS[CANOPY] - fine * 0.3 - (up < 0.22 ? (0.22 - up) * 9 : 0);
+      const wooded = (slope < WOOD_SLOPE ? slope : WOOD_SLOPE) * WOOD_PER_SLOPE +
+        gully * WOOD_GULLY + broad * WOOD_BROAD + mid * WOOD_MID - WOOD_THRESHOLD;
+      const belowTreeLine = (TREE_LINE - up) * TREE_LINE_EDGE + mid * TREE_LINE_MID +
+        gully * TREE_LINE_GULLY;
+      v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * WOOD_EDGE + fine * WOOD_FINE;
+      const crowns = BELTS[CANOPY] - fine * CANOPY_FINE -
+        (up < OPEN_BELOW ? (OPEN_BELOW - up) * OPEN_EDGE : 0);
       forest = (abs(v) - abs(v - 1) + 1) * (abs(crowns) - abs(crowns - 1) + 1) * 0.25 * rest;
       rest -= forest;
-      v = (up + broad * 0.08 + mid * 0.05 - 0.4) * 4;
+      v = (up + broad * HEATH_BROAD + mid * HEATH_MID - HEATH_LINE) * HEATH_EDGE;
       const heath = (abs(v) - abs(v - 1) + 1) * 0.5 * rest;
       rest -= heath;
-      v = 0.36 + broad * 0.26 + mid * 0.2 + fine * 0.08 - gully * 0.5 + up * 0.5 +
-        (open[x] - 1) * 0.6;
+      v = DRY_SHARE + broad * DRY_BROAD + mid * DRY_MID + fine * DRY_FINE - gully * DRY_GULLY +
+        up * DRY_UP +
+        (open[x] - 1) * DRY_OPEN;
       const dry = (abs(v) - abs(v - 1) + 1) * 0.5 * rest, lush = rest - dry;
-      const trees = forest * (1 + fine * 0.3);
+      const trees = forest * (1 + fine * CROWN_FINE);
       r += C[SAND] * sand + C[FOREST] * trees + C[HEATH] * heath + C[DRY] * dry + C[LUSH] * lush;
       g += C[SAND + 1] * sand + C[FOREST + 1] * trees + C[HEATH + 1] * heath + C[DRY + 1] * dry +
         C[LUSH + 1] * lush;
@@ -158,9 +200,9 @@ function paint(row: SurfaceRow): void {
     green[x] = g;
     blue[x] = b;
     grain[x] = a;
-    const rough = crag * 0.3 + forest * 0.4 + snow * 0.04;
+    const rough = crag * CRAG_BUMPS + forest * FOREST_BUMPS + snow * SNOW_BUMPS;
     east[x] += (fine - before) * rough;
-    south[x] += (fine + mid) * rough * 0.4;
+    south[x] += (fine + mid) * rough * SOUTH_BUMPS;
     before = fine;
   }
 }

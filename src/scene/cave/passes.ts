@@ -1,5 +1,5 @@
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
-import type { Cave } from "./cave.ts";
+import type { Cave } from "../cave_maps.ts";
 import { shadePool } from "./pool_shader.ts";
 import { GLOOM, ROCK_SPAN, RockShader } from "./rock_shader.ts";
 import { mean } from "../../raster/sampling/colour.ts";

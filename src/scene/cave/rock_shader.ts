@@ -1,7 +1,7 @@
 // A cave's rock, by the light of the walker's lamp and of the pools. Light is worked out at the ends
 // of short spans and blended between them; the rock's grain is looked up at every pixel.
 import { length } from "../../math/scalar.ts";
-import type { Cave } from "./cave.ts";
+import type { Cave } from "../cave_maps.ts";
 import { multiply } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import {

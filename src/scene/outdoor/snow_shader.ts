@@ -2,7 +2,7 @@ import { clamp, smoothstep } from "../../math/scalar.ts";
 import { mix, multiply, OPAQUE, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import type { PassContext } from "../pass_context.ts";
-import { FLAKE_FIELDS, placeFlakes } from "./snowfall.ts";
+import { FLAKE_FIELDS, placeFlakes } from "../snowfall.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 
 /** Flakes narrower than this many finished pixels fade out: they would only be noise. */

@@ -1,7 +1,8 @@
+import { FRAME_RATE } from "../../core/frame_rate.ts";
 import { clamp } from "../../math/scalar.ts";
 import { type Allowance, DEFAULT_TOLERANCE } from "../encode/encoder.ts";
 
-const FRAME_MS = 1000 / 30;
+const FRAME_MS = 1000 / FRAME_RATE;
 /** The share of the link that frames aim to fill. */
 const LOAD = 0.85;
 /** Beyond this the picture would suffer more than the frame rate gains. */

@@ -7,7 +7,7 @@
 //   | / | \ |
 //   o---o---o     A block's record holds C, N and W; the other two sides are its neighbours'.
 import { sharedBytes } from "../../core/memory.ts";
-import { type Bounds, buildBounds } from "./bounds.ts";
+import { type Bounds, buildBounds } from "../bounds.ts";
 import { extentOf, type Terrain } from "../terrain.ts";
 
 /** The blocks of one size. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { assetPath } from "../../../src/library/assets.ts";
 import { loadMap } from "../../../src/formats/load.ts";
 import { seededRandom } from "../../../src/math/random.ts";
-import { findPools } from "../../../src/scene/cave/pools.ts";
+import { findPools } from "../../../src/terrain/pools.ts";
 import type { SceneImages, SceneOptions } from "../../../src/terrain/source.ts";
 import { buildWorld } from "../../../src/scene/world.ts";
 import {

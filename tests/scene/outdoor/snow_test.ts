@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import type { Image } from "../../../src/core/grid.ts";
-import { FLAKE_FIELDS, placeFlakes, planSnowfall } from "../../../src/scene/outdoor/snowfall.ts";
+import { FLAKE_FIELDS, placeFlakes, planSnowfall } from "../../../src/scene/snowfall.ts";
 import type { SceneOptions } from "../../../src/terrain/source.ts";
 import type { View } from "../../../src/scene/view.ts";
 import {

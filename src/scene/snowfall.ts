@@ -1,9 +1,10 @@
 // Where the flakes are. Nothing is kept from frame to frame: each flake is one point of an endless,
 // falling lattice, and the one drawn is the point inside the cube of range around the eye.
-import type { Image } from "../../core/grid.ts";
-import { hash } from "../../math/random.ts";
-import { type ColourMap, colourMapOf } from "../../raster/sampling/colour_map.ts";
-import type { SceneOptions } from "../../terrain/source.ts";
+import { FRAME_RATE } from "../core/frame_rate.ts";
+import type { Image } from "../core/grid.ts";
+import { hash } from "../math/random.ts";
+import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
+import type { SceneOptions } from "../terrain/source.ts";
 
 /** Lengths are in ground units. */
 export interface Snowfall {
@@ -76,7 +77,7 @@ export function placeFlakes(
   flakes: Float64Array,
 ): number {
   // In widths of the cube.
-  const side = 2 * far, fall = speed * frame / 30 / side, lowest = water / side;
+  const side = 2 * far, fall = speed * frame / FRAME_RATE / side, lowest = water / side;
   const eyeX = eye.eyeX / side, eyeY = eye.eyeY / side, eyeZ = eye.eyeZ / side;
   const perFade = 1 / (FAR_FADE * (far - near)), perNear = near > 0 ? 3 / near : Infinity;
   let at = 0;

@@ -1,16 +1,16 @@
 // What is worked out once about a cave: the look of its rock, and the light that its pools give off.
-import { noise } from "../../math/noise.ts";
-import { clamp, length, smoothstep } from "../../math/scalar.ts";
-import { listPools } from "./pools.ts";
-import { mix, OPAQUE, pack } from "../../raster/sampling/colour.ts";
+import { noise } from "../math/noise.ts";
+import { clamp, length, smoothstep } from "../math/scalar.ts";
+import { listPools } from "../terrain/pools.ts";
+import { mix, OPAQUE, pack } from "../raster/sampling/colour.ts";
 import {
   type ColourMap,
   createColourMap,
   powerOfTwoAtLeast,
   storeRows,
-} from "../../raster/sampling/colour_map.ts";
-import type { WorldSource } from "../../terrain/source.ts";
-import { bilinear, extentOf, type Terrain } from "../../terrain/terrain.ts";
+} from "../raster/sampling/colour_map.ts";
+import type { WorldSource } from "../terrain/source.ts";
+import { bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
 
 /** The floor or the roof, from edge to edge. */
 export interface RockFace {

@@ -1,5 +1,5 @@
-import { sharedFloats } from "../../core/memory.ts";
-import { extentOf, type Terrain } from "../../terrain/terrain.ts";
+import { sharedFloats } from "../core/memory.ts";
+import { extentOf, type Terrain } from "./terrain.ts";
 
 /** Numbers for each pool in a list: its height, then its bounds in ground units. */
 export const POOL_FIELDS = 5;

@@ -1,5 +1,5 @@
-import { sharedBytes, sharedFloats } from "../../core/memory.ts";
-import type { Terrain } from "../terrain.ts";
+import { sharedBytes, sharedFloats } from "../core/memory.ts";
+import type { Terrain } from "./terrain.ts";
 
 /** The smallest squares are 2^BOUNDS_BITS cells a side. */
 export const BOUNDS_BITS = 3;
@@ -13,8 +13,12 @@ export interface Bounds {
   readonly rim: Uint8Array;
 }
 
-function finestBounds({ width, height }: Terrain, surfaces: readonly Float32Array[]): Bounds {
-  const size = 1 << BOUNDS_BITS;
+/** The bounds of all of `surfaces` together, in squares of `size` cells a side. */
+export function measureBounds(
+  { width, height }: Terrain,
+  surfaces: readonly Float32Array[],
+  size: number,
+): Bounds {
   const across = Math.ceil((width - 1) / size), down = Math.ceil((height - 1) / size);
   const bounds = emptyBounds(across, down);
   for (const heights of surfaces) {
@@ -76,7 +80,7 @@ function coarserBounds(finer: Bounds): Bounds {
 
 /** Bounds for the smallest squares, then for squares twice as wide, up to the whole map. */
 export function buildBounds(terrain: Terrain, surfaces: readonly Float32Array[]): Bounds[] {
-  const bounds = [finestBounds(terrain, surfaces)];
+  const bounds = [measureBounds(terrain, surfaces, 1 << BOUNDS_BITS)];
   while (bounds.at(-1)!.low.length > 1) bounds.push(coarserBounds(bounds.at(-1)!));
   return bounds;
 }
