@@ -50,8 +50,8 @@ async function unwrap(file: Source): Promise<Source> {
     const gzip = start.startsWith("\x1f\x8b\x08");
     if (!gzip && start !== "PK\x03\x04" && start !== "PK\x05\x06") break;
     source = gzip
-      ? await (await import("./bytes/gzip.ts")).gunzip(source)
-      : await (await import("./bytes/zip.ts")).unzip(source);
+      ? await (await import("./archive/gzip.ts")).gunzip(source)
+      : await (await import("./archive/zip.ts")).unzip(source);
   }
   return source;
 }

@@ -1,8 +1,8 @@
 import { createGunzip } from "node:zlib";
-import { inflate, INFLATE_OPTIONS } from "./inflate.ts";
-import { checkWholeBytes } from "./limits.ts";
-import { pacer } from "./scan.ts";
-import { memorySource, pieces, type Source } from "./source.ts";
+import { inflate, INFLATE_OPTIONS } from "../bytes/inflate.ts";
+import { checkWholeBytes } from "../bytes/limits.ts";
+import { pacer } from "../bytes/scan.ts";
+import { memorySource, pieces, type Source } from "../bytes/source.ts";
 
 /** A gzip file's own word for its size wraps at 4 GB, so past this it is measured, not kept. */
 const KEPT_ON_TRUST = 64 << 20;

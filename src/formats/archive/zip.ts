@@ -1,9 +1,10 @@
 import * as zip from "npm:@zip.js/zip.js@2.25.1/lib/zip-core-custom.js";
 import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text.ts";
-import { checkWholeBytes } from "./limits.ts";
-import { pacer } from "./scan.ts";
-import { baseName, cutShort, damaged, memorySource, type Source } from "./source.ts";
+import { checkWholeBytes } from "../bytes/limits.ts";
+import { pacer } from "../bytes/scan.ts";
+import { baseName, cutShort, damaged, memorySource, type Source } from "../bytes/source.ts";
+import { isSidecar } from "../sidecars/names.ts";
 
 /** A file in a zip. */
 export interface ZipMember {
@@ -17,9 +18,9 @@ export interface ZipMember {
 
 /** What to look for in a zip, in order: elevation files, then pictures, then anything. */
 const PREFERRED = [
-  /\.(hgt|tiff?|asc|dem|raw|r16|r32)(\.gz)?$/i,
+  /\.(hgt|tiff?|asc|dem|raw|r16|r32|bil|bsq|bip|flt|dt[012]|xyz|exr|img|nc|gpkg)(\.gz)?$/i,
   /\.(png|bmp|pgm|jpe?g|webp)(\.gz)?$/i,
-  /(?<!\.(prj|tfw|xml|html?|pdf|md|json))$/i,
+  /./,
 ];
 
 class SourceReader extends zip.Reader<Source> {
@@ -94,7 +95,7 @@ export async function listZip(source: Source): Promise<ZipMember[]> {
 
 /** The one map inside a zip. */
 export async function unzip(source: Source): Promise<Source> {
-  const members = await listZip(source);
+  const members = (await listZip(source)).filter(({ path }): boolean => !isSidecar(path));
   for (const pattern of PREFERRED) {
     const maps = members.filter(({ path }: ZipMember): boolean => pattern.test(path));
     if (maps.length === 1) return await maps[0].open();
@@ -102,7 +103,7 @@ export async function unzip(source: Source): Promise<Source> {
     const names = maps.slice(0, 3).map(({ path }: ZipMember): string => excerpt(baseName(path)));
     throw new InputError(
       `the zip holds ${maps.length} maps (${names.join(", ")}${maps.length > 3 ? ", …" : ""}).\n` +
-        "Unzip it and name one, or join them with: gdal_merge.py -o joined.tif FILE...",
+        "Unzip it and name one of them.",
     );
   }
   throw new InputError("the zip holds no map. Check that it is the right file.");

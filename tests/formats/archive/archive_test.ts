@@ -37,7 +37,7 @@ Deno.test("a grid in a zip takes its system from the .prj beside it", async () =
 
 Deno.test("a zip with no map, or several, says so", async () => {
   await refuses(open("a.zip", zipSync({})), /no map/);
-  await refuses(open("a.zip", zipSync({ "a.hgt": TILE, "b.hgt": TILE })), /2 maps.*\n.*gdal_merge/);
+  await refuses(open("a.zip", zipSync({ "a.hgt": TILE, "b.hgt": TILE })), /2 maps.*\n.*name one/);
 });
 
 Deno.test("an archive that expands past the limit, or past its word, is refused", async () => {
