@@ -11,14 +11,15 @@ import type { Display, Hud } from "./display.ts";
 import { Explorer, type Progress } from "./explorer.ts";
 import { Minimap } from "./hud/minimap.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
+import { type Notices, replaceNotices } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
+import { PictureQueue, type SavePicture } from "./picture_queue.ts";
 import { type CameraPath, tupleOf } from "./paths/path.ts";
 import { type Readings, StatusLine } from "./hud/status.ts";
 
 /** What only the program around a session can do. */
 export interface Host {
-  /** Resolves to the new file's path. */
-  savePicture(view: View): Promise<string>;
+  readonly savePicture: SavePicture;
   /** May return why there is no sound. */
   setMusic(on: boolean): string | null | void;
   /** Short real coordinates of one of the file's cells. */
@@ -54,6 +55,9 @@ interface Drawn {
 const STEP_MS = 1000 / STEPS_PER_SECOND;
 /** A longer gap than this is a suspension, and isn't made up for. */
 const MAX_GAP_MS = 3000;
+/** Presses closer together than this come from a key that is held, or from a script. */
+const REPEAT_MS = 150;
+const SAVING = "Saving a picture…";
 const HELP_COLUMNS = 76;
 const HELP_ROWS = 21;
 
@@ -61,12 +65,18 @@ function sleep(ms: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, Math.max(Math.ceil(ms), 0)));
 }
 
-export class Session {
-  readonly #setup: SessionSetup;
+export class Session implements Notices {
+  /** Without the first world, whose memory must go when it is replaced. */
+  readonly #setup: Omit<SessionSetup, "world">;
   readonly #explorer: Explorer;
   readonly #status: StatusLine;
   readonly #notices: Set<string>;
-  readonly #pictures: Set<Promise<void>> = new Set();
+  readonly #pictures: PictureQueue;
+  /** Pictures are held back for a frame, so that the screen says so while they keep it waiting. */
+  readonly #wantedPictures: View[] = [];
+  #pictureKey: { at: number; repeats: number } = { at: -Infinity, repeats: 0 };
+  #worldNotes: readonly string[];
+  #onStop: () => void = () => {};
   #minimap: Minimap | null;
   #music: boolean;
   #musicHinted: boolean = false;
@@ -83,12 +93,14 @@ export class Session {
   #shownAt: number[] = [];
   #showMs: number = 0;
 
-  constructor(setup: SessionSetup) {
-    const { world, renderer, options, resume } = setup;
-    this.#setup = setup;
+  constructor({ world, ...setup }: SessionSetup) {
+    const { renderer, host, options, resume } = this.#setup = setup;
+    this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
+    this.#worldNotes = world.notes;
     this.#explorer = new Explorer(world, options, resume);
     this.#notices = new Set(resume?.notices ?? options.notices);
-    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), options.notices ?? []);
+    const opening = resume ? [] : options.notices ?? [];
+    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), opening);
     this.#minimap = (resume ?? options).minimap ? new Minimap() : null;
     this.#music = (resume ?? options).music ?? false;
     renderer.load(world);
@@ -113,14 +125,28 @@ export class Session {
     this.#status.notice(text, this.#elapsed());
   }
 
+  withdraw(text: string): void {
+    this.#notices.delete(text);
+    this.#status.withdraw(text, this.#elapsed());
+  }
+
   replaceWorld(world: World): void {
     this.#setup.renderer.load(world);
     this.#explorer.replaceSite(world);
+    replaceNotices(this, this.#worldNotes, world.notes);
+    this.#worldNotes = world.notes;
+    this.refresh();
+  }
+
+  /** Asks for a frame although the view is the same. */
+  refresh(): void {
     this.#drawnState = "";
   }
 
   stop(): void {
     this.#stopped = true;
+    this.#startPictures();
+    this.#onStop();
   }
 
   act(action: Action): void {
@@ -139,7 +165,7 @@ export class Session {
     else if (command === "help") this.#help = !this.#help;
     else if (command === "minimap") {
       this.#minimap = this.#minimap ? null : new Minimap();
-    } else if (command === "picture") this.#savePicture();
+    } else if (command === "picture") return this.#askForPicture();
     else if (command === "music") return this.#setMusic(!this.#music);
     else if (command === "display") {
       const mode = this.#setup.display.nextMode?.();
@@ -157,17 +183,29 @@ export class Session {
     return null;
   }
 
-  #savePicture(): void {
-    const saving: Promise<void> = this.#setup.host.savePicture(this.view())
-      .then(
-        (path: string): void => this.notice(`Saved ${path}`),
-        (error: Error): void => this.notice(`No picture saved: ${error.message}`),
-      ).finally(() => this.#pictures.delete(saving));
-    this.#pictures.add(saving);
+  #askForPicture(): string | null {
+    const now = performance.now(), last = this.#pictureKey;
+    this.#pictureKey = { at: now, repeats: now - last.at < REPEAT_MS ? last.repeats + 1 : 0 };
+    if (this.#pictureKey.repeats > 1) return null;
+    this.#wantedPictures.push(this.view());
+    return SAVING;
   }
 
-  /** Runs until the user quits or `stop` is called, and any picture being saved is complete. */
+  #startPictures(): void {
+    for (const view of this.#wantedPictures.splice(0)) this.#pictures.add(view);
+    this.#status.activity = this.#pictures.busy ? SAVING : null;
+  }
+
+  /**
+   * Runs until the user quits or `stop` is called. It doesn't wait for a frame that is being drawn:
+   * closing the renderer ends that.
+   */
   async run(): Promise<void> {
+    await Promise.race([new Promise<void>((resolve) => this.#onStop = resolve), this.#loop()]);
+    await this.#pictures.close();
+  }
+
+  async #loop(): Promise<void> {
     if (this.#music) this.#setMusic(true);
     /** A frame held back so that the workers could start on the next one first. */
     let waiting: Drawn | null = null;
@@ -183,10 +221,10 @@ export class Session {
         this.#show(waiting);
         waiting = null;
       }
+      this.#startPictures();
       const wait = Math.min(this.#due - performance.now(), STEP_MS);
       if (wait > 0) await sleep(wait);
     }
-    await Promise.all(this.#pictures);
   }
 
   #elapsed(): number {

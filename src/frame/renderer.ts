@@ -1,4 +1,5 @@
 import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../core/memory.ts";
+import { coreCount } from "../platform/threads.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
@@ -12,7 +13,7 @@ import type { Output } from "./resolve.ts";
 const MOST_USEFUL_THREADS = 8;
 
 export function defaultThreads(): number {
-  return CAN_SHARE ? Math.min(navigator.hardwareConcurrency || 1, MOST_USEFUL_THREADS) : 0;
+  return CAN_SHARE ? Math.min(coreCount(), MOST_USEFUL_THREADS) : 0;
 }
 
 export interface RendererOptions {
@@ -39,6 +40,8 @@ export class Renderer {
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
   readonly #outputs: Output[] = [];
   #slot: number = 0;
+  /** The threads keep a replaced world's lighting until the first bake of the next. */
+  #holdsOldWorld: boolean = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor({ threads, onFailure }: RendererOptions) {
@@ -51,7 +54,8 @@ export class Renderer {
     void this.#enqueue(async () => {
       await this.#baker?.abandon();
       this.#pool.tell({ kind: "world", world });
-      this.#baker = new Baker(this.#pool, world, () => this.revision++);
+      this.#holdsOldWorld = this.#baker !== null;
+      this.#baker = new Baker(this.#pool, world, this.#onBaked.bind(this));
     });
   }
 
@@ -63,6 +67,12 @@ export class Renderer {
 
   close(): void {
     this.#pool.close();
+  }
+
+  #onBaked(): void {
+    this.revision++;
+    if (this.#holdsOldWorld) this.#pool.collectGarbage();
+    this.#holdsOldWorld = false;
   }
 
   #enqueue<Result>(task: () => Promise<Result>): Promise<Result> {

@@ -18,7 +18,7 @@ export interface Welcome {
 
 export type ToPage =
   | Welcome
-  | { readonly kind: "notice"; readonly text: string }
+  | { readonly kind: "notice" | "withdraw"; readonly text: string }
   /** The map has changed: fetch it again. */
   | { readonly kind: "changed" }
   /** Answers, in the order asked. */

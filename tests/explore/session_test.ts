@@ -134,6 +134,40 @@ Deno.test("a picture's path, or why there is none, is shown and kept", async () 
   );
 });
 
+Deno.test("a held P saves two pictures, and says so while they are drawn", async () => {
+  const done = Promise.withResolvers();
+  let count = 0;
+  const host = { savePicture: () => done.promise.then(() => `${++count}.png`) };
+  await withSession({ options: WALK, host }, async ({ session, log, press }) => {
+    for (let repeat = 0; repeat < 90; repeat++) press("picture");
+    await until(() => log.hud.status(80).includes("Saving a picture"));
+    done.resolve();
+    await until(() => log.hud.status(80).includes("Saved"));
+    assert.deepEqual(session.snapshot().notices, ["Saved 1.png", "Saved 2.png"]);
+  });
+});
+
+Deno.test("quitting waits neither for a frame nor for a picture that never comes", async () => {
+  const signals = [], never = new Promise(() => {});
+  const host = { savePicture: (_view, signal) => signals.push(signal) && never };
+  await withSession({ options: WALK, host }, async ({ renderer, press }) => {
+    await new Promise((drawing) => renderer.draw = () => (drawing(), never));
+    press("picture");
+  });
+  assert.deepEqual(signals.map(({ aborted }) => aborted), [true]);
+});
+
+Deno.test("a notice that is withdrawn never comes back", async () => {
+  await withSession({ options: WALK }, async ({ session, log, ticks }) => {
+    session.notice("bad map");
+    session.notice("good map");
+    session.withdraw("bad map");
+    session.withdraw("good map");
+    await ticks(2);
+    assert.deepEqual([log.hud.status(80), session.snapshot().notices], [HINT, []]);
+  });
+});
+
 Deno.test("M switches the music", async () => {
   const calls = [];
   const host = { setMusic: (on) => void calls.push(on) };

@@ -172,7 +172,7 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
       await pane.keys("C-z");
       await pane.until(() => pane.stopped());
       await pane.assertRestored();
-      if (round === 1 && command === RUN) {
+      if (round === 1) {
         await pane.enter("clear; bg; wait");
         await pane.sees(/&\n[^]*Stopped/);
         await pane.until(() => pane.stopped());

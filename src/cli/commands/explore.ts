@@ -15,7 +15,9 @@ import { RecordingFile } from "./recording.ts";
 import { renderWords } from "./reproduce.ts";
 import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
 import { mapOptionsOf } from "../settings.ts";
-import { shellLine } from "../../core/shell.ts";
+import { commandLine } from "../../platform/system.ts";
+import { callInThread, moduleUrl } from "../../platform/threads.ts";
+import { replaceNotices } from "../../explore/notices.ts";
 import { statusOf } from "../signals.ts";
 import { stampOf, watchFile } from "./watch.ts";
 
@@ -42,42 +44,68 @@ async function openFrontend({ options }: Invocation): Promise<Frontend> {
 }
 
 /** Real coordinates for the status line. Their library loads only once a frame is on screen. */
-function describerOf(geo: Scene["geo"]): DescribePlace {
+function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
   let places: Places | undefined, opening: Promise<unknown> | undefined;
+  const take = (opened: Places): void => {
+    places = opened;
+    onReady();
+  };
   return (col: number, row: number): string => {
     // A reference system that can't be converted costs the status line its coordinates, no more.
-    if (geo) {
-      opening ??= placesOf(geo).then((opened: Places): Places => places = opened, (): void => {});
-    }
+    if (geo) opening ??= placesOf(geo).then(take, (): void => {});
     return places?.describe(col, row) ?? "";
   };
 }
 
-/** Returns the exit status. */
-export async function explore(invocation: Invocation): Promise<number> {
+const LOAD_MODULE = moduleUrl("../../formats/load.ts", import.meta.url);
+
+interface Begun {
+  readonly exploration: Exploration;
+  readonly record: RecordingFile | null;
+  readonly stopWatching: (() => void) | null;
+}
+
+/** No closure here may hold the first map, whose memory must go when --watch replaces it. */
+async function begin(invocation: Invocation): Promise<Begun> {
   const { map, options } = invocation;
-  checkUsage(invocation);
   const frontend = await openFrontend(invocation);
   const stamp = map === null ? null : stampOf(map);
   const scene = await loadScene(invocation);
   const record = options.record === undefined ? null : await RecordingFile.open(options.record);
-  let describe = describerOf(scene.geo);
+  const refreshPlace = (): void => exploration.refreshPlace();
+  let describe = describerOf(scene.geo, refreshPlace);
   const exploration: Exploration = await frontend.start(
     scene,
     (col: number, row: number): string => describe(col, row),
   );
   record?.keepSaving(exploration.recording);
-  const stopWatching = options.watch && watchFile(scene.file, stamp, {
-    load: (): Promise<LoadedMap> => loadMap(scene.file, mapOptionsOf(options)),
-    onLoad(loaded: LoadedMap): void {
-      exploration.replaceSource({ ...scene.source, ...mapPartOf(loaded) });
-      exploration.notice(`Reloaded ${basename(scene.file)}.`);
-      describe = describerOf(loaded.geo);
-    },
-    onFailure: (error: unknown): void =>
-      exploration.notice(`Keeping the last map: ${reasonOf(error)}`),
-  });
+  if (!options.watch) return { exploration, record, stopWatching: null };
 
+  const { file, source: { images, options: sceneOptions } } = scene;
+  let notes = scene.notes, outcome = "";
+  const report = (text: string): void => {
+    exploration.withdraw(outcome);
+    exploration.notice(outcome = text);
+  };
+  const stopWatching = watchFile(file, stamp, {
+    load: (): Promise<LoadedMap> => callInThread(LOAD_MODULE, loadMap, file, mapOptionsOf(options)),
+    async onLoad(loaded: LoadedMap): Promise<void> {
+      await exploration.replaceSource({ images, options: sceneOptions, ...mapPartOf(loaded) });
+      describe = describerOf(loaded.geo, refreshPlace);
+      refreshPlace();
+      replaceNotices(exploration, notes, notes = loaded.info.notes);
+      report(`Reloaded ${basename(file)}.`);
+    },
+    onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),
+  });
+  return { exploration, record, stopWatching };
+}
+
+/** Returns the exit status. */
+export async function explore(invocation: Invocation): Promise<number> {
+  const { options } = invocation;
+  checkUsage(invocation);
+  const { exploration, record, stopWatching } = await begin(invocation);
   let signal: Deno.Signal | null;
   try {
     signal = await exploration.ended;
@@ -90,7 +118,7 @@ export async function explore(invocation: Invocation): Promise<number> {
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
-    say(shellLine([...launchWords(), ...renderWords(invocation, last.view, freePictureName())]));
+    say(commandLine([...launchWords(), ...renderWords(invocation, last.view, freePictureName())]));
   }
   // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
   return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);

@@ -1,14 +1,17 @@
+import type { Notices } from "../../explore/notices.ts";
 import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { Scene } from "../scene.ts";
 
 /** An exploration under way. */
-export interface Exploration {
+export interface Exploration extends Notices {
   /** Settles once the display is closed, with the signal that ended it, if one did. */
   readonly ended: Promise<Deno.Signal | null>;
-  notice(text: string): void;
-  replaceSource(source: WorldSource): void;
+  /** Rejects, and keeps the last map, if this one can't be made into a world. */
+  replaceSource(source: WorldSource): Promise<void>;
+  /** Places are now described differently. */
+  refreshPlace(): void;
   /** Null if nothing was ever shown. */
   snapshot(): Snapshot | null;
   recording(): CameraPath | null;

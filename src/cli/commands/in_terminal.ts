@@ -1,4 +1,5 @@
 import { openPlayer } from "../../audio/player.ts";
+import { buildInBackground } from "../../explore/background.ts";
 import { Session } from "../../explore/session.ts";
 import { startView } from "../../explore/camera/start.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
@@ -58,8 +59,8 @@ export class TerminalFrontend implements Frontend {
     failOnUncaughtErrors();
     const player = openPlayer((hint: string): void => this.#session?.notice(hint));
     const close = async (): Promise<void> => {
-      await Promise.all([player.close(), terminal.close()]);
       renderer.close();
+      await Promise.all([player.close(), terminal.close()]);
       if (terminal.stalled && Deno.stderr.isTerminal()) silence();
     };
     const notices = [...terminal.notices, ...scene.notes, ...world.notes];
@@ -71,7 +72,8 @@ export class TerminalFrontend implements Frontend {
         options: { ...scene.explore, notices },
         host: {
           describePlace,
-          savePicture: (view: View): Promise<string> => savePicture(renderer, view, options),
+          savePicture: (view: View, signal: AbortSignal): Promise<string> =>
+            savePicture(renderer, view, options, signal),
           setMusic(on: boolean): string | null {
             player.set(on);
             return player.hint;
@@ -91,7 +93,10 @@ export class TerminalFrontend implements Frontend {
         return this.#signal;
       }),
       notice: session.notice.bind(session),
-      replaceSource: (source: WorldSource): void => session.replaceWorld(buildWorld(source)),
+      withdraw: session.withdraw.bind(session),
+      replaceSource: async (source: WorldSource): Promise<void> =>
+        session.replaceWorld(await buildInBackground(source)),
+      refreshPlace: session.refresh.bind(session),
       snapshot: session.snapshot.bind(session),
       recording: session.recording.bind(session),
     };

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { collectGarbage } from "../../platform/garbage.ts";
 import type { View } from "../../scene/view.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import { runWindow } from "../../window/server/server.ts";
@@ -11,13 +12,18 @@ import type { Scene } from "../scene.ts";
 import { onEndSignal } from "../signals.ts";
 
 /** The page does all other drawing, so a renderer here lives for one picture. */
-async function saveFromSource(source: WorldSource, view: View, options: Options): Promise<string> {
+async function saveFromSource(
+  source: WorldSource,
+  view: View,
+  options: Options,
+  signal: AbortSignal,
+): Promise<string> {
   const { defaultThreads, Renderer } = await import("../../frame/renderer.ts");
-  const { buildWorld } = await import("../../scene/world.ts");
+  const { buildInBackground } = await import("../../explore/background.ts");
   const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
   try {
-    renderer.load(buildWorld(source));
-    return await savePicture(renderer, view, options);
+    renderer.load(await buildInBackground(source));
+    return await savePicture(renderer, view, options, signal);
   } finally {
     renderer.close();
   }
@@ -29,7 +35,6 @@ async function start(
   describePlace: DescribePlace,
 ): Promise<Exploration> {
   let source = scene.source, signal: Deno.Signal | null = null;
-  let saving: Promise<unknown> = Promise.resolve();
   const run = runWindow({
     source,
     explore: { ...scene.explore, notices: scene.notes },
@@ -39,12 +44,8 @@ async function start(
     title: basename(scene.file),
     host: {
       describePlace,
-      savePicture(view: View): Promise<string> {
-        const shown = source;
-        const saved = saving.then((): Promise<string> => saveFromSource(shown, view, options));
-        saving = saved.catch((): void => {});
-        return saved;
-      },
+      savePicture: (view: View, abandoned: AbortSignal): Promise<string> =>
+        saveFromSource(source, view, options, abandoned).finally(collectGarbage),
     },
     warn: say,
   });
@@ -54,9 +55,12 @@ async function start(
   });
   await print(run.url);
   return {
-    ended: run.done.then((): unknown => saving).then((): Deno.Signal | null => signal),
+    ended: run.done.then((): Deno.Signal | null => signal),
     notice: run.notice.bind(run),
-    replaceSource: (next: WorldSource): void => run.replaceSource(source = next),
+    withdraw: run.withdraw.bind(run),
+    replaceSource: (next: WorldSource): Promise<void> =>
+      Promise.resolve(run.replaceSource(source = next)),
+    refreshPlace: run.refreshPlace.bind(run),
     snapshot: run.snapshot.bind(run),
     recording: run.recording.bind(run),
   };

@@ -1,6 +1,7 @@
 // The P key.
 
 import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Renderer } from "../../frame/renderer.ts";
 import { InputError } from "../../core/errors.ts";
 import type { View } from "../../scene/view.ts";
@@ -35,8 +36,11 @@ export async function savePicture(
   renderer: Renderer,
   view: View,
   { size: [width, height], samples }: Options,
+  signal: AbortSignal,
 ): Promise<string> {
   const data = (await renderer.draw(view, { width, height, samples })).data.slice();
   const { encodePng } = await import("../../formats/write/png.ts");
-  return saveUnderNewName(await encodePng({ width, height, data }));
+  const png = await encodePng({ width, height, data });
+  signal.throwIfAborted();
+  return `${saveUnderNewName(png)} in ${resolve()}`;
 }

@@ -1,5 +1,7 @@
 // --watch. It polls: that sees through renames, links and network drives, where events don't.
 
+import { collectGarbage } from "../../platform/garbage.ts";
+
 const POLL_MS = 200;
 
 /** Changes whenever the file does. Null while it is missing, as it briefly is under some editors. */
@@ -14,7 +16,7 @@ export function stampOf(path: string): string | null {
 
 export interface Watcher<T> {
   load(): Promise<T>;
-  onLoad(loaded: T): void;
+  onLoad(loaded: T): Promise<void>;
   /** The file is at rest and still can't be used. It is tried again when it next changes. */
   onFailure(error: unknown): void;
 }
@@ -29,7 +31,7 @@ export function watchFile<T>(path: string, stamp: string | null, watcher: Watche
     const current = (): boolean => !stopped && stampOf(path) === tried;
     try {
       const loaded = await watcher.load();
-      if (current()) watcher.onLoad(loaded);
+      if (current()) await watcher.onLoad(loaded);
     } catch (error) {
       if (current()) watcher.onFailure(error);
     }
@@ -41,6 +43,8 @@ export function watchFile<T>(path: string, stamp: string | null, watcher: Watche
     if (seen !== null && seen === before && seen !== tried) {
       tried = seen;
       await reload();
+      // Whichever map lost, the old or the new, is garbage now.
+      collectGarbage();
     }
     if (!stopped) timer = setTimeout(poll, POLL_MS);
   }

@@ -56,9 +56,11 @@ const USEFUL_FORMS = 6;
 
 /** Chooses what the line says. Times are in milliseconds from the first frame. */
 export class StatusLine {
+  /** Work that is under way, shown whenever there is no message. */
+  activity: string | null = null;
   #hint: string | null;
   /** The hint and the notices from the start, which give way to the readings at the first key. */
-  readonly #opening: readonly Message[];
+  #opening: readonly Message[];
   #messages: Message[];
   /** When the first message came to the front. */
   #since: number = 0;
@@ -75,7 +77,11 @@ export class StatusLine {
 
   /** Changes whenever the line would, the readings apart. */
   get state(): string {
-    return `${this.#hint} ${this.#wholeOpening() ?? [this.#page, this.#messages[0]?.text]}`;
+    return `${this.#hint} ${this.#wholeOpening() ?? [this.#page, this.#message]}`;
+  }
+
+  get #message(): string | undefined {
+    return this.#messages[0]?.text ?? this.activity ?? undefined;
   }
 
   /** The hint and the opening notices on one line, if it is their turn and they fit. */
@@ -96,6 +102,14 @@ export class StatusLine {
   /** Shows a notice at once. Any that it interrupts comes back afterwards. */
   notice(text: string, now: number): void {
     this.#say({ text, stay: NOTICE_MS }, now);
+  }
+
+  /** Stops showing a notice that is no longer true. */
+  withdraw(text: string, now: number): void {
+    const others = (message: Message): boolean => message.text !== text;
+    this.#opening = this.#opening.filter(others);
+    if (this.#messages[0]?.text === text) this.#restart(this.#messages.slice(1), now);
+    this.#messages = this.#messages.filter(others);
   }
 
   /** Briefly shows what a key did. */
@@ -134,7 +148,7 @@ export class StatusLine {
     if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
     const usual = this.#hint === null ? forms(readings) : [this.#hint, "? help · Esc quit"];
-    const message = this.#messages[0]?.text;
+    const message = this.#message;
     if (message === undefined || message === this.#hint || columns < 1) {
       return usual.find(fits) ?? "? help".slice(0, columns);
     }

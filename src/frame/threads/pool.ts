@@ -1,3 +1,5 @@
+import { collectGarbage } from "../../platform/garbage.ts";
+import { moduleUrl, startThread, type Thread } from "../../platform/threads.ts";
 import { type Job, JobRunner, type Notice, type Reply } from "./jobs.ts";
 
 interface Waiting {
@@ -5,16 +7,15 @@ interface Waiting {
   reject(error: Error): void;
 }
 
-/** Installed from a package, modules are JavaScript. */
-const WORKER_URL = new URL(
-  import.meta.url.endsWith(".js") ? "worker.js" : "worker.ts",
-  import.meta.url,
-);
+/** What a worker is sent. */
+export type Order = Notice | Job | "collect";
+
+const WORKER_URL = moduleUrl("./worker.ts", import.meta.url);
 
 /** Threads that each do their jobs in order. With no workers, the calling thread is the only one. */
 export class Pool {
   readonly size: number;
-  readonly #workers: Worker[] = [];
+  readonly #workers: Thread<Order>[] = [];
   readonly #waiting: Waiting[][] = [];
   readonly #own: JobRunner = new JobRunner();
   #ended: Error | null = null;
@@ -28,22 +29,23 @@ export class Pool {
       onFailure?.(error);
     };
     for (let thread = 0; thread < workers; thread++) {
-      const worker = new Worker(WORKER_URL, { type: "module" });
       const waiting: Waiting[] = [];
-      worker.onmessage = ({ data }: MessageEvent<Reply>): void =>
-        typeof data === "string" ? fail(data) : waiting.shift()?.resolve(data);
-      worker.onerror = (event: ErrorEvent): void => {
-        event.preventDefault();
-        fail(event.message ?? "it did not load");
-      };
-      this.#workers.push(worker);
+      const onReply = (reply: Reply): void =>
+        typeof reply === "string" ? fail(reply) : waiting.shift()?.resolve(reply);
+      this.#workers.push(startThread(WORKER_URL, onReply, fail));
       this.#waiting.push(waiting);
     }
   }
 
   tell(notice: Notice): void {
     if (this.#workers.length === 0) this.#own.take(notice);
-    if (!this.#ended) { for (const worker of this.#workers) worker.postMessage(notice); }
+    if (!this.#ended) { for (const worker of this.#workers) worker.send(notice); }
+  }
+
+  /** Has every thread free the shared memory that it has let go of, which none does unasked. */
+  collectGarbage(): void {
+    if (!this.#ended) { for (const worker of this.#workers) worker.send("collect"); }
+    collectGarbage();
   }
 
   /** Resolves to the milliseconds that the job took. */
@@ -56,7 +58,7 @@ export class Pool {
     }
     return await new Promise((resolve, reject) => {
       this.#waiting[thread].push({ resolve, reject });
-      this.#workers[thread].postMessage(job);
+      this.#workers[thread].send(job);
     });
   }
 
@@ -66,7 +68,7 @@ export class Pool {
 
   #end(reason: Error): void {
     this.#ended ??= reason;
-    for (const worker of this.#workers) worker.terminate();
+    for (const worker of this.#workers) worker.end();
     for (const waiting of this.#waiting) for (const job of waiting.splice(0)) job.reject(reason);
   }
 }

@@ -3,20 +3,19 @@
  *
  * @module
  */
-import { type Job, JobRunner, type Notice, type Reply } from "./jobs.ts";
-
-const scope = globalThis as unknown as {
-  onmessage: (event: MessageEvent<Notice | Job>) => void;
-  postMessage(reply: Reply): void;
-};
+import { collectGarbage } from "../../platform/garbage.ts";
+import { serveParent } from "../../platform/threads.ts";
+import { JobRunner, type Reply } from "./jobs.ts";
+import type { Order } from "./pool.ts";
 
 const runner = new JobRunner();
-scope.onmessage = (event: MessageEvent<Notice | Job>): void => {
+serveParent<Order, Reply>((order, reply) => {
   try {
-    const milliseconds = runner.take(event.data);
-    if (milliseconds !== null) scope.postMessage(milliseconds);
+    if (order === "collect") return collectGarbage();
+    const milliseconds = runner.take(order);
+    if (milliseconds !== null) reply(milliseconds);
   } catch (error) {
     // Left uncaught, it would be printed over the user's screen with its stack.
-    scope.postMessage(error instanceof Error ? error.message : String(error));
+    reply(error instanceof Error ? error.message : String(error));
   }
-};
+});

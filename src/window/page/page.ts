@@ -1,10 +1,11 @@
 // The page's entry point. It fetches the map, then runs the same session as a terminal does.
 
+import { buildInBackground } from "../../explore/background.ts";
 import { Session } from "../../explore/session.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
 import type { Action } from "../../input/events.ts";
 import { CAN_SHARE } from "../../core/memory.ts";
-import { buildWorld, type World } from "../../scene/world.ts";
+import type { World } from "../../scene/world.ts";
 import { CanvasDisplay, type Stir } from "./canvas_display.ts";
 import { listenToUser } from "./controls.ts";
 import { browser } from "./dom.ts";
@@ -26,9 +27,7 @@ function cover(text: string, share?: number): void {
 
 async function fetchWorld(onProgress: (share: number) => void): Promise<World> {
   const source = await unpackSource((await fetch("map")).body!, onProgress);
-  // Let the progress be painted before building holds this thread.
-  await new Promise((resolve) => setTimeout(resolve, 20));
-  return buildWorld(source);
+  return await buildInBackground(source);
 }
 
 class Page {
@@ -43,6 +42,7 @@ class Page {
   #session: Session | null = null;
   /** What the program asks for, done in order once the session has started. */
   #chores: Promise<void> = Promise.resolve();
+  #reloadFailure: string | null = null;
   #keysReported: number = 0;
   #reporter: ReturnType<typeof setInterval> | undefined;
   #ended: boolean = false;
@@ -55,6 +55,8 @@ class Page {
         return this.#queue(() => this.#start(message));
       case "notice":
         return this.#queue(() => this.#session?.notice(message.text));
+      case "withdraw":
+        return this.#queue(() => this.#session?.withdraw(message.text));
       case "changed":
         return this.#queue(() => this.#replaceWorld());
       case "place":
@@ -102,10 +104,12 @@ class Page {
   }
 
   async #replaceWorld(): Promise<void> {
+    if (this.#reloadFailure) this.#session?.withdraw(this.#reloadFailure);
     try {
       this.#session?.replaceWorld(await fetchWorld(() => {}));
     } catch (error) {
-      this.#session?.notice(`Keeping the last map: ${(error as Error).message}`);
+      this.#reloadFailure = `Keeping the last map: ${(error as Error).message}`;
+      this.#session?.notice(this.#reloadFailure);
     }
   }
 

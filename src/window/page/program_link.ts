@@ -6,7 +6,7 @@ import type { FromPage, ToPage } from "../protocol.ts";
 
 export class ProgramLink {
   readonly #socket: WebSocket;
-  readonly #pictures: PromiseWithResolvers<string>[] = [];
+  readonly #pictures: { resolve(text: string): void; reject(error: Error): void }[] = [];
   #place: string = "";
   #placeAsked: string = "";
   /** One question at a time. A map with no coordinates never answers the first. */
@@ -43,10 +43,8 @@ export class ProgramLink {
   }
 
   savePicture(view: View): Promise<string> {
-    const picture = Promise.withResolvers<string>();
-    this.#pictures.push(picture);
     this.send({ kind: "picture", view });
-    return picture.promise;
+    return new Promise((resolve, reject) => this.#pictures.push({ resolve, reject }));
   }
 
   /** The latest answer, which may be for a moment ago. */

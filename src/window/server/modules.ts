@@ -8,7 +8,7 @@ const SOURCE_ROOT = new URL("../../", import.meta.url);
 const IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.{1,2}\/[\w./-]+)["']/g;
 
 export const PAGE_MODULE: string = `window/page/page.${EXTENSION}`;
-const WORKER_MODULE = `frame/threads/worker.${EXTENSION}`;
+const WORKER_MODULES = [`frame/threads/worker.${EXTENSION}`, `platform/call_worker.${EXTENSION}`];
 
 /** The page's and its workers' modules and all that they import, by path below src/. */
 export function readPageModules(): Map<string, string> {
@@ -23,7 +23,7 @@ export function readPageModules(): Map<string, string> {
       read(new URL(specifier, url));
     }
   };
-  for (const entry of [PAGE_MODULE, WORKER_MODULE]) {
+  for (const entry of [PAGE_MODULE, ...WORKER_MODULES]) {
     read(new URL(entry, SOURCE_ROOT));
   }
   return modules;

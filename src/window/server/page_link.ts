@@ -1,6 +1,7 @@
 // The program's end of the socket: it serves the page that is open, and knows when none is left.
 
 import type { CameraPath, PathKey } from "../../explore/paths/path.ts";
+import { PictureQueue } from "../../explore/picture_queue.ts";
 import type { Host, Snapshot } from "../../explore/session.ts";
 import { InputError } from "../../core/errors.ts";
 import type { View } from "../../scene/view.ts";
@@ -16,7 +17,7 @@ const LOAD_GRACE_MS = 20_000;
 const FAREWELL_MS = 500;
 
 export class PageLink {
-  /** Settles when the run is over, and any picture being saved is complete. */
+  /** Settles when the run is over, and any picture being saved is complete or abandoned. */
   readonly ended: Promise<void>;
   /** Whether any page has been asked for. */
   visited: boolean = false;
@@ -30,7 +31,11 @@ export class PageLink {
   #unsent: string[] = [];
   /** Notices to repeat at exit, whether or not a page lived to show them. */
   readonly #notices: Set<string> = new Set();
-  #pictures: Promise<void> = Promise.resolve();
+  /** Notices that a page's last report may still hold. */
+  readonly #withdrawn: Set<string> = new Set();
+  readonly #pictures: PictureQueue;
+  #picturesClosed: Promise<void> | undefined;
+  #placeAsked: { col: number; row: number } | null = null;
   /** Until when a page that is loading is waited for. */
   #loadingUntil: number = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -39,13 +44,18 @@ export class PageLink {
   constructor(welcome: Welcome, host: WindowHost) {
     this.#welcome = welcome;
     this.#host = host;
-    this.ended = this.#outcome.promise.finally(() => this.#pictures);
+    this.#pictures = new PictureQueue(
+      this.#savePicture.bind(this),
+      (text) => this.#notices.add(text),
+    );
+    this.ended = this.#outcome.promise.finally(() => this.#closePictures());
   }
 
   get snapshot(): Snapshot | null {
     if (this.#report === null) return null;
     const { snapshot } = this.#report;
-    return { ...snapshot, notices: [...new Set([...snapshot.notices, ...this.#notices])] };
+    const notices = new Set([...snapshot.notices, ...this.#notices]).difference(this.#withdrawn);
+    return { ...snapshot, notices: [...notices] };
   }
 
   get shown(): Shown | null {
@@ -65,7 +75,20 @@ export class PageLink {
 
   notice(text: string): void {
     this.#notices.add(text);
+    this.#withdrawn.delete(text);
     if (!this.send({ kind: "notice", text })) this.#unsent.push(text);
+  }
+
+  withdraw(text: string): void {
+    this.#withdrawn.add(text);
+    this.#unsent = this.#unsent.filter((other) => other !== text);
+    this.send({ kind: "withdraw", text });
+  }
+
+  answerPlace(): void {
+    const asked = this.#placeAsked;
+    const text = asked && this.#host.describePlace?.(asked.col, asked.row);
+    if (typeof text === "string") this.send({ kind: "place", text });
   }
 
   /** A browser has asked for the page, so the one that is open may be about to go. */
@@ -103,6 +126,7 @@ export class PageLink {
   stop(): void {
     if (this.#stopping) return;
     this.#stopping = true;
+    this.#closePictures();
     const told = this.send({ kind: "end", text: "Ridgewalk has ended." });
     this.#endAfter(told ? FAREWELL_MS : 0);
   }
@@ -135,13 +159,10 @@ export class PageLink {
         break;
       }
       case "picture":
-        this.#pictures = this.#pictures.then(() => this.#savePicture(message.view));
-        break;
-      case "place": {
-        const text = this.#host.describePlace?.(message.col, message.row);
-        if (text !== undefined) this.send({ kind: "place", text });
-        break;
-      }
+        return this.#pictures.add(message.view);
+      case "place":
+        this.#placeAsked = message;
+        return this.answerPlace();
       case "quit":
         return this.#end();
       case "failed":
@@ -149,13 +170,18 @@ export class PageLink {
     }
   }
 
-  async #savePicture(view: View): Promise<void> {
+  #closePictures(): Promise<void> {
+    return this.#picturesClosed ??= this.#pictures.close();
+  }
+
+  async #savePicture(view: View, signal: AbortSignal): Promise<string> {
     try {
-      const text = await this.#host.savePicture(view);
-      this.#notices.add(`Saved ${text}`);
+      const text = await this.#host.savePicture(view, signal);
       this.send({ kind: "picture", saved: true, text });
+      return text;
     } catch (error) {
       this.send({ kind: "picture", saved: false, text: (error as Error).message });
+      throw error;
     }
   }
 }

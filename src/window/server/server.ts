@@ -1,6 +1,7 @@
 // The loopback server behind `--window`. Below /TOKEN/ it serves the page, the page's modules,
 // this run's map and a socket, and nothing else.
 
+import type { Notices } from "../../explore/notices.ts";
 import type { ExploreOptions } from "../../explore/options.ts";
 import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
@@ -29,12 +30,13 @@ export interface WindowSetup {
   warn(text: string): void;
 }
 
-export interface WindowRun {
+export interface WindowRun extends Notices {
   readonly url: string;
   /** Resolves after Esc, closing the window or `stop`. Rejects if the page fails. */
   readonly done: Promise<void>;
   stop(): void;
-  notice(text: string): void;
+  /** Answers the page's last question about a place again. */
+  refreshPlace(): void;
   /** Shows another map from the same camera. */
   replaceSource(source: WorldSource): void;
   /** Each is the page's latest, or null if no page has run. */
@@ -91,9 +93,8 @@ function showInBrowser(url: string, link: PageLink, warn: (text: string) => void
   openBrowser(url, () => wanted && !link.visited).then((opened) => opened || giveUp());
 }
 
-export function runWindow(setup: WindowSetup): WindowRun {
+export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
   const { explore, threads, open } = setup;
-  let { source } = setup;
   const token = makeToken();
   const modules = readPageModules();
   const link = new PageLink({ kind: "welcome", explore, threads, ownWindow: open }, setup.host);
@@ -135,6 +136,8 @@ export function runWindow(setup: WindowSetup): WindowRun {
     done: link.ended.finally(() => closing.abort()),
     stop: (): void => link.stop(),
     notice: (text: string): void => link.notice(text),
+    withdraw: (text: string): void => link.withdraw(text),
+    refreshPlace: (): void => link.answerPlace(),
     replaceSource(next: WorldSource): void {
       source = next;
       link.send({ kind: "changed" });

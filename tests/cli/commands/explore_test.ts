@@ -40,7 +40,9 @@ for (
     const line = `${RIDGEWALK_LINE} it*.pgm ${flags} --size 96x54 --samples 2 2>said`;
     await inTerminal(folder, line, async (terminal) => {
       await terminal.sees(STARTED);
-      await terminal.keys("]", "]", "r", "t", ".", "p", "C-c");
+      await terminal.keys("]", "]", "r", "t", ".", "p");
+      await terminal.sees(/Saved/);
+      await terminal.keys("C-c");
       assert.equal(await terminal.status(), 0);
     });
     const said = Deno.readTextFileSync(join(folder, "said"));
@@ -104,9 +106,10 @@ testInFolder("--watch outlives a half-written map, and follows a rename", async 
     Deno.writeTextFileSync(join(folder, "export.tmp"), pgm(40, 30, (x, y) => 3 * x + y));
     Deno.renameSync(join(folder, "export.tmp"), join(folder, "hill.pgm"));
     await terminal.sees(/Reloaded hill.pgm/);
-    await terminal.keys("p", "C-c");
+    await terminal.keys("C-c");
     assert.equal(await terminal.status(), 0);
   });
+  assert.doesNotMatch(Deno.readTextFileSync(join(folder, "said")), /Keeping/);
   assert.match(Deno.readTextFileSync(join(folder, "said")), /--camera 16,40,400,0,-30 /);
 }, NO_TMUX);
 
@@ -137,7 +140,9 @@ testInFolder(
           if (screen.includes("Allow?")) await terminal.keys("y", "Enter");
           return STARTED.test(screen);
         });
-        await terminal.keys("p", "C-c");
+        await terminal.keys("p");
+        await terminal.sees(/Saved/);
+        await terminal.keys("C-c");
         assert.equal(await terminal.status(), 0);
         assert.match(await terminal.screen(), /Granted read.*Saved ridgewalk-001.png/s);
       },
