@@ -1,6 +1,7 @@
 import { UsageError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
 import type { Invocation } from "./arguments.ts";
+import { inputsOf } from "./files/inputs.ts";
 
 function isSameFile(one: string, other: string): boolean {
   try {
@@ -10,18 +11,10 @@ function isSameFile(one: string, other: string): boolean {
   }
 }
 
-/** `render map.png -o map.png` would put a picture of the map in place of the map. */
-export function refuseToOverwriteInput(
-  { map, options }: Invocation,
-  flag: string,
-  output: string,
-): void {
-  const { texture, waterTexture, skyTexture, snowTexture, drape, path } = options;
-  for (const input of [map, texture, waterTexture, skyTexture, snowTexture, drape, path]) {
-    if (input && isSameFile(input, output)) {
-      throw new UsageError(
-        `${flag} ${printable(output)} would replace an input; choose another name`,
-      );
-    }
+export function refuseToOverwriteInput(invocation: Invocation, flag: string, output: string): void {
+  if (inputsOf(invocation).some((input) => isSameFile(input, output))) {
+    throw new UsageError(
+      `${flag} ${printable(output)} would replace an input; choose another name`,
+    );
   }
 }

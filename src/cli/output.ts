@@ -34,6 +34,11 @@ export function isStdout(path: string): boolean {
   return STDOUT_NAMES.includes(path);
 }
 
+/** Whether the name is of a file that the shell has opened, which is added to and not replaced. */
+export function isDescriptor(path: string): boolean {
+  return /^\/dev\/(fd\/|stderr$)/.test(path);
+}
+
 function failure(path: string, error: unknown): Error {
   if (error instanceof Deno.errors.BrokenPipe) return new ClosedPipe();
   const name = isStdout(path) ? "to stdout" : printable(path);
@@ -106,7 +111,7 @@ async function open(path: string): Promise<Output> {
   const found = statOrNull(path, Deno.statSync);
   if (found?.isDirectory || path.endsWith("/")) throw new Error("it is a folder");
   // Renaming would replace a device or a FIFO, and can't reach a descriptor's file.
-  const direct = found !== null && (!found.isFile || /^\/dev\/(fd\/|stderr$)/.test(path));
+  const direct = found !== null && (!found.isFile || isDescriptor(path));
   // Opening for writing is the one sure test that a file's owner lets it be replaced.
   const file = found && await Deno.open(path, { write: true, append: direct && found.isFile });
   if (!file || !direct) {

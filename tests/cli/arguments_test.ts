@@ -143,8 +143,8 @@ Deno.test("the format, the pass and the names follow from -o", () => {
   assert.equal(kind("-o depth --pass depth"), "pfm depth");
   assert.equal(kind("-o a.bin --format rgba"), "rgba color");
   assert.deepEqual(plan("-o a.ans").size, [80, 24]);
-  assert.equal(plan("-o 5%%/%04d-%d.png").nameOf(37), "5%/0037-37.png");
-  assert.equal(plan("-o 50%%.png").nameOf(37), "50%%.png");
+  assert.equal(plan("-o 5%%/%04d-%d.png").name.nameOf(37), "5%/0037-37.png");
+  assert.equal(plan("-o 50%%.png").name.nameOf(37), "50%.png");
   refuses(() => plan("a.png"), /-o FILE/);
   refuses(() => plan("-o a.jpg"), /names no format/);
   refuses(() => plan("-o a.png --pass depth"), /written as pfm/);

@@ -7,7 +7,7 @@ import type { Image } from "../../core/grid.ts";
 import { buildWorld } from "../../scene/world.ts";
 import type { Invocation } from "../arguments.ts";
 import { type Encoder, openEncoder } from "./encoders.ts";
-import { refuseToOverwriteInput } from "../inputs.ts";
+import { refuseToOverwrite } from "../files/overwrite.ts";
 import { say } from "../messages.ts";
 import type { Options } from "../../options/table.ts";
 import { openOutput, type Output } from "../output.ts";
@@ -80,9 +80,9 @@ async function writeFrames(
   const advance = meter(progress, last - first + 1);
   const previews = plan.format === "gif" ? await drawPreviews(job, range, size) : [];
   const frames = drawAhead(job, range, size);
-  const span = plan.numbered ? 1 : last - first + 1;
+  const span = plan.name.numbered ? 1 : last - first + 1;
   for (let start = first; start <= last; start += span) {
-    const output: Output = await openOutput(plan.nameOf(start));
+    const output: Output = await openOutput(plan.name.nameOf(start));
     const encoder: Encoder = await openEncoder(plan, options, previews);
     for (let frame = start; frame < start + span; frame++) {
       await output.write(await encoder.encode((await frames.next()).value));
@@ -96,7 +96,9 @@ async function writeFrames(
 export async function render(invocation: Invocation): Promise<void> {
   const { options } = invocation;
   const plan = planRender(invocation);
-  refuseToOverwriteInput(invocation, "-o", plan.nameOf(options.frames?.[0] ?? 0));
+  const checkNames = (frames: Range): Promise<void> =>
+    refuseToOverwrite(invocation, "-o", plan.name.namesAtRisk(frames), plan.format);
+  await checkNames(options.frames ?? [0, 0]);
   const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
   const progress = new Progress();
   try {
@@ -109,6 +111,8 @@ export async function render(invocation: Invocation): Promise<void> {
     const aspect = frameSize.width * (frameSize.pixelAspect ?? 1) / frameSize.height;
     const film = openFilm(world, scene.explore, aspect);
     const range: Range = options.frames ?? [0, plan.single ? 0 : (film.frames ?? 1) - 1];
+    // Only now is the length of a tour or a path known.
+    if (!options.frames && plan.name.numbered) await checkNames([1, range[1]]);
     onEndSignal((signal: Deno.Signal): void => {
       progress.clear();
       Deno.exit(statusOf(signal));

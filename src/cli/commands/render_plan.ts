@@ -5,6 +5,7 @@ import { UsageError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
 import type { Invocation } from "../arguments.ts";
 import { FORMATS, type Options } from "../../options/table.ts";
+import { NamePattern } from "../files/pattern.ts";
 import { isStdout } from "../output.ts";
 
 type Format = typeof FORMATS[number];
@@ -15,16 +16,12 @@ export interface RenderPlan {
   readonly pass: Pass;
   /** In pixels; in cells for ansi. */
   readonly size: readonly [number, number];
-  /** Whether the name has a place for the frame's number. */
-  readonly numbered: boolean;
+  readonly name: NamePattern;
   /** Whether there is room for one frame only. */
   readonly single: boolean;
-  nameOf(frame: number): string;
 }
 
 const ANSI_SIZE = [80, 24] as const;
-/** `%d` or `%04d`; `%%` is a per cent sign. */
-const PLACEHOLDER = /%%|%(\d{0,2})d/g;
 const FORMAT_OF_PASS: Partial<Record<Pass, Format>> = { depth: "pfm", stencil: "png" };
 
 function formatOf(output: string, { format, pass = "color" }: Options): Format {
@@ -59,10 +56,9 @@ export function planRender({ options, typed }: Invocation): RenderPlan {
   }
   const format = formatOf(output, options);
   const pass = passOf(format, options);
-  const numbered = output.match(PLACEHOLDER)?.some((mark: string): boolean => mark !== "%%") ??
-    false;
+  const name = new NamePattern(output);
   // Pictures can follow one another down a pipe, but no viewer would find them in a file.
-  const single = (format === "png" || format === "pfm") && !numbered && extname(output) !== "";
+  const single = (format === "png" || format === "pfm") && !name.numbered && extname(output) !== "";
   if (single && frames && frames[0] < frames[1]) {
     throw new UsageError(
       `a ${format} file holds one frame; number the files, as in -o out/%04d.${format}`,
@@ -72,11 +68,5 @@ export function planRender({ options, typed }: Invocation): RenderPlan {
     throw new UsageError(`${format} would garble the terminal; pipe it, or use -o FILE`);
   }
   const size = format === "ansi" && !typed.has("size") ? ANSI_SIZE : options.size;
-  const nameOf = (frame: number): string =>
-    !numbered ? output : output.replace(
-      PLACEHOLDER,
-      (mark: string, digits: string): string =>
-        mark === "%%" ? "%" : String(frame).padStart(Number(digits), "0"),
-    );
-  return { format, pass, size, numbered, single, nameOf };
+  return { format, pass, size, name, single };
 }

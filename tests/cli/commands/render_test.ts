@@ -140,14 +140,14 @@ testInFolder(
 
 for (const [signal, status] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]]) {
   testInFolder(`${signal} leaves the old file, and no part of the new one`, async (folder) => {
-    Deno.writeTextFileSync(join(folder, "film.y4m"), "old");
+    Deno.writeTextFileSync(join(folder, "film.y4m"), "YUV4MPEG2 old");
     const args = ["render", "hill.pgm", ...SMALL, "--frames", "9999999", "-o", "film.y4m"];
     const child = start([...RIDGEWALK, ...args], folder);
     await until("a draft", () => namesIn(folder).length === 3);
     child.kill(signal);
     assert.equal((await finish(child)).code, status);
     assert.deepEqual(namesIn(folder), ["film.y4m", "hill.pgm"]);
-    assert.equal(Deno.readTextFileSync(join(folder, "film.y4m")), "old");
+    assert.equal(Deno.readTextFileSync(join(folder, "film.y4m")), "YUV4MPEG2 old");
   });
 }
 
