@@ -71,9 +71,9 @@ export {
   type Picture,
   renderView,
 } from "./src/library/landscape.ts";
-export type { LandscapeOptions, ViewOptions } from "./src/library/landscape_options.ts";
-export type { SceneOptions } from "./src/terrain/source.ts";
-export type { Camera } from "./src/scene/view.ts";
+export type { LookOptions } from "./src/options/look.ts";
+export type { Camera, ViewOptions } from "./src/options/start.ts";
+export type { LandscapeOptions, SceneOptions } from "./src/options/world.ts";
 
 // The terminal
 export { type TerminalOptions, TerminalScreen } from "./src/library/terminal_screen.ts";

@@ -1,16 +1,17 @@
 // The landscape as a careful OpenGL programmer would draw it: static vertex buffers, chunks culled to
 // the view and sorted from front to back, back faces culled, the sky last, a stencil mirror.
 import type { Image } from "../src/core/grid.ts";
-import { Atmosphere } from "../src/scene/atmosphere.ts";
+import { bakedPart, lookOf } from "../src/options/look.ts";
 import { createColourMap, readLevel } from "../src/raster/sampling/colour_map.ts";
-import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
-import { Projection } from "../src/scene/projection.ts";
+import { Atmosphere } from "../src/scene/atmosphere.ts";
 import { type Lighting, surfaceSize } from "../src/scene/bake/lighting.ts";
-import type { SceneImages } from "../src/terrain/source.ts";
 import { bakeBand, BAND_BITS } from "../src/scene/bake/surface.ts";
-import type { View } from "../src/scene/view.ts";
+import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
 import { waterColours } from "../src/scene/outdoor/water_shader.ts";
+import { Projection } from "../src/scene/projection.ts";
+import type { View } from "../src/scene/view.ts";
 import type { World } from "../src/scene/world.ts";
+import type { SceneImages } from "../src/terrain/source.ts";
 import { GL, type Mesa } from "../tests/support/osmesa.ts";
 import {
   type Chunk,
@@ -340,7 +341,7 @@ function waterMesh({ extent }: World, block: boolean, level: number): TriangleMe
 /** Texture × tone × light: the very map that Ridgewalk bakes. Plain shading reads no shade grid. */
 function bakedSurface(world: World, daylight: Daylight): Image {
   const [width, height] = surfaceSize(world, 4096), surface = createColourMap(width, height, false);
-  const lighting = { daylight, surface } as Lighting;
+  const lighting = { daylight, surface, look: bakedPart(lookOf({}, null)) } as Lighting;
   for (let band = 0; band < height >> BAND_BITS; band++) bakeBand(world, lighting, band);
   return { width, height, data: new Uint8Array(readLevel(surface, 0).buffer) };
 }

@@ -1,5 +1,6 @@
 // Writes docs/options.md from the table of options: deno task options
-import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../src/options/table.ts";
+import { type CommandName, type Group, GROUPS } from "../src/options/option.ts";
+import { defaultOf, type Flag, groupedFlags, synopsisOf } from "../src/options/table.ts";
 
 const INTRODUCTION = `# Commands and options
 
@@ -40,24 +41,28 @@ const USES: Record<CommandName, string> = {
   info: "`info`",
 };
 
-function section({ title, commands, options }: OptionGroup): string {
-  const rows = Object.keys(options).map((key: string): string[] => {
-    const { help, takes, preset, otherwise = preset ?? "" } = options[key];
-    const prose = help.replace(/--[a-z-]+/g, "`$&`");
-    return [`\`${synopsisOf(key)}\``, prose, takes?.[1].expected ?? "", otherwise];
+function section([title, flags]: [Group, Flag[]]): string {
+  const rows = flags.map((flag: Flag): string[] => {
+    const prose = flag.help.replace(/--[a-z-]+/g, "`$&`");
+    return [
+      `\`${synopsisOf(flag)}\``,
+      prose,
+      flag.option.takes?.[1].expected ?? "",
+      defaultOf(flag),
+    ];
   });
   const table = [["Option", "Meaning", "Accepts", "Default"], Array(4).fill("---"), ...rows].map(
     (cells: string[]): string =>
       `| ${cells.map((cell: string): string => cell.replaceAll("|", "\\|")).join(" | ")} |`,
   );
   const uses = new Intl.ListFormat("en-GB").format(
-    commands.map((name: CommandName): string => USES[name]),
+    GROUPS[title].map((name: CommandName): string => USES[name]),
   );
   return `## ${title}\n\nFor ${uses}.\n\n${table.join("\n")}\n`;
 }
 
 /** The page, before `deno fmt` lines up its tables. */
-export const OPTIONS_PAGE: string = [INTRODUCTION, ...GROUPS.map(section)].join("\n");
+export const OPTIONS_PAGE: string = [INTRODUCTION, ...groupedFlags().map(section)].join("\n");
 
 if (import.meta.main) {
   Deno.writeTextFileSync(new URL("../docs/options.md", import.meta.url), OPTIONS_PAGE);

@@ -1,26 +1,29 @@
 // The command line's words → a command, a map and checked options.
 
-import { Command, CommanderError, Option } from "npm:commander@15.1.0";
-import { mostSamples } from "../frame/frame.ts";
+import { parseArgs } from "node:util";
+import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
+import { shellFile, shellLine } from "../core/shell.ts";
+import { mostSamples } from "../frame/frame.ts";
+import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
 import {
-  type CommandName,
+  commandsOf,
+  type Flag,
   flagOf,
-  GROUPS,
-  type OptionGroup,
+  FLAGS,
   OPTIONS,
   type Options,
   synopsisOf,
 } from "../options/table.ts";
-import { shellFile, shellLine } from "../core/shell.ts";
+import { read } from "../options/values.ts";
 
 export interface Invocation {
   readonly command: CommandName;
   /** Null for a built-in scene. */
   readonly map: string | null;
   readonly options: Options;
-  /** The key of each option that was given, and its value as typed (none for a switch). */
-  readonly typed: ReadonlyMap<string, readonly string[]>;
+  /** The keys of the options that were given. */
+  readonly given: ReadonlySet<string>;
 }
 
 /** A question about the program itself. */
@@ -29,65 +32,64 @@ export interface Question {
   readonly command: CommandName;
 }
 
-type Typed = Map<string, string[]>;
-
-function note(typed: Typed, key: string, text: string | undefined): void {
-  const { cancels, takes } = OPTIONS[key];
-  if (cancels) typed.delete(cancels);
-  typed.set(key, takes ? [...typed.get(key) ?? [], text!] : []);
+/** A flag as it was typed, which may be no flag of ours. */
+interface Typed {
+  readonly name: string;
+  readonly text: string | undefined;
 }
 
-/** Commander's complaint, in our words. */
-function explain(error: CommanderError): string {
-  const flag = /'(?:-\w, )?(.*)'/s.exec(error.message)?.[1] ?? "";
-  const name = flag.split(/[ =]/)[0];
-  const key = Object.keys(OPTIONS).find((key: string): boolean => flagOf(key) === name);
-  if (key && OPTIONS[key].takes) return `${name} needs a value: ${synopsisOf(key)}`;
-  if (key) return `${name} takes no value`;
-  const guess = /\(Did you mean (.*)\?\)$/.exec(error.message)?.[1];
-  return `unknown option ${flag}; ${guess ? `did you mean ${guess}?` : "--help lists them all"}`;
-}
+/** A misspelt flag is this many edits at most from the one that is suggested. */
+const MOST_TYPOS = 3;
 
 /** Options are taken wherever they stand, so that one in the wrong command gets a useful answer. */
-function split(
-  args: readonly string[],
-): { words: string[]; typed: Typed; asks?: Question["asks"] } {
-  const typed: Typed = new Map();
-  let asks: Question["asks"] | undefined;
-  const parser = new Command().helpOption(false).allowExcessArguments().exitOverride()
-    .configureOutput({ outputError(): void {} })
-    .option("-h, --help").on("option:help", (): void => void (asks = "help"))
-    .option("-V, --version").on("option:version", (): void => void (asks ??= "version"));
-  for (const [key, { short, takes }] of Object.entries(OPTIONS)) {
-    const option = new Option(`${short ? `${short}, ` : ""}${flagOf(key)}${takes ? " <v>" : ""}`);
-    parser.addOption(option);
-    parser.on(`option:${option.name()}`, (text?: string): void => note(typed, key, text));
-  }
-  try {
-    parser.parse(args, { from: "user" });
-  } catch (error) {
-    if (!(error instanceof CommanderError)) throw error;
-    if (!asks) throw new UsageError(explain(error));
-  }
-  return { words: parser.args, typed, asks };
+function split(args: readonly string[]): { words: string[]; typed: Typed[] } {
+  const options = Object.fromEntries(FLAGS.map(({ name, option: { takes, short } }) => [
+    name.slice(2),
+    { type: takes ? "string" : "boolean", ...short && { short: short.slice(1) } } as const,
+  ]));
+  const { positionals, tokens } = parseArgs({
+    args: [...args],
+    options,
+    strict: false,
+    tokens: true,
+  });
+  const typed = tokens.filter((token) => token.kind === "option")
+    .map(({ name, rawName, value }) => ({
+      name: Object.hasOwn(options, name) ? `--${name}` : rawName,
+      text: value,
+    }));
+  return { words: positionals, typed };
 }
 
-function read(key: string, text: string): unknown {
-  const reader = OPTIONS[key].takes![1];
-  const value = reader.read(text);
+function flagNamed(name: string): Flag {
+  const flag = FLAGS.find((flag) => flag.name === name);
+  if (flag) return flag;
+  const guess = closest(name, FLAGS.map((flag) => flag.name));
+  const near = distance(name, guess) <= Math.min(MOST_TYPOS, name.length / 3);
+  throw new UsageError(
+    `unknown option ${name}; ${near ? `did you mean ${guess}?` : "--help lists them all"}`,
+  );
+}
+
+function valueOf(flag: Flag, text: string | undefined): unknown {
+  const { name, option, negated } = flag;
+  if (!option.takes) {
+    if (text !== undefined) throw new UsageError(`${name} takes no value`);
+    return !negated;
+  }
+  if (text === undefined) throw new UsageError(`${name} needs a value: ${synopsisOf(flag)}`);
+  const kind = kindOf(option), value = read(kind, text);
   if (value !== undefined) return value;
-  throw new UsageError(`bad ${flagOf(key)} "${text}": expected ${reader.expected}`);
+  throw new UsageError(`bad ${name} "${text}": expected ${kind.expected}`);
 }
 
-function readAll(typed: Typed): Options {
-  const options: Record<string, unknown> = {};
-  for (const [key, { takes, preset, repeats }] of Object.entries(OPTIONS)) {
-    const texts = typed.get(key) ?? (preset === undefined ? undefined : [preset]);
-    if (texts === undefined) continue;
-    const values = texts.map((text: string): unknown => read(key, text));
-    options[key] = !takes ? true : repeats ? values : values.at(-1);
+function readAll(typed: readonly Typed[]): Record<string, unknown> {
+  const values: Record<string, unknown> = {};
+  for (const { name, text } of typed) {
+    const flag = flagNamed(name), { key, option } = flag, value = valueOf(flag, text);
+    values[key] = option.repeats ? [...values[key] as unknown[] ?? [], value] : value;
   }
-  return options as Options;
+  return values;
 }
 
 const USES: Record<CommandName, string> = {
@@ -96,17 +98,17 @@ const USES: Record<CommandName, string> = {
   info: "`ridgewalk info`",
 };
 
-function checkMix(command: CommandName, typed: Typed): void {
-  for (const key of typed.keys()) {
-    const { commands } = GROUPS.find((group: OptionGroup): boolean => key in group.options)!;
+function checkMix(command: CommandName, given: Readonly<Record<string, unknown>>): void {
+  for (const [key, value] of Object.entries(given)) {
+    const commands = commandsOf(OPTIONS[key]), flag = flagOf(key, value);
     if (!commands.includes(command)) {
       const uses = commands.map((name: CommandName): string => USES[name]).join(" and ");
-      throw new UsageError(`${flagOf(key)} is for ${uses}, not for ${USES[command]}`);
+      throw new UsageError(`${flag} is for ${uses}, not for ${USES[command]}`);
     }
     const { excludes, needs } = OPTIONS[key];
-    const rival = excludes?.find((other: string): boolean => typed.has(other));
-    if (rival) throw new UsageError(`give ${flagOf(key)} or ${flagOf(rival)}, not both`);
-    if (needs && !typed.has(needs)) throw new UsageError(`${flagOf(key)} needs ${flagOf(needs)}`);
+    const rival = excludes?.find((other: string): boolean => other in given);
+    if (rival) throw new UsageError(`give ${flag} or ${flagOf(rival)}, not both`);
+    if (needs && !(needs in given)) throw new UsageError(`${flag} needs ${flagOf(needs)}`);
   }
 }
 
@@ -120,15 +122,17 @@ function checkSamples({ size, samples }: Options): void {
 
 export function parseArguments(args: readonly string[]): Invocation | Question {
   // `deno task start -- --winter` passes the dashes on, where `npm start` would drop them.
-  const { words, typed, asks } = split(args[0] === "--" ? args.slice(1) : args);
+  const { words, typed } = split(args[0] === "--" ? args.slice(1) : args);
+  const has = (...names: string[]): boolean => typed.some(({ name }) => names.includes(name));
   const wantsHelp = words[0] === "help";
   const rest = words.slice(wantsHelp ? 1 : 0);
   const command = rest[0] === "render" || rest[0] === "info" ? rest[0] : "explore";
-  if (asks || wantsHelp) return { asks: asks ?? "help", command };
+  if (has("-V", "--version") && !has("-h", "--help")) return { asks: "version", command };
+  if (has("-h", "--help") || wantsHelp) return { asks: "help", command };
 
   const maps = rest.slice(command === "explore" ? 0 : 1);
-  const options = readAll(typed);
-  checkMix(command, typed);
+  const given = readAll(typed), options = valuesOf(OPTIONS, given) as Options;
+  checkMix(command, given);
   checkSamples(options);
   if (maps.length > 1) {
     throw new UsageError(
@@ -137,5 +141,5 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
     );
   }
   if (maps[0] === "") throw new UsageError("MAP is an empty name; give a file, or leave it out");
-  return { command, map: maps[0] ?? null, options, typed };
+  return { command, map: maps[0] ?? null, options, given: new Set(Object.keys(given)) };
 }

@@ -1,8 +1,8 @@
 // The valley and the cave, whose settings lie under the user's.
 
-import type { CameraTuple } from "../explore/paths/path.ts";
-import type { SceneOptions } from "../terrain/source.ts";
 import { assetPath } from "../library/assets.ts";
+import type { CameraTuple } from "../options/start.ts";
+import type { SceneOptions } from "../options/world.ts";
 
 export interface BuiltInScene {
   readonly file: string;

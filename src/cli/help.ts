@@ -1,5 +1,6 @@
-import { Help } from "npm:commander@15.1.0";
-import { type CommandName, GROUPS, type OptionGroup, synopsisOf } from "../options/table.ts";
+import { wrapText } from "../core/text.ts";
+import { type CommandName, type Group, GROUPS } from "../options/option.ts";
+import { commandsOf, defaultOf, type Flag, groupedFlags, synopsisOf } from "../options/table.ts";
 
 const WIDTH = 80;
 const FLAG_WIDTH = 26;
@@ -48,23 +49,30 @@ Examples:
 
 function entry(flag: string, text: string): string {
   const indent = "\n" + " ".repeat(FLAG_WIDTH + 4);
-  const lines = new Help().boxWrap(text, WIDTH - FLAG_WIDTH - 4).replaceAll("\n", indent);
+  const lines = wrapText(text, WIDTH - FLAG_WIDTH - 4).join(indent);
   return `  ${flag.length > FLAG_WIDTH ? flag + indent : flag.padEnd(FLAG_WIDTH + 2)}${lines}`;
 }
 
-function section({ title, options }: OptionGroup): string {
-  const entries = Object.keys(options).map((key: string): string => {
-    const { help, preset, otherwise = preset } = options[key];
-    return entry(synopsisOf(key), otherwise ? `${help} (default: ${otherwise})` : help);
+function section([title, flags]: [Group, Flag[]]): string {
+  const entries = flags.map((flag: Flag): string => {
+    const otherwise = defaultOf(flag);
+    return entry(synopsisOf(flag), otherwise ? `${flag.help} (default: ${otherwise})` : flag.help);
   });
   return [`${title}:`, ...entries].join("\n");
 }
 
+/** The flags that a command takes, its own first. */
+function groupsOf(command: CommandName): [Group, Flag[]][] {
+  const isTaken = ({ option }: Flag): boolean => commandsOf(option).includes(command);
+  return groupedFlags()
+    .map(([title, flags]): [Group, Flag[]] => [title, flags.filter(isTaken)])
+    .filter(([, flags]) => flags.length > 0)
+    .sort(([a], [b]) => GROUPS[a].length - GROUPS[b].length);
+}
+
 /** The program's help has every option; a command's has those it takes, its own first. */
 export function helpText(command: CommandName): string {
-  const groups = command === "explore" ? GROUPS : GROUPS
-    .filter((group: OptionGroup): boolean => group.commands.includes(command))
-    .sort((a: OptionGroup, b: OptionGroup): number => a.commands.length - b.commands.length);
+  const groups = command === "explore" ? groupedFlags() : groupsOf(command);
   return [
     INTRODUCTIONS[command],
     ...groups.map(section),

@@ -7,7 +7,7 @@ import type { Invocation } from "./arguments.ts";
 /** The programs that exploring may start. */
 function programsFor({ options }: Invocation): readonly ProgramName[] {
   if (!options.window) return [...PROGRAMS.jobControl, ...PROGRAMS.sound];
-  return options.noOpen ? [] : [...PROGRAMS.chromium, ...PROGRAMS.opener];
+  return !options.open ? [] : [...PROGRAMS.chromium, ...PROGRAMS.opener];
 }
 
 function ask(need: Deno.PermissionDescriptor): boolean {

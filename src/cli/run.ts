@@ -1,4 +1,6 @@
 import { UsageError } from "../core/errors.ts";
+import { valuesOf } from "../options/option.ts";
+import { READING } from "../options/reading.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "./launcher.ts";
@@ -9,8 +11,7 @@ import { VERSION } from "./version.ts";
 async function info({ map, options }: Invocation): Promise<void> {
   if (map === null) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
   const { runInfo } = await import("./commands/info.ts");
-  const { mapOptionsOf } = await import("./settings.ts");
-  await print(await runInfo(map, mapOptionsOf(options), options.json === true));
+  await print(await runInfo(map, valuesOf(READING, options), options.json === true));
 }
 
 /** Returns the exit status. Each command's modules load only when it is the one asked for. */

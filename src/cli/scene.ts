@@ -2,19 +2,19 @@
 
 import { basename } from "node:path";
 import type { ExploreOptions } from "../explore/options.ts";
-import type { CameraPath } from "../explore/paths/path.ts";
 import { type LoadedMap, loadMap } from "../formats/load.ts";
 import type { Places } from "../geo/place.ts";
-import { InputError } from "../core/errors.ts";
-import type { WorldSource } from "../terrain/source.ts";
-import { printable } from "../core/text.ts";
-import type { Invocation } from "./arguments.ts";
 import { loadSceneImages } from "../library/assets.ts";
-import { builtInScene } from "./built_in.ts";
-import { reasonOf } from "./messages.ts";
+import { exploreOptionsOf } from "../library/opening.ts";
+import { LOOK } from "../options/look.ts";
+import { valuesOf } from "../options/option.ts";
+import { READING } from "../options/reading.ts";
 import type { Options } from "../options/table.ts";
+import { PICTURES, WORLD } from "../options/world.ts";
+import type { WorldSource } from "../terrain/source.ts";
+import type { Invocation } from "./arguments.ts";
+import { builtInScene } from "./built_in.ts";
 import { Progress } from "./progress.ts";
-import { exploreOptionsOf, mapOptionsOf, sceneOptionsOf } from "./settings.ts";
 
 export interface Scene {
   readonly source: WorldSource;
@@ -39,21 +39,9 @@ async function loadShowingProgress(file: string, options: Options): Promise<Load
     progress.show(`Reading ${basename(file)}: ${Math.floor(share * 100)}% (Ctrl-C stops)`);
   };
   try {
-    return await loadMap(file, { ...mapOptionsOf(options), onProgress });
+    return await loadMap(file, { ...valuesOf(READING, options), onProgress });
   } finally {
     progress.clear();
-  }
-}
-
-async function loadPath(file: string): Promise<CameraPath> {
-  const { parsePath } = await import("../explore/paths/path_file.ts");
-  try {
-    return parsePath(await Deno.readFile(file));
-  } catch (error) {
-    const cause = error instanceof InputError
-      ? error.message
-      : `${reasonOf(error)}; --path takes a file such as --record writes`;
-    throw new InputError(`${printable(file)}: ${cause}`);
   }
 }
 
@@ -61,33 +49,23 @@ export async function placesOf(geo: NonNullable<Scene["geo"]>): Promise<Places> 
   return await (await import("../geo/place.ts")).openPlaces(geo);
 }
 
-async function cellToGoTo(options: Options, geo: Scene["geo"]): Promise<ExploreOptions["goto"]> {
-  const place = options.goto ?? options.gotoXy;
-  if (!place) return undefined;
-  if (!geo) {
-    throw new InputError(
-      "this map doesn't say where on Earth it lies, so there is no place to go to; " +
-        "use --camera COL,ROW,ALT,HEADING,PITCH",
-    );
-  }
-  const places = await placesOf(geo);
-  return options.goto ? places.cellOfLatLon(...place) : places.cellOfXy(...place);
-}
-
-export async function loadScene({ map: named, options }: Invocation): Promise<Scene> {
-  const user = sceneOptionsOf(options);
-  const builtIn = named === null ? builtInScene(options.cave ? "cave" : "valley", user) : null;
-  const file = named ?? builtIn!.file;
-  const { texture, waterTexture, skyTexture, drape, snowTexture: flake } = options;
-  const [map, images, path] = await Promise.all([
+export async function loadScene({ map: named, options, given }: Invocation): Promise<Scene> {
+  const typed = Object.fromEntries(Object.entries(options).filter(([key]) => given.has(key)));
+  const builtIn = named === null
+    ? builtInScene(
+      options.cave ? "cave" : "valley",
+      typed,
+    )
+    : null;
+  const file = named ?? builtIn!.file, settled = { ...options, ...builtIn?.options };
+  const [map, images] = await Promise.all([
     loadShowingProgress(file, options),
-    loadSceneImages({ texture, waterTexture, skyTexture, drape, flake }),
-    options.path === undefined ? undefined : loadPath(options.path),
+    loadSceneImages(valuesOf(PICTURES, options)),
   ]);
-  const goto = await cellToGoTo(options, map.geo);
+  const explore = await exploreOptionsOf(settled, map.geo);
   return {
-    source: { ...mapPartOf(map), images, options: builtIn?.options ?? user },
-    explore: { ...exploreOptionsOf(options), home: builtIn?.camera, goto, path },
+    source: { ...mapPartOf(map), images, options: valuesOf({ ...WORLD, ...LOOK }, settled) },
+    explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
     file,
     geo: map.geo,
     notes: map.info.notes,

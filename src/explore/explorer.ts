@@ -2,16 +2,19 @@
 // same steps give the same views.
 
 import type { Action, Command } from "../input/events.ts";
-import { clamp } from "../math/scalar.ts";
-import { DAY, formatTime, type View } from "../scene/view.ts";
-import { pathToPlay } from "./paths/film.ts";
+import { type Look, LOOK_KEYS, lookOf } from "../options/look.ts";
+import { SESSION } from "../options/session.ts";
+import type { ViewMode } from "../options/start.ts";
+import type { View } from "../scene/view.ts";
+import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import type { Site } from "../terrain/query.ts";
+import { adjust } from "./adjust.ts";
 import { Motion } from "./camera/motion.ts";
-import type { ExploreOptions } from "./options.ts";
-import { type CameraPath, Playback, type Settings, type ViewMode } from "./paths/path.ts";
-import { Recorder } from "./paths/recorder.ts";
 import { Rig } from "./camera/rig.ts";
-import { openingView } from "./camera/start.ts";
+import type { ExploreOptions } from "./options.ts";
+import { pathToPlay } from "./paths/film.ts";
+import { type CameraPath, Playback, type Settings } from "./paths/path.ts";
+import { Recorder } from "./paths/recorder.ts";
 
 /** Enough to carry on from where an exploration was. */
 export interface Progress {
@@ -23,13 +26,6 @@ export interface Progress {
   readonly playing: boolean;
 }
 
-const SWITCHES = {
-  wireframe: "wireframe",
-  reflection: "reflection",
-  snow: "snow",
-  snowTexture: "snow texture",
-} as const;
-
 const MODE_HINTS: Readonly<Record<ViewMode, string>> = {
   walk: "walking",
   fly: "flying where you look",
@@ -39,20 +35,13 @@ const MODE_HINTS: Readonly<Record<ViewMode, string>> = {
 /** Degrees that the camera turns when the pointer moves by the picture's height. */
 const LOOK_DEGREES = 90;
 
-/** 1, 2 or 5 times a power of ten: the largest that is at most `value`. */
-function roundStep(value: number): number {
-  const [digit, exponent] = value.toExponential().split("e").map(Number);
-  return Number(`${digit >= 5 ? 5 : digit >= 2 ? 2 : 1}e${exponent}`);
-}
-
 export class Explorer {
   readonly rig: Rig;
   readonly #options: ExploreOptions;
   readonly #motion: Motion = new Motion();
   readonly #recorder: Recorder | null;
   #site: Site;
-  /** The view but for its camera, block and frame, which are kept elsewhere. */
-  #look: View;
+  #look: Look;
   #still: boolean;
   #steps: number = -1;
   #playback: Playback | null;
@@ -61,14 +50,14 @@ export class Explorer {
 
   constructor(site: Site, options: ExploreOptions, resume?: Progress) {
     const path = resume?.playing === false ? undefined : pathToPlay(site, options);
-    const water = resume ? resume.view.water : site.defaults.water;
+    const look = this.#look = resume?.view ?? lookOf(options, site.defaults.water),
+      { water } = look;
     this.#site = site;
     this.#options = options;
     this.#playback = path ? new Playback(path) : null;
-    this.#recorder = options.record ? new Recorder() : null;
+    this.#recorder = options.record ? new Recorder(look) : null;
     this.#still = options.still ?? false;
-    this.rig = new Rig(site, { ...options, path }, water);
-    this.#look = resume?.view ?? openingView(this.rig, options, water);
+    this.rig = new Rig(exaggeratedSite(site, look.exaggerate), { ...options, path }, water);
     if (resume) {
       this.rig.place(resume.view.camera, resume.mode, water);
       this.#steps = resume.steps;
@@ -113,7 +102,7 @@ export class Explorer {
     const { view, still, ...toggles } = settings;
     if (settings !== this.#played) {
       this.#played = settings;
-      this.#look = { ...this.#look, ...toggles };
+      this.#setLook({ ...this.#look, ...toggles });
       this.#still = this.#options.still || still === true;
     }
     this.rig.place(playback.cameraAt(this.#steps), view ?? this.#options.view, this.#look.water);
@@ -122,11 +111,8 @@ export class Explorer {
 
   /** Keeps the camera, and the water level if the user has moved it. */
   replaceSite(site: Site): void {
-    if (this.#look.water === this.#site.defaults.water) {
-      this.#look = { ...this.#look, water: site.defaults.water };
-    }
-    this.#site = site;
-    this.rig.settle(this.#look.water, site);
+    const moved = this.#look.water !== this.#site.defaults.water;
+    this.#setLook(moved ? this.#look : { ...this.#look, water: site.defaults.water }, site);
   }
 
   /** Returns a few words on what a command did, where there is something to say. */
@@ -138,7 +124,8 @@ export class Explorer {
         this.#motion.hold(action.move, action.down);
         break;
       case "look": {
-        const degrees = LOOK_DEGREES * (this.#options.mouseSensitivity ?? 1);
+        const degrees = LOOK_DEGREES *
+          (this.#options.mouseSensitivity ?? SESSION.mouseSensitivity.default);
         this.#motion.look(action.dx * degrees, -action.dy * degrees);
         break;
       }
@@ -150,12 +137,6 @@ export class Explorer {
 
   #command(command: Command): string | null {
     switch (command) {
-      case "wireframe":
-      case "reflection":
-      case "snow":
-      case "snowTexture":
-        this.#look = { ...this.#look, [command]: !this.#look[command] };
-        return `${SWITCHES[command]} ${this.#look[command] ? "on" : "off"}`;
       case "autoWalk":
         this.#motion.autoWalk = !this.#motion.autoWalk;
         return this.#motion.autoWalk ? "Space stops" : null;
@@ -168,38 +149,23 @@ export class Explorer {
       case "slower":
         this.rig.quicken(command === "faster" ? 1 : -1);
         return this.rig.mode === "orbit" ? null : `speed ${Number(this.rig.speed.toPrecision(3))}`;
-      case "waterUp":
-      case "waterDown":
-        return this.#moveWater(command === "waterUp" ? 1 : -1);
-      case "earlier":
-      case "later":
-        return this.#moveSun(command === "later" ? 1 : -1);
-      default:
-        return null;
+      default: {
+        const key = LOOK_KEYS.find((key) => key === command.replace(/(Down|Up)$/, ""));
+        if (key === undefined) return null;
+        const [look, said] = adjust(this.#site, this.#look, key, command.endsWith("Down") ? -1 : 1);
+        this.#setLook(look);
+        return said;
+      }
     }
   }
 
-  /** Steps through round levels, about a hundred of them. Below the lowest ground it is off. */
-  #moveWater(direction: 1 | -1): string {
-    const { min, max, cave } = this.#site.terrain;
-    if (cave) return "a cave's pools are fixed";
-    const before = this.#look.water;
-    const step = roundStep((max - min || this.#site.defaults.eyeHeight) / 80);
-    const from = Math.max(before ?? min, min) / step + direction * 1e-6;
-    const next = direction > 0 ? Math.floor(from) + 1 : Math.ceil(from) - 1;
-    const level = Number((next * step).toPrecision(12));
-    const flooded = direction > 0 && before !== null && before > max;
-    const water = flooded ? before : level < min ? null : level;
-    this.#look = { ...this.#look, water };
-    this.rig.settle(water);
-    return `water ${water ?? "off"}`;
-  }
-
-  /** Steps by quarters of an hour. */
-  #moveSun(direction: 1 | -1): string {
-    const quarters = Math.round((this.#look.time ?? DAY.usual) * 4) + direction;
-    const time = clamp(quarters / 4, DAY.dawn, DAY.dusk);
-    this.#look = { ...this.#look, time };
-    return `time ${formatTime(time)}`;
+  /** Lifts the camera out of any ground or water that the new look raises over it. */
+  #setLook(look: Look, site: Site = this.#site): void {
+    const before = this.#look,
+      reshaped = site !== this.#site || look.exaggerate !== before.exaggerate;
+    this.#look = look;
+    this.#site = site;
+    if (reshaped) this.rig.settle(look.water, exaggeratedSite(site, look.exaggerate));
+    else if (look.water !== before.water) this.rig.settle(look.water);
   }
 }

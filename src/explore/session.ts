@@ -5,17 +5,19 @@ import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
 import type { Action, Command } from "../input/events.ts";
 import { firstHint, helpLines } from "../input/keymap.ts";
+import { type KeyScheme, SESSION } from "../options/session.ts";
+import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
+import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import type { Display, Hud } from "./display.ts";
 import { Explorer, type Progress } from "./explorer.ts";
 import { Minimap } from "./hud/minimap.ts";
-import { STEPS_PER_SECOND } from "./camera/motion.ts";
+import { type Readings, StatusLine } from "./hud/status.ts";
 import { type Notices, replaceNotices } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
+import type { CameraPath } from "./paths/path.ts";
 import { PictureQueue, type SavePicture } from "./picture_queue.ts";
-import { type CameraPath, tupleOf } from "./paths/path.ts";
-import { type Readings, StatusLine } from "./hud/status.ts";
 
 /** What only the program around a session can do. */
 export interface Host {
@@ -69,6 +71,7 @@ export class Session implements Notices {
   /** Without the first world, whose memory must go when it is replaced. */
   readonly #setup: Omit<SessionSetup, "world">;
   readonly #explorer: Explorer;
+  readonly #keys: KeyScheme;
   readonly #status: StatusLine;
   readonly #notices: Set<string>;
   readonly #pictures: PictureQueue;
@@ -95,14 +98,15 @@ export class Session implements Notices {
 
   constructor({ world, ...setup }: SessionSetup) {
     const { renderer, host, options, resume } = this.#setup = setup;
+    this.#keys = options.keys ?? SESSION.keys.default;
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
     this.#worldNotes = world.notes;
     this.#explorer = new Explorer(world, options, resume);
     this.#notices = new Set(resume?.notices ?? options.notices);
     const opening = resume ? [] : options.notices ?? [];
-    this.#status = new StatusLine(firstHint(options.keys ?? "arrows"), opening);
-    this.#minimap = (resume ?? options).minimap ? new Minimap() : null;
-    this.#music = (resume ?? options).music ?? false;
+    this.#status = new StatusLine(firstHint(this.#keys), opening);
+    this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
+    this.#music = resume?.music ?? options.music ?? false;
     renderer.load(world);
   }
 
@@ -304,7 +308,7 @@ export class Session implements Notices {
 
   /** The keys, and below them as many of the notices as fit. */
   #helpLines(): string[] {
-    const keys = helpLines(this.#setup.options.keys ?? "arrows");
+    const keys = helpLines(this.#keys, this.#explorer.rig.mode === "orbit");
     const notices = [...this.#notices].flatMap((text) => wrapText(text, HELP_COLUMNS));
     return [...keys, ...notices.length > 0 ? ["", ...notices] : []].slice(0, HELP_ROWS);
   }

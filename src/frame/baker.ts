@@ -1,9 +1,10 @@
+import { type BakedLook, bakedPart, lookOf } from "../options/look.ts";
 import { type ColourMap, createColourMap } from "../raster/sampling/colour_map.ts";
-import { daylightAt } from "../scene/daylight.ts";
 import { type Lighting, surfaceSize } from "../scene/bake/lighting.ts";
 import { createShadeGrid } from "../scene/bake/shade_grid.ts";
 import { shadowLines } from "../scene/bake/shadows.ts";
 import { BAND_BITS } from "../scene/bake/surface.ts";
+import { daylightAt } from "../scene/daylight.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import type { Pool } from "./threads/pool.ts";
@@ -26,8 +27,7 @@ const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
 const SHADOW_LINES = 64, OPENNESS_ROWS = 32;
 
 interface BakeKey {
-  readonly time: number | null;
-  readonly water: number | null;
+  readonly look: BakedLook;
   readonly fineness: Fineness;
 }
 
@@ -74,16 +74,15 @@ export class Baker {
     await this.#running?.catch(() => {});
   }
 
-  #key({ time, water }: View, fineness: Fineness): BakeKey {
-    const { options, terrain } = this.#world;
-    if (terrain.cave) return { time: null, water: null, fineness: UNUSED };
-    if (options.quality !== "plain") return { time, water, fineness };
-    return { time, water: null, fineness: fineness === FULL ? PLAIN : fineness };
+  #key(view: View, fineness: Fineness): BakeKey {
+    const { options, terrain } = this.#world, look = bakedPart(view);
+    if (terrain.cave) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
+    if (options.quality !== "plain") return { look, fineness };
+    return { look: { ...look, water: null }, fineness: fineness === FULL ? PLAIN : fineness };
   }
 
-  #has({ time, water, fineness }: BakeKey): boolean {
-    const current = this.#current?.key;
-    return current?.time === time && current.water === water && current.fineness === fineness;
+  #has(key: BakeKey): boolean {
+    return JSON.stringify(key) === JSON.stringify(this.#current?.key);
   }
 
   #start(key: BakeKey): Promise<void> {
@@ -91,20 +90,21 @@ export class Baker {
   }
 
   async #bake(key: BakeKey): Promise<void> {
-    const world = this.#world, { fineness } = key;
+    const world = this.#world, { look, fineness } = key;
     // Frames read only the surface, so the shade grids can be baked again in place.
     const before = this.#current?.key.fineness === fineness ? this.#current : null;
     const [width, height] = surfaceSize(world, fineness.surface);
     const lighting: Lighting = {
-      daylight: daylightAt(world.options, key.time),
-      water: key.water,
+      daylight: daylightAt(world.options, look.time),
+      look,
       sunlit: before?.lighting.sunlit ?? createShadeGrid(world.terrain, fineness.sunlit),
       open: before?.lighting.open ?? createShadeGrid(world.terrain, fineness.open),
       surface: this.#spare ?? createColourMap(width, height, false),
     };
     this.#pool.tell({ kind: "baking", lighting });
-    if (before === null) await this.#share("openness", lighting.open.height, OPENNESS_ROWS);
-    if (before?.key.time !== key.time) {
+    const reshaped = before?.key.look.exaggerate !== look.exaggerate;
+    if (reshaped) await this.#share("openness", lighting.open.height, OPENNESS_ROWS);
+    if (reshaped || before.key.look.time !== look.time) {
       await this.#share("shadows", shadowLines(lighting.sunlit), SHADOW_LINES);
     }
     await this.#share("surface", height >> BAND_BITS, Math.max(1, 2048 / width));

@@ -1,13 +1,13 @@
 import { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { Atmosphere } from "../scene/atmosphere.ts";
-import { Projection } from "../scene/projection.ts";
 import type { Lighting } from "../scene/bake/lighting.ts";
-import type { PassContext } from "../scene/pass_context.ts";
-import type { View } from "../scene/view.ts";
-import type { World } from "../scene/world.ts";
 import { CavePasses } from "../scene/cave/passes.ts";
-import type { FrameSize } from "./frame.ts";
 import { OutdoorPasses } from "../scene/outdoor/passes.ts";
+import type { PassContext } from "../scene/pass_context.ts";
+import { Projection } from "../scene/projection.ts";
+import type { View } from "../scene/view.ts";
+import { exaggeratedWorld, type World } from "../scene/world.ts";
+import type { FrameSize } from "./frame.ts";
 import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
 
 /** A column is drawn in tiles of at most about this many samples. */
@@ -33,12 +33,14 @@ function emptyContext(
 /** Draws columns of frames on one thread, keeping its buffers from one to the next. */
 export class ColumnRenderer {
   readonly #atmosphere: Atmosphere = new Atmosphere();
+  readonly #world: World;
   readonly #main: PassContext;
   readonly #mirror: PassContext;
   readonly #passes: OutdoorPasses | CavePasses;
   #samples: Int32Array = new Int32Array(0);
 
   constructor(world: World, lighting: Lighting, view: View) {
+    this.#world = world;
     this.#main = emptyContext(world, lighting, view, this.#atmosphere);
     this.#mirror = emptyContext(world, lighting, view, this.#atmosphere);
     this.#passes = world.cave
@@ -55,7 +57,8 @@ export class ColumnRenderer {
     left: number,
     right: number,
   ): void {
-    const main = this.#main, { world, target, projection } = main;
+    const main = this.#main, { target, projection } = main;
+    const world = main.world = this.#mirror.world = exaggeratedWorld(this.#world, view.exaggerate);
     const { samples } = size, width = size.width * samples, height = size.height * samples;
     main.lighting = this.#mirror.lighting = lighting;
     main.view = this.#mirror.view = view;

@@ -1,7 +1,8 @@
 // A browser's key and wheel events, as actions.
 
+import type { KeyScheme } from "../options/session.ts";
 import type { Action, Move } from "./events.ts";
-import { type Binding, bindingOf, type KeyScheme, REPEATING } from "./keymap.ts";
+import { type Binding, bindingOf, REPEATING } from "./keymap.ts";
 
 /** As much of a KeyboardEvent as is read. */
 export interface KeyEvent {

@@ -1,3 +1,5 @@
+import type { LookKey } from "../options/look.ts";
+
 /** What a key does for as long as it is held. */
 export type Move =
   | "forward"
@@ -15,20 +17,15 @@ export type Command =
   | "help"
   | "picture"
   | "quit"
-  | "wireframe"
-  | "reflection"
-  | "snow"
-  | "snowTexture"
   | "music"
   | "view"
   | "faster"
   | "slower"
-  | "waterUp"
-  | "waterDown"
-  | "earlier"
-  | "later"
   | "minimap"
-  | "display";
+  | "display"
+  /** Moves an option to its next choice, or steps its number. */
+  | LookKey
+  | `${LookKey}${"Down" | "Up"}`;
 
 /** What the user did, whichever terminal or window it came from. */
 export type Action =

@@ -1,13 +1,25 @@
+import { LOOK, LOOK_KEYS } from "../options/look.ts";
+import type { Option } from "../options/option.ts";
+import type { KeyScheme } from "../options/session.ts";
 import type { Command, Move } from "./events.ts";
 
-export const KEY_SCHEMES = ["arrows", "wasd"] as const;
-export type KeyScheme = typeof KEY_SCHEMES[number];
 export type Binding = { readonly move: Move } | { readonly command: Command };
 
+/** The keys that the option table gives to options, with their commands. */
+function optionKeys(scheme: KeyScheme): { label?: string; keys: [string, Command][] }[] {
+  return LOOK_KEYS.flatMap((name) => {
+    const { label, key, steps }: Option = LOOK[name];
+    if (steps) return { label, keys: [[steps[0], `${name}Down`], [steps[1], `${name}Up`]] };
+    return key ? { label, keys: [[typeof key === "string" ? key : key[scheme], name]] } : [];
+  });
+}
+
 /** Commands that step through a range, and so go on while their key is held. */
-export const REPEATING: ReadonlySet<Command> = new Set<Command>(
-  ["faster", "slower", "waterUp", "waterDown", "earlier", "later"],
-);
+export const REPEATING: ReadonlySet<Command> = new Set<Command>([
+  "faster",
+  "slower",
+  ...LOOK_KEYS.flatMap((name) => [`${name}Down`, `${name}Up`] as const),
+]);
 
 const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "space": "autoWalk",
@@ -15,34 +27,26 @@ const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "h": "help",
   "?": "help",
   "p": "picture",
-  "r": "reflection",
-  "t": "snowTexture",
   "m": "music",
   "v": "view",
   "n": "minimap",
   "g": "display",
   "+": "faster",
   "-": "slower",
-  "[": "waterDown",
-  "]": "waterUp",
-  ",": "earlier",
-  ".": "later",
 };
 
-function bindings(
-  moves: Record<string, Move>,
-  commands: Record<string, Command>,
-): Map<string, Binding> {
+function bindings(scheme: KeyScheme, moves: Record<string, Move>): Map<string, Binding> {
   const table = new Map<string, Binding>();
   for (const [key, move] of Object.entries(moves)) table.set(key, { move });
-  for (const [key, command] of Object.entries({ ...SHARED_COMMANDS, ...commands })) {
+  const ofOptions = optionKeys(scheme).flatMap(({ keys }) => keys);
+  for (const [key, command] of [...Object.entries(SHARED_COMMANDS), ...ofOptions]) {
     table.set(key, { command });
   }
   return table;
 }
 
 const BINDINGS: Readonly<Record<KeyScheme, Map<string, Binding>>> = {
-  arrows: bindings({
+  arrows: bindings("arrows", {
     up: "forward",
     down: "back",
     left: "left",
@@ -51,8 +55,8 @@ const BINDINGS: Readonly<Record<KeyScheme, Map<string, Binding>>> = {
     d: "turnRight",
     q: "lookUp",
     e: "lookDown",
-  }, { w: "wireframe", s: "snow" }),
-  wasd: bindings({
+  }),
+  wasd: bindings("wasd", {
     w: "forward",
     s: "back",
     a: "left",
@@ -63,7 +67,7 @@ const BINDINGS: Readonly<Record<KeyScheme, Map<string, Binding>>> = {
     down: "lookDown",
     q: "lookUp",
     e: "lookDown",
-  }, { "1": "wireframe", "2": "snow" }),
+  }),
 };
 
 // What a key types on a Russian or Ukrainian layout, or with Shift in its other state, stands
@@ -82,23 +86,32 @@ export function bindingOf(scheme: KeyScheme, key: string): Binding | null {
 }
 
 /** The help, which fits 76 × 21 characters. */
-export function helpLines(scheme: KeyScheme): string[] {
+export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[] {
   const wasd = scheme === "wasd";
-  const rows = [
-    [wasd ? "W S" : "↑ ↓", "walk", "V", "walk, fly, orbit"],
-    [wasd ? "A D" : "← →", "strafe", "+ -", "speed, or zoom (wheel too)"],
-    [wasd ? "← →" : "A D", "turn", "[ ]", "water level"],
-    [wasd ? "↑ ↓" : "Q E", "look up, down", ", .", "time of day"],
-    ["mouse", "look", wasd ? "1" : "W", "wireframe"],
-    ["Space", "keep walking", "R", "reflection"],
-    ["N", "minimap", wasd ? "2 T" : "S T", "snow, snow texture"],
-    ["P", "save a picture", "M", "music"],
-    ["H ?", "this help", "G", "display mode (terminal)"],
-    ["Esc", "quit", "", ""],
+  const left = [
+    [wasd ? "W S" : "↑ ↓", orbiting ? "pan ahead, back" : "move ahead, back"],
+    [wasd ? "A D" : "← →", orbiting ? "pan sideways" : "move sideways"],
+    [wasd ? "← →" : "A D", orbiting ? "circle" : "turn"],
+    [wasd ? "↑ ↓" : "Q E", orbiting ? "tilt" : "look up, down"],
+    ["mouse", orbiting ? "circle, tilt" : "look"],
+    ["Space", "keep moving"],
+    ["+ -", orbiting ? "zoom (wheel too)" : "speed (wheel too)"],
+    ["V", "walk, fly, orbit"],
+    ["N", "minimap"],
+    ["P", "save a picture"],
+    ["H ?", "this help"],
+    ["Esc", "quit"],
   ];
-  const lines = rows.map(([key, does, otherKey, otherDoes]) =>
-    `${key.padEnd(7)}${does.padEnd(19)}${otherKey.padEnd(5)}${otherDoes}`.trimEnd()
-  );
+  const right = [
+    ...optionKeys(scheme).map(({ label, keys }) => [keys.map(([key]) => key).join(" "), label!]),
+    ["M", "music"],
+    ["G", "display mode (terminal)"],
+  ];
+  const lines = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => {
+    const [key, does] = left[row] ?? ["", ""], [otherKey, otherDoes] = right[row] ?? ["", ""];
+    return `${key.padEnd(7)}${does.padEnd(21)}${otherKey.toUpperCase().padEnd(5)}${otherDoes}`
+      .trimEnd();
+  });
   return ["Ridgewalk keys", "", ...lines];
 }
 

@@ -1,6 +1,7 @@
+import type { KeyScheme } from "../options/session.ts";
 import type { Action, Command, Move } from "./events.ts";
 import { InferredHolds } from "./inferred_holds.ts";
-import { type Binding, bindingOf, type KeyScheme, REPEATING } from "./keymap.ts";
+import { type Binding, bindingOf, REPEATING } from "./keymap.ts";
 import { type Keystroke, keystrokeOf } from "./keystrokes.ts";
 import { type Token, Tokenizer } from "./tokens.ts";
 

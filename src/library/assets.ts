@@ -1,18 +1,13 @@
 // The pictures and maps that come with the program.
 
 import { fileURLToPath } from "node:url";
-import { loadImage } from "../formats/load.ts";
 import type { Image } from "../core/grid.ts";
+import { loadImage } from "../formats/load.ts";
+import type { PictureKey } from "../options/world.ts";
 import type { SceneImages } from "../terrain/source.ts";
 
 /** The paths of the user's own pictures. */
-export interface UserImages {
-  readonly texture?: string;
-  readonly waterTexture?: string;
-  readonly skyTexture?: string;
-  readonly drape?: string;
-  readonly flake?: string;
-}
+type UserImages = Readonly<Partial<Record<PictureKey, string>>>;
 
 const BUILT_IN = ["ground", "rock", "waves", "clouds", "flake"];
 

@@ -1,10 +1,11 @@
 import { fileURLToPath } from "node:url";
-import * as formats from "../formats/load.ts";
-import { CHANNELS, ENCODINGS, type MapOptions, RAW_TYPES } from "../options/reading.ts";
-import * as png from "../formats/write/png.ts";
 import type { HeightGrid, Image } from "../core/grid.ts";
+import * as formats from "../formats/load.ts";
+import * as png from "../formats/write/png.ts";
+import type { Georeference } from "../geo/georeference.ts";
+import { type MapOptions, READING } from "../options/reading.ts";
 import { checkImage } from "../raster/gl/framebuffer.ts";
-import { checkOptions, type Checks, oneOf, tuple, whole } from "./checks.ts";
+import { checkOptions, type Checks, checksOf } from "./checks.ts";
 
 /** A heightmap or an elevation model, read from a file. */
 export interface HeightMap {
@@ -16,20 +17,14 @@ export interface HeightMap {
   readonly info: formats.MapInfo;
 }
 
-const INDEX = whole(0, 0x7fffffff), COUNT = whole(1, 0x7fffffff);
-const CHECKS: Checks<MapOptions> = {
-  channel: oneOf(CHANNELS),
-  encoding: oneOf(ENCODINGS),
-  raw: tuple("[width, height]", COUNT, COUNT),
-  rawType: oneOf(RAW_TYPES),
-  nodata: ["a number", (value: unknown): boolean => typeof value === "number"],
-  flipY: null,
-  maxSize: whole(2, 16385),
-  crop: tuple("[column, row, width, height] in whole cells", INDEX, INDEX, COUNT, COUNT),
-  cave: null,
-  at: null,
-  onProgress: null,
-};
+const CHECKS: Checks = { ...checksOf(READING), onProgress: null };
+
+/** Where the maps that were read lie. It is no part of a map's promised shape. */
+const georeferences = new WeakMap<HeightGrid, Georeference | null>();
+
+export function georeferenceOf(grid: HeightGrid): Georeference | null {
+  return georeferences.get(grid) ?? null;
+}
 
 /**
  * Reads a map in any format that the `ridgewalk` command reads. Rejects with an `InputError` that
@@ -50,7 +45,8 @@ const CHECKS: Checks<MapOptions> = {
  */
 export async function loadMap(file: string | URL, options: MapOptions = {}): Promise<HeightMap> {
   checkOptions(options, CHECKS);
-  const { grid, cave, info } = await formats.loadMap(pathOf(file), options);
+  const { grid, cave, info, geo } = await formats.loadMap(pathOf(file), options);
+  georeferences.set(grid, geo);
   return cave ? { grid, cave, info } : { grid, info };
 }
 

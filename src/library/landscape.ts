@@ -1,22 +1,43 @@
-import { loadSceneImages } from "./assets.ts";
-import { tupleOf } from "../explore/paths/path.ts";
-import { startView } from "../explore/camera/start.ts";
-import { mostSamples } from "../frame/frame.ts";
-import { defaultThreads, Renderer } from "../frame/renderer.ts";
 import type { Image } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
+import { openFilm } from "../explore/paths/film.ts";
+import { mostSamples } from "../frame/frame.ts";
+import { defaultThreads, Renderer } from "../frame/renderer.ts";
+import { LOOK } from "../options/look.ts";
+import { valuesOf } from "../options/option.ts";
+import { LONGEST_SIDE, START, type ViewOptions } from "../options/start.ts";
+import * as is from "../options/values.ts";
+import { type LandscapeOptions, PICTURES, WORLD } from "../options/world.ts";
 import { checkImage } from "../raster/gl/framebuffer.ts";
-import type { WorldSource } from "../terrain/source.ts";
 import type { Camera } from "../scene/view.ts";
 import { buildWorld } from "../scene/world.ts";
-import { checkOptions } from "./checks.ts";
-import { copyOf, type HeightMap } from "./files.ts";
-import {
-  LANDSCAPE_CHECKS,
-  type LandscapeOptions,
-  VIEW_CHECKS,
-  type ViewOptions,
-} from "./landscape_options.ts";
+import type { WorldSource } from "../terrain/source.ts";
+import { loadSceneImages } from "./assets.ts";
+import { checkOptions, type Checks, checksOf } from "./checks.ts";
+import { copyOf, georeferenceOf, type HeightMap } from "./files.ts";
+import { exploreOptionsOf } from "./opening.ts";
+
+const IMAGE: is.Check = {
+  expected: "an image, such as loadImage() gives",
+  accepts: (value: unknown): boolean => typeof value === "object" && "data" in Object(value),
+};
+
+const LANDSCAPE_CHECKS: Checks = {
+  ...checksOf({ ...WORLD, ...LOOK }),
+  ...Object.fromEntries(Object.keys(PICTURES).map((key) => [key, IMAGE])),
+  snowTexture: {
+    expected: `${IMAGE.expected}, or false`,
+    accepts: (value: unknown): boolean => IMAGE.accepts(value) || is.SWITCH.accepts(value),
+  },
+  threads: is.whole(0, 64),
+};
+
+const VIEW_CHECKS: Checks = {
+  ...checksOf({ ...LOOK, ...START }),
+  width: is.whole(1, LONGEST_SIDE),
+  height: is.whole(1, LONGEST_SIDE),
+  frame: is.between(0, 0x7fffffff),
+};
 
 /** Heights of your own, taken as metres. Give the option `cellSize` to set their spacing. */
 export interface Heights {
@@ -70,9 +91,11 @@ export async function openLandscape(
   options: LandscapeOptions = {},
 ): Promise<Landscape> {
   checkOptions(options, LANDSCAPE_CHECKS);
-  const { drape, texture, waterTexture, skyTexture, flake, threads = 0, ...scene } = options;
+  const { threads = 0, snowTexture } = options;
+  const flake = typeof snowTexture === "object" ? snowTexture : options.flake;
+  const scene = valuesOf({ ...WORLD, ...LOOK }, { ...options, snowTexture: snowTexture !== false });
   const own: Record<string, Image> = {};
-  for (const [name, image] of Object.entries({ drape, texture, waterTexture, skyTexture, flake })) {
+  for (const [name, image] of Object.entries(valuesOf(PICTURES, { ...options, flake }))) {
     if (image === undefined) continue;
     checkImage(image);
     own[name] = copyOf(image);
@@ -86,22 +109,27 @@ export async function openLandscape(
   let closed = false, turn: Promise<unknown> = Promise.resolve();
   async function render(wanted: ViewOptions = {}): Promise<Picture> {
     checkOptions(wanted, VIEW_CHECKS);
-    const { width = 1280, height = 720, samples = 1, camera, frame = 0, ...rest } = wanted;
+    const { size, samples } = valuesOf(START, wanted);
+    const { width = size[0], height = size[1], frame = 0 } = wanted;
     const most = mostSamples(width, height);
     if (samples > most) {
       throw new RangeError(
         `At ${width} × ${height}, samples must be at most ${most}, not ${samples}.`,
       );
     }
-    const start = { ...rest, snow: rest.snow ?? scene.winter, camera: camera && tupleOf(camera) };
-    const view = { ...startView(world, start, width / height), frame };
-    const picture = turn.then(async (): Promise<Picture> => {
+    const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
+    const opening = exploreOptionsOf(
+      { ...scene, ...Object.fromEntries(structuredClone(given)) },
+      georeferenceOf(ground.grid),
+    );
+    const picture = Promise.all([opening, turn]).then(async ([start]): Promise<Picture> => {
       if (closed) throw new Error("This landscape is closed.");
+      const view = openFilm(world, start, width / height).view(frame);
       const drawn = await renderer.draw(view, { width, height, samples }, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
       return { ...copyOf(drawn), depth, stencil, camera: view.camera };
     });
-    turn = Promise.allSettled([picture]).then((): void => {});
+    turn = Promise.allSettled([turn, picture]).then((): void => {});
     return await picture;
   }
   function close(): void {
@@ -134,15 +162,15 @@ export async function openLandscape(
  */
 export async function renderView(
   map: HeightMap | Heights,
-  options: LandscapeOptions & ViewOptions = {},
+  options: LandscapeOptions & Omit<ViewOptions, "snowTexture"> = {},
 ): Promise<Picture> {
-  checkOptions(options, { ...LANDSCAPE_CHECKS, ...VIEW_CHECKS });
+  checkOptions(options, { ...VIEW_CHECKS, ...LANDSCAPE_CHECKS });
   const only = (names: object): object =>
     Object.fromEntries(Object.entries(options).filter(([name]): boolean => name in names));
   const threads = options.threads ?? defaultThreads();
   const landscape = await openLandscape(map, { ...only(LANDSCAPE_CHECKS), threads });
   try {
-    return await landscape.render(only(VIEW_CHECKS));
+    return await landscape.render({ ...only(VIEW_CHECKS), snowTexture: undefined });
   } finally {
     landscape.close();
   }

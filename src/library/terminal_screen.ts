@@ -1,14 +1,17 @@
 import { Buffer } from "node:buffer";
 import type { Image } from "../core/grid.ts";
 import { orthographic } from "../math/matrix.ts";
+import { kindOf } from "../options/option.ts";
+import { PROGRAM } from "../options/program.ts";
+import { oneOf, whole } from "../options/values.ts";
+import { isGranted, readEnv } from "../platform/permissions.ts";
 import { drawTriangles } from "../raster/gl/draw.ts";
 import { checkImage, Framebuffer } from "../raster/gl/framebuffer.ts";
 import { Texture, textureShader } from "../raster/gl/texture.ts";
-import { isGranted, readEnv } from "../platform/permissions.ts";
-import { MOST_COLUMNS, MOST_ROWS } from "../terminal/encode/encoder.ts";
 import { Capabilities } from "../terminal/device/probe.ts";
+import { MOST_COLUMNS, MOST_ROWS } from "../terminal/encode/encoder.ts";
 import { AnsiStream } from "../terminal/stream.ts";
-import { between, checkOptions, type Checks, oneOf, whole } from "./checks.ts";
+import { checkOptions, type Checks } from "./checks.ts";
 
 /** How a {@linkcode TerminalScreen} writes. */
 export interface TerminalOptions {
@@ -24,11 +27,11 @@ export interface TerminalOptions {
   readonly output?: { write(bytes: Uint8Array): number | Promise<number> };
 }
 
-const CHECKS: Checks<TerminalOptions> = {
+const CHECKS: Checks = {
   columns: whole(1, MOST_COLUMNS),
   rows: whole(1, MOST_ROWS),
   colors: oneOf(["truecolor", "256"]),
-  tolerance: between(0, 255),
+  tolerance: kindOf(PROGRAM.tolerance),
   output: null,
 };
 

@@ -1,5 +1,10 @@
+// Options that say how a map's file is read.
+
+import type { Rows } from "./option.ts";
+import * as is from "./values.ts";
+
 export const CHANNELS = ["r", "g", "b"] as const;
-export const ENCODINGS = ["auto", "gray", "terrain-rgb", "terrarium"] as const;
+const ENCODINGS = ["auto", "gray", "terrain-rgb", "terrarium"] as const;
 export const RAW_TYPES = ["u8", "u16le", "u16be", "i16le", "i16be", "f32le", "f32be"] as const;
 export const DEFAULT_MAX_SIZE = 4097;
 
@@ -28,3 +33,79 @@ export interface MapOptions {
   /** Called now and then during a long read, with the share done from 0 to 1. */
   readonly onProgress?: (share: number) => void;
 }
+
+export const READING = {
+  channel: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["r|g|b", is.oneOf(CHANNELS)],
+    help: "the image channel that holds the heights",
+    otherwise: "r",
+  },
+  encoding: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["NAME", is.oneOf(ENCODINGS)],
+    help: "how colours stand for heights: auto, gray, terrain-rgb or terrarium",
+    otherwise: "auto",
+  },
+  raw: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["WxH", is.dimensions(1_000_000)],
+    help: "the size of a RAW file",
+    otherwise: "a square",
+  },
+  rawType: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["TYPE", is.oneOf(RAW_TYPES)],
+    help: "a RAW file's samples: u8, u16le, u16be, i16le, i16be, f32le or f32be",
+    otherwise: "guessed",
+  },
+  nodata: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["V", is.SAMPLE],
+    help: "the value that means no data",
+    otherwise: "the file's",
+  },
+  flipY: {
+    stage: "reading",
+    group: "Reading the map",
+    help: "the file's first row is south",
+  },
+  maxSize: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["N", is.whole(2, 16385)],
+    help: "reduce a wider map to this many samples while reading it",
+    otherwise: String(DEFAULT_MAX_SIZE),
+  },
+  crop: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: [
+      "COL,ROW,W,H",
+      is.list("COL,ROW,W,H in whole cells, W and H at least 1", [
+        is.INDEX,
+        is.INDEX,
+        is.COUNT,
+        is.COUNT,
+      ]),
+    ],
+    help: "show only this part of the map",
+  },
+  cave: {
+    stage: "reading",
+    group: "Land",
+    help: "red is a floor, green a ceiling and blue water; with no MAP, the built-in cave",
+  },
+  at: {
+    stage: "reading",
+    group: "Info",
+    takes: ["COL,ROW", is.list("COL,ROW in whole cells, from 0", [is.INDEX, is.INDEX])],
+    help: "also print the value of this cell; may be repeated",
+    repeats: true,
+  },
+} as const satisfies Rows<Omit<MapOptions, "onProgress">>;

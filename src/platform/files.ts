@@ -1,5 +1,6 @@
 // Reads files, through built-ins that Deno and Node share.
 import { closeSync, createReadStream, fstatSync, open, readSync, statSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
 import { promisify } from "node:util";
 import { InputError } from "../core/errors.ts";
 import { isGranted } from "./permissions.ts";
@@ -42,6 +43,16 @@ export async function openFile(path: string): Promise<OpenFile> {
     stream: (): AsyncIterable<Uint8Array> => createReadStream("", { fd, autoClose: false }),
     close: (): void => closeSync(fd),
   };
+}
+
+/** Fails as `openFile` does. */
+export async function readWholeFile(path: string): Promise<Uint8Array> {
+  const file = await openFile(path);
+  try {
+    return await buffer(file.stream());
+  } finally {
+    file.close();
+  }
 }
 
 /** Whether `path` is a plain file that may be read. It never asks for a permission. */

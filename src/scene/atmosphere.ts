@@ -69,7 +69,7 @@ export class Atmosphere {
       this.sunward = new Float32Array(count);
     }
     this.#traced = null;
-    const { fog, winter } = world.options, { sizeX, sizeY, side } = world.extent;
+    const { fog } = view, { winter } = world.options, { sizeX, sizeY, side } = world.extent;
     const above = projection.eyeZ - world.terrain.max * world.terrain.zScale;
     const away = length(
       projection.eyeX - sizeX / 2,

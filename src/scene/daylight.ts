@@ -1,7 +1,7 @@
 import { cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp } from "../math/scalar.ts";
+import type { SceneOptions } from "../options/world.ts";
 import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
-import type { SceneOptions } from "../terrain/source.ts";
 import { DAY } from "./view.ts";
 
 /** The colours of one moment. `sun` and `ambient` are linear light; the rest are sRGB bytes. */

@@ -3,8 +3,8 @@
 import { FRAME_RATE } from "../core/frame_rate.ts";
 import type { Image } from "../core/grid.ts";
 import { hash } from "../math/random.ts";
+import type { SceneOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
-import type { SceneOptions } from "../terrain/source.ts";
 
 /** Lengths are in ground units. */
 export interface Snowfall {

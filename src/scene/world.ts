@@ -1,21 +1,24 @@
 import { sharedFloats } from "../core/memory.ts";
-import { buildCave, type Cave } from "./cave_maps.ts";
+import { valuesOf } from "../options/option.ts";
+import { WORLD, type WorldOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
-import { chooseDefaults, seaLevel } from "../terrain/defaults.ts";
-import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_texture.ts";
 import { snowLineOf } from "../terrain/climate.ts";
+import { chooseDefaults, seaLevel } from "../terrain/defaults.ts";
+import { exaggerated } from "../terrain/exaggerate.ts";
+import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
-import { planSnowfall, type Snowfall } from "./snowfall.ts";
-import type { SceneOptions, WorldSource } from "../terrain/source.ts";
+import type { WorldSource } from "../terrain/source.ts";
 import { type Defaults, type Extent, extentOf, type Terrain } from "../terrain/terrain.ts";
+import { buildCave, type Cave } from "./cave_maps.ts";
+import { planSnowfall, type Snowfall } from "./snowfall.ts";
 
 /** A map made ready to draw: plain data, built once, with its arrays in shared memory. */
 export interface World {
   readonly terrain: Terrain;
   readonly extent: Extent;
   readonly defaults: Defaults;
-  readonly options: SceneOptions;
+  readonly options: WorldOptions;
   /** What was guessed, to tell the user. */
   readonly notes: readonly string[];
   readonly tree: DetailTree;
@@ -78,7 +81,7 @@ export function buildWorld(source: WorldSource): World {
     terrain,
     extent,
     defaults,
-    options,
+    options: valuesOf(WORLD, options),
     notes,
     tree: buildDetailTree(terrain, surfaces, seaLevel(source, terrain)),
     relief: reliefOf(source, terrain, extent),
@@ -96,4 +99,13 @@ export function buildWorld(source: WorldSource): World {
     snow: planSnowfall(options, images.flake, eyeHeight),
     cave: buildCave(source, terrain, eyeHeight, notes),
   };
+}
+
+/** A world at a view's exaggeration. It shares the world's memory, so any frame can afford it. */
+export function exaggeratedWorld(world: World, exaggeration: number | null): World {
+  const terrain = exaggerated(world.terrain, exaggeration);
+  if (terrain === world.terrain) return world;
+  const gain = Math.max(1, terrain.zScale / world.terrain.zScale);
+  const errors = world.tree.errors.map((error) => error * gain);
+  return { ...world, terrain, extent: extentOf(terrain), tree: { ...world.tree, errors } };
 }

@@ -1,13 +1,14 @@
+import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { Image } from "../core/grid.ts";
-import { drawsPixels } from "./encode/displays.ts";
-import type { Colors, DisplayMode } from "./encode/encoder.ts";
-import { DELETE_KITTY_IMAGE } from "./encode/kitty.ts";
+import type { DisplayMode } from "../options/program.ts";
 import type { Capabilities } from "./device/probe.ts";
+import type { Tty } from "./device/tty.ts";
+import { drawsPixels } from "./encode/displays.ts";
+import type { Colors } from "./encode/encoder.ts";
+import { DELETE_KITTY_IMAGE } from "./encode/kitty.ts";
 import { Resolution } from "./resolution.ts";
 import { type Layout, Screen } from "./screen.ts";
-import type { Tty } from "./device/tty.ts";
 
 /** How long the camera must rest before time is spent on a sharper picture. */
 const REST_MS = 200;

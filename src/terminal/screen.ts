@@ -1,19 +1,19 @@
+import type { Image } from "../core/grid.ts";
+import { fitted } from "../core/text.ts";
 import type { Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { Image } from "../core/grid.ts";
+import type { DisplayMode } from "../options/program.ts";
 import { ByteWriter } from "./encode/bytes.ts";
 import { createEncoder, drawsPixels } from "./encode/displays.ts";
 import {
   type Allowance,
   type Colors,
-  type DisplayMode,
   type Encoder,
   FRAME_END,
   FRAME_START,
   type Rectangle,
 } from "./encode/encoder.ts";
 import type { SixelLimits } from "./encode/sixel.ts";
-import { fitted } from "../core/text.ts";
 
 /** All that decides how a screen is drawn. */
 export interface Layout {

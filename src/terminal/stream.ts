@@ -1,13 +1,12 @@
-import type { FrameSize } from "../frame/frame.ts";
 import { UsageError } from "../core/errors.ts";
 import type { Image } from "../core/grid.ts";
+import type { FrameSize } from "../frame/frame.ts";
+import { DEFAULT_TOLERANCE, type DisplayMode } from "../options/program.ts";
 import { ByteWriter } from "./encode/bytes.ts";
 import { createEncoder } from "./encode/displays.ts";
 import {
   type Allowance,
   type Colors,
-  DEFAULT_TOLERANCE,
-  type DisplayMode,
   type Encoder,
   FRAME_END,
   FRAME_START,

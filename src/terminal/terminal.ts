@@ -1,19 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { UsageError } from "../core/errors.ts";
+import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
 import type { Action } from "../input/events.ts";
-import type { KeyScheme } from "../input/keymap.ts";
 import { TerminalInput } from "../input/terminal_input.ts";
 import type { Token } from "../input/tokens.ts";
-import { UsageError } from "../core/errors.ts";
-import type { Image } from "../core/grid.ts";
+import type { DisplayMode } from "../options/program.ts";
+import type { KeyScheme } from "../options/session.ts";
 import { readEnv } from "../platform/permissions.ts";
-import { drawsPixels } from "./encode/displays.ts";
-import type { Colors, DisplayMode } from "./encode/encoder.ts";
 import { exitFromBackground, inBackground, suspendJob } from "./device/job_control.ts";
-import { Presenter } from "./presenter.ts";
 import { Capabilities } from "./device/probe.ts";
 import { Tty } from "./device/tty.ts";
+import { drawsPixels } from "./encode/displays.ts";
+import type { Colors } from "./encode/encoder.ts";
+import { Presenter } from "./presenter.ts";
 
 /** A signal, or "hangup" for a terminal that is gone. */
 export type EndReason = "SIGINT" | "SIGTERM" | "SIGHUP" | "SIGQUIT" | "hangup";

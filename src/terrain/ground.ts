@@ -6,10 +6,8 @@
 //   y2 ──── y3
 
 import { clamp, length, lerp } from "../math/scalar.ts";
+import type { GroundMethod } from "../options/start.ts";
 import type { Terrain } from "./terrain.ts";
-
-export const GROUND_METHODS = ["bilinear", "mesh", "distance", "average"] as const;
-export type GroundMethod = typeof GROUND_METHODS[number];
 
 /** y1 (−,−), y2 (−x,+z), y3 (+,+) and y4 (+x,−z). */
 export type Corners = readonly [number, number, number, number];

@@ -3,8 +3,9 @@ import { InputError } from "../core/errors.ts";
 import type { HeightGrid } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
 import { clamp } from "../math/scalar.ts";
+import type { SceneOptions } from "../options/world.ts";
 import { findPools } from "./pools.ts";
-import type { SceneOptions, WorldSource } from "./source.ts";
+import type { WorldSource } from "./source.ts";
 import type { Terrain } from "./terrain.ts";
 import { fillSmallVoids } from "./voids.ts";
 

@@ -2,16 +2,15 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { builtInScene } from "../../src/cli/built_in.ts";
-import { helpText } from "../../src/cli/help.ts";
-import { flagOf, OPTIONS } from "../../src/options/table.ts";
-import { formatDuration } from "../../src/cli/progress.ts";
 import { planRender } from "../../src/cli/commands/render_plan.ts";
-import { exploreOptionsOf, sceneOptionsOf } from "../../src/cli/settings.ts";
-import { shellLine } from "../../src/core/shell.ts";
-import { TIME } from "../../src/options/values.ts";
+import { helpText } from "../../src/cli/help.ts";
+import { formatDuration } from "../../src/cli/progress.ts";
 import { VERSION } from "../../src/cli/version.ts";
 import { UsageError } from "../../src/core/errors.ts";
-import { formatTime } from "../../src/scene/view.ts";
+import { shellLine } from "../../src/core/shell.ts";
+import { exploreOptionsOf } from "../../src/library/opening.ts";
+import { FLAGS } from "../../src/options/table.ts";
+import { formatTime, read, TIME } from "../../src/options/values.ts";
 import { OPTIONS_PAGE } from "../../tools/options_page.ts";
 import { lacksProgram, ROOT } from "../support/needs.ts";
 import { shell } from "./support.ts";
@@ -41,8 +40,7 @@ Deno.test("every released flag is accepted, and is in the help", () => {
   const words = Object.values(RELEASED).map((line) => line.split(/\s+/));
   for (const line of words) assert.ok(parseArguments(line).options);
   const flags = words.flat().filter((word) => word.startsWith("--"));
-  assert.deepEqual(Object.keys(OPTIONS).map(flagOf).sort(), flags.sort());
-  for (const flag of flags) {
+  for (const flag of [...flags, ...FLAGS.map(({ name }) => name)]) {
     assert.match(helpText("explore"), new RegExp(`^  (-., )?${flag}\\s`, "m"));
   }
 });
@@ -73,7 +71,7 @@ Deno.test("values may be negative, and options may stand anywhere", () => {
     "--water -20 render --camera -10,5,-3.5,-90,-45 a.png --heights=-5,1e3 -o - --nodata -3.4e38",
   );
   assert.deepEqual([command, map, options.water, options.output], ["render", "a.png", -20, "-"]);
-  assert.deepEqual(options.camera, [-10, 5, -3.5, -90, -45]);
+  assert.deepEqual(options.camera, { col: -10, row: 5, alt: -3.5, heading: -90, pitch: -45 });
   assert.deepEqual([options.heights, options.nodata], [[-5, 1000], -3.4e38]);
   assert.deepEqual(parse("--goto -33.9,18.4").options.goto, [-33.9, 18.4]);
   assert.deepEqual(parse("info a --at 1,2 --at 3,4").options.at, [[1, 2], [3, 4]]);
@@ -112,20 +110,20 @@ Deno.test("a bad mix of words is refused with the way out", () => {
   );
 });
 
-Deno.test("--winter brings snow and music unless they are turned off", () => {
-  const season = (line) => {
-    const { snow, music } = exploreOptionsOf(parse(line).options);
+Deno.test("--winter brings snow and music unless they are turned off", async () => {
+  const season = async (line) => {
+    const { snow, music } = await exploreOptionsOf(parse(line).options, null);
     return [snow, music];
   };
-  assert.deepEqual(season("--still"), [false, false]);
-  assert.deepEqual(season("--winter"), [true, true]);
-  assert.deepEqual(season("--no-snow --winter"), [false, true]);
-  assert.deepEqual(season("--winter --no-music"), [true, false]);
-  assert.deepEqual(season("--no-snow --snow"), [true, false]);
+  assert.deepEqual(await season("--still"), [false, false]);
+  assert.deepEqual(await season("--winter"), [true, true]);
+  assert.deepEqual(await season("--no-snow --winter"), [false, true]);
+  assert.deepEqual(await season("--winter --no-music"), [true, false]);
+  assert.deepEqual(await season("--no-snow --snow"), [true, false]);
 });
 
 Deno.test("a built-in scene lies under the user's flags, and keeps its shore under --heights", () => {
-  const valley = (line) => builtInScene("valley", sceneOptionsOf(parse(line).options));
+  const valley = (line) => builtInScene("valley", parse(line).options);
   const own = valley("--still"), [low, high] = own.options.heights;
   const shore = (own.options.water - low) / (high - low);
   const retold = valley("--heights 100,300 --sun 10,20");
@@ -154,7 +152,7 @@ Deno.test("the format, the pass and the names follow from -o", () => {
 
 Deno.test("times are written as they are read", () => {
   for (let minute = 0; minute < 1440; minute++) {
-    assert.equal(Math.round(TIME.read(formatTime(minute / 60)) * 60), minute);
+    assert.equal(Math.round(read(TIME, formatTime(minute / 60)) * 60), minute);
   }
   assert.deepEqual([0.2, 59.5, 7260].map(formatDuration), ["1 s", "1 min 0 s", "2 h 1 min"]);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Columns } from "../../src/frame/columns.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
 import { seededRandom } from "../../src/math/random.ts";
-import type { SceneOptions } from "../../src/terrain/source.ts";
+import type { SceneOptions } from "../../src/options/world.ts";
 import { drawAll, gridOf, hills, IMAGES, viewOf, worldOf } from "../support/landscape.ts";
 
 const GRID = gridOf(161, 130, hills);

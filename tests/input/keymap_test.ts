@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { bindingOf, firstHint, helpLines, KEY_SCHEMES } from "../../src/input/keymap.ts";
+import { bindingOf, firstHint, helpLines } from "../../src/input/keymap.ts";
+import { KEY_SCHEMES } from "../../src/options/session.ts";
 
 function meanings(scheme, keys) {
   return keys.split(" ").map((key) => {
@@ -25,9 +26,9 @@ Deno.test("the wasd scheme looks with arrows and has the displaced toggles on di
 Deno.test("both schemes share the other commands", () => {
   for (const scheme of KEY_SCHEMES) {
     assert.equal(
-      meanings(scheme, "space escape h ? p r t m v n g + = - [ ] , ."),
+      meanings(scheme, "space escape h ? p r t m v n g + = - [ ] , . c 9 0"),
       "autoWalk quit help help picture reflection snowTexture music view minimap display " +
-        "faster faster slower waterDown waterUp earlier later",
+        "faster faster slower waterDown waterUp timeDown timeUp palette exaggerateDown exaggerateUp",
     );
   }
 });

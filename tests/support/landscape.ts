@@ -1,12 +1,14 @@
 // Small made-up maps, and frames of them.
-import { loadSceneImages } from "../../src/library/assets.ts";
-import type { FrameSize } from "../../src/frame/frame.ts";
-import { Renderer } from "../../src/frame/renderer.ts";
 import type { HeightGrid, Image } from "../../src/core/grid.ts";
 import { sharedFloats } from "../../src/core/memory.ts";
-import type { SceneImages, SceneOptions } from "../../src/terrain/source.ts";
+import type { FrameSize } from "../../src/frame/frame.ts";
+import { Renderer } from "../../src/frame/renderer.ts";
+import { loadSceneImages } from "../../src/library/assets.ts";
+import { lookOf } from "../../src/options/look.ts";
+import type { SceneOptions } from "../../src/options/world.ts";
 import type { View } from "../../src/scene/view.ts";
 import { buildWorld, type World } from "../../src/scene/world.ts";
+import type { SceneImages, WorldSource } from "../../src/terrain/source.ts";
 
 export const IMAGES = await loadSceneImages();
 
@@ -23,12 +25,19 @@ export function gridOf(width: number, height: number, at: Heights, more: Partial
   return grid;
 }
 
+/** Those of the options that belong to a view go with the world, and `draw` applies them. */
+export function worldFrom(source: WorldSource) {
+  const { palette, maxSlope, contours, fog } = source.options;
+  const look = Object.entries({ palette, maxSlope, contours, fog }).filter(([, value]) => value);
+  return { ...buildWorld(source), look: Object.fromEntries(look) };
+}
+
 export function worldOf(
   grid: HeightGrid,
   options: SceneOptions = {},
   images: Partial<SceneImages> = {},
 ) {
-  return buildWorld({
+  return worldFrom({
     grid,
     fileSize: [grid.width, grid.height],
     images: { ...IMAGES, ...images },
@@ -39,8 +48,7 @@ export function worldOf(
 export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<View> = {}): View {
   return {
     camera: { col, row, alt, heading, pitch },
-    ...{ fov: 60, frame: 0, block: false, water: null, time: null },
-    ...{ wireframe: false, reflection: true, snow: false, snowTexture: true, ...more },
+    ...{ ...lookOf({}, null), frame: 0, block: false, ...more },
   };
 }
 
@@ -50,7 +58,9 @@ export async function drawAll(world: World, views: View[], size: FrameSize, thre
   try {
     renderer.load(world);
     for (const view of views) {
-      const { data, depth, stencil } = await renderer.draw(view, size, { buffers: true });
+      const { data, depth, stencil } = await renderer.draw({ ...view, ...world.look }, size, {
+        buffers: true,
+      });
       frames.push({
         ...size,
         data: data.slice(),

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
-import { cellHeight, GROUND_METHODS, groundHeight } from "../../src/terrain/ground.ts";
+import { GROUND_METHODS } from "../../src/options/start.ts";
+import { cellHeight, groundHeight } from "../../src/terrain/ground.ts";
 import { drawnHeight, near, site } from "../explore/sites.ts";
 
 const WORKED = [1.25, 0.15, 0, 0.5];

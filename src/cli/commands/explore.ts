@@ -1,24 +1,25 @@
 // Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
 
 import { basename } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { replaceNotices } from "../../explore/notices.ts";
 import { type LoadedMap, loadMap } from "../../formats/load.ts";
 import type { Places } from "../../geo/place.ts";
-import { UsageError } from "../../core/errors.ts";
+import { valuesOf } from "../../options/option.ts";
+import { READING } from "../../options/reading.ts";
+import { commandLine } from "../../platform/system.ts";
+import { callInThread, moduleUrl } from "../../platform/threads.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwriteInput } from "../inputs.ts";
 import { launchWords } from "../launcher.ts";
 import { reasonOf, say } from "../messages.ts";
-import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { isStdout } from "../output.ts";
+import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
+import { statusOf } from "../signals.ts";
+import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
 import { renderWords } from "./reproduce.ts";
-import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
-import { mapOptionsOf } from "../settings.ts";
-import { commandLine } from "../../platform/system.ts";
-import { callInThread, moduleUrl } from "../../platform/threads.ts";
-import { replaceNotices } from "../../explore/notices.ts";
-import { statusOf } from "../signals.ts";
 import { stampOf, watchFile } from "./watch.ts";
 
 function checkUsage(invocation: Invocation): void {
@@ -88,7 +89,8 @@ async function begin(invocation: Invocation): Promise<Begun> {
     exploration.notice(outcome = text);
   };
   const stopWatching = watchFile(file, stamp, {
-    load: (): Promise<LoadedMap> => callInThread(LOAD_MODULE, loadMap, file, mapOptionsOf(options)),
+    load: (): Promise<LoadedMap> =>
+      callInThread(LOAD_MODULE, loadMap, file, valuesOf(READING, options)),
     async onLoad(loaded: LoadedMap): Promise<void> {
       await exploration.replaceSource({ images, options: sceneOptions, ...mapPartOf(loaded) });
       describe = describerOf(loaded.geo, refreshPlace);

@@ -1,15 +1,15 @@
 import { basename } from "node:path";
+import type { Options } from "../../options/table.ts";
 import { collectGarbage } from "../../platform/garbage.ts";
 import type { View } from "../../scene/view.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import { runWindow } from "../../window/server/server.ts";
 import { say } from "../messages.ts";
-import type { Options } from "../../options/table.ts";
-import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { print } from "../output.ts";
-import { savePicture } from "./pictures.ts";
 import type { Scene } from "../scene.ts";
 import { onEndSignal } from "../signals.ts";
+import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import { savePicture } from "./pictures.ts";
 
 /** The page does all other drawing, so a renderer here lives for one picture. */
 async function saveFromSource(
@@ -40,7 +40,7 @@ async function start(
     explore: { ...scene.explore, notices: scene.notes },
     threads: options.threads,
     port: options.port,
-    open: !options.noOpen,
+    open: options.open,
     title: basename(scene.file),
     host: {
       describePlace,

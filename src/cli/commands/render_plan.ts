@@ -3,8 +3,9 @@
 import { extname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
+import { FORMATS } from "../../options/program.ts";
+import type { Options } from "../../options/table.ts";
 import type { Invocation } from "../arguments.ts";
-import { FORMATS, type Options } from "../../options/table.ts";
 import { NamePattern } from "../files/pattern.ts";
 import { isStdout } from "../output.ts";
 
@@ -49,7 +50,7 @@ function passOf(format: Format, { pass = format === "pfm" ? "depth" : "color" }:
   return pass;
 }
 
-export function planRender({ options, typed }: Invocation): RenderPlan {
+export function planRender({ options, given }: Invocation): RenderPlan {
   const { output, frames } = options;
   if (output === undefined) {
     throw new UsageError("render needs somewhere to write: -o FILE, or -o - for stdout");
@@ -67,6 +68,6 @@ export function planRender({ options, typed }: Invocation): RenderPlan {
   if (isStdout(output) && format !== "ansi" && Deno.stdout.isTerminal()) {
     throw new UsageError(`${format} would garble the terminal; pipe it, or use -o FILE`);
   }
-  const size = format === "ansi" && !typed.has("size") ? ANSI_SIZE : options.size;
+  const size = format === "ansi" && !given.has("size") ? ANSI_SIZE : options.size;
   return { format, pass, size, name, single };
 }

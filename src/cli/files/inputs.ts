@@ -1,11 +1,15 @@
 // The files that a command reads.
 
 import { assetPath } from "../../library/assets.ts";
+import { kindOf } from "../../options/option.ts";
+import { OPTIONS } from "../../options/table.ts";
+import { INPUT, PICTURE } from "../../options/values.ts";
 import type { Invocation } from "../arguments.ts";
 
 /** The files and folders that a command line names, and the folder of the built-in pictures. */
 export function inputsOf({ map, options }: Invocation): string[] {
-  const { texture, waterTexture, skyTexture, snowTexture, drape, path } = options;
-  return [map, texture, waterTexture, skyTexture, snowTexture, drape, path, assetPath("")]
-    .filter((name) => typeof name === "string");
+  const named = Object.entries(options)
+    .filter(([key]) => [INPUT, PICTURE].some((kind) => kind === kindOf(OPTIONS[key])))
+    .flatMap(([, names]) => names as string | string[]);
+  return [...map === null ? [] : [map], ...named, assetPath("")];
 }

@@ -1,9 +1,10 @@
 // Where a walker may be, and how high the eye is there.
 
 import { clamp, lerp } from "../../math/scalar.ts";
-import { groundHeight, type GroundMethod } from "../../terrain/ground.ts";
-import { type Site, type Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { GroundMethod } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
+import { groundHeight } from "../../terrain/ground.ts";
+import { type Site, type Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { ExploreOptions } from "../options.ts";
 
 /** In eye heights: the lowest roof that a walker passes under. */

@@ -2,14 +2,15 @@
 
 import { exp, log } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
+import { LOOK } from "../../options/look.ts";
+import type { ViewMode } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
+import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
-import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Push } from "./motion.ts";
-import { DEFAULT_FOV, type ExploreOptions } from "../options.ts";
 import { moveOrbit, orbitCamera } from "./orbit.ts";
-import type { ViewMode } from "../paths/path.ts";
 import { framedPose, landed, type Pose, poseAt, startPose, tidy } from "./start.ts";
 import { fly, walk } from "./walker.ts";
 
@@ -70,7 +71,7 @@ export class Rig {
 
   #frameMap(water: number | null): void {
     this.#take(
-      framedPose(this.#collider, this.#options.fov ?? DEFAULT_FOV, this.#aspect, water),
+      framedPose(this.#collider, this.#options.fov ?? LOOK.fov.default, this.#aspect, water),
     );
   }
 

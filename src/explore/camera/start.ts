@@ -2,14 +2,16 @@
 
 import { InputError } from "../../core/errors.ts";
 import { wrap } from "../../math/scalar.ts";
+import { LOOK, lookOf } from "../../options/look.ts";
+import { cameraOf, type ViewMode } from "../../options/start.ts";
 import type { Camera, View } from "../../scene/view.ts";
+import { exaggeratedSite } from "../../terrain/exaggerate.ts";
+import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
-import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import { findLookout, standAt } from "./lookout.ts";
-import { DEFAULT_FOV, type ExploreOptions } from "../options.ts";
 import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
-import { cameraOf, type ViewMode } from "../paths/path.ts";
 
 export interface Pose {
   readonly mode: ViewMode;
@@ -106,7 +108,7 @@ export function startPose(
     return { mode, camera: tidy(collider, orbitCamera(collider, orbit, water)), orbit };
   }
   if (mode === "orbit") {
-    return framedPose(collider, options.fov ?? DEFAULT_FOV, aspect, water);
+    return framedPose(collider, options.fov ?? LOOK.fov.default, aspect, water);
   }
 
   const standing = place
@@ -120,28 +122,10 @@ export function startPose(
   return { mode, camera: tidy(collider, camera) };
 }
 
-/** The view of frame 0 from a pose. */
-export function openingView(pose: Pose, options: ExploreOptions, water: number | null): View {
-  return {
-    camera: pose.camera,
-    fov: options.fov ?? DEFAULT_FOV,
-    frame: 0,
-    block: pose.mode === "orbit",
-    water,
-    time: options.time ?? null,
-    wireframe: options.wireframe ?? false,
-    reflection: options.reflection ?? true,
-    snow: options.snow ?? false,
-    snowTexture: options.snowTexture ?? true,
-  };
-}
-
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
 export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
-  const { water } = site.defaults;
-  return openingView(
-    startPose(colliderFor(site, options), options, aspect, water),
-    options,
-    water,
-  );
+  const look = lookOf(options, site.defaults.water);
+  const collider = colliderFor(exaggeratedSite(site, look.exaggerate), options);
+  const { camera, mode } = startPose(collider, options, aspect, look.water);
+  return { ...look, camera, frame: 0, block: mode === "orbit" };
 }

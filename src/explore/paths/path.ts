@@ -1,26 +1,28 @@
 // A camera path: keys, with the camera moving in straight lines between them.
 
 import { lerp, wrap } from "../../math/scalar.ts";
+import type { Look } from "../../options/look.ts";
+import { cameraOf, type CameraTuple, type ViewMode } from "../../options/start.ts";
 import type { Camera, View } from "../../scene/view.ts";
 
-export const VIEW_MODES = ["walk", "fly", "orbit"] as const;
-export type ViewMode = typeof VIEW_MODES[number];
-
-/** Column, row, altitude, heading and pitch. */
-export type CameraTuple = readonly [number, number, number, number, number];
-
 /** What a key may set besides the camera. Each holds until a later key changes it. */
-export interface Settings {
+export interface Settings extends Partial<Look> {
   readonly view?: ViewMode;
-  readonly fov?: number;
-  readonly water?: number | null;
-  readonly time?: number | null;
-  readonly wireframe?: boolean;
-  readonly reflection?: boolean;
-  readonly snow?: boolean;
-  readonly snowTexture?: boolean;
   readonly still?: boolean;
 }
+
+/** All that a version 1 file can set. */
+export const VERSION_1_SETTINGS: readonly string[] = [
+  "view",
+  "fov",
+  "water",
+  "time",
+  "wireframe",
+  "reflection",
+  "snow",
+  "snowTexture",
+  "still",
+];
 
 export interface PathKey extends Settings {
   readonly frame: number;
@@ -30,14 +32,6 @@ export interface PathKey extends Settings {
 /** At least one key, in order of frame. */
 export interface CameraPath {
   readonly keys: readonly PathKey[];
-}
-
-export function cameraOf([col, row, alt, heading, pitch]: CameraTuple): Camera {
-  return { col, row, alt, heading, pitch };
-}
-
-export function tupleOf({ col, row, alt, heading, pitch }: Camera): CameraTuple {
-  return [col, row, alt, heading, pitch];
 }
 
 /** The turn from one heading to another, the short way round. */

@@ -2,15 +2,16 @@
 
 import { atan2Deg, cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, wrap } from "../../math/scalar.ts";
+import { tupleOf } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
-import { caveTour } from "./cave_tour.ts";
+import type { Patch, Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Collider } from "../camera/collider.ts";
 import { colliderFor } from "../camera/colliders.ts";
-import type { Patch, Site, Spot, TerrainQuery } from "../../terrain/query.ts";
-import type { ExploreOptions } from "../options.ts";
-import { type CameraPath, type PathKey, tupleOf } from "./path.ts";
-import { smoothed, smoothedAbove } from "./smoothing.ts";
 import { startView, tidy } from "../camera/start.ts";
+import type { ExploreOptions } from "../options.ts";
+import { caveTour } from "./cave_tour.ts";
+import type { CameraPath, PathKey } from "./path.ts";
+import { smoothed, smoothedAbove } from "./smoothing.ts";
 
 const FRAMES = 900;
 /** The least height over the ground, as a share of the size of what is toured. */

@@ -3,9 +3,9 @@ import { measureOpenness } from "../../scene/bake/occlusion.ts";
 import { castShadows } from "../../scene/bake/shadows.ts";
 import { bakeBand, finishSurface } from "../../scene/bake/surface.ts";
 import type { View } from "../../scene/view.ts";
-import type { World } from "../../scene/world.ts";
-import type { FrameSize } from "../frame.ts";
+import { exaggeratedWorld, type World } from "../../scene/world.ts";
 import { ColumnRenderer } from "../column_renderer.ts";
+import type { FrameSize } from "../frame.ts";
 import type { Output } from "../resolve.ts";
 
 /** What every thread is told, in order. */
@@ -41,6 +41,7 @@ export type Reply = number | string;
 export class JobRunner {
   #world!: World;
   #baking!: Lighting;
+  #bakingWorld!: World;
   #lighting!: Lighting;
   #columns: ColumnRenderer | null = null;
   readonly #outputs: Output[] = [];
@@ -55,6 +56,7 @@ export class JobRunner {
         return null;
       case "baking":
         this.#baking = message.lighting;
+        this.#bakingWorld = exaggeratedWorld(this.#world, message.lighting.look.exaggerate);
         return null;
       case "baked":
         this.#lighting = this.#baking;
@@ -63,16 +65,16 @@ export class JobRunner {
         this.#outputs[message.slot] = message.output;
         return null;
       case "openness":
-        measureOpenness(this.#world.terrain, this.#baking.open, message.from, message.to);
+        measureOpenness(this.#bakingWorld.terrain, this.#baking.open, message.from, message.to);
         break;
       case "shadows": {
         const { daylight, sunlit } = this.#baking;
-        castShadows(this.#world.terrain, daylight, sunlit, message.from, message.to);
+        castShadows(this.#bakingWorld.terrain, daylight, sunlit, message.from, message.to);
         break;
       }
       case "surface":
         for (let band = message.from; band < message.to; band++) {
-          bakeBand(this.#world, this.#baking, band);
+          bakeBand(this.#bakingWorld, this.#baking, band);
         }
         break;
       case "mipmaps":

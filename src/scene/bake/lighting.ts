@@ -1,13 +1,13 @@
+import type { BakedLook } from "../../options/look.ts";
 import { type ColourMap, powerOfTwoAtLeast } from "../../raster/sampling/colour_map.ts";
 import type { Daylight } from "../daylight.ts";
-import type { ShadeGrid } from "./shade_grid.ts";
 import type { World } from "../world.ts";
+import type { ShadeGrid } from "./shade_grid.ts";
 
-/** Everything baked for one sun and one water level. */
+/** Everything baked for one look. */
 export interface Lighting {
   readonly daylight: Daylight;
-  /** The level that beaches were laid along. */
-  readonly water: number | null;
+  readonly look: BakedLook;
   /** How much of the sun, and of the sky, the ground sees. */
   readonly sunlit: ShadeGrid;
   readonly open: ShadeGrid;

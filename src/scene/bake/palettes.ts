@@ -1,10 +1,11 @@
 // Colours that carry data, or come from the user, and so are shown as they are.
 import { tanDeg } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
+import type { BakedLook } from "../../options/look.ts";
 import { linear, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
 import { type ColourMap, levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
-import type { SurfaceRow } from "./surface_row.ts";
 import type { World } from "../world.ts";
+import type { SurfaceRow } from "./surface_row.ts";
 
 const ramp = (...stops: Rgb[]): Rgb[] => stops.map(linear);
 
@@ -19,7 +20,6 @@ const ELEVATION = ramp(
 const GRAY = ramp([120, 120, 120], [178, 178, 178], [236, 236, 236]);
 const SLOPE = ramp([108, 168, 112], [190, 204, 132], [236, 214, 128]);
 const TOO_STEEP = ramp([226, 40, 36], [226, 40, 36]);
-const DEFAULT_MAX_SLOPE = 45;
 
 /** Enough close-up detail to show that the ground is moving past. */
 const FAINT_GRAIN = 40;
@@ -33,16 +33,16 @@ function setFromRamp(row: SurfaceRow, x: number, stops: Rgb[], share: number): v
   row.blue[x] = low[2] + (high[2] - low[2]) * t;
 }
 
-export function paintPalette({ terrain, options }: World, row: SurfaceRow): void {
+export function paintPalette({ terrain }: World, look: BakedLook, row: SurfaceRow): void {
   const range = terrain.max - terrain.min || 1;
-  const steepest = tanDeg(Math.min(options.maxSlope ?? DEFAULT_MAX_SLOPE, 89.999));
+  const steepest = tanDeg(Math.min(look.maxSlope, 89.999));
   for (let x = 0; x < row.length; x++) {
-    if (options.palette === "slope") {
+    if (look.palette === "slope") {
       const east = row.east[x], south = row.south[x];
       const slope = Math.sqrt(east * east + south * south) / terrain.exaggeration;
       setFromRamp(row, x, slope > steepest ? TOO_STEEP : SLOPE, slope && slope / steepest);
     } else {
-      const stops = options.palette === "gray" ? GRAY : ELEVATION;
+      const stops = look.palette === "gray" ? GRAY : ELEVATION;
       setFromRamp(row, x, stops, (row.height[x] - terrain.min) / range);
     }
   }

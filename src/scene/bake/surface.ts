@@ -2,11 +2,11 @@
 import { encode, type Rgb } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import type { Daylight } from "../daylight.ts";
+import type { World } from "../world.ts";
 import { paintLandCover } from "./land_cover.ts";
 import type { Lighting } from "./lighting.ts";
 import { paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
 import { SurfaceRow } from "./surface_row.ts";
-import type { World } from "../world.ts";
 
 /** A band is 2^BAND_BITS rows, so it can make that many mipmap levels by itself. */
 export const BAND_BITS = 4;
@@ -81,9 +81,9 @@ function lightRichly(
 }
 
 export function bakeBand(world: World, lighting: Lighting, band: number): void {
-  const { surface, daylight } = lighting, { options, drape, texture } = world;
+  const { surface, daylight, look } = lighting, { options, drape, texture } = world;
   const plain = options.quality === "plain";
-  const natural = drape === null && (options.palette ?? "natural") === "natural";
+  const natural = drape === null && look.palette === "natural";
   const row = new SurfaceRow(world, surface.width);
   const from = band << BAND_BITS, to = band + 1 << BAND_BITS;
   const rows = new Int32Array(surface.width << BAND_BITS);
@@ -94,9 +94,9 @@ export function bakeBand(world: World, lighting: Lighting, band: number): void {
       row.shade(lighting.open, row.open);
     }
     if (drape) paintDrape(world, drape, row);
-    else if (!natural) paintPalette(world, row);
+    else if (!natural) paintPalette(world, look, row);
     else if (texture) paintEvenly(row, WHITE, 0);
-    else if (!plain) paintLandCover(world, lighting.water, row);
+    else if (!plain) paintLandCover(world, look.water, row);
     else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
     else paintEvenly(row, PLAIN_GRASS, 128);
     const texels = rows.subarray((y - from) * surface.width);

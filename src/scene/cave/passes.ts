@@ -1,12 +1,12 @@
+import { mean } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import type { Cave } from "../cave_maps.ts";
-import { shadePool } from "./pool_shader.ts";
-import { GLOOM, ROCK_SPAN, RockShader } from "./rock_shader.ts";
-import { mean } from "../../raster/sampling/colour.ts";
 import { drawContours } from "../contours.ts";
 import { type PassContext, resetMirror } from "../pass_context.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../tags.ts";
 import { drawPools, drawRock, drawWalls, nearestPoolLevel } from "./geometry.ts";
+import { shadePool } from "./pool_shader.ts";
+import { GLOOM, ROCK_SPAN, RockShader } from "./rock_shader.ts";
 
 const SPAN = ROCK_SPAN;
 /** Depth that bends by more than this share between three rows is an outline. */
@@ -65,7 +65,7 @@ export class CavePasses {
     drawPools(main, level);
     if (!Number.isNaN(level)) this.#drawMirror(level, samples);
 
-    const sparing = main.projection.large && main.world.options.contours === undefined;
+    const sparing = main.projection.large && view.contours === null;
     for (let y = 0; y < bottom; y += 2) {
       this.#shadeRow(main, y, left, right);
       if (y === 0) continue;
@@ -120,10 +120,10 @@ export class CavePasses {
   #shadeRow(context: PassContext, y: number, from: number, to: number): void {
     const { target, projection, pixels } = context,
       { depth } = target,
-      { contours } = context.world.options;
+      { contours } = context.view;
     const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
     projection.chooseRow(y);
-    const contoured = contours !== undefined && !projection.mirrored;
+    const contoured = contours !== null && !projection.mirrored;
     if (contoured) context.atmosphere.traceRow(projection, y, from, to);
     for (let x = from, end = 0; x < to; x = end) {
       end = target.runEnd(row + x, row + to) - row;

@@ -1,7 +1,6 @@
 // A cave's rock, by the light of the walker's lamp and of the pools. Light is worked out at the ends
 // of short spans and blended between them; the rock's grain is looked up at every pixel.
 import { length } from "../../math/scalar.ts";
-import type { Cave } from "../cave_maps.ts";
 import { multiply } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import {
@@ -9,6 +8,7 @@ import {
   sampleGrey,
   sampleGreyRun,
 } from "../../raster/sampling/detail_texture.ts";
+import type { Cave } from "../cave_maps.ts";
 import type { PassContext } from "../pass_context.ts";
 import { ROOF, SIDE_EW, SIDE_NS } from "../tags.ts";
 
@@ -83,8 +83,8 @@ export class RockShader {
   }
 
   /** Puts the lamp beside the main context's eye. From outside the cave it reaches farther. */
-  prepare({ world, projection }: PassContext): void {
-    const { terrain, extent, options: { fog } } = world;
+  prepare({ world, projection, view: { fog } }: PassContext): void {
+    const { terrain, extent } = world;
     const beyond = (value: number, low: number, high: number): number =>
       Math.max(0, low - value, value - high);
     const outside = length(

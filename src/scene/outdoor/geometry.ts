@@ -1,10 +1,10 @@
 // The passes that decide what each pixel shows. They write depth and stencil, and no colour.
 import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
-import { blockSides, drawWaterSides } from "./block.ts";
+import { bilinear } from "../../terrain/terrain.ts";
 import { MeshWalker, type Walk } from "../mesh.ts";
 import type { PassContext } from "../pass_context.ts";
 import { GROUND, SKY, WATER } from "../tags.ts";
-import { bilinear } from "../../terrain/terrain.ts";
+import { blockSides, drawWaterSides } from "./block.ts";
 
 /** A mirror image may be this many times coarser. */
 const MIRROR_COARSENESS = 2;
@@ -34,7 +34,7 @@ function overGround({ world, projection }: PassContext): boolean {
 export function terrainWalk(context: PassContext, samples: number): Walk {
   const { world, projection, view } = context;
   const level = waterLevel(context);
-  const error = (world.options.detail ?? 1) * samples *
+  const error = world.options.detail * samples *
     (projection.mirrored ? MIRROR_COARSENESS : 1);
   // The water hides whatever is beyond it, so that isn't drawn; a block's is seen from outside too.
   let side = projection.mirrored || projection.eyeZ >= level * world.terrain.zScale ? 1 : -1;

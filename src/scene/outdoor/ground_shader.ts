@@ -173,7 +173,7 @@ export class GroundShader {
     this.#layered = options.quality !== "plain";
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
     // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
-    const hazy = this.#layered && options.fog === undefined, { min, max, zScale } = world.terrain;
+    const hazy = this.#layered && view.fog === null, { min, max, zScale } = world.terrain;
     this.#airPerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
     this.#airAtEye = hazy ? 1.2 + this.#airPerRise * (projection.eyeZ - min * zScale) : 1;
     this.#fadesAtEdge = hazy && !view.block && view.water === null;

@@ -1,14 +1,14 @@
-import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
+import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { drawContours } from "../contours.ts";
-import { GroundShader } from "./ground_shader.ts";
 import { type PassContext, resetMirror } from "../pass_context.ts";
+import { GROUND, SKY, WATER } from "../tags.ts";
+import { drawTerrain, drawWater, fillWaterDepth, waterLevel } from "./geometry.ts";
+import { GroundShader } from "./ground_shader.ts";
 import { shadeSide } from "./side_shader.ts";
 import { SkyShader } from "./sky_shader.ts";
 import { SnowShader } from "./snow_shader.ts";
-import { GROUND, SKY, WATER } from "../tags.ts";
 import { waterColours, WaterShader } from "./water_shader.ts";
-import { drawTerrain, drawWater, fillWaterDepth, waterLevel } from "./geometry.ts";
 
 /** Shades the rows of one context, each run by the shader that its stencil tag names. */
 class RowShader {
@@ -27,7 +27,7 @@ class RowShader {
   shade(y: number, from: number, to: number): void {
     const context = this.#context,
       { target, projection } = context,
-      { contours } = context.world.options;
+      { contours } = context.view;
     context.atmosphere.traceRow(projection, y, target.left, target.right);
     const row = y * target.pitch - target.left;
     for (let x = from, end = 0; x < to; x = end) {

@@ -178,8 +178,8 @@ export class SkyShader {
 
   /** How much of the cloud plane shows along the row, in 256ths: it meets the haze at the horizon. */
   #visibility(): number {
-    const { projection: { rayZ }, atmosphere, world } = this.#context;
-    const fog = typeof world.options.fog === "number"
+    const { projection: { rayZ }, atmosphere, view } = this.#context;
+    const fog = typeof view.fog === "number"
       ? atmosphere.fogAt(this.#above * Math.max(0, 1 / rayZ - 1) / 4)
       : 0;
     return smoothstep(0.004, 0.16, rayZ) * (1 - fog) * 256 | 0;

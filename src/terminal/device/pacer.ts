@@ -1,6 +1,7 @@
 import { FRAME_RATE } from "../../core/frame_rate.ts";
 import { clamp } from "../../math/scalar.ts";
-import { type Allowance, DEFAULT_TOLERANCE } from "../encode/encoder.ts";
+import { DEFAULT_TOLERANCE } from "../../options/program.ts";
+import type { Allowance } from "../encode/encoder.ts";
 
 const FRAME_MS = 1000 / FRAME_RATE;
 /** The share of the link that frames aim to fill. */

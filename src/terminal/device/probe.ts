@@ -1,5 +1,6 @@
 import type { Token } from "../../input/tokens.ts";
-import { type Colors, DISPLAY_MODES, type DisplayMode, USUAL_CELL } from "../encode/encoder.ts";
+import { DISPLAY_MODES, type DisplayMode } from "../../options/program.ts";
+import { type Colors, USUAL_CELL } from "../encode/encoder.ts";
 import { type SixelLimits, USUAL_SIXEL_LIMITS } from "../encode/sixel.ts";
 
 /** Sets a colour and reads it back. */

@@ -1,6 +1,7 @@
+import type { DisplayMode } from "../../options/program.ts";
 import { BlockEncoder } from "./blocks.ts";
 import { SHAPES } from "./cells.ts";
-import type { Colors, DisplayMode, Encoder, Viewport } from "./encoder.ts";
+import type { Colors, Encoder, Viewport } from "./encoder.ts";
 import { KittyEncoder } from "./kitty.ts";
 import { SixelEncoder, type SixelLimits, USUAL_SIXEL_LIMITS } from "./sixel.ts";
 

@@ -1,13 +1,8 @@
-import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
+import type { FrameSize } from "../../frame/frame.ts";
 import type { ByteWriter } from "./bytes.ts";
 
-export const DISPLAY_MODES = ["half", "quadrant", "sextant", "kitty", "sixel"] as const;
-export type DisplayMode = typeof DISPLAY_MODES[number];
 export type Colors = "truecolor" | "256";
-
-/** The error allowed in a colour channel, out of 255, where nothing else is asked for. */
-export const DEFAULT_TOLERANCE = 10;
 
 /** The largest picture, in cells. */
 export const MOST_COLUMNS = 2048;

@@ -2,7 +2,7 @@
 
 import { DomInput } from "../../input/dom.ts";
 import type { Action } from "../../input/events.ts";
-import type { KeyScheme } from "../../input/keymap.ts";
+import type { KeyScheme } from "../../options/session.ts";
 import { browser, type Canvas } from "./dom.ts";
 
 /** Some browsers pass on the Esc that freed the pointer. One this soon after doesn't quit. */

@@ -7,7 +7,7 @@ import { refuseToOverwrite } from "../../../src/cli/files/overwrite.ts";
 import { UsageError } from "../../../src/core/errors.ts";
 import { encodeGreyPng, encodePng } from "../../../src/formats/write/png.ts";
 import { assetPath } from "../../../src/library/assets.ts";
-import { FORMATS } from "../../../src/options/table.ts";
+import { FORMATS } from "../../../src/options/program.ts";
 import { assertRefused, HILL, namesIn, ridgewalk, succeeded, testInFolder } from "../support.ts";
 
 const RECORDING = '{"version": 1, "keys": [\n{"frame":5,"camera":[16,40,300,350,-20]}\n]}\n';

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { startView } from "../../../src/explore/camera/start.ts";
 import { InputError } from "../../../src/core/errors.ts";
+import { startView } from "../../../src/explore/camera/start.ts";
 import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } from "../sites.ts";
 
 const SITES = awkwardSites();
@@ -153,7 +153,7 @@ Deno.test("water steps through round levels, carries the walker, and drains to o
 
 Deno.test("the time moves by quarters of an hour, between dawn and dusk", () => {
   const { explorer, press } = explore(SITES.flat, { time: 19 });
-  assert.deepEqual([1, 2, 3].map(() => press("later")), [
+  assert.deepEqual([1, 2, 3].map(() => press("timeUp")), [
     "time 19:15",
     "time 19:30",
     "time 19:30",

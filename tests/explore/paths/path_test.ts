@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
+import { InputError } from "../../../src/core/errors.ts";
 import { openFilm } from "../../../src/explore/paths/film.ts";
 import { formatPath, parsePath } from "../../../src/explore/paths/path_file.ts";
-import { InputError } from "../../../src/core/errors.ts";
+import { decodeText } from "../../../src/formats/bytes/text.ts";
 import { seededRandom } from "../../../src/math/random.ts";
 import { awkwardSites, drawnHeight, explore, randomCave } from "../sites.ts";
 
 const SITES = awkwardSites();
-const parse = (text) => parsePath(new TextEncoder().encode(text));
+const parse = (text) => parsePath(decodeText(new TextEncoder().encode(text)));
 const CLEAN = `{"version": 1, "keys": [
 {"frame": 10, "camera": [0, 0, 50, 350, 0], "wireframe": true},
 {"frame": 20, "camera": [10, 20, 70, 30, -10], "water": 3, "view": "orbit"}]}`;
@@ -27,14 +28,14 @@ Deno.test("a path reads the same however an editor saved it", () => {
   assert.deepEqual(parse(`\ufeff\r\n${CLEAN.replaceAll("\n", "\r\n\r\n\t")}\r\n`), clean);
   assert.deepEqual(parse(CLEAN.toUpperCase().replace("TRUE", "true")), clean);
   const utf16 = Uint16Array.from(`\ufeff${CLEAN}`, (character) => character.charCodeAt(0));
-  assert.deepEqual(parsePath(new Uint8Array(utf16.buffer)), clean);
+  assert.deepEqual(parsePath(decodeText(new Uint8Array(utf16.buffer))), clean);
   assert.deepEqual(parse(formatPath({ keys: clean.keys.toReversed() })), clean);
 });
 
 Deno.test("a bad path is refused by naming the cause", () => {
   for (
     const [text, cause] of [
-      [CLEAN.replace('"version": 1', '"version": 2'), /version 2, newer/],
+      [CLEAN.replace('"version": 1', '"version": 3'), /version 3, newer/],
       [CLEAN.replace('"version": 1,', ""), /"version"/],
       [CLEAN.replace("50,", "50,5,"), /key 1 .*point, not a comma/],
       [CLEAN.replace("70", "1e999"), /key 2 .*five numbers/],
@@ -59,7 +60,7 @@ Deno.test("a recording replays to the same views, in a film and while exploring"
     "view",
     "faster",
     "waterUp",
-    "later",
+    "timeUp",
   ];
   for (const still of [false, true]) {
     const random = seededRandom(5);
@@ -85,6 +86,39 @@ Deno.test("a recording replays to the same views, in a film and while exploring"
       replay.run(1);
     });
   }
+});
+
+Deno.test("a recording is version 1 until it holds a change that version 1 can't", () => {
+  const { explorer, press, run } = explore(SITES.hills, { record: true, palette: "gray" });
+  const version = () => JSON.parse(formatPath(explorer.recording)).version;
+  const views = [explorer.view];
+  for (const command of ["wireframe", "waterUp", "palette", "exaggerateUp", "palette"]) {
+    assert.equal(version(), views.length <= 3 ? 1 : 2);
+    press(command);
+    run(1);
+    views.push(explorer.view);
+  }
+  assert.deepEqual(views.map((view) => view.palette).slice(2), [
+    "gray",
+    "slope",
+    "slope",
+    "natural",
+  ]);
+  assert.equal(views.at(-1).exaggerate, 1.25);
+  const path = parse(formatPath(explorer.recording));
+  const film = openFilm(SITES.hills, { path, palette: "gray" }, 1);
+  views.forEach((view, frame) => assert.deepEqual(film.view(frame), view));
+});
+
+Deno.test("a version 1 file's members that only version 2 knows are ignored, as they were", () => {
+  const keys = [{ frame: 0, camera: [0, 0, 9, 0, 0], palette: "mine", fog: 3 }];
+  assert.deepEqual(parse(JSON.stringify({ version: 1, keys })).keys, [
+    { frame: 0, camera: [0, 0, 9, 0, 0] },
+  ]);
+  assert.throws(
+    () => parse(JSON.stringify({ version: 2, keys })),
+    /"palette" must be one of natural/,
+  );
 });
 
 Deno.test("a pause of any length takes two keys", () => {

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { assetPath } from "../../../src/library/assets.ts";
 import { loadMap } from "../../../src/formats/load.ts";
+import { assetPath } from "../../../src/library/assets.ts";
 import { seededRandom } from "../../../src/math/random.ts";
+import type { SceneOptions } from "../../../src/options/world.ts";
 import { findPools } from "../../../src/terrain/pools.ts";
-import type { SceneImages, SceneOptions } from "../../../src/terrain/source.ts";
-import { buildWorld } from "../../../src/scene/world.ts";
+import type { SceneImages } from "../../../src/terrain/source.ts";
 import {
   colourAt,
   draw,
@@ -15,6 +15,7 @@ import {
   IMAGES,
   plainImage,
   viewOf,
+  worldFrom,
 } from "../../support/landscape.ts";
 import { cast, pixelOf, rayOf } from "../ray_caster.ts";
 
@@ -27,7 +28,7 @@ function caveOf(
   [width, height] = [WIDTH, HEIGHT],
 ) {
   const values = (at: Heights) => gridOf(width, height, at).values;
-  return buildWorld({
+  return worldFrom({
     grid: gridOf(width, height, floor),
     cave: { ceiling: values(ceiling), water: values(water) },
     fileSize: [width, height],
@@ -40,7 +41,7 @@ const SCENE = JSON.parse(await Deno.readTextFile(assetPath("scenes.json"))).cave
 const { grid, cave } = await loadMap(assetPath(SCENE.file), { cave: true });
 
 function builtIn(options: SceneOptions = {}, images: Partial<SceneImages> = {}) {
-  return buildWorld({
+  return worldFrom({
     grid,
     cave,
     fileSize: [grid.width, grid.height],
@@ -102,7 +103,7 @@ Deno.test("floor, roof and pools are at the heights of their channels", async ()
 Deno.test("--heights and --exaggerate move all three surfaces alike", async () => {
   const map = gridOf(WIDTH, HEIGHT, HALL[0], { fullScale: 255, metresPerValue: null });
   const [ceiling, water] = HALL.slice(1).map((at) => gridOf(WIDTH, HEIGHT, at).values);
-  const world = buildWorld({
+  const world = worldFrom({
     ...{ grid: map, cave: { ceiling, water }, fileSize: [WIDTH, HEIGHT], images: IMAGES },
     options: { heights: [100, 610], exaggerate: 1.5 },
   });

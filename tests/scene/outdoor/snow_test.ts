@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Image } from "../../../src/core/grid.ts";
+import type { SceneOptions } from "../../../src/options/world.ts";
 import { FLAKE_FIELDS, placeFlakes, planSnowfall } from "../../../src/scene/snowfall.ts";
-import type { SceneOptions } from "../../../src/terrain/source.ts";
 import type { View } from "../../../src/scene/view.ts";
 import {
   colourAt,

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { DEFAULT_TOLERANCE } from "../../../src/terminal/encode/encoder.ts";
+import { DEFAULT_TOLERANCE } from "../../../src/options/program.ts";
 import { Pacer } from "../../../src/terminal/device/pacer.ts";
 import { Resolution } from "../../../src/terminal/resolution.ts";
 
