@@ -10,7 +10,7 @@ import { READING } from "../../options/reading.ts";
 import { commandLine } from "../../platform/system.ts";
 import { callInThread, moduleUrl } from "../../platform/threads.ts";
 import type { Invocation } from "../arguments.ts";
-import { refuseToOverwriteInput } from "../inputs.ts";
+import { refuseToOverwrite } from "../files/overwrite.ts";
 import { launchWords } from "../launcher.ts";
 import { reasonOf, say } from "../messages.ts";
 import { isStdout } from "../output.ts";
@@ -22,12 +22,12 @@ import { RecordingFile } from "./recording.ts";
 import { renderWords } from "./reproduce.ts";
 import { stampOf, watchFile } from "./watch.ts";
 
-function checkUsage(invocation: Invocation): void {
+async function checkUsage(invocation: Invocation): Promise<void> {
   const { map, options } = invocation;
   if (options.watch && map === null) throw new UsageError("--watch needs a MAP to watch");
   if (options.record !== undefined) {
     if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
-    refuseToOverwriteInput(invocation, "--record", options.record);
+    await refuseToOverwrite(invocation, "--record", [options.record], "path");
   }
   const lacking = !Deno.stdout.isTerminal() ? "stdout" : !Deno.stdin.isTerminal() ? "stdin" : null;
   if (lacking && !options.window) {
@@ -106,7 +106,7 @@ async function begin(invocation: Invocation): Promise<Begun> {
 /** Returns the exit status. */
 export async function explore(invocation: Invocation): Promise<number> {
   const { options } = invocation;
-  checkUsage(invocation);
+  await checkUsage(invocation);
   const { exploration, record, stopWatching } = await begin(invocation);
   let signal: Deno.Signal | null;
   try {

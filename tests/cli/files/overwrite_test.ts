@@ -96,6 +96,7 @@ testInFolder("a later frame's name is refused before the first is written", asyn
     assertRefused(await ridgewalk(line.split(" "), folder), 2, pattern);
   await refused("render tile_2.png --frames 4 -o tile_%d.png", /tile_2.png would replace an input/);
   await refused("render hill.pgm --path walk.json -o dem_%d.png", /dem_5.png would replace a TIFF/);
+  await refused("--record dem_5.png", /--record dem_5.png would replace a TIFF with a recording/);
   await refused("--record walk.json --path walk.json", /would replace an input/);
   assert.deepEqual(namesIn(folder), before);
   assert.deepEqual(Deno.readFileSync(join(folder, "tile_2.png")), PICTURE);
