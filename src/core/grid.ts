@@ -22,7 +22,7 @@ export interface HeightGrid {
   readonly row0: number;
   /** File cells from one sample to the next: 1 unless the map was reduced. */
   readonly stride: number;
-  /** The value of white (255, 65535, a PGM's maximum…) where values have no unit, else null. */
+  /** The value of white (255, 65535, a PGM's maximum…) in a picture; null in an elevation file. */
   readonly fullScale: number | null;
   /** Ground metres across and down one of the file's cells, where known. */
   readonly cellSize: readonly [number, number] | null;

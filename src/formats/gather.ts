@@ -23,22 +23,33 @@ export interface Gathered {
   /** Infinity and −Infinity if every cell is void. */
   min: number;
   max: number;
+  /** The lowest value above `min` and the highest below `max`; infinite likewise. */
+  nextMin: number;
+  nextMax: number;
   voids: number;
   /** One for each of `at`; NaN for no data. */
   readonly samples: number[];
 }
 
 function measure(values: Float64Array, from: number, to: number, result: Gathered): void {
-  let { min, max, voids } = result;
+  let { min, max, nextMin, nextMax, voids } = result;
   for (let i = from; i < to; i++) {
     const value = values[i];
-    if (value >= min && value <= max) continue;
-    if (value < min) min = value;
-    if (value > max) max = value;
+    if (value >= nextMin && value <= nextMax) continue;
+    if (value < min) {
+      nextMin = min;
+      min = value;
+    } else if (value > min && value < nextMin) nextMin = value;
+    if (value > max) {
+      nextMax = max;
+      max = value;
+    } else if (value < max && value > nextMax) nextMax = value;
     if (Number.isNaN(value)) voids++;
   }
   result.min = min;
   result.max = max;
+  result.nextMin = nextMin;
+  result.nextMax = nextMax;
   result.voids = voids;
 }
 
@@ -64,7 +75,8 @@ export async function gather(raster: Raster, plan: Plan, progress?: OnProgress):
   const width = Math.ceil(area.width / stride), height = Math.ceil(area.height / stride);
   const surfaces = readers.map((): Float32Array => sharedFloats(width * height));
   const samples = at.map((): number => NaN);
-  const result = { width, height, surfaces, min: Infinity, max: -Infinity, voids: 0, samples };
+  const extremes = { min: Infinity, max: -Infinity, nextMin: Infinity, nextMax: -Infinity };
+  const result = { width, height, surfaces, ...extremes, voids: 0, samples };
   const wanted = Map.groupBy(at.keys(), (index: number): number => at[index][1]);
 
   function onRun(stored: Samples, start: number, count: number, col: number, line: number): void {

@@ -1,21 +1,22 @@
 import { InputError, UsageError } from "../core/errors.ts";
 import type { HeightGrid, Image } from "../core/grid.ts";
-import { chooseCode, type ColourCode } from "./encoding.ts";
-import { gather, type Gathered } from "./gather.ts";
 import { boundsOf, type Georeference } from "../geo/georeference.ts";
-import { groundCellSize } from "../geo/ground_size.ts";
-import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
-import { withRaster } from "./open.ts";
+import { groundAt } from "../geo/ground_size.ts";
 import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
-import { readPicture } from "./picture.ts";
+import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
 import { type Area, type Raster, wholeArea } from "./bytes/raster.ts";
+import { describeReading, strayValues } from "./doubts.ts";
+import { chooseCode, type ColourCode, EARTH_HEIGHTS, PACKED_WHITE } from "./encoding.ts";
+import { gather, type Gathered, type Plan } from "./gather.ts";
+import { withRaster } from "./open.ts";
+import { readPicture } from "./picture.ts";
 import { ValueReader } from "./values.ts";
 
 export type { MapOptions };
 
 /** What a file holds, at full resolution: the object that `ridgewalk info --json` prints. */
 export interface MapInfo {
-  /** png, bmp, jpeg, webp, pgm, geotiff, hgt, asc, usgs-dem or raw. */
+  /** Such as png, geotiff, hgt, asc or raw; for a file that GDAL read, its driver in lower case. */
   readonly format: string;
   /** The file's columns. */
   readonly width: number;
@@ -56,6 +57,8 @@ export interface LoadedMap {
 const DEFAULT_PICTURE_SIZE = 4096;
 /** Floating-point exports from terrain editors run from 0 or −1 to 1, and may overshoot. */
 const NORMALISED = 2;
+/** Degrees of skew past which shapes are plainly distorted. */
+const MOST_SKEW = 5;
 
 /** The part to read: the crop, trimmed to the map. */
 function chooseArea(raster: Raster, { crop, at = [] }: MapOptions): Area {
@@ -92,22 +95,52 @@ function chooseUnits(
   raster: Raster,
   code: ColourCode | null,
   { min, max }: Gathered,
+  notes: string[],
 ): Pick<HeightGrid, "fullScale" | "metresPerValue"> {
+  if (code === "packed") return { fullScale: PACKED_WHITE, metresPerValue: null };
   if (code) return { fullScale: null, metresPerValue: 1 };
-  const { white, geo, metresPerValue } = raster;
+  const { white, geo, metresPerValue = null, fullScale = null } = raster;
   if (white !== null) return { fullScale: white, metresPerValue: null };
-  const normalised = !geo && !metresPerValue && min >= -NORMALISED && max <= NORMALISED;
-  if (normalised) return { fullScale: 1, metresPerValue: null };
-  return { fullScale: null, metresPerValue: metresPerValue ?? 1 };
+  // A picture that was stretched from black to white has a place, but no heights.
+  if (fullScale && max * (metresPerValue ?? 1) > EARTH_HEIGHTS[1]) {
+    return { fullScale, metresPerValue: null };
+  }
+  if (fullScale) notes.push("Its greys are taken as heights; --heights MIN,MAX overrides.");
+  if (geo || metresPerValue) return { fullScale, metresPerValue: metresPerValue ?? 1 };
+  if (min >= -NORMALISED && max <= NORMALISED) return { fullScale: 1, metresPerValue: null };
+  notes.push("Heights taken as metres; --exaggerate K rescales them.");
+  return { fullScale: null, metresPerValue: 1 };
 }
 
 function finiteOrNull(value: number): number | null {
   return Number.isFinite(value) ? value : null;
 }
 
+/** Gathers the cells, and once more if a value turns out to have been a mark for no data. */
+async function readCells(
+  raster: Raster,
+  plan: Omit<Plan, "readers">,
+  code: ColourCode | null,
+  options: MapOptions,
+  notes: string[],
+): Promise<Gathered> {
+  const { nodata, encoding = "auto", onProgress } = options;
+  const readersFor = (voids: number[]): ValueReader[] =>
+    (code ? [code] : chooseBands(raster, options)).map((band: number | ColourCode): ValueReader =>
+      new ValueReader(raster, band, nodata, { voids, wildColours: encoding === "auto" })
+    );
+  let readers = readersFor([]), found = await gather(raster, { ...plan, readers }, onProgress);
+  const voids = code || nodata !== undefined ? [] : strayValues(raster, found, notes);
+  if (voids.length > 0) {
+    readers = readersFor(voids);
+    found = await gather(raster, { ...plan, readers }, onProgress);
+  }
+  notes.push(...describeReading(raster, readers[0], options));
+  return found;
+}
+
 async function readMap(raster: Raster, options: MapOptions, maxSize: number): Promise<LoadedMap> {
-  const { format, width, height, geo = null } = raster;
-  const notes = [...raster.notes ?? []];
+  const { format, geo = null, depths, unturned } = raster, notes: string[] = [];
   const area = chooseArea(raster, options);
   if (area.width * area.height > STREAMED_SIDE * STREAMED_SIDE) {
     throw new InputError(
@@ -116,21 +149,30 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
     );
   }
   const code = await chooseCode(raster, options, notes);
-  const readers = (code ? [code] : chooseBands(raster, options))
-    .map((band: number | ColourCode): ValueReader => new ValueReader(raster, band, options.nodata));
   const stride = Math.max(1, Math.ceil((Math.max(area.width, area.height) - 1) / (maxSize - 1)));
   const flip = Boolean(raster.southUp) !== Boolean(options.flipY);
-  const plan = { area, stride, flip, readers, at: options.at ?? [] };
-  const found = await gather(raster, plan, options.onProgress);
-
-  if (readers[0].guessedVoids.size > 0) {
-    const voids = [...readers[0].guessedVoids].join(" and ");
-    notes.push(`${voids} taken as no data; --nodata V overrides.`);
+  const found = await readCells(
+    raster,
+    { area, stride, flip, at: options.at ?? [] },
+    code,
+    options,
+    notes,
+  );
+  // What `info` tells of a resampled file is true of the file's own cells.
+  const own = unturned && !options.crop ? unturned.raster : raster;
+  const ownPlan = { area: wholeArea(own), stride: Math.max(own.width, own.height), flip, at: [] };
+  const measured = own === raster ? found : await readCells(own, ownPlan, code, options, notes);
+  const units = chooseUnits(raster, code, found, notes);
+  const { cellSize = null, skew = 0, ...globe } = geo
+    ? await groundAt(geo, area.left + area.width / 2, area.top + area.height / 2)
+    : {};
+  const atCentre = geo && options.crop ? await groundAt(geo, geo.columns / 2, geo.rows / 2) : null;
+  if (skew > MOST_SKEW) {
+    notes.push(
+      `Its projection skews the ground by ${skew}° here; gdalwarp -t_srs gives it another.`,
+    );
   }
-  const units = chooseUnits(raster, code, found);
-  if (raster.white === null && !geo && !raster.metresPerValue && units.metresPerValue) {
-    notes.push("Heights taken as metres; --exaggerate K rescales them.");
-  }
+  if (depths) notes.push("Its system counts downwards, so its values are depths.");
   const [values, ceiling, water] = found.surfaces;
   return {
     grid: {
@@ -140,56 +182,62 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
       col0: area.left,
       row0: area.top,
       stride,
-      cellSize: geo && groundCellSize(geo, area.top + area.height / 2),
+      cellSize,
       ...units,
+      ...globe,
+      ...depths && { depths },
     },
     ...(options.cave ? { cave: { ceiling, water } } : {}),
     info: {
       format,
-      width,
-      height,
-      min: finiteOrNull(found.min),
-      max: finiteOrNull(found.max),
-      nodataCount: found.voids,
-      cellSizeM: geo && groundCellSize(geo, height / 2),
+      width: own.width,
+      height: own.height,
+      min: finiteOrNull(measured.min),
+      max: finiteOrNull(measured.max),
+      nodataCount: measured.voids,
+      cellSizeM: own !== raster ? unturned!.cellSize : atCentre?.cellSize ?? cellSize,
       metresPerValue: units.metresPerValue,
       crs: geo?.crs.name ?? null,
       bounds: geo && boundsOf(geo),
-      notes,
+      notes: [...new Set([...raster.notes ?? [], ...notes])],
       samples: found.samples.map(finiteOrNull),
     },
     geo,
   };
 }
 
+/** The map that an open raster holds. */
+export async function mapOf(raster: Raster, options: MapOptions): Promise<LoadedMap> {
+  const maxSize = Math.min(options.maxSize ?? DEFAULT_MAX_SIZE, WHOLE_SIDE);
+  if (!(maxSize >= 2)) throw new UsageError("--max-size must be 2 or more.");
+  const map = await readMap(raster, options, Math.floor(maxSize));
+  const { grid, info } = map;
+  if (grid.values.every(Number.isNaN)) {
+    throw new InputError(
+      info.min === null
+        ? "every cell is no data, so there is no ground to show. Check --nodata and --crop."
+        : "its few cells with data are lost in reducing it. Show them with --crop COL,ROW,W,H.",
+    );
+  }
+  if (grid.stride === 1) return map;
+  const reduced = `Reduced to ${grid.width} × ${grid.height} (1 cell in ${grid.stride} each ` +
+    "way); --crop COL,ROW,W,H shows a part in full, --max-size N keeps more.";
+  return { ...map, info: { ...info, notes: [...info.notes, reduced] } };
+}
+
+/** Measures an open raster without holding its cells. */
+export async function infoOf(raster: Raster, options: MapOptions): Promise<MapInfo> {
+  return (await readMap(raster, options, 2)).info;
+}
+
 /** Reads a heightmap or an elevation model. Throws an `InputError` for a file it can't read. */
 export function loadMap(path: string, options: MapOptions = {}): Promise<LoadedMap> {
-  return withRaster(path, options, async (raster: Raster): Promise<LoadedMap> => {
-    const maxSize = Math.min(options.maxSize ?? DEFAULT_MAX_SIZE, WHOLE_SIDE);
-    if (!(maxSize >= 2)) throw new UsageError("--max-size must be 2 or more.");
-    const map = await readMap(raster, options, Math.floor(maxSize));
-    const { grid, info } = map;
-    if (grid.values.every(Number.isNaN)) {
-      throw new InputError(
-        info.min === null
-          ? "every cell is no data, so there is no ground to show. Check --nodata and --crop."
-          : "its few cells with data are lost in reducing it. Show them with --crop COL,ROW,W,H.",
-      );
-    }
-    if (grid.stride === 1) return map;
-    const reduced = `Reduced to ${grid.width} × ${grid.height} (1 cell in ${grid.stride} each ` +
-      "way); --crop COL,ROW,W,H shows a part in full, --max-size N keeps more.";
-    return { ...map, info: { ...info, notes: [...info.notes, reduced] } };
-  });
+  return withRaster(path, options, (raster: Raster) => mapOf(raster, options));
 }
 
 /** Measures a map without holding its cells. */
 export function loadInfo(path: string, options: MapOptions = {}): Promise<MapInfo> {
-  return withRaster(
-    path,
-    options,
-    async (raster: Raster): Promise<MapInfo> => (await readMap(raster, options, 2)).info,
-  );
+  return withRaster(path, options, (raster: Raster) => infoOf(raster, options));
 }
 
 /** Reads a picture in any format that a map can have, averaged down to `maxSize` (4096) a side. */

@@ -3,12 +3,14 @@ import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
 import { withFile } from "./bytes/disk.ts";
 import { unsupported } from "./bytes/errors.ts";
-import type { MapOptions } from "../options/reading.ts";
-import type { Raster } from "./bytes/raster.ts";
+import { CHANNELS, type MapOptions } from "../options/reading.ts";
+import { describe } from "./describe.ts";
+import { readSidecars, type Sidecars } from "./sidecars/sidecars.ts";
+import type { Raster, StoredRaster } from "./bytes/raster.ts";
 import { head, latin, type Source } from "./bytes/source.ts";
 
 /** A map's options, or "picture" where the file is wanted for its colours. */
-type Purpose = MapOptions | "picture";
+export type Purpose = MapOptions | "picture";
 
 const RAW_NAME = /\.(raw|r8|r16|r32|f32|bin|bytes|data?)$/i;
 /** A zip that holds a gzip file is as deep as people nest them. */
@@ -61,14 +63,20 @@ async function openByContent(
   source: Source,
   start: string,
   purpose: Purpose,
-): Promise<Raster | null> {
+  sidecars: Sidecars,
+): Promise<StoredRaster | null> {
   if (start.startsWith("\x89PNG")) return (await import("./image/png.ts")).openPng(source);
   if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) {
     return (await import("./image/bmp.ts")).openBmp(source);
   }
   if (/^(II[*+]\0|MM\0[*+])/.test(start)) {
     const asPicture = purpose === "picture";
-    return (await import("./tiff/tiff.ts")).openTiff(source, asPicture ? {} : purpose, asPicture);
+    return (await import("./tiff/tiff.ts")).openTiff(
+      source,
+      asPicture ? {} : purpose,
+      asPicture,
+      sidecars,
+    );
   }
   if (/^(\xff\xd8\xff[\xc0-\xfe]|RIFF.{4}WEBP)/s.test(start)) {
     const { openWithSkia, inspectJpeg, inspectWebp } = await import("./image/skia.ts");
@@ -87,10 +95,14 @@ async function openByContent(
   return null;
 }
 
-async function openRaster(source: Source, purpose: Purpose): Promise<Raster> {
+async function openStored(
+  source: Source,
+  purpose: Purpose,
+  sidecars: Sidecars,
+): Promise<StoredRaster> {
   if (source.size === 0) throw new InputError("the file is empty. Copy or export it again.");
   const options = purpose === "picture" ? {} : purpose, start = latin(head(source, 1024));
-  const raster = options.raw ? null : await openByContent(source, start, purpose);
+  const raster = options.raw ? null : await openByContent(source, start, purpose, sidecars);
   if (raster) return raster;
   if (options.raw || options.rawType) {
     return (await import("./dem/raw.ts")).openRaw(source, options);
@@ -108,6 +120,20 @@ async function openRaster(source: Source, purpose: Purpose): Promise<Raster> {
   );
 }
 
+/** Opens `file`, or the map packed in it, as a raster that lasts while `use` runs. */
+export async function withRasterIn<T>(
+  file: Source,
+  purpose: Purpose,
+  use: (raster: Raster) => Promise<T>,
+): Promise<T> {
+  const source = await unwrap(file), asPicture = purpose === "picture", found: string[] = [];
+  const { channel = "r", nodata } = asPicture ? {} : purpose;
+  const sidecars = await readSidecars(source, CHANNELS.indexOf(channel), found);
+  const stored = await openStored(source, purpose, sidecars), notes = stored.notes ?? [];
+  notes.push(...found);
+  return await use(await describe(source, stored, sidecars, { asPicture, nodata }, notes));
+}
+
 /** Keeps the file at `path` open as a raster while `use` runs, and names it in any complaint. */
 export async function withRaster<T>(
   path: string,
@@ -115,10 +141,7 @@ export async function withRaster<T>(
   use: (raster: Raster) => Promise<T>,
 ): Promise<T> {
   try {
-    return await withFile(
-      path,
-      async (file: Source): Promise<T> => use(await openRaster(await unwrap(file), purpose)),
-    );
+    return await withFile(path, (file: Source): Promise<T> => withRasterIn(file, purpose, use));
   } catch (error) {
     if (error instanceof InputError) error.message = `${printable(path)}: ${error.message}`;
     throw error;

@@ -9,7 +9,7 @@ export interface Crs {
   /** A PROJ string or WKT that leads to latitude and longitude, where one is known. */
   readonly definition: string | null;
   readonly epsg?: number;
-  /** Metres in one unit of height, where the system has a vertical part. */
+  /** Metres in one unit of height, where the system has a vertical part; negative for depths. */
   readonly heightUnit?: number;
   /** The equatorial and polar radius in metres, where they are not the Earth's. */
   readonly radii?: readonly [number, number];
@@ -29,6 +29,19 @@ export interface Georeference {
   readonly rows: number;
 }
 
+/** x = [0] + col·[1] + row·[2] and y = [3] + col·[4] + row·[5], from the corner of cell (0, 0). */
+export type Affine = readonly number[];
+
+/** The affine of a north-up grid, from its outer corner and the size of a cell. */
+export function northUp(west: number, north: number, across: number, down: number): Affine {
+  return [west, across, 0, north, 0, -down];
+}
+
+/** The affine that starts at the corner of cell (0, 0), given one that starts at its centre. */
+export function fromCentres([x, dx, rx, y, ry, dy]: Affine): Affine {
+  return [x - (dx + rx) / 2, dx, rx, y - (ry + dy) / 2, ry, dy];
+}
+
 export const FOOT = 0.3048;
 export const US_FOOT = 1200 / 3937;
 export const WGS84_RADII = [6378137, 6356752.314245179] as const;
@@ -40,6 +53,9 @@ export const WGS84: Crs = {
   unit: 1,
   definition: null,
 };
+
+/** Metres on a plane that lies nowhere in particular. */
+export const LOCAL_METRES: Crs = { name: null, kind: "plane", unit: 1, definition: null };
 
 /** The outer edges: west, south, east, north. */
 export function boundsOf(geo: Georeference): [number, number, number, number] {

@@ -1,25 +1,103 @@
+import type { HeightGrid } from "../core/grid.ts";
 import { atan2Deg, cosDeg, exp, sinDeg } from "../math/portable.ts";
 import { clamp } from "../math/scalar.ts";
-import { type Georeference, RADIANS_PER_DEGREE, WGS84_RADII } from "./georeference.ts";
+import { type Crs, type Georeference, RADIANS_PER_DEGREE, WGS84_RADII } from "./georeference.ts";
+import { openMapTransform, type Pair } from "./transform.ts";
+
+/** What is known of the ground at one place on a map. */
+export interface Ground extends Pick<HeightGrid, "latitude" | "body" | "radius"> {
+  /** Ground metres across and down a cell. */
+  readonly cellSize: Pair;
+  /** Degrees by which the map's rows and columns miss a right angle on the ground. */
+  readonly skew: number;
+}
+
+/** A projection whose scale is within this of true is taken as true, as surveyors take it. */
+const SCALE_TOLERANCE = 0.01;
+/** The map metres over which a projection's scale is measured. */
+const STEP = 100;
+
+/** The ellipsoid's radii of curvature, along the prime vertical and along the meridian. */
+function curvatureRadii({ radii }: Crs, latitude: number): Pair {
+  const [equator, pole] = radii ?? WGS84_RADII;
+  const sine = sinDeg(latitude), cosine = cosDeg(latitude);
+  const squash = pole * pole / (equator * equator);
+  const weight = cosine * cosine + squash * sine * sine;
+  const vertical = equator / Math.sqrt(weight);
+  return [vertical, vertical * squash / weight];
+}
+
+/** The latitude of a row of a map in degrees or Web Mercator. */
+function latitudeOfRow({ crs, north, cellHeight }: Georeference, rowsDown: number): number {
+  const y = (north - rowsDown * cellHeight) * crs.unit;
+  if (crs.kind === "geographic") return clamp(y, -89.99, 89.99);
+  return 2 * atan2Deg(exp(y / (crs.radii ?? WGS84_RADII)[0]), 1) - 90;
+}
 
 /**
- * Ground metres across and down a cell that lies `rowsDown` from the north edge. Cell sizes decide
- * pixels, so this uses the portable functions.
+ * Ground metres across and down a cell that lies `rowsDown` from the north edge. It takes a plane's
+ * scale as true; `groundAt` doesn't. Cell sizes decide pixels, so this uses the portable functions.
  */
-export function groundCellSize(geo: Georeference, rowsDown: number): [number, number] {
+export function groundCellSize(geo: Georeference, rowsDown: number): Pair {
   const { kind, unit, radii } = geo.crs;
   const across = geo.cellWidth * unit, down = geo.cellHeight * unit;
   if (kind === "plane") return [across, down];
-  const y = (geo.north - rowsDown * geo.cellHeight) * unit;
-  const [equator, pole] = radii ?? WGS84_RADII;
-  const geographic = kind === "geographic";
-  const latitude = geographic ? clamp(y, -89.99, 89.99) : 2 * atan2Deg(exp(y / equator), 1) - 90;
-  const sine = sinDeg(latitude), cosine = cosDeg(latitude);
-  // The ellipsoid's radii of curvature, along the prime vertical and along the meridian.
-  const squash = pole * pole / (equator * equator);
-  const weight = cosine * cosine + squash * sine * sine;
-  const vertical = equator / Math.sqrt(weight), meridian = vertical * squash / weight;
-  return geographic
+  const latitude = latitudeOfRow(geo, rowsDown), cosine = cosDeg(latitude);
+  const [vertical, meridian] = curvatureRadii(geo.crs, latitude), [equator] = radii ?? WGS84_RADII;
+  return kind === "geographic"
     ? [across * RADIANS_PER_DEGREE * vertical * cosine, down * RADIANS_PER_DEGREE * meridian]
     : [across / equator * vertical * cosine, down / equator * meridian * cosine];
+}
+
+/** A place on the ellipsoid, in metres from its centre. Unlike angles, these hold at the poles. */
+function inSpace(crs: Crs, [longitude, latitude]: Pair): number[] {
+  const [equator, pole] = crs.radii ?? WGS84_RADII, [vertical] = curvatureRadii(crs, latitude);
+  const out = vertical * cosDeg(latitude), up = vertical * pole * pole / (equator * equator);
+  return [out * cosDeg(longitude), out * sinDeg(longitude), up * sinDeg(latitude)];
+}
+
+/** Engines differ in the last bits of a projection, so what comes of one is rounded. */
+function rounded(value: number, digits: number): number {
+  return Number(value.toFixed(digits));
+}
+
+/** A plane's latitude, scales and skew at a point, if the plane is a known projection. */
+async function measurePlane(
+  geo: Georeference,
+  x: number,
+  y: number,
+): Promise<{ latitude: number; scales: number[]; skew: number } | null> {
+  const transform = await openMapTransform(geo), half = STEP / 2 / geo.crs.unit;
+  const places = [[0, 0], [-half, 0], [half, 0], [0, -half], [0, half]]
+    .map(([dx, dy]: number[]) => transform?.inverse([x + dx, y + dy]));
+  if (!places.every((place): place is Pair => Boolean(place))) return null;
+  const [, west, east, south, north] = places.map((place: Pair) => inSpace(geo.crs, place));
+  const across = east.map((at, n) => at - west[n]), up = north.map((at, n) => at - south[n]);
+  const dot = (a: number[], b: number[]): number => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+  const lengths = [Math.sqrt(dot(across, across)), Math.sqrt(dot(up, up))];
+  const scales = lengths.map((length: number): number => rounded(length / STEP, 5));
+  if (!scales.every((scale: number): boolean => scale > 0)) return null;
+  const sine = Math.abs(dot(across, up)) / (lengths[0] * lengths[1]);
+  return { latitude: places[0][1], scales, skew: atan2Deg(sine, Math.sqrt(1 - sine * sine)) };
+}
+
+/** The ground at a point so many cells from the map's north-west corner, in any projection. */
+export async function groundAt(geo: Georeference, across: number, down: number): Promise<Ground> {
+  const { kind, radii } = geo.crs, [equator, pole] = radii ?? WGS84_RADII;
+  const cellSize = groundCellSize(geo, down);
+  const body = { body: radii ? "other" : "earth", radius: (2 * equator + pole) / 3 } as const;
+  if (kind !== "plane") {
+    return { cellSize, skew: 0, latitude: rounded(latitudeOfRow(geo, down), 3), ...body };
+  }
+  const x = geo.west + across * geo.cellWidth, y = geo.north - down * geo.cellHeight;
+  const plane = await measurePlane(geo, x, y);
+  if (!plane) return { cellSize, skew: 0, ...radii && body };
+  const { latitude, scales, skew } = plane;
+  const off = scales.some((scale: number): boolean => Math.abs(scale - 1) > SCALE_TOLERANCE);
+  return {
+    cellSize: off ? [cellSize[0] * scales[0], cellSize[1] * scales[1]] : cellSize,
+    skew: rounded(skew, 0),
+    latitude: rounded(latitude, 3),
+    ...body,
+  };
 }

@@ -12,12 +12,18 @@ export interface Transform {
   inverse(xy: Pair): Pair | null;
 }
 
+/** The PROJ string of an EPSG code. */
+export async function listedDefinition(epsg: number): Promise<string | undefined> {
+  const { default: table } = await import("npm:proj4js-definitions@0.1.0");
+  const wanted = `EPSG:${epsg}`;
+  return table.find(([code]: string[]): boolean => code === wanted)?.[1];
+}
+
 /** The table is the older source, but it alone has the shifts between datums. */
 async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
   if (kind === "web-mercator") return "EPSG:3857";
   if (!epsg || epsg === 4326) return definition;
-  const { default: table } = await import("npm:proj4js-definitions@0.1.0");
-  const listed = table.find(([code]: string[]): boolean => code === `EPSG:${epsg}`)?.[1];
+  const listed = await listedDefinition(epsg);
   return listed ? `${listed.replace(/\+(units|to_meter)=\S+/, "")} +to_meter=${unit}` : definition;
 }
 

@@ -4,7 +4,7 @@ import type { Rows } from "./option.ts";
 import * as is from "./values.ts";
 
 export const CHANNELS = ["r", "g", "b"] as const;
-const ENCODINGS = ["auto", "gray", "terrain-rgb", "terrarium"] as const;
+const ENCODINGS = ["auto", "gray", "terrain-rgb", "terrarium", "gsi", "packed"] as const;
 export const RAW_TYPES = ["u8", "u16le", "u16be", "i16le", "i16be", "f32le", "f32be"] as const;
 export const DEFAULT_MAX_SIZE = 4097;
 
@@ -13,7 +13,7 @@ export interface MapOptions {
   /** Which colour of a picture holds the heights. Default red. */
   readonly channel?: "r" | "g" | "b";
   /** How a picture's colours stand for heights. */
-  readonly encoding?: "auto" | "gray" | "terrain-rgb" | "terrarium";
+  readonly encoding?: "auto" | "gray" | "terrain-rgb" | "terrarium" | "gsi" | "packed";
   /** The width and height of a file that has no header. */
   readonly raw?: readonly [number, number];
   /** The type of such a file's samples. */
@@ -46,7 +46,7 @@ export const READING = {
     stage: "reading",
     group: "Reading the map",
     takes: ["NAME", is.oneOf(ENCODINGS)],
-    help: "how colours stand for heights: auto, gray, terrain-rgb or terrarium",
+    help: "how colours stand for heights: auto, gray, terrain-rgb, terrarium, gsi or packed",
     otherwise: "auto",
   },
   raw: {

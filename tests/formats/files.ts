@@ -160,3 +160,14 @@ export function bmp(width, height, bits, pixels, { compression = 0, table = [] }
   const header = pack([...fields, pixels.length, 0, 0, 0, 0], "Uint32", true);
   return Buffer.from([0x42, 0x4d, ...header, ...table, ...pixels]);
 }
+
+/** Runs `use` as on a machine whose PATH has no GDAL. */
+export async function withoutGdal(use) {
+  const path = Deno.env.get("PATH");
+  Deno.env.set("PATH", import.meta.dirname);
+  try {
+    return await use();
+  } finally {
+    Deno.env.set("PATH", path);
+  }
+}

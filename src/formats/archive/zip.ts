@@ -4,7 +4,7 @@ import { excerpt } from "../../core/text.ts";
 import { checkWholeBytes } from "../bytes/limits.ts";
 import { pacer } from "../bytes/scan.ts";
 import { baseName, cutShort, damaged, memorySource, type Source } from "../bytes/source.ts";
-import { isSidecar } from "../sidecars/names.ts";
+import { mapsAmong } from "../sidecars/names.ts";
 
 /** A file in a zip. */
 export interface ZipMember {
@@ -15,13 +15,6 @@ export interface ZipMember {
   /** Unpacks it into memory. Its siblings are the other members of its folder. */
   open(): Promise<Source>;
 }
-
-/** What to look for in a zip, in order: elevation files, then pictures, then anything. */
-const PREFERRED = [
-  /\.(hgt|tiff?|asc|dem|raw|r16|r32|bil|bsq|bip|flt|dt[012]|xyz|exr|img|nc|gpkg)(\.gz)?$/i,
-  /\.(png|bmp|pgm|jpe?g|webp)(\.gz)?$/i,
-  /./,
-];
 
 class SourceReader extends zip.Reader<Source> {
   readonly #source: Source;
@@ -95,16 +88,14 @@ export async function listZip(source: Source): Promise<ZipMember[]> {
 
 /** The one map inside a zip. */
 export async function unzip(source: Source): Promise<Source> {
-  const members = (await listZip(source)).filter(({ path }): boolean => !isSidecar(path));
-  for (const pattern of PREFERRED) {
-    const maps = members.filter(({ path }: ZipMember): boolean => pattern.test(path));
-    if (maps.length === 1) return await maps[0].open();
-    if (maps.length === 0) continue;
-    const names = maps.slice(0, 3).map(({ path }: ZipMember): string => excerpt(baseName(path)));
-    throw new InputError(
-      `the zip holds ${maps.length} maps (${names.join(", ")}${maps.length > 3 ? ", …" : ""}).\n` +
-        "Unzip it and name one of them.",
-    );
+  const members = await listZip(source), maps = mapsAmong(members.map(({ path }) => path));
+  if (maps.length === 1) return await members.find(({ path }) => path === maps[0])!.open();
+  if (maps.length === 0) {
+    throw new InputError("the zip holds no map. Check that it is the right file.");
   }
-  throw new InputError("the zip holds no map. Check that it is the right file.");
+  const names = maps.slice(0, 3).map((path: string): string => excerpt(baseName(path)));
+  throw new InputError(
+    `the zip holds ${maps.length} maps (${names.join(", ")}${maps.length > 3 ? ", …" : ""}).\n` +
+      "Unzip it and name one of them.",
+  );
 }

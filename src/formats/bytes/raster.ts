@@ -1,4 +1,4 @@
-import type { Georeference } from "../../geo/georeference.ts";
+import type { Affine, Crs, Georeference } from "../../geo/georeference.ts";
 
 export type Samples =
   | Uint8Array
@@ -24,7 +24,7 @@ export interface Block extends Area {
   readonly samples: Samples;
 }
 
-/** What every format's reader gives: the facts of the header, and a way to stream the cells. */
+/** An open map or picture: the facts of its header and sidecars, and a way to stream the cells. */
 export interface Raster {
   readonly format: string;
   readonly width: number;
@@ -33,6 +33,8 @@ export interface Raster {
   readonly bands: number;
   /** The value of white in a picture; null in an elevation file. */
   readonly white: number | null;
+  /** The value of white in a picture that counts as an elevation file because it has a place. */
+  readonly fullScale?: number;
   /** Whether compression has changed the colours, so that they can't be encoded heights. */
   readonly lossy?: boolean;
   /** The stored value that the file declares to be no data. */
@@ -41,13 +43,32 @@ export interface Raster {
   readonly scaling?: { readonly scale: number; readonly offset: number };
   /** Metres in one unit of the values, where the file says or implies it. */
   readonly metresPerValue?: number;
+  /** Whether the file declares its values to count downwards. */
+  readonly depths?: boolean;
   /** Whether row 0 of the blocks is the southernmost. */
   readonly southUp?: boolean;
   readonly geo?: Georeference;
-  /** What was guessed, each with the way to override it. */
+  /** The file's own cells and their size in metres, if these are resampled to put north up. */
+  readonly unturned?: { readonly raster: Raster; readonly cellSize: readonly [number, number] };
+  /** What was guessed, each with the way to override it. Reading the cells may add to them. */
   readonly notes?: readonly string[];
+  /** Whether the cells are stored in tiles, so that a small area costs little to read. */
+  readonly tiled?: boolean;
+  /** The reduced copies that the file holds, finest first. They may have blurred its voids. */
+  readonly overviews?: () => Promise<Raster[]>;
   /** Blocks, in any order, that cover `area` once; they may cover more. Can be called again. */
   blocks(area: Area): AsyncIterable<Block> | Iterable<Block>;
+}
+
+/** What a header or a sidecar states about a raster's place and values. */
+export interface Metadata extends Pick<Raster, "nodata" | "scaling" | "metresPerValue" | "depths"> {
+  readonly affine?: Affine;
+  readonly crs?: Crs;
+}
+
+/** What each format's reader gives: a raster as its own file describes it, with nothing guessed. */
+export interface StoredRaster extends Omit<Raster, "geo" | "southUp" | "unturned">, Metadata {
+  readonly notes?: string[];
 }
 
 export function wholeArea(raster: Raster): Area {
@@ -57,4 +78,9 @@ export function wholeArea(raster: Raster): Area {
 /** How many rows of this many bytes make a block that stays in the processor's cache. */
 export function rowsPerBlock(rowBytes: number): number {
   return Math.max(1, Math.floor((1 << 18) / rowBytes));
+}
+
+/** How many bands there are once the last is alpha. */
+export function withAlpha(bands: number): number {
+  return bands + bands % 2;
 }

@@ -36,6 +36,7 @@ class NumberReader {
   #sawPoint: boolean = false;
   #sawDecimalComma: boolean = false;
   #sawHundreds: boolean = false;
+  #sawVoid: boolean = false;
   #grouped: string | null = null;
 
   constructor(source: Source, start: number, line: number) {
@@ -50,9 +51,15 @@ class NumberReader {
     return count;
   }
 
-  /** 1,234 beside 987 or 1.5, and never 1,23, may have a thousands separator. */
-  checkCommas(): void {
-    if (!this.#grouped || this.#sawDecimalComma || !(this.#sawHundreds || this.#sawPoint)) return;
+  /** 1,234 beside 987, 1.5 or -9999, and never 1,23, may have a thousands separator. */
+  checkCommas(header: string, notes: string[]): void {
+    if (!this.#grouped || this.#sawDecimalComma || /\d,\d/.test(header.replace(/#.*/g, ""))) return;
+    if (!(this.#sawHundreds || this.#sawPoint || this.#sawVoid || /\d\.\d/.test(header))) {
+      const note = `The comma in ${this.#grouped} is taken as a decimal mark; if it separates ` +
+        "thousands, save the numbers without it.";
+      if (!notes.includes(note)) notes.push(note);
+      return;
+    }
     throw new InputError(
       `${this.#grouped} may have a thousands separator or a decimal comma. ` +
         "Save the numbers with decimal points and no separators.",
@@ -102,7 +109,10 @@ class NumberReader {
     if (mark < 0) this.#sawHundreds ||= digits === 3 && !negative;
     else if (text[mark] === POINT) this.#sawPoint = true;
     else if (decimals !== 3 || digits > 6 || whole < 1000) this.#sawDecimalComma = true;
-    else this.#grouped ??= `${excerpt(this.#word(start))} on line ${this.#line}`;
+    else {
+      this.#grouped ??= `${excerpt(this.#word(start))} on line ${this.#line}`;
+      this.#sawVoid ||= negative && [9999, 32767, 32768].includes(whole);
+    }
     if (plain && digits > 0 && digits <= EXACT_DIGITS) {
       return (negative ? 0 - whole : whole) / POWERS_OF_TEN[decimals];
     }
@@ -127,6 +137,7 @@ export function* textBlocks(
   source: Source,
   header: string,
   { width, height, bands }: { width: number; height: number; bands: number },
+  notes: string[] = [],
 ): Generator<Block> {
   const reader = new NumberReader(source, header.length, header.split(/\r\n?|\n/).length);
   const perRow = width * bands, most = Math.min(height, rowsPerBlock(perRow * 8));
@@ -143,5 +154,5 @@ export function* textBlocks(
   if (reader.fill(new Float64Array(1)) > 0) {
     throw new InputError(`${promise}, but there are more values. Correct the header.`);
   }
-  reader.checkCommas();
+  reader.checkCommas(header, notes);
 }

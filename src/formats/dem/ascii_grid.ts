@@ -1,9 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Block, Raster } from "../bytes/raster.ts";
-import { assumedHeightUnit, unstatedCrs } from "../../geo/crs.ts";
-import { sidecarCrs } from "../sidecars/prj.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
+import { northUp } from "../../geo/georeference.ts";
 import { head, latin, type Source } from "../bytes/source.ts";
 import { parseNumber, textBlocks } from "../bytes/text_numbers.ts";
 
@@ -42,8 +41,8 @@ function readHeader(source: Source): { fields: Map<string, number>; text: string
   }
 }
 
-/** Opens an ESRI ASCII grid, with the reference system of the .prj file beside it. */
-export async function openAsciiGrid(source: Source): Promise<Raster> {
+/** Opens an ESRI ASCII grid. */
+export function openAsciiGrid(source: Source): StoredRaster {
   const { fields, text } = readHeader(source);
   function field(key: string, otherwise?: number): number {
     const value = fields.get(key) ?? otherwise;
@@ -62,18 +61,15 @@ export async function openAsciiGrid(source: Source): Promise<Raster> {
     return field(`${axis}llcorner`, centre === undefined ? undefined : centre - cell / 2);
   }
   const west = corner("x", cellWidth), north = corner("y", cellHeight) + height * cellHeight;
-  const extent = { west, north, cellWidth, cellHeight, columns: width, rows: height };
   const notes: string[] = [];
-  const crs = await sidecarCrs(source, notes) ?? unstatedCrs(extent, notes);
   const shape = { width, height, bands: 1 };
   return {
     format: "asc",
     ...shape,
     white: null,
     nodata: fields.get("nodata_value"),
-    metresPerValue: crs.heightUnit ?? assumedHeightUnit(crs, notes),
-    geo: { ...extent, crs },
+    affine: northUp(west, north, cellWidth, cellHeight),
     notes,
-    blocks: (): Iterable<Block> => textBlocks(source, text, shape),
+    blocks: (): Iterable<Block> => textBlocks(source, text, shape, notes),
   };
 }

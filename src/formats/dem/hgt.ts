@@ -1,8 +1,8 @@
 import { InputError } from "../../core/errors.ts";
 import { binaryBlocks } from "../bytes/binary_rows.ts";
-import { type Georeference, WGS84 } from "../../geo/georeference.ts";
+import { type Affine, northUp, WGS84 } from "../../geo/georeference.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, Raster } from "../bytes/raster.ts";
+import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import type { Source } from "../bytes/source.ts";
 
 const SECONDS = 3600;
@@ -21,20 +21,20 @@ function tileSize(bytes: number): [number, number] {
 }
 
 /** The name gives the south-west sample. */
-function placeOf(name: string, columns: number, rows: number): Georeference | undefined {
+function placeOf(name: string, columns: number, rows: number): Affine | undefined {
   const match = /([NS])(\d\d)[ _-]?([EW])(\d{3})/.exec(name.toUpperCase());
   if (!match || Number(match[2]) > 90 || Number(match[4]) > 180) return undefined;
   const latitude = Number(match[2]) * (match[1] === "S" ? -1 : 1);
   const longitude = Number(match[4]) * (match[3] === "W" ? -1 : 1);
   const cellWidth = 1 / (columns - 1), cellHeight = 1 / (rows - 1);
   const west = longitude - cellWidth / 2, north = latitude + 1 + cellHeight / 2;
-  return { crs: WGS84, west, north, cellWidth, cellHeight, columns, rows };
+  return northUp(west, north, cellWidth, cellHeight);
 }
 
-export function openHgt(source: Source): Raster {
+export function openHgt(source: Source): StoredRaster {
   const [width, height] = tileSize(source.size);
   checkSize(width, height, STREAMED_SIDE);
-  const geo = placeOf(source.name, width, height);
+  const affine = placeOf(source.name, width, height);
   const layout = { start: 0, width, bands: 1, type: "i16", bigEndian: true } as const;
   return {
     format: "hgt",
@@ -44,8 +44,9 @@ export function openHgt(source: Source): Raster {
     white: null,
     nodata: -32768,
     metresPerValue: 1,
-    geo,
-    notes: geo
+    affine,
+    crs: affine && WGS84,
+    notes: affine
       ? []
       : ["The name gives no place, as N42E001.hgt does; --cell-size X,Y sets a scale."],
     blocks: (area: Area): Iterable<Block> => binaryBlocks(source, layout, area),

@@ -2,7 +2,7 @@ import { InputError } from "../../core/errors.ts";
 import { binaryBlocks, type BinaryLayout } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
 import { type MapOptions, RAW_TYPES } from "../../options/reading.ts";
-import type { Area, Block, Raster } from "../bytes/raster.ts";
+import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import { bytesPerSample, type SampleType } from "../bytes/samples.ts";
 import type { Source } from "../bytes/source.ts";
 
@@ -103,7 +103,7 @@ function readingsOf(source: Source, types: RawType[], size?: readonly number[]):
 }
 
 /** Opens a file of bare samples. What the options leave out is guessed from its name and ground. */
-export function openRaw(source: Source, { raw, rawType }: MapOptions): Raster {
+export function openRaw(source: Source, { raw, rawType }: MapOptions): StoredRaster {
   const bits = /\.[rf](8|16|32)$/i.exec(source.name)?.[1] ?? "";
   const types = rawType ? [rawType] : RAW_TYPES.filter((name: RawType) => name.includes(bits));
   const size = raw ?? /(\d+) ?[x×х] ?(\d+)/i.exec(source.name)?.slice(1).map(Number);

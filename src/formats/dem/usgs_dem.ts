@@ -1,8 +1,8 @@
 import { Buffer } from "node:buffer";
 import { unsupported } from "../bytes/errors.ts";
-import { type Crs, FOOT, US_FOOT } from "../../geo/georeference.ts";
+import { type Crs, FOOT, northUp, US_FOOT } from "../../geo/georeference.ts";
 import { checkSize, WHOLE_SIDE } from "../bytes/limits.ts";
-import type { Block, Raster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { cutShort, damaged, head, latin, type Source } from "../bytes/source.ts";
 
 const RECORD = 1024;
@@ -11,7 +11,7 @@ const STARTS = [RECORD, 864, 893, 918];
 const FIRST_PROFILE = /^\s*[01]\s+[01]\s+\d+\s+1\s/;
 /** Fields may touch, as in -32767-32767, so a number ends where the next one can start. */
 const INTEGER = /\s*([-+]?\d+)/y;
-const REAL = /\s*([-+]?\d*\.?\d+(?:[DE][-+]\d\d(?:\d(?!\.))?)?)/iy;
+const REAL = /\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[DE][-+]\d\d(?:\d(?!\.))?)?)/iy;
 const VOID = -32767;
 const [GEOGRAPHIC, UTM] = [0, 1];
 const [FEET, METRES, ARC_SECONDS] = [1, 2, 3];
@@ -85,7 +85,7 @@ function crsOf(source: Source, system: number, zone: number, unit: number, datum
 }
 
 /** Opens a USGS ASCII DEM or a Canadian CDED: a header of fixed fields, then one profile a column. */
-export function openUsgsDem(source: Source): Raster {
+export function openUsgsDem(source: Source): StoredRaster {
   const header = latin(head(source, RECORD + 64));
   const start = STARTS.find((at: number): boolean => FIRST_PROFILE.test(header.slice(at)));
   if (start === undefined) throw cutShort("no column of heights follows its header");
@@ -135,15 +135,8 @@ export function openUsgsDem(source: Source): Raster {
     bands: 1,
     white: null,
     metresPerValue: heightUnit === FEET ? FOOT : 1,
-    geo: {
-      crs,
-      west: (x - xStep / 2) / per,
-      north: (top + yStep / 2) / per,
-      cellWidth: xStep / per,
-      cellHeight: yStep / per,
-      columns: width,
-      rows: height,
-    },
+    crs,
+    affine: northUp((x - xStep / 2) / per, (top + yStep / 2) / per, xStep / per, yStep / per),
     blocks,
   };
 }

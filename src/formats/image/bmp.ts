@@ -1,6 +1,6 @@
 import { unsupported } from "../bytes/errors.ts";
 import { checkSize, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, Raster } from "../bytes/raster.ts";
+import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import { applyPalette, unpackBits } from "../bytes/samples.ts";
 import { checkRange, cutShort, damaged, type Source, viewOf } from "../bytes/source.ts";
 
@@ -132,7 +132,7 @@ function* runLengthRows(source: Source, header: Header): Generator<Uint8Array> {
 }
 
 /** Opens a Windows or OS/2 bitmap. Colours keep their values whatever the alpha. */
-export function openBmp(source: Source): Raster {
+export function openBmp(source: Source): StoredRaster {
   const header = readHeader(source);
   const { width, height, start } = header;
   const rowBytes = Math.ceil(width * header.bits / 32) * 4;

@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
 import { binaryBlocks } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, Raster } from "../bytes/raster.ts";
+import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import { checkRange, damaged, head, latin, type Source } from "../bytes/source.ts";
 import { textBlocks } from "../bytes/text_numbers.ts";
 
@@ -28,7 +28,7 @@ function binaryStart(source: Source, header: string, bytes: number): number {
 }
 
 /** Opens a PGM, or its colour twin PPM, as text or binary. */
-export function openPgm(source: Source): Raster {
+export function openPgm(source: Source): StoredRaster {
   const match = HEADER.exec(latin(head(source, 16384)));
   if (!match) throw damaged("its header doesn't give a width, a height and a maximum value");
   const [header, kind] = match, [width, height, white] = match.slice(2).map(Number);

@@ -3,7 +3,13 @@ import { excerpt } from "../../core/text.ts";
 import { inflate, INFLATE_OPTIONS } from "../bytes/inflate.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
 import { unfilter } from "./png_filter.ts";
-import { type Area, type Block, type Raster, rowsPerBlock, type Samples } from "../bytes/raster.ts";
+import {
+  type Area,
+  type Block,
+  rowsPerBlock,
+  type Samples,
+  type StoredRaster,
+} from "../bytes/raster.ts";
 import { applyPalette, toSamples, unpackBits } from "../bytes/samples.ts";
 import { cutShort, damaged, latin, pieces, type Source, viewOf } from "../bytes/source.ts";
 
@@ -197,7 +203,7 @@ function withColourKey(samples: Samples, key: number[], depth: number): Samples 
 }
 
 /** Opens a PNG of any kind. Gamma, colour profiles and backgrounds are not applied. */
-export function openPng(source: Source): Raster {
+export function openPng(source: Source): StoredRaster {
   const header = readHeader(source);
   const { width, height, depth, channels } = header;
   const chunks = listChunks(source);

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { CanvasKit } from "npm:canvaskit-wasm@0.42.0";
 import { InputError } from "../../core/errors.ts";
 import { checkSize, checkWholeBytes, WHOLE_SIDE } from "../bytes/limits.ts";
-import type { Block, Raster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { cutShort, damaged, latin, type Source, viewOf } from "../bytes/source.ts";
 
 /**
@@ -114,7 +114,10 @@ export async function decodePixels({ format, width, height, bytes }: Encoded): P
   }
 }
 
-export function openWithSkia(source: Source, inspect: (bytes: Uint8Array) => Encoded): Raster {
+export function openWithSkia(
+  source: Source,
+  inspect: (bytes: Uint8Array) => Encoded,
+): StoredRaster {
   checkWholeBytes(source.size);
   const encoded = inspect(source.read(0, source.size));
   const { format, width, height, lossy } = encoded;

@@ -6,3 +6,20 @@ const SIDECAR =
 export function isSidecar(name: string): boolean {
   return SIDECAR.test(name) && !/\.raw$/i.test(name);
 }
+
+/** What to look for among many files, in order: elevation files, then pictures, then anything. */
+const PREFERRED = [
+  /\.(hgt|tiff?|asc|dem|raw|r16|r32|bil|bsq|bip|flt|dt[012]|xyz|exr|img|nc|gpkg)(\.gz|\.zip)?$/i,
+  /\.(png|bmp|pgm|jpe?g|webp)(\.gz)?$/i,
+  /./,
+];
+
+/** The maps among the files of a folder or a zip, without their sidecars and previews. */
+export function mapsAmong(paths: readonly string[]): string[] {
+  const candidates = paths.filter((path: string): boolean => !isSidecar(path));
+  for (const pattern of PREFERRED) {
+    const maps = candidates.filter((path: string): boolean => pattern.test(path));
+    if (maps.length > 0) return maps;
+  }
+  return [];
+}

@@ -12,6 +12,7 @@ export interface TiffBlocks {
   readonly height: number;
   readonly blockWidth: number;
   readonly blockHeight: number;
+  readonly tiled: boolean;
   readonly bits: number;
   readonly unsigned: boolean;
   readonly samplesPerCell: number;
@@ -26,6 +27,7 @@ export interface TiffBlocks {
 }
 
 const LONGEST_SIDE = 1 << 24;
+const MOST_PADDING = 512;
 const KINDS: Record<number, string> = { 1: "u", 2: "i", 3: "f", 4: "u" };
 const [DIFFERENCES, FLOAT_DIFFERENCES] = [2, 3];
 const PREDICTED: readonly number[] = [
@@ -119,7 +121,10 @@ export async function openBlocks(source: Source, directory: Directory): Promise<
   const decode = sampleDecoder(source, directory, blockWidth * depth, depth);
   const codec = await chooseCodec(source, directory, depth, bits);
   const rowBytes = Math.ceil(blockWidth * depth * bits / 8);
-  const shape = { width: blockWidth, height: blockHeight, depth, bytes: rowBytes * blockHeight };
+  // Some writers pad the only strip to the rows that a strip may have, past the picture's last.
+  const padded = Math.min(directory.number("RowsPerStrip", 0), height + MOST_PADDING);
+  const rows = Math.max(blockHeight, padded);
+  const shape = { width: blockWidth, height: rows, depth, bytes: rowBytes * rows };
 
   const tiled = directory.list("TileOffsets").length > 0;
   const offsets = directory.list(tiled ? "TileOffsets" : "StripOffsets");
@@ -134,7 +139,7 @@ export async function openBlocks(source: Source, directory: Directory): Promise<
   // Uncompressed strips can be read a few rows at a time, however tall they are.
   const plain = directory.number("Compression", COMPRESSION.none) === COMPRESSION.none;
   const most = plain && !tiled ? rowsPerBlock(rowBytes) : blockHeight;
-  checkWholeBytes(Math.min(most, blockHeight) * rowBytes);
+  checkWholeBytes(plain ? Math.min(most, blockHeight) * rowBytes : shape.bytes);
 
   function* touching(area: Area): Generator<Area> {
     const firstLeft = area.left - area.left % blockWidth, bottom = area.top + area.height;
@@ -164,6 +169,6 @@ export async function openBlocks(source: Source, directory: Directory): Promise<
 
   const unsigned = KINDS[directory.number("SampleFormat", 1)] === "u";
   const sparse = counts.subarray(0, needed).includes(0);
-  const layout = { width, height, blockWidth, blockHeight, samplesPerCell, planar, sparse };
+  const layout = { width, height, blockWidth, blockHeight, samplesPerCell, planar, sparse, tiled };
   return { ...layout, bits, unsigned, touching, read };
 }

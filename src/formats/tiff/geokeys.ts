@@ -1,7 +1,7 @@
 import { type GeoKeys, toProj4 } from "npm:geotiff-geokeys-to-proj4@2026.11.15";
 import { printable } from "../../core/text.ts";
 import { type Crs, RADIANS_PER_DEGREE, WGS84_RADII } from "../../geo/georeference.ts";
-import { crsOfWkt, foreignRadii, namesWebMercator } from "../../geo/crs.ts";
+import { crsOfText, foreignRadii, namesWebMercator } from "../../geo/crs.ts";
 
 /** What a GeoTIFF's keys say. */
 export interface GeoKeyFacts {
@@ -135,7 +135,7 @@ export async function readGeoKeys(
     .filter((text: unknown): text is string => typeof text === "string" && text !== "");
   // ESRI spells a system that has no code in a citation.
   const wkt = /ESRI PE String = (.*)/.exec(citations.join("\n"))?.[1];
-  const cited = wkt && !code(keys.ProjectedCSTypeGeoKey) ? await crsOfWkt(wkt) : null;
+  const cited = wkt && !code(keys.ProjectedCSTypeGeoKey) ? await crsOfText(wkt) : null;
   const crs = cited ?? crsOf(keys, all.GeogTOWGS84GeoKey, citations, notes);
   const vertical = code(keys.VerticalCSTypeGeoKey);
   const { conversionParameters, errors } = toProj4({ VerticalCSTypeGeoKey: vertical });

@@ -1,13 +1,13 @@
 import { unsupported } from "../bytes/errors.ts";
 import { CHANNELS, type MapOptions } from "../../options/reading.ts";
-import type { Area, Block, Raster, Samples } from "../bytes/raster.ts";
-import { assumedHeightUnit } from "../../geo/crs.ts";
+import type { Area, Block, Metadata, Raster, Samples, StoredRaster } from "../bytes/raster.ts";
+import { firstStated, type Sidecars } from "../sidecars/sidecars.ts";
 import { applyPalette } from "../bytes/samples.ts";
 import { damaged, type Source } from "../bytes/source.ts";
 import { openBlocks, type TiffBlocks } from "./blocks.ts";
 import { COMPRESSION } from "./codecs.ts";
 import { type Directory, readDirectories } from "./directory.ts";
-import { readMeaning } from "./geo.ts";
+import { readMetadata } from "./geo.ts";
 
 const [WHITE_IS_ZERO, BLACK_IS_ZERO, RGB, PALETTE, YCBCR] = [0, 1, 2, 3, 6];
 const COLOUR_MODELS: Record<number, string> = { 5: "CMYK", 6: "YCbCr", 8: "Lab", 9: "Lab" };
@@ -76,17 +76,16 @@ async function readBands(
   return samples;
 }
 
-/**
- * Opens the first picture of a TIFF, at full resolution: overviews may have averaged voids into
- * heights. In a georeferenced map, a palette is only a way to show the values.
- */
-export async function openTiff(
+/** The raster of one directory. In a georeferenced map, a palette is only a way to show the values. */
+async function openPicture(
   source: Source,
-  { channel = "r" }: MapOptions,
+  directory: Directory,
+  mask: Directory | undefined,
+  metadata: Metadata,
   asPicture: boolean,
-): Promise<Raster> {
-  const [directory, ...others] = await readDirectories(source), notes: string[] = [];
-  const picture = await openBlocks(source, directory), { width, height, bits } = picture;
+  notes: string[],
+): Promise<StoredRaster> {
+  const picture = await openBlocks(source, directory), { width, height, bits, tiled } = picture;
   const compression = directory.number("Compression", COMPRESSION.none);
   const model = directory.number("PhotometricInterpretation", BLACK_IS_ZERO);
   if (model > PALETTE && !(model === YCBCR && compression === COMPRESSION.jpeg)) {
@@ -94,27 +93,16 @@ export async function openTiff(
   }
   const bands = chooseBands(directory, picture, notes);
   if (model === RGB && bands.length < 3) throw damaged("it is RGB, with fewer than three bands");
-  const kinds = others.map((other: Directory): number => other.number("NewSubfileType", 0));
-  if (bands.length % 2 === 1 && kinds.includes(MASK)) {
-    bands.push(await openMask(source, others[kinds.indexOf(MASK)], picture));
-  }
-  const heightBand = bands.length >= 3 ? CHANNELS.indexOf(channel) : 0;
-  const meaning = await readMeaning(source, directory, heightBand, notes);
-  const { geo, nodata } = meaning;
-  if (kinds.some((kind: number): boolean => (kind & (OVERVIEW | MASK)) === 0)) {
-    notes.push("Only the first of its pages is read.");
-  }
-  if (directory.number("Orientation", 1) !== 1) {
-    notes.push("Its orientation tag is ignored; --flip-y turns the rows over.");
-  }
+  if (bands.length % 2 === 1 && mask) bands.push(await openMask(source, mask, picture));
+  const { affine, nodata } = metadata;
   if (picture.sparse && nodata === undefined) {
     notes.push("Blocks that the file leaves out are read as 0; --nodata 0 makes them voids.");
   }
 
-  const measured = !picture.unsigned || bits > (geo ? 8 : 16) ||
-    (!asPicture && (meaning.scaling || meaning.metresPerValue));
+  const measured = !picture.unsigned || bits > (affine ? 8 : 16) ||
+    (!asPicture && (metadata.scaling || metadata.metresPerValue));
   const white = measured ? null : (1 << bits) - 1;
-  const looks = asPicture || !geo;
+  const looks = asPicture || !affine;
   const palette = looks && model === PALETTE ? readPalette(directory) : null;
   const inverted = looks && model === WHITE_IS_ZERO && white !== null;
   const read = palette ? bands.slice(0, 1) : bands;
@@ -130,7 +118,7 @@ export async function openTiff(
     }
   }
 
-  const raster = { format: "geotiff", width, height, ...meaning, notes, blocks };
+  const raster = { format: "geotiff", width, height, ...metadata, tiled, notes, blocks };
   if (palette) return { ...raster, bands: 4, white: 255, nodata: undefined, scaling: undefined };
   return {
     ...raster,
@@ -138,7 +126,39 @@ export async function openTiff(
     white,
     lossy: compression === COMPRESSION.jpeg,
     nodata: inverted && nodata !== undefined ? white - nodata : nodata,
-    metresPerValue: meaning.metresPerValue ??
-      (geo && measured ? assumedHeightUnit(geo.crs, notes) : undefined),
   };
+}
+
+/** Opens the first picture of a TIFF. As in GDAL, an .aux.xml file overrides its tags. */
+export async function openTiff(
+  source: Source,
+  { channel = "r" }: MapOptions,
+  asPicture: boolean,
+  { aux, world }: Sidecars = { aux: {} },
+): Promise<StoredRaster> {
+  const notes: string[] = [], [first, ...others] = await readDirectories(source, notes);
+  const kindOf = (directory: Directory): number =>
+    directory.number("NewSubfileType", 0) & (OVERVIEW | MASK);
+  const ofKind = (kind: number): Directory[] =>
+    others.filter((other: Directory): boolean => kindOf(other) === kind);
+  const widthOf = (directory: Directory): number => directory.number("ImageWidth", 0);
+  const band = first.number("SamplesPerPixel", 1) >= 3 ? CHANNELS.indexOf(channel) : 0;
+  const metadata = firstStated(aux, await readMetadata(first, band, notes), { affine: world });
+  const raster = await openPicture(source, first, ofKind(MASK)[0], metadata, asPicture, notes);
+  if (ofKind(0).length > 0) notes.push("Only the first of its pages is read.");
+  if (first.number("Orientation", 1) !== 1) {
+    notes.push("Its orientation tag is ignored; --flip-y turns the rows over.");
+  }
+
+  async function overviews(): Promise<Raster[]> {
+    const levels: Raster[] = [];
+    for (const directory of ofKind(OVERVIEW).sort((a, b): number => widthOf(b) - widthOf(a))) {
+      const mask = ofKind(OVERVIEW | MASK).find((mask) => widthOf(mask) === widthOf(directory));
+      const level = await openPicture(source, directory, mask, metadata, asPicture, []);
+      // One that lacks the picture's mask would show its voids as ground.
+      if (level.bands === raster.bands) levels.push(level);
+    }
+    return levels;
+  }
+  return ofKind(OVERVIEW).length > 0 ? { ...raster, overviews } : raster;
 }
