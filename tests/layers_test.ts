@@ -1,26 +1,74 @@
-// The rules of docs/architecture.md that keep pixels the same in every engine.
+// The rules of docs/architecture.md: imports point one way, and pixels are the same in every engine.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { ROOT } from "./support/needs.ts";
+import { posix } from "node:path";
+import { SOURCE } from "./support/source.ts";
 
-/** The folders that the page runs too. */
-const PORTABLE = ["core", "math", "raster", "terrain", "scene", "frame", "input", "explore"];
+/** Every folder, from the bottom up. A file that is named stands apart from its folder. */
+const LAYERS = `
+  core math options platform geo
+  formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
+  formats/write formats
+  raster raster/sampling raster/visibility raster/gl
+  terrain terrain/lod terrain/pyramid
+  scene scene/bake scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave
+  frame frame/threads frame/baker.ts frame/renderer.ts
+  input audio
+  explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore
+  terminal/encode terminal/device terminal
+  window window/page window/server
+  library testing
+  cli cli/files cli/commands cli/run.ts
+`.trim().split(/\s+/);
 
-for (const folder of PORTABLE) {
-  Deno.test(`src/${folder} is portable`, () => {
-    const names = readdirSync(join(ROOT, "src", folder), { recursive: true, encoding: "utf8" })
-      .filter((name) => name.endsWith(".ts"));
-    assert.ok(names.length > 0);
-    for (const name of names) {
-      const code = readFileSync(join(ROOT, "src", folder, name), "utf8").replace(
-        /\/\*[^]*?\*\/|\/\/ .*/g,
-        "",
-      );
-      const inexact =
-        /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|\*\*/;
-      assert.doesNotMatch(code, inexact, `${name} uses a function that differs between engines`);
-      assert.doesNotMatch(code, /\bDeno\.|"(npm|node|jsr):/, `${name} can't run in a page`);
-    }
-  });
+/** The folders whose results must not depend on the engine. The page runs them too. */
+const EXACT = /^(core|math|options|raster|terrain|scene|frame|input|explore)\//;
+/** The files that may use Deno's own API: the platform, the command, and two exports made for Deno. */
+const ON_DENO =
+  /^(platform|terminal|window\/server|audio\/player|cli|library\/terminal_screen|testing\/snapshot)\b/;
+
+const layerOf = (path: string) => LAYERS.includes(path) ? path : posix.dirname(path);
+
+/** Type imports count too, and so do those that are loaded on demand. */
+function importsOf(path: string) {
+  const found = SOURCE.get(path)!.matchAll(/(?:from |import ?\(?)"(\.[^"]+\.ts)"/g);
+  return Array.from(found, ([, relative]) => posix.join(posix.dirname(path), relative));
 }
+
+Deno.test("every folder has its place in the order", () => {
+  assert.deepEqual(new Set([...SOURCE.keys()].map(layerOf)), new Set(LAYERS));
+});
+
+Deno.test("no import points up", () => {
+  const rank = (path: string) => LAYERS.indexOf(layerOf(path));
+  const upward = [...SOURCE.keys()].flatMap((path) =>
+    importsOf(path).filter((other) => rank(other) > rank(path)).map((other) => `${path} → ${other}`)
+  );
+  assert.deepEqual(upward, []);
+});
+
+Deno.test("there is no circle of imports", () => {
+  const clear = new Set<string>();
+  const visit = (path: string, trail: string[]) => {
+    assert.ok(!trail.includes(path), [...trail.slice(trail.indexOf(path)), path].join(" → "));
+    if (clear.has(path)) return;
+    for (const other of importsOf(path)) visit(other, [...trail, path]);
+    clear.add(path);
+  };
+  for (const path of SOURCE.keys()) visit(path, []);
+});
+
+Deno.test("what draws gives the same results in every engine, and can run in a page", () => {
+  const inexact = /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|\*\*/;
+  for (const [path, code] of SOURCE) {
+    if (!EXACT.test(path)) continue;
+    assert.ok(!inexact.test(code), `${path} uses a function that differs between engines`);
+    assert.ok(!/"(npm|node|jsr):/.test(code), `${path} imports what a page lacks`);
+  }
+});
+
+Deno.test("Deno's own API is used only by the platform and the command", () => {
+  const users = [...SOURCE].filter(([path, code]) =>
+    !ON_DENO.test(path) && /\bDeno\.\w/.test(code)
+  );
+  assert.deepEqual(users.map(([path]) => path), []);
+});
