@@ -1,5 +1,6 @@
-// What a test may need beyond Deno. Each `lacks…` is a value for `ignore`: true where the thing is
-// missing, but never with CI=true, where the test must run.
+// Which tests run. By default only the quick ones that need nothing but Deno do, whatever else the
+// machine has. SLOW=true adds the rest where their needs are met, and CI=true runs every one.
+// `slow` and each `lacks…` is a value for `ignore`.
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -9,13 +10,16 @@ const CI = Deno.env.get("CI") === "true";
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const SHARED_DATA = join(ROOT, "..", "shared", "data");
 
+/** For a test that takes more than a second or two. */
+export const slow = !CI && Deno.env.get("SLOW") !== "true";
+
 export function findProgram(name: string): string | undefined {
   const folders = [...(Deno.env.get("PATH") ?? "").split(delimiter), "/usr/sbin"];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
 
 export function lacks(present: boolean): boolean {
-  return !CI && !present;
+  return slow || (!CI && !present);
 }
 
 export function lacksProgram(...names: string[]): boolean {
@@ -23,6 +27,3 @@ export function lacksProgram(...names: string[]): boolean {
 }
 
 export const lacksSharedData = lacks(existsSync(join(SHARED_DATA, "manifest.json")));
-
-/** For a test that takes more than a second or two, which runs only with CI=true. */
-export const slow = !CI;
