@@ -4,7 +4,7 @@ import type { Image } from "../src/core/grid.ts";
 import { bakedPart, lookOf } from "../src/options/look.ts";
 import { createColourMap, readLevel } from "../src/raster/sampling/colour_map.ts";
 import { Atmosphere } from "../src/scene/atmosphere.ts";
-import { type Lighting, surfaceSize } from "../src/scene/bake/lighting.ts";
+import { type Lighting, surfaceSize } from "../src/scene/lighting.ts";
 import { bakeBand, BAND_BITS } from "../src/scene/bake/surface.ts";
 import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
 import { waterColours } from "../src/scene/outdoor/water_shader.ts";
@@ -222,7 +222,7 @@ export class GlLandscape {
   }
 
   #uniforms(view: View, projection: Projection): Uniforms {
-    const { terrain, extent, tileSize, waves, defaults } = this.#world, light = this.#light;
+    const { terrain, extent, textureSize, waves, defaults } = this.#world, light = this.#light;
     const { width, height } = this.#mesa, eye = [projection.eyeX, projection.eyeY, projection.eyeZ];
     const right = [projection.rightX, projection.rightY, 0],
       up = [projection.upX, projection.upY, projection.upZ];
@@ -248,7 +248,7 @@ export class GlLandscape {
       toRay: [scaled(right, 1 / zoomX), scaled(up, 1 / zoomY), forward, [0, 0, 0]]
         .flatMap((column) => [...column, 0]),
       eye: [...eye, this.#atmosphere.density],
-      scales: [1 / extent.sizeX, 1 / extent.sizeY, 1 / tileSize, 1 / (tileSize * 0.9)],
+      scales: [1 / extent.sizeX, 1 / extent.sizeY, 1 / textureSize, 1 / (textureSize * 0.9)],
       water: [...unpack(deep), view.water! * terrain.zScale],
       drift: [flow / 2, flow, wind, wind * 0.3],
       hazeLeft: haze[0],

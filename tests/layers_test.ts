@@ -10,7 +10,7 @@ const LAYERS = `
   formats/write formats
   raster raster/sampling raster/visibility raster/gl
   terrain terrain/lod terrain/pyramid
-  scene scene/bake scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave
+  scene scene/bake scene/outdoor scene/cave
   frame frame/threads frame/baker.ts frame/renderer.ts
   input audio
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore

@@ -1,12 +1,13 @@
 import { type BakedLook, bakedPart, lookOf } from "../options/look.ts";
 import { type ColourMap, createColourMap } from "../raster/sampling/colour_map.ts";
-import { type Lighting, surfaceSize } from "../scene/bake/lighting.ts";
-import { createShadeGrid } from "../scene/bake/shade_grid.ts";
+import { type Lighting, surfaceSize } from "../scene/lighting.ts";
+import { createShadeGrid } from "../scene/shade_grid.ts";
 import { shadowLines } from "../scene/bake/shadows.ts";
 import { BAND_BITS } from "../scene/bake/surface.ts";
 import { daylightAt } from "../scene/daylight.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
+import { isDaylit } from "./scenes.ts";
 import type { Pool } from "./threads/pool.ts";
 
 /** The longest sides of a bake's three maps. */
@@ -19,7 +20,7 @@ interface Fineness {
 const FULL: Fineness = { surface: 4096, sunlit: 2048, open: 384 };
 /** What exploring starts on. */
 const ROUGH: Fineness = { surface: 256, sunlit: 128, open: 64 };
-/** Plain shading has no shadows; a cave has its own maps and uses none of these. */
+/** Plain shading has no shadows, and a scene without daylight uses none of these. */
 const PLAIN: Fineness = { surface: 4096, sunlit: 1, open: 1 };
 const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
 
@@ -75,8 +76,8 @@ export class Baker {
   }
 
   #key(view: View, fineness: Fineness): BakeKey {
-    const { options, terrain } = this.#world, look = bakedPart(view);
-    if (terrain.cave) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
+    const { options } = this.#world, look = bakedPart(view);
+    if (!isDaylit(this.#world)) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
     if (options.quality !== "plain") return { look, fineness };
     return { look: { ...look, water: null }, fineness: fineness === FULL ? PLAIN : fineness };
   }

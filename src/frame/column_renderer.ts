@@ -1,18 +1,17 @@
 import { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { Atmosphere } from "../scene/atmosphere.ts";
-import type { Lighting } from "../scene/bake/lighting.ts";
-import { CavePasses } from "../scene/cave/passes.ts";
-import { OutdoorPasses } from "../scene/outdoor/passes.ts";
-import type { PassContext } from "../scene/pass_context.ts";
+import type { Lighting } from "../scene/lighting.ts";
+import type { PassContext, Passes } from "../scene/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
 import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
+import { passesFor } from "./scenes.ts";
 
-/** A column is drawn in tiles of at most about this many samples. */
-const TILE_SAMPLES = 1 << 22;
-/** A cave is lit at the sample after a span, so a tile is drawn a little wider than it is shaded. */
+/** A column is drawn in strips of at most about this many samples. */
+const STRIP_SAMPLES = 1 << 22;
+/** A shader may read the sample after a span, so a strip is drawn a little wider than it is shaded. */
 const MARGIN = 2;
 
 /** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
@@ -36,16 +35,14 @@ export class ColumnRenderer {
   readonly #world: World;
   readonly #main: PassContext;
   readonly #mirror: PassContext;
-  readonly #passes: OutdoorPasses | CavePasses;
+  readonly #passes: Passes;
   #samples: Int32Array = new Int32Array(0);
 
   constructor(world: World, lighting: Lighting, view: View) {
     this.#world = world;
     this.#main = emptyContext(world, lighting, view, this.#atmosphere);
     this.#mirror = emptyContext(world, lighting, view, this.#atmosphere);
-    this.#passes = world.cave
-      ? new CavePasses(world.cave, this.#main, this.#mirror)
-      : new OutdoorPasses(this.#main, this.#mirror);
+    this.#passes = passesFor(world, this.#main, this.#mirror);
   }
 
   /** Draws pixels `left ≤ x < right` of a frame. */
@@ -65,9 +62,9 @@ export class ColumnRenderer {
     projection.aim(world.terrain, view, width, height, size.pixelAspect);
 
     const unit = columnUnit(samples);
-    const tileWidth = unit * Math.ceil(TILE_SAMPLES / (height * samples * unit));
-    for (let from = left; from < right; from += tileWidth) {
-      const to = Math.min(from + tileWidth, right);
+    const stripWidth = unit * Math.ceil(STRIP_SAMPLES / (height * samples * unit));
+    for (let from = left; from < right; from += stripWidth) {
+      const to = Math.min(from + stripWidth, right);
       this.#atmosphere.prepare(world, lighting.daylight, view, projection, width);
       target.reset(from * samples, to * samples + MARGIN, 0, height);
       if (samples > 1 && this.#samples.length < target.depth.length) {

@@ -53,7 +53,7 @@ export class Atmosphere {
   /** The row that the knots are for; a mirror's are counted down from −1. */
   #traced: number | null = null;
 
-  /** Starts on a tile of a frame that is `width` samples wide. */
+  /** Starts on a strip of a frame that is `width` samples wide. */
   prepare(world: World, light: Daylight, view: View, projection: Projection, width: number): void {
     if (light !== this.#light || view.block !== this.#block) {
       this.#gradient = gradientOf(light, view.block);
@@ -87,7 +87,7 @@ export class Atmosphere {
     return clear > 0 ? 1 - clear * clear : 1;
   }
 
-  /** Fills the knots around pixels `left ≤ x < right` of row y, and sets the projection to that row. */
+  /** Fills the knots around pixels `left ≤ x < right` of row y, and chooses that row. */
   traceRow(projection: Projection, y: number, left: number, right: number): void {
     // In a large picture, spans are longer and two rows share their knots.
     const row = projection.large ? y & -2 : y, key = projection.mirrored ? -1 - row : row;
@@ -104,9 +104,9 @@ export class Atmosphere {
     const { skyRb, skyGreen, haze, rayLength, sunward, bits } = this, gradient = this.#gradient;
     const { sunX, sunY, sunZ, glow } = this.#light!;
     const glowRed = glow[0], glowGreen = glow[1], glowBlue = glow[2];
-    const { rayX, rayY, rayZ: z, stepX, stepY } = projection;
+    const z = projection.rayZ;
     for (let knot = first; knot <= last; knot++) {
-      const x = rayX + stepX * (knot << bits), y = rayY + stepY * (knot << bits);
+      const x = projection.rayXAt(knot << bits), y = projection.rayYAt(knot << bits);
       const size = Math.sqrt(x * x + y * y + z * z), inverse = 1 / size;
       const at = ((z * inverse + 1) * STEPS + 0.5 | 0) << 2;
       const toward = (x * sunX + y * sunY + z * sunZ) * inverse;

@@ -19,9 +19,9 @@ export function drawContours(
   const halfWidth = Math.max(0.5, projection.focalY / 1100);
   for (let x = from; x < to; x++) {
     const w = 1 / target.depth[y * target.pitch + x - target.left];
-    const rayX = projection.rayX + projection.stepX * x,
-      rayY = projection.rayY + projection.stepY * x;
-    const i = (projection.eyeX + rayX * w) / dx, j = (projection.eyeY + rayY * w) / dy;
+    const rayX = projection.rayXAt(x),
+      rayY = projection.rayYAt(x);
+    const i = projection.pointX(x, w) / dx, j = projection.pointY(x, w) / dy;
     const here = bilinear(heights, width, height, i, j);
     const east = (bilinear(heights, width, height, i + 0.25, j) - here) * 4 / dx;
     const south = (bilinear(heights, width, height, i, j + 0.25) - here) * 4 / dy;

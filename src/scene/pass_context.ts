@@ -1,7 +1,7 @@
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
 import type { Atmosphere } from "./atmosphere.ts";
 import type { Projection } from "./projection.ts";
-import type { Lighting } from "./bake/lighting.ts";
+import type { Lighting } from "./lighting.ts";
 import type { View } from "./view.ts";
 import type { World } from "./world.ts";
 
@@ -19,7 +19,16 @@ export interface PassContext {
   origin: number;
 }
 
-/** Empties a mirror's context for these pixels, with room for their colours. */
+/** How one kind of scene draws a strip of a frame, into the contexts that it was made with. */
+export interface Passes {
+  /**
+   * Fills the picture's depth and stencil, which are empty, and shades it up to column `right`. A
+   * finished pixel is `samples` across. Without `wantsDepth`, water's depth may be left unwritten.
+   */
+  draw(right: number, samples: number, wantsDepth: boolean): void;
+}
+
+/** Empties the mirror image's buffers for these pixels, and makes room for their colours. */
 export function resetMirror(
   mirror: PassContext,
   left: number,

@@ -61,14 +61,14 @@ export class Projection {
     this.large = this.focalY > 400;
   }
 
-  /** Becomes `projection` reflected in the plane z = `level`. Its pixel x stands for pixel 2x of `projection`. */
-  reflect(projection: Projection, level: number): void {
-    Object.assign(this, projection);
-    this.eyeZ = 2 * level - projection.eyeZ;
-    this.forwardZ = -projection.forwardZ;
-    this.upZ = -projection.upZ;
-    this.focalX = projection.focalX / 2;
-    this.centreX = projection.centreX / 2 + 0.25;
+  /** Becomes `main` reflected in the plane z = `level`. Its pixel x stands for `main`'s pixel 2x. */
+  reflect(main: Projection, level: number): void {
+    Object.assign(this, main);
+    this.eyeZ = 2 * level - main.eyeZ;
+    this.forwardZ = -main.forwardZ;
+    this.upZ = -main.upZ;
+    this.focalX = main.focalX / 2;
+    this.centreX = main.centreX / 2 + 0.25;
     this.mirrored = true;
   }
 
@@ -99,5 +99,29 @@ export class Projection {
     this.rayX = this.forwardX + this.upX * up + this.stepX * (0.5 - this.centreX);
     this.rayY = this.forwardY + this.upY * up + this.stepY * (0.5 - this.centreX);
     this.rayZ = this.forwardZ + this.upZ * up;
+  }
+
+  // These are small enough for the engine to inline, so shaders call them in their inner loops.
+
+  /** The ray through pixel x of the chosen row. */
+  rayXAt(x: number): number {
+    return this.rayX + this.stepX * x;
+  }
+
+  rayYAt(x: number): number {
+    return this.rayY + this.stepY * x;
+  }
+
+  /** The point at distance w along that ray. */
+  pointX(x: number, w: number): number {
+    return this.eyeX + this.rayXAt(x) * w;
+  }
+
+  pointY(x: number, w: number): number {
+    return this.eyeY + this.rayYAt(x) * w;
+  }
+
+  pointZ(w: number): number {
+    return this.eyeZ + this.rayZ * w;
   }
 }

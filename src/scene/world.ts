@@ -27,7 +27,7 @@ export interface World {
   /** Where the natural colours put summer snow, in height units. */
   readonly snowLine: number;
   /** The ground distance after which the close-up texture repeats. */
-  readonly tileSize: number;
+  readonly textureSize: number;
   readonly fileSize: readonly [number, number];
   readonly ground: DetailTexture;
   readonly rock: DetailTexture;
@@ -86,7 +86,7 @@ export function buildWorld(source: WorldSource): World {
     tree: buildDetailTree(terrain, surfaces, seaLevel(source, terrain)),
     relief: reliefOf(source, terrain, extent),
     snowLine: snowLineOf(terrain, options.heights ? null : source.grid.metresPerValue),
-    tileSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
+    textureSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
     ground: detailTextureOf(images.ground),
     rock: detailTextureOf(images.rock),

@@ -3,13 +3,13 @@ import type { PictureKey, SceneOptions } from "../options/world.ts";
 
 /** The pictures that a scene is painted with. Any size will do. */
 export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>> {
-  /** Built in: grey, tiled close-up detail for grass, soil and snow. */
+  /** Built in: grey, repeating close-up detail for grass, soil and snow. */
   readonly ground: Image;
-  /** Built in: grey, tiled close-up detail for rock. */
+  /** Built in: grey, repeating close-up detail for rock. */
   readonly rock: Image;
-  /** Built in: grey, tiled wave heights. */
+  /** Built in: grey, repeating wave heights. */
   readonly waves: Image;
-  /** Built in: grey, tiled cloud density. */
+  /** Built in: grey, repeating cloud density. */
   readonly clouds: Image;
   /** A flake, built in or the user's. Its mask is its alpha or, if that is solid, its brightness. */
   readonly flake: Image;

@@ -1,4 +1,4 @@
-import type { Lighting } from "../../scene/bake/lighting.ts";
+import type { Lighting } from "../../scene/lighting.ts";
 import { measureOpenness } from "../../scene/bake/occlusion.ts";
 import { castShadows } from "../../scene/bake/shadows.ts";
 import { bakeBand, finishSurface } from "../../scene/bake/surface.ts";

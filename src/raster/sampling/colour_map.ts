@@ -12,7 +12,7 @@ export interface ColourMap {
   readonly width: number;
   readonly height: number;
   /** Whether the borders continue from the opposite side, or repeat the edge. */
-  readonly tiled: boolean;
+  readonly repeats: boolean;
   readonly texels: Int32Array;
   /** Where each level starts. */
   readonly offsets: Int32Array;
@@ -29,28 +29,28 @@ function stripLength(map: Pick<ColourMap, "height">, level: number): number {
   return ((map.height >> level) + 2) * 9;
 }
 
-export function createColourMap(width: number, height: number, tiled: boolean): ColourMap {
+export function createColourMap(width: number, height: number, repeats: boolean): ColourMap {
   const offsets: number[] = [];
   let length = 0;
   for (let level = 0; width >> level > 0 && height >> level > 0; level++) {
     offsets.push(length);
     length += ((width >> level + 3) + 1) * stripLength({ height }, level);
   }
-  return { width, height, tiled, texels: sharedInts(length), offsets: Int32Array.from(offsets) };
+  return { width, height, repeats, texels: sharedInts(length), offsets: Int32Array.from(offsets) };
 }
 
 /** Stores the row that starts at `start` in `rows` as row y of a level; −1 is the top border. */
 function storeRow(map: ColourMap, level: number, y: number, rows: Int32Array, start: number): void {
-  const { texels, tiled } = map, width = map.width >> level, strip = stripLength(map, level);
+  const { texels, repeats } = map, width = map.width >> level, strip = stripLength(map, level);
   let at = map.offsets[level] + (y + 1) * 9;
-  texels[at++] = rows[tiled ? start + width - 1 : start];
+  texels[at++] = rows[repeats ? start + width - 1 : start];
   for (let x = 0; x < width; x++) {
     texels[at++] = rows[start + x];
     if ((x & 7) !== 7) continue;
     at += strip - 9;
     texels[at++] = rows[start + x];
   }
-  texels[at] = rows[tiled ? start : start + width - 1];
+  texels[at] = rows[repeats ? start : start + width - 1];
 }
 
 /** Shrinks whole rows of `width` texels to half their width and number, in place. */
@@ -75,8 +75,8 @@ export function storeRows(map: ColourMap, level: number, top: number, rows: Int3
     const width = map.width >> level, height = map.height >> level;
     for (let y = top, start = 0; y < top + count; y++, start += width) {
       storeRow(map, level, y, rows, start);
-      if (y === 0) storeRow(map, level, map.tiled ? height : -1, rows, start);
-      if (y === height - 1) storeRow(map, level, map.tiled ? -1 : height, rows, start);
+      if (y === 0) storeRow(map, level, map.repeats ? height : -1, rows, start);
+      if (y === height - 1) storeRow(map, level, map.repeats ? -1 : height, rows, start);
     }
     if (width > 1 && count > 1) halve(rows, width, count);
   }
@@ -91,11 +91,11 @@ export function readLevel(map: ColourMap, level: number): Int32Array {
   });
 }
 
-/** The bilinear colour at (u, v), in 256ths of a finest texel; wrapped if tiled, else clamped. */
+/** The bilinear colour at (u, v), in 256ths of a finest texel; wrapped if it repeats, else clamped. */
 export function sampleColour(map: ColourMap, level: number, u: number, v: number): number {
   const { texels } = map, lastU = (map.width << 8) - 1, lastV = (map.height << 8) - 1;
-  const x = ((map.tiled ? u & lastU : Math.max(0, Math.min(u, lastU))) >> level) + 128;
-  const y = ((map.tiled ? v & lastV : Math.max(0, Math.min(v, lastV))) >> level) + 128;
+  const x = ((map.repeats ? u & lastU : Math.max(0, Math.min(u, lastU))) >> level) + 128;
+  const y = ((map.repeats ? v & lastV : Math.max(0, Math.min(v, lastV))) >> level) + 128;
   const at = map.offsets[level] + Math.imul(x >> 11, stripLength(map, level)) +
       Math.imul(y >> 8, 9) + (x >> 8 & 7) | 0;
   const a = texels[at], b = texels[at + 1 | 0], c = texels[at + 9 | 0], d = texels[at + 10 | 0];
@@ -129,10 +129,10 @@ function taps(from: number, to: number): { first: number; weights: number[] }[] 
 }
 
 /** A picture as a colour map, resampled to sides that are powers of two, at most `most`. */
-export function colourMapOf(image: Image, tiled: boolean, most: number): ColourMap {
+export function colourMapOf(image: Image, repeats: boolean, most: number): ColourMap {
   const width = powerOfTwoAtLeast(image.width, most);
   const height = powerOfTwoAtLeast(image.height, most);
-  const map = createColourMap(width, height, tiled);
+  const map = createColourMap(width, height, repeats);
   const bytes = new Uint8Array(width * height * 4), { data } = image;
   const across = taps(image.width, width);
   const line = new Float32Array(image.width * 4);

@@ -2,7 +2,7 @@ import type { Image } from "../../core/grid.ts";
 import { sharedInts } from "../../core/memory.ts";
 
 /**
- * A square, tiled, grey texture with its mipmaps. Each texel also holds its neighbours below, to
+ * A square, repeating, grey texture with its mipmaps. Each texel also holds its neighbours below, to
  * the right and diagonally, a byte each, so one load is enough to filter it. Texels are stored in
  * upright strips 8 wide, so that a run of pixels stays in the cache whichever way it crosses.
  */
@@ -80,10 +80,10 @@ function halveRow(
 
 /**
  * Fills `into[0…count)` with bilinear values, from 0 to 255, along a line. It starts at (s, t) and
- * moves by (stepS, stepT), all in 65536ths of a finest texel. Integers wrap as the tile does.
+ * moves by (stepS, stepT), all in 65536ths of a finest texel. Integers wrap as the texture does.
  */
 export function sampleGreyRun(
-  tile: DetailTexture,
+  texture: DetailTexture,
   level: number,
   s: number,
   t: number,
@@ -92,7 +92,7 @@ export function sampleGreyRun(
   into: Int32Array,
   count: number,
 ): void {
-  const { texels } = tile, start = tile.offsets[level] | 0, size = 1 << tile.bits - level;
+  const { texels } = texture, start = texture.offsets[level] | 0, size = 1 << texture.bits - level;
   const lastX = size - 1 | 0, lastY = size - 1 << 3, strip = size * 8 + 16 | 0;
   const perX = stepS >> level, perY = stepT >> level, end = count | 0;
   let x = (s >> level) - 0x8000 | 0, y = (t >> level) - 0x8000 | 0;
@@ -109,7 +109,7 @@ export function sampleGreyRun(
 const ONE = new Int32Array(1);
 
 /** The bilinear value, from 0 to 255, at (u, v) in 256ths of a finest texel. */
-export function sampleGrey(tile: DetailTexture, level: number, u: number, v: number): number {
-  sampleGreyRun(tile, level, u << 8, v << 8, 0, 0, ONE, 1);
+export function sampleGrey(texture: DetailTexture, level: number, u: number, v: number): number {
+  sampleGreyRun(texture, level, u << 8, v << 8, 0, 0, ONE, 1);
   return ONE[0];
 }

@@ -1,5 +1,6 @@
-const TILE_BITS = 3;
-const TILE = 1 << TILE_BITS;
+/** Occlusion is tested in squares of this many pixels a side. */
+const SQUARE_BITS = 3;
+const SQUARE = 1 << SQUARE_BITS;
 
 /**
  * Depth and stencil for a column of a frame: pixels `left ≤ x < right`, rows `0 ≤ y < height`.
@@ -17,20 +18,20 @@ export class DepthTarget {
   bottom: number = 0;
   /** A multiple of 8. */
   pitch: number = 0;
-  /** For each tile, a depth that none of its pixels is farther than; 0 until it is found full. */
+  /** For each square, a depth that none of its pixels is farther than; 0 until it is found full. */
   #farthest: Float32Array = new Float32Array(0);
 
   /** Takes a new window and empties it. */
   reset(left: number, right: number, top: number, bottom: number): void {
-    const pitch = right - left + TILE - 1 & -TILE;
-    const length = pitch * (bottom + TILE);
+    const pitch = right - left + SQUARE - 1 & -SQUARE;
+    const length = pitch * (bottom + SQUARE);
     if (this.depth.length < length) {
       // With room to spare, since a thread's column changes width from frame to frame.
       const room = length + (length >> 2) & -4;
       this.depth = new Float32Array(room);
       this.stencil = new Uint8Array(room);
       this.stencilWords = new Int32Array(this.stencil.buffer);
-      this.#farthest = new Float32Array(room >> 2 * TILE_BITS);
+      this.#farthest = new Float32Array(room >> 2 * SQUARE_BITS);
     }
     this.left = left;
     this.right = right;
@@ -66,13 +67,13 @@ export class DepthTarget {
     y1 = Math.min(y1, this.bottom);
     if (x0 >= x1 || y0 >= y1) return true;
     if (depth[y0 * pitch + x0] <= nearest || depth[y0 * pitch + x1 - 1] <= nearest) return false;
-    for (let tileY = y0 & -TILE; tileY < y1; tileY += TILE) {
-      let tile = (tileY >> TILE_BITS) * (pitch >> TILE_BITS) + (x0 >> TILE_BITS);
-      for (let tileX = x0 & -TILE; tileX < x1; tileX += TILE, tile++) {
-        if (farthest[tile] === 0) this.#measure(tile, tileX, tileY);
-        if (farthest[tile] > nearest) continue;
-        const from = Math.max(x0, tileX), to = Math.min(x1, tileX + TILE);
-        for (let y = Math.max(y0, tileY), end = Math.min(y1, tileY + TILE); y < end; y++) {
+    for (let squareY = y0 & -SQUARE; squareY < y1; squareY += SQUARE) {
+      let square = (squareY >> SQUARE_BITS) * (pitch >> SQUARE_BITS) + (x0 >> SQUARE_BITS);
+      for (let squareX = x0 & -SQUARE; squareX < x1; squareX += SQUARE, square++) {
+        if (farthest[square] === 0) this.#measure(square, squareX, squareY);
+        if (farthest[square] > nearest) continue;
+        const from = Math.max(x0, squareX), to = Math.min(x1, squareX + SQUARE);
+        for (let y = Math.max(y0, squareY), end = Math.min(y1, squareY + SQUARE); y < end; y++) {
           for (let x = from; x < to; x++) if (depth[y * pitch + x] <= nearest) return false;
         }
       }
@@ -80,20 +81,20 @@ export class DepthTarget {
     return true;
   }
 
-  #measure(tile: number, tileX: number, tileY: number): void {
+  #measure(square: number, squareX: number, squareY: number): void {
     const { depth, pitch } = this;
-    const across = Math.min(TILE, this.right - this.left - tileX);
+    const across = Math.min(SQUARE, this.right - this.left - squareX);
     let least = Infinity;
     for (
-      let y = Math.max(tileY, this.top), end = Math.min(tileY + TILE, this.bottom);
+      let y = Math.max(squareY, this.top), end = Math.min(squareY + SQUARE, this.bottom);
       y < end;
       y++
     ) {
-      for (let at = y * pitch + tileX, stop = at + across; at < stop; at++) {
+      for (let at = y * pitch + squareX, stop = at + across; at < stop; at++) {
         if (depth[at] < least) least = depth[at];
       }
       if (least === 0) return;
     }
-    this.#farthest[tile] = least;
+    this.#farthest[square] = least;
   }
 }

@@ -4,7 +4,7 @@
 import { tanDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Daylight } from "../daylight.ts";
-import { heightUnder, type ShadeGrid } from "./shade_grid.ts";
+import { heightUnder, type ShadeGrid } from "../shade_grid.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 /** The sun's apparent radius in degrees: larger than life, since haze widens it. */

@@ -4,7 +4,7 @@ import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import type { Daylight } from "../daylight.ts";
 import type { World } from "../world.ts";
 import { paintLandCover } from "./land_cover.ts";
-import type { Lighting } from "./lighting.ts";
+import type { Lighting } from "../lighting.ts";
 import { paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
 import { SurfaceRow } from "./surface_row.ts";
 

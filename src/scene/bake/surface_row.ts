@@ -1,4 +1,4 @@
-import type { ShadeGrid } from "./shade_grid.ts";
+import type { ShadeGrid } from "../shade_grid.ts";
 import type { World } from "../world.ts";
 
 /** One row of the surface while it is baked: each stage reads some of these and fills others. */

@@ -11,8 +11,8 @@ import { nearPlane, terrainWalk } from "../outdoor/geometry.ts";
 const POOL_ON_SCREEN = { top: 0, bottom: 0, inView: false };
 
 /**
- * Draws floor and roof together, so that they hide the passages behind them. A
- * mirrored context gets only what is above `level`.
+ * Draws floor and roof together, so that they hide the passages behind them. A mirror image
+ * gets only what is above `level`.
  */
 export function drawRock(
   context: PassContext,
@@ -56,8 +56,8 @@ export function drawWalls(context: PassContext): void {
       next = target.runEnd(at, end);
       if (stencil[at] !== SKY) continue;
       for (; at < next; at++) {
-        const rayX = projection.rayX + projection.stepX * (at - row),
-          rayY = projection.rayY + projection.stepY * (at - row);
+        const rayX = projection.rayXAt(at - row),
+          rayY = projection.rayYAt(at - row);
         const alongX = rayX === 0 ? Infinity : ((rayX > 0 ? sizeX : 0) - eyeX) / rayX;
         const alongY = rayY === 0 ? Infinity : ((rayY > 0 ? sizeY : 0) - eyeY) / rayY;
         const w = Math.min(alongX, alongY);
@@ -116,7 +116,7 @@ export function nearestPoolLevel(context: PassContext): number {
   return level;
 }
 
-/** Draws a pool's plane in the projection's row y, in each cell that has a corner in the pool. */
+/** Draws a pool's plane in the chosen row y, in each cell that has a corner in the pool. */
 function drawPoolRow(context: PassContext, pool: number, y: number, tag: number): void {
   const { world: { terrain, extent, cave }, projection, target } = context,
     { depth, stencil } = target;
@@ -124,8 +124,8 @@ function drawPoolRow(context: PassContext, pool: number, y: number, tag: number)
   const level = list[pool + LEVEL],
     w = (level * terrain.zScale - projection.eyeZ) / projection.rayZ;
   if (!(w > 0 && w < Infinity)) return;
-  const x0 = projection.eyeX + projection.rayX * w, perX = projection.stepX * w;
-  const y0 = projection.eyeY + projection.rayY * w, perY = projection.stepY * w;
+  const x0 = projection.pointX(0, w), perX = projection.stepX * w;
+  const y0 = projection.pointY(0, w), perY = projection.stepY * w;
   let from = target.left, to = target.right;
   for (let axis = 0; axis < 2; axis++) {
     const start = axis ? y0 : x0, step = axis ? perY : perX;

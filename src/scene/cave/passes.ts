@@ -2,7 +2,7 @@ import { mean } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import type { Cave } from "../cave_maps.ts";
 import { drawContours } from "../contours.ts";
-import { type PassContext, resetMirror } from "../pass_context.ts";
+import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../tags.ts";
 import { drawPools, drawRock, drawWalls, nearestPoolLevel } from "./geometry.ts";
 import { shadePool } from "./pool_shader.ts";
@@ -40,7 +40,7 @@ function fillBetween(
  * The passes of a frame in a cave, for one column of it. Rock fills the whole picture, so in a large
  * one the odd rows are shaded only where they cross an outline.
  */
-export class CavePasses {
+export class CavePasses implements Passes {
   readonly #main: PassContext;
   readonly #mirror: PassContext;
   readonly #mainPass: DepthPass;
@@ -55,7 +55,6 @@ export class CavePasses {
     this.#rock = new RockShader(cave);
   }
 
-  /** Draws the main context's target, which is empty, and shades it up to column `right`. */
   draw(right: number, samples: number): void {
     const main = this.#main, { target, view } = main, { left, bottom } = target;
     const level = view.reflection ? nearestPoolLevel(main) : NaN;

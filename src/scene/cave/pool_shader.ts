@@ -14,7 +14,7 @@ const SHALLOW = pack(24, 150, 160), DEEP = pack(4, 76, 116);
 /** What a pool without a mirror image shows in its place. */
 const SHEEN = pack(30, 74, 96);
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
-const CLEAR_DEPTH = 0.1, WAVE_TILE = 2.5;
+const CLEAR_DEPTH = 0.1, WAVE_SIZE = 2.5;
 /** The most that a ripple moves the mirror, as an angle in radians. */
 const RIPPLE = 0.008;
 
@@ -79,18 +79,18 @@ function veil(
   }
 }
 
-/** How deep the water is at pixel x of the projection's row, in 256ths of the depth that hides the bed. */
+/** How deep the water is at pixel x of the chosen row, in 256ths of the depth that hides the bed. */
 function depthAt({ world, projection }: PassContext, x: number, w: number): number {
   const { terrain: { heights, width, height, zScale }, extent } = world;
-  const i = (projection.eyeX + (projection.rayX + projection.stepX * x) * w) / extent.dx;
-  const j = (projection.eyeY + (projection.rayY + projection.stepY * x) * w) / extent.dy;
-  const under = projection.eyeZ + projection.rayZ * w -
+  const i = projection.pointX(x, w) / extent.dx;
+  const j = projection.pointY(x, w) / extent.dy;
+  const under = projection.pointZ(w) -
     bilinear(heights, width, height, i, j) * zScale;
-  return Math.min(Math.max(under, 0) * 256 / (world.tileSize * CLEAR_DEPTH), 2048) | 0;
+  return Math.min(Math.max(under, 0) * 256 / (world.textureSize * CLEAR_DEPTH), 2048) | 0;
 }
 
 /**
- * Shades pixels `from ≤ x < to` of the projection's chosen row y, which are all at one depth. `mirror` has
+ * Shades pixels `from ≤ x < to` of the chosen row y, which are all at one depth. `mirror` has
  * the image behind each pixel tagged `WATER`, or is null for a pool that mirrors nothing.
  */
 export function shadePool(
@@ -101,17 +101,18 @@ export function shadePool(
   from: number,
   to: number,
 ): void {
-  const { world, projection, target, pixels } = context, { waves, waterTexture, tileSize } = world;
+  const { world, projection, target, pixels } = context,
+    { waves, waterTexture, textureSize } = world;
   const out = y * context.pitch + context.origin, flow = context.view.frame * 5600;
   const w = 1 / target.depth[y * target.pitch - target.left + from],
     rise = Math.abs(projection.rayZ);
   // In ground textures.
-  const x0 = (projection.eyeX + projection.rayX * w) / tileSize,
-    perX = projection.stepX * w / tileSize;
-  const y0 = (projection.eyeY + projection.rayY * w) / tileSize,
-    perY = projection.stepY * w / tileSize;
-  const footprint = w / projection.focalY * Math.sqrt(1 + 1 / rise) / tileSize;
-  const perWave = (65536 << waves.bits) / WAVE_TILE;
+  const x0 = projection.pointX(0, w) / textureSize,
+    perX = projection.stepX * w / textureSize;
+  const y0 = projection.pointY(0, w) / textureSize,
+    perY = projection.stepY * w / textureSize;
+  const footprint = w / projection.focalY * Math.sqrt(1 + 1 / rise) / textureSize;
+  const perWave = (65536 << waves.bits) / WAVE_SIZE;
   const waveLevel = levelFor(waves, footprint * perWave / 65536 * 1.4);
   const stepS = perX * perWave * 2 | 0, stepT = perY * perWave * 2 | 0;
   const room = Math.min(y, target.bottom - 1 - y);
@@ -121,8 +122,8 @@ export function shadePool(
   for (let span = from & -SPAN; span < to; span += SPAN) {
     const first = Math.max(span, from), end = Math.min(span + SPAN, to), middle = span + SPAN / 2;
     const size = length(
-      projection.rayX + projection.stepX * middle,
-      projection.rayY + projection.stepY * middle,
+      projection.rayXAt(middle),
+      projection.rayYAt(middle),
       rise,
     );
     const clear = Math.max(0, 1 - w * size * rock.density), grazing = 1 - rise / size;

@@ -22,7 +22,7 @@ const SPAN_TEXELS = 2, SPAN_ANGLE = 0.03;
 /** It also ends at an outline: where depth jumps by this share from one pixel to the next. */
 const DEPTH_BREAK = 0.025;
 /** The width of the rock's grain, in ground textures. */
-const GRAIN_TILE = 3.4;
+const GRAIN_SIZE = 3.4;
 
 /** Linear light: the lamp at its brightest, the pools' glow, and what reaches everywhere. */
 const LAMP_RED = 2.3, LAMP_GREEN = 1.7, LAMP_BLUE = 1.1;
@@ -60,8 +60,8 @@ class Point {
 const SHARES = Int32Array.from({ length: SPAN + 1 }, (_, steps) => 256 / Math.max(steps, 1));
 /** The span's grain: 128 leaves a colour alone. */
 const GRAIN = new Int32Array(SPAN), OTHER_GRAIN = new Int32Array(SPAN);
-/** Where a projection of the grain starts and how it steps, in 65536ths of a finest texel. */
-const PROJECTION = new Int32Array(4);
+/** Where a span starts in the grain and how it steps, in 65536ths of a finest texel. */
+const MAPPING = new Int32Array(4);
 
 export class RockShader {
   readonly #cave: Cave;
@@ -82,7 +82,7 @@ export class RockShader {
     this.#cave = cave;
   }
 
-  /** Puts the lamp beside the main context's eye. From outside the cave it reaches farther. */
+  /** Puts the lamp beside the real eye. From outside the cave it reaches farther. */
   prepare({ world, projection, view: { fog } }: PassContext): void {
     const { terrain, extent } = world;
     const beyond = (value: number, low: number, high: number): number =>
@@ -101,12 +101,12 @@ export class RockShader {
     this.#perReach = 1 / reach;
     this.#perU = this.#cave.floor.shape.width * 256 / extent.sizeX;
     this.#perV = this.#cave.floor.shape.width * 256 / extent.sizeY;
-    this.#perBed = 6000 / world.tileSize;
+    this.#perBed = 6000 / world.textureSize;
     this.#perFocal = 1 / projection.focalY;
     this.density = fog === "off" ? 0 : 1 / (fog ?? 14 * reach);
   }
 
-  /** Shades pixels `from ≤ x < to` of the projection's chosen row y as the surface that `tag` names. */
+  /** Shades pixels `from ≤ x < to` of the chosen row y as the surface that `tag` names. */
   shade(context: PassContext, y: number, from: number, to: number, tag: number): void {
     const { target, projection, world } = context, { depth, stencil } = target;
     const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
@@ -137,9 +137,9 @@ export class RockShader {
   #light(context: PassContext, at: number, column: number, tag: number, point: Point): void {
     const { world, projection } = context, { extent } = world;
     const w = 1 / context.target.depth[at], pixel = w * this.#perFocal;
-    const x = projection.eyeX + (projection.rayX + projection.stepX * column) * w;
-    const y = projection.eyeY + (projection.rayY + projection.stepY * column) * w,
-      z = projection.eyeZ + projection.rayZ * w;
+    const x = projection.pointX(column, w);
+    const y = projection.pointY(column, w),
+      z = projection.pointZ(w);
     const face = tag === ROOF ? this.#cave.roof : this.#cave.floor;
     const level = levelFor(face.shape, pixel * this.#perU / 256);
     const u = x * this.#perU | 0, v = y * this.#perV | 0;
@@ -199,24 +199,24 @@ function evenSteps(depth: Float32Array, at: number, most: number): number {
   return steps;
 }
 
-/** Sets `PROJECTION` to a span seen along an axis. */
+/** Sets `MAPPING` to a span seen along an axis. */
 function project(start: Point, end: Point, axis: number, scale: number, steps: number): void {
   const s0 = axis === 0 ? start.y : start.x, t0 = axis === 2 ? start.y : -start.z;
   const s1 = axis === 0 ? end.y : end.x, t1 = axis === 2 ? end.y : -end.z;
   const perStep = scale / Math.max(steps, 1);
-  PROJECTION[0] = s0 * scale | 0;
-  PROJECTION[1] = t0 * scale | 0;
-  PROJECTION[2] = (s1 - s0) * perStep | 0;
-  PROJECTION[3] = (t1 - t0) * perStep | 0;
+  MAPPING[0] = s0 * scale | 0;
+  MAPPING[1] = t0 * scale | 0;
+  MAPPING[2] = (s1 - s0) * perStep | 0;
+  MAPPING[3] = (t1 - t0) * perStep | 0;
 }
 
-function sampleProjection(
+function sampleMapping(
   rock: DetailTexture,
   level: number,
   into: Int32Array,
   count: number,
 ): void {
-  const p = PROJECTION;
+  const p = MAPPING;
   sampleGreyRun(rock, level, p[0], p[1], p[2], p[3], into, count);
 }
 
@@ -228,13 +228,13 @@ function findGrain(
   steps: number,
   count: number,
 ): void {
-  const { rock } = world, perUnit = (1 << rock.bits) / (world.tileSize * GRAIN_TILE);
+  const { rock } = world, perUnit = (1 << rock.bits) / (world.textureSize * GRAIN_SIZE);
   const level = levelFor(rock, start.footprint * perUnit), { axis, otherAxis, other } = start;
   project(start, end, axis, perUnit * 65536, steps);
-  sampleProjection(rock, level, GRAIN, count);
+  sampleMapping(rock, level, GRAIN, count);
   if (other === 0) return;
   project(start, end, otherAxis, perUnit * 65536, steps);
-  sampleProjection(rock, level, OTHER_GRAIN, count);
+  sampleMapping(rock, level, OTHER_GRAIN, count);
   // The weights add up to more than one, or a blend of two would look washed out.
   const own = 256 - (other >> 1);
   for (let k = 0; k < count; k++) {
@@ -282,11 +282,11 @@ function addTexture(
   out: number,
 ): void {
   const texture = world.texture!, aspect = texture.height / texture.width;
-  const perUnit = texture.width / world.tileSize;
+  const perUnit = texture.width / world.textureSize;
   const level = levelFor(texture, start.footprint * perUnit);
   project(start, end, start.axis, perUnit * 65536, steps);
   for (let k = 0; k < count; k++) {
-    const s = PROJECTION[0] + PROJECTION[2] * k, t = (PROJECTION[1] + PROJECTION[3] * k) * aspect;
+    const s = MAPPING[0] + MAPPING[2] * k, t = (MAPPING[1] + MAPPING[3] * k) * aspect;
     const texel = sampleColour(texture, level, s >> 8, t >> 8);
     pixels[out + k] = multiply(pixels[out + k], texel) | SOLID;
   }

@@ -30,7 +30,7 @@ function overGround({ world, projection }: PassContext): boolean {
   return projection.eyeZ > bilinear(heights, width, height, i, j) * zScale;
 }
 
-/** How to walk the terrain for a context whose pixels are each `samples` across. */
+/** How to walk the terrain for a picture whose finished pixels are each `samples` across. */
 export function terrainWalk(context: PassContext, samples: number): Walk {
   const { world, projection, view } = context;
   const level = waterLevel(context);
@@ -88,9 +88,7 @@ export function drawWater(context: PassContext, right: number): number[] {
       // A hair over the edge, to meet the sides.
       const margin = 0.02 * w / projection.focalY;
       for (let axis = 0; axis < 2; axis++) {
-        const start = axis
-          ? projection.eyeY + projection.rayY * w
-          : projection.eyeX + projection.rayX * w;
+        const start = axis ? projection.pointY(0, w) : projection.pointX(0, w);
         const step = (axis ? projection.stepY : projection.stepX) * w;
         const size = axis ? world.extent.sizeY : world.extent.sizeX;
         const a = (-margin - start) / step, b = (size + margin - start) / step;

@@ -1,11 +1,11 @@
-// Ground is its baked surface under fog, times tiled close-up detail. A run is cut into spans of like
-// depth. What changes slowly is worked out once a span, and the surface is looked up only about once
-// a texel, so that a near pixel costs little more than its detail.
+// Ground is its baked surface under fog, times a repeating detail texture. A run is cut into spans
+// of like depth. What changes slowly is worked out once a span, and the surface is looked up only
+// about once a texel, so that a near pixel costs little more than its detail.
 import { smoothstep } from "../../math/scalar.ts";
 import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import { ROCK_ALPHA } from "../bake/lighting.ts";
+import { ROCK_ALPHA } from "../lighting.ts";
 import type { PassContext } from "../pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
@@ -13,7 +13,7 @@ const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 const DEPTH_BREAK = 0.06;
 /**
  * The detail comes in layers, each 2^LAYER_BITS times coarser than the last, and a pixel shows the one
- * whose texels are about its own size. Layer 0 has the world's tile size.
+ * whose texels are about its own size. Layer 0 has the world's texture size.
  */
 const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
@@ -142,7 +142,7 @@ function cliffAxis({ world }: PassContext, i: number, j: number): number {
   return (east > south ? east : south) * zScale < 1.4 ? 0 : east > south ? 1 : 2;
 }
 
-/** Shades runs of ground for one context of one frame. */
+/** Shades runs of ground for one frame's picture, or for its mirror image. */
 export class GroundShader {
   readonly #context: PassContext;
   /** Surface and detail coordinates in a ground unit. */
@@ -152,9 +152,9 @@ export class GroundShader {
   /** Added to the octaves of w, they give those of a pixel's width in texels. */
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
-  /** How thick the air counts as, over ground at the eye's height and for each unit above that. */
-  readonly #airAtEye: number;
-  readonly #airPerRise: number;
+  /** How much distance counts for in the fog, over ground at the eye's height and for each unit above that. */
+  readonly #hazeAtEye: number;
+  readonly #hazePerRise: number;
   readonly #fadesAtEdge: boolean;
   readonly #layered: boolean;
   readonly #lastDetailLevel: number;
@@ -166,7 +166,7 @@ export class GroundShader {
     this.#context = context;
     this.#perU = surface.width * 256 / world.extent.sizeX;
     this.#perV = surface.height * 256 / world.extent.sizeY;
-    const detailTexels = (texture ? texture.width : 1 << world.ground.bits) / world.tileSize;
+    const detailTexels = (texture ? texture.width : 1 << world.ground.bits) / world.textureSize;
     this.#perDetail = detailTexels * 65536;
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
@@ -174,8 +174,8 @@ export class GroundShader {
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
     // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
     const hazy = this.#layered && view.fog === null, { min, max, zScale } = world.terrain;
-    this.#airPerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
-    this.#airAtEye = hazy ? 1.2 + this.#airPerRise * (projection.eyeZ - min * zScale) : 1;
+    this.#hazePerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
+    this.#hazeAtEye = hazy ? 1.2 + this.#hazePerRise * (projection.eyeZ - min * zScale) : 1;
     this.#fadesAtEdge = hazy && !view.block && view.water === null;
   }
 
@@ -200,8 +200,8 @@ export class GroundShader {
       count = Math.min(knot + 1 << bits, to) - x;
       while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
       const w = 1 / z, lastW = 1 / depth[at + count - 1];
-      SPAN[RAY_U] = (projection.rayX + projection.stepX * x) * perU;
-      SPAN[RAY_V] = (projection.rayY + projection.stepY * x) * perV;
+      SPAN[RAY_U] = projection.rayXAt(x) * perU;
+      SPAN[RAY_V] = projection.rayYAt(x) * perV;
 
       // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
       const up = Math.abs(depth[at - above] - z), down = Math.abs(depth[at + below] - z);
@@ -211,8 +211,8 @@ export class GroundShader {
       const level = Math.max(0, Math.min(size + this.#surfaceOctaves >> OCTAVE_BITS, lastLevel));
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
-      const airy = this.#airAtEye + this.#airPerRise * projection.rayZ * w;
-      let thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * airy);
+      const haziness = this.#hazeAtEye + this.#hazePerRise * projection.rayZ * w;
+      let thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * haziness);
       if (this.#fadesAtEdge && projection.rayZ < 0.02) {
         thickness += (1 - thickness) * this.#edgeFade(x, at);
       }
@@ -241,16 +241,18 @@ export class GroundShader {
   /** Where the map ends below the eye's level, it fades into the haze instead of stopping short. */
   #edgeFade(x: number, at: number): number {
     const { projection, target, world: { extent } } = this.#context, w = 1 / target.depth[at];
-    const east = projection.eyeX + (projection.rayX + projection.stepX * x) * w;
-    const south = projection.eyeY + (projection.rayY + projection.stepY * x) * w;
+    const east = projection.pointX(x, w);
+    const south = projection.pointY(x, w);
     const inside = Math.min(east, south, extent.sizeX - east, extent.sizeY - south) / extent.side;
     if (inside > 0.08) return 0;
     return smoothstep(0.08, 0, inside) * smoothstep(0.02, -0.01, projection.rayZ) *
       smoothstep(0.02, 0.25, w / extent.side);
   }
 
-  /** Fills `DETAIL` for a span whose pixels cover `size` octaves of texels; `smooth` is much the same,
-   * but steadier from span to span. Steep rock is textured from the side, where it can't smear. */
+  /**
+   * Fills `DETAIL` for a span whose pixels cover `size` octaves of texels; `smooth` is much the
+   * same, but steadier from span to span. Steep rock is textured from the side, so it can't smear.
+   */
   #detail(
     x: number,
     at: number,
@@ -263,20 +265,20 @@ export class GroundShader {
       { world, projection, target: { depth } } = context,
       scale = this.#perDetail;
     const w = 1 / depth[at], lastW = 1 / depth[at + count - 1], lastX = x + count - 1;
-    let s0 = projection.eyeX + (projection.rayX + projection.stepX * x) * w;
-    let t0 = projection.eyeY + (projection.rayY + projection.stepY * x) * w;
-    let s1 = projection.eyeX + (projection.rayX + projection.stepX * lastX) * lastW;
-    let t1 = projection.eyeY + (projection.rayY + projection.stepY * lastX) * lastW;
+    let s0 = projection.pointX(x, w);
+    let t0 = projection.pointY(x, w);
+    let s1 = projection.pointX(lastX, lastW);
+    let t1 = projection.pointY(lastX, lastW);
     const axis = rocky ? cliffAxis(context, s0 / world.extent.dx | 0, t0 / world.extent.dy | 0) : 0;
     if (axis !== 0) {
       if (axis === 1) {
         s0 = t0;
         s1 = t1;
       }
-      t0 = -(projection.eyeZ + projection.rayZ * w);
-      t1 = -(projection.eyeZ + projection.rayZ * lastW);
+      t0 = -projection.pointZ(w);
+      t1 = -projection.pointZ(lastW);
     }
-    const tile = rocky ? world.rock : world.ground, perStep = 1 / Math.max(count - 1, 1);
+    const texture = rocky ? world.rock : world.ground, perStep = 1 / Math.max(count - 1, 1);
     // In the last octave of its range, a layer gives way to the next.
     const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
     let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;
@@ -285,9 +287,9 @@ export class GroundShader {
     layer = Math.max(FINEST_LAYER, Math.min(layer, COARSEST_LAYER));
     for (let into = DETAIL;; into = COARSER, layer++) {
       const perUnit = scale * (1 << LAYER_BITS) / (1 << LAYER_BITS * (layer - FINEST_LAYER));
-      const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, tile.bits));
+      const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, texture.bits));
       const stepS = (s1 - s0) * perStep * perUnit | 0, stepT = (t1 - t0) * perStep * perUnit | 0;
-      sampleGreyRun(tile, level, s0 * perUnit | 0, t0 * perUnit | 0, stepS, stepT, into, count);
+      sampleGreyRun(texture, level, s0 * perUnit | 0, t0 * perUnit | 0, stepS, stepT, into, count);
       if (share <= 0) return;
       if (into === COARSER) break;
     }
@@ -303,8 +305,8 @@ export class GroundShader {
     const perS = this.#perDetail / 256, perT = perS * texture.height / texture.width;
     for (let k = 0; k < count; k++) {
       const w = 1 / depth[at + k];
-      const s = (projection.eyeX + (projection.rayX + projection.stepX * (x + k)) * w) * perS | 0;
-      const t = (projection.eyeY + (projection.rayY + projection.stepY * (x + k)) * w) * perT | 0;
+      const s = projection.pointX(x + k, w) * perS | 0;
+      const t = projection.pointY(x + k, w) * perT | 0;
       SAMPLES[k] = multiply(SAMPLES[k], sampleColour(texture, level, s, t));
     }
   }

@@ -1,7 +1,7 @@
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { drawContours } from "../contours.ts";
-import { type PassContext, resetMirror } from "../pass_context.ts";
+import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
 import { GROUND, SKY, WATER } from "../tags.ts";
 import { drawTerrain, drawWater, fillWaterDepth, waterLevel } from "./geometry.ts";
 import { GroundShader } from "./ground_shader.ts";
@@ -10,7 +10,7 @@ import { SkyShader } from "./sky_shader.ts";
 import { SnowShader } from "./snow_shader.ts";
 import { waterColours, WaterShader } from "./water_shader.ts";
 
-/** Shades the rows of one context, each run by the shader that its stencil tag names. */
+/** Shades the rows of a picture or of its mirror image, each run by the shader that its stencil tag names. */
 class RowShader {
   readonly #context: PassContext;
   readonly #sky: SkyShader;
@@ -47,7 +47,7 @@ class RowShader {
 /** Under water, everything fades into the water's colour. */
 function submerge(context: PassContext, right: number): void {
   const { target, pixels } = context, murk = waterColours(context.lighting.daylight)[1];
-  const visibility = context.world.tileSize * 4;
+  const visibility = context.world.textureSize * 4;
   for (let y = target.top; y < target.bottom; y++) {
     for (let x = target.left; x < right; x++) {
       const nearness = target.depth[y * target.pitch + x - target.left] * visibility;
@@ -58,7 +58,7 @@ function submerge(context: PassContext, right: number): void {
 }
 
 /** The passes of an outdoor frame, for one column of it. */
-export class OutdoorPasses {
+export class OutdoorPasses implements Passes {
   readonly #main: PassContext;
   readonly #mirror: PassContext;
   readonly #mainPass: DepthPass;
@@ -72,7 +72,6 @@ export class OutdoorPasses {
     this.#mirrorPass = new DepthPass(mirror.target);
   }
 
-  /** Draws the main context's target, which is empty, and shades it up to column `right`. */
   draw(right: number, samples: number, wantsDepth: boolean): void {
     const main = this.#main, { target, view, projection } = main;
     drawTerrain(main, this.#mainPass, samples);

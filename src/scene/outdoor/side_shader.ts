@@ -34,7 +34,7 @@ export function shadeSide(
   const perHeight = 256 / (high - low || 1);
   for (let x = from; x < to; x++) {
     const w = 1 / target.depth[y * target.pitch + x - target.left];
-    const height = (projection.eyeZ + projection.rayZ * w) / terrain.zScale;
+    const height = projection.pointZ(w) / terrain.zScale;
     const colour = mix(lowColour, highColour, clamp((height - low) * perHeight, 0, 256) | 0);
     const fog = atmosphere.fogAt(w * atmosphere.rayLength[x >> atmosphere.bits]) * 256 | 0;
     pixels[y * context.pitch + x + context.origin] =

@@ -1,4 +1,4 @@
-// The sky: the air's gradient, the sun, and a plane of drifting cloud. Colours are worked out at
+// The sky: the atmosphere's gradient, the sun, and a plane of drifting cloud. Colours are worked out at
 // cells a few pixels apart and run straight between, with a fixed dither against banding.
 import { BAYER } from "../../math/dither.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
@@ -9,8 +9,8 @@ import type { PassContext } from "../pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** The cloud texture repeats after this many times the clouds' height over the lowest ground. */
-const CLOUD_TILE = 5;
-/** Tiles a frame. */
+const CLOUD_SIZE = 5;
+/** How far the clouds drift in a frame, in widths of their texture. */
 const DRIFT = 0.00006;
 /** Where cloud gathers follows the same texture, this many times larger. */
 const BROAD = 0.23;
@@ -75,7 +75,7 @@ function writeCells(
   }
 }
 
-/** Shades runs of sky for one context of one frame. */
+/** Shades runs of sky for one frame's picture, or for its mirror image. */
 export class SkyShader {
   readonly #context: PassContext;
   readonly #rich: boolean;
@@ -83,7 +83,7 @@ export class SkyShader {
   readonly #bare: boolean;
   /** How far the clouds are above the eye, and the width of their texture, in ground units. */
   readonly #above: number;
-  readonly #tile: number;
+  readonly #cloudSize: number;
   /** Cloud's colour from full shade to full light. */
   readonly #tints: Int32Array;
   /** Cells are 2^cellBits pixels apart. */
@@ -102,7 +102,8 @@ export class SkyShader {
       height - projection.eyeZ,
       options.skyHeight === undefined ? extent.side * 0.15 : 0,
     );
-    this.#tile = CLOUD_TILE * Math.max(height - terrain.min * terrain.zScale, extent.side / 100);
+    this.#cloudSize = CLOUD_SIZE *
+      Math.max(height - terrain.min * terrain.zScale, extent.side / 100);
     this.#tints = Int32Array.from(
       { length: 64 },
       (_, at) => pack(...mixRgb(light.cloudShade, light.cloudLit, at / 63)),
@@ -166,8 +167,8 @@ export class SkyShader {
       z = projection.rayZ;
     for (let cell = 0; cell < cells; cell++) {
       const at = first + (cell << this.#cellBits);
-      const x = projection.rayX + projection.stepX * at,
-        y = projection.rayY + projection.stepY * at;
+      const x = projection.rayXAt(at),
+        y = projection.rayYAt(at);
       const off = 1 - (x * sunX + y * sunY + z * sunZ) / Math.sqrt(x * x + y * y + z * z);
       if (off >= HALO_EDGE) continue;
       const halo = SUN_EDGE * 1.6 / (off + SUN_EDGE * 0.6) * smoothstep(HALO_EDGE, 0, off);
@@ -189,14 +190,14 @@ export class SkyShader {
     const { projection, view } = this.#context,
       w = this.#above / projection.rayZ,
       cover = this.#visibility();
-    const footprint = w / this.#tile * texture.width / projection.focalY *
+    const footprint = w / this.#cloudSize * texture.width / projection.focalY *
       Math.sqrt(1 + 1 / projection.rayZ);
     const level = levelFor(texture, footprint);
     for (let cell = 0; cell < cells; cell++) {
       const at = first + (cell << this.#cellBits);
-      const u = (projection.eyeX + (projection.rayX + projection.stepX * at) * w) / this.#tile +
+      const u = projection.pointX(at, w) / this.#cloudSize +
         view.frame * DRIFT;
-      const v = (projection.eyeY + (projection.rayY + projection.stepY * at) * w) / this.#tile;
+      const v = projection.pointY(at, w) / this.#cloudSize;
       const colour = sampleColour(
         texture,
         level,
@@ -211,11 +212,11 @@ export class SkyShader {
     const { projection, atmosphere, view, world: { clouds }, lighting: { daylight } } =
       this.#context;
     // Every ray of a row meets the cloud plane at the same w.
-    const w = this.#above / projection.rayZ, perUnit = (65536 << clouds.bits) / this.#tile;
-    const drift = view.frame * DRIFT * this.#tile;
-    const u = (projection.eyeX + projection.rayX * w + drift) * perUnit,
+    const w = this.#above / projection.rayZ, perUnit = (65536 << clouds.bits) / this.#cloudSize;
+    const drift = view.frame * DRIFT * this.#cloudSize;
+    const u = (projection.pointX(0, w) + drift) * perUnit,
       perU = projection.stepX * w * perUnit;
-    const v = (projection.eyeY + projection.rayY * w + drift * 0.3) * perUnit,
+    const v = (projection.pointY(0, w) + drift * 0.3) * perUnit,
       perV = projection.stepY * w * perUnit;
     const footprint = w * perUnit / 65536 / projection.focalY * Math.sqrt(1 + 1 / projection.rayZ);
     const cellBits = this.#cellBits,

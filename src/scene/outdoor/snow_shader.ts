@@ -43,7 +43,7 @@ export class SnowShader {
   #flakes: Float64Array = new Float64Array(0);
   #end: number = 0;
 
-  /** Places the flakes around the eye of the main context. */
+  /** Places the flakes around the real eye, for the mirror image to use too. */
   prepare({ world, projection, view }: PassContext): void {
     const length = world.snow.count * FLAKE_FIELDS;
     if (this.#flakes.length !== length) this.#flakes = new Float64Array(length);
@@ -51,7 +51,7 @@ export class SnowShader {
     this.#end = placeFlakes(world.snow, projection, view.frame, water, this.#flakes);
   }
 
-  /** Draws over a shaded context, up to column `right`. A finished pixel is `samples` rows high. */
+  /** Draws over shaded pixels, up to column `right`. A finished pixel is `samples` rows high. */
   draw(context: PassContext, right: number, samples: number): void {
     const { projection, target } = context, { terrain, extent } = context.world;
     const flakes = this.#flakes, end = this.#end;

@@ -14,7 +14,7 @@ const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, IS_WATER = WATER;
 /** What water gives back of the light on it. */
 const DEEP = [0.012, 0.062, 0.088], SHALLOW = [0.05, 0.2, 0.19];
 /** The depth at which the bed is lost, and the width of the wave texture, in ground textures. */
-const CLEAR_DEPTH = 0.09, WAVE_TILE = 0.24;
+const CLEAR_DEPTH = 0.09, WAVE_SIZE = 0.24;
 /** The swell is the same texture, this many times larger. */
 const SWELL = 0.093;
 /** The most that a ripple moves the mirror, as an angle in radians. */
@@ -68,9 +68,9 @@ export class WaterShader {
     this.#mirror = mirror;
     this.#level = level;
     // Where most of a block's relief is under water, all of it shows through, with a tint.
-    const { terrain: { min, max, zScale }, tileSize } = context.world;
+    const { terrain: { min, max, zScale }, textureSize } = context.world;
     const sunken = context.view.block ? smoothstep(0.3, 0.5, (level - min) / (max - min || 1)) : 0;
-    this.#perDepth = 1 / Math.max(tileSize * CLEAR_DEPTH / zScale, (level - min) * 2 * sunken);
+    this.#perDepth = 1 / Math.max(textureSize * CLEAR_DEPTH / zScale, (level - min) * 2 * sunken);
     this.#leastUnder = 0.26 * sunken;
     this.#rich = context.world.options.quality !== "plain";
     [this.#deep, this.#shallow] = waterColours(light);
@@ -81,8 +81,8 @@ export class WaterShader {
     const { world, projection, atmosphere } = this.#context, steep = Math.abs(projection.rayZ);
     // Every ray of a row meets the water at the same w.
     const w = this.#w = (this.#level * world.terrain.zScale - projection.eyeZ) / projection.rayZ;
-    this.#x = projection.eyeX + projection.rayX * w;
-    this.#y = projection.eyeY + projection.rayY * w;
+    this.#x = projection.pointX(0, w);
+    this.#y = projection.pointY(0, w);
     this.#perX = projection.stepX * w;
     this.#perY = projection.stepY * w;
     this.#footprint = w / projection.focalY * Math.sqrt(1 + 1 / steep);
@@ -104,8 +104,8 @@ export class WaterShader {
   }
 
   #makeWaves(first: number, end: number, postBits: number, posts: number): void {
-    const { world: { waves, tileSize }, view } = this.#context;
-    const scale = (65536 << waves.bits) / (tileSize * WAVE_TILE), flow = view.frame * 16000;
+    const { world: { waves, textureSize }, view } = this.#context;
+    const scale = (65536 << waves.bits) / (textureSize * WAVE_SIZE), flow = view.frame * 16000;
     const texels = this.#footprint * scale / 65536;
     const x = this.#x * scale, y = this.#y * scale;
     const perX = this.#perX * scale, perY = this.#perY * scale;
@@ -157,9 +157,9 @@ export class WaterShader {
   /** The user's texture under pixel x. */
   #texel(x: number): number {
     const { world, view } = this.#context, texture = world.waterTexture!;
-    const s = (this.#x + this.#perX * x) / world.tileSize + view.frame * 0.0004;
-    const t = (this.#y + this.#perY * x) / world.tileSize;
-    const level = levelFor(texture, this.#footprint / world.tileSize * texture.width);
+    const s = (this.#x + this.#perX * x) / world.textureSize + view.frame * 0.0004;
+    const t = (this.#y + this.#perY * x) / world.textureSize;
+    const level = levelFor(texture, this.#footprint / world.textureSize * texture.width);
     return sampleColour(texture, level, s * texture.width * 256 | 0, t * texture.height * 256 | 0);
   }
 
@@ -236,17 +236,17 @@ export class WaterShader {
     const { stencil, pitch, left } = this.#mirror.target, out = y * context.pitch + context.origin;
     if (sunZ <= 0) return;
     // Sparks are fine noise, scaled by whole octaves to stay a few pixels wide at any distance.
-    const perPixel = this.#w / projection.focalX / context.world.tileSize;
+    const perPixel = this.#w / projection.focalX / context.world.textureSize;
     const scale = (1 << Math.clz32(Math.min(perPixel * (1 << 24), 1 << 30))) * 128 /
-      context.world.tileSize;
+      context.world.textureSize;
     const flow = context.view.frame * 9000,
       stepS = this.#perX * scale | 0,
       stepT = this.#perY * scale | 0;
     const s = this.#x * scale + flow | 0, t = this.#y * scale + flow | 0;
     const chance = (knot: number): number => {
       const x = knot << atmosphere.bits, inverse = 1 / atmosphere.rayLength[knot];
-      const tiltX = sunX - (projection.rayX + projection.stepX * x) * inverse;
-      const tiltY = sunY - (projection.rayY + projection.stepY * x) * inverse;
+      const tiltX = sunX - projection.rayXAt(x) * inverse;
+      const tiltY = sunY - projection.rayYAt(x) * inverse;
       const tiltZ = sunZ - projection.rayZ * inverse;
       const tilt = (tiltX * tiltX + tiltY * tiltY) / (tiltZ * tiltZ + 0.02);
       const near = 1 - tilt / 0.12;

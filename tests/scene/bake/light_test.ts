@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadMap } from "../../../src/formats/load.ts";
 import { daylightAt } from "../../../src/scene/daylight.ts";
-import { createShadeGrid } from "../../../src/scene/bake/shade_grid.ts";
+import { createShadeGrid } from "../../../src/scene/shade_grid.ts";
 import { castShadows, shadowLines } from "../../../src/scene/bake/shadows.ts";
 import type { World } from "../../../src/scene/world.ts";
 import { colourAt, draw, gridOf, plainImage, viewOf, worldOf } from "../../support/landscape.ts";

@@ -1,7 +1,7 @@
-import type { BakedLook } from "../../options/look.ts";
-import { type ColourMap, powerOfTwoAtLeast } from "../../raster/sampling/colour_map.ts";
-import type { Daylight } from "../daylight.ts";
-import type { World } from "../world.ts";
+import type { BakedLook } from "../options/look.ts";
+import { type ColourMap, powerOfTwoAtLeast } from "../raster/sampling/colour_map.ts";
+import type { Daylight } from "./daylight.ts";
+import type { World } from "./world.ts";
 import type { ShadeGrid } from "./shade_grid.ts";
 
 /** Everything baked for one look. */
