@@ -6,6 +6,7 @@ import { openPlayer } from "../../src/audio/player.ts";
 import { synthesise } from "../../src/audio/synth.ts";
 import { encodeWav } from "../../src/audio/wav.ts";
 import { assertSameBytes, run, start, succeeded, testInFolder } from "../cli/support.ts";
+import { withEnv } from "../support/env.ts";
 import { findProgram, lacksProgram } from "../support/needs.ts";
 import { until } from "../terminal/until.ts";
 
@@ -25,11 +26,12 @@ function testWithPlayers(name, scripts, body, skip = ignore) {
       const text = `#!/bin/sh\ncd '${folder}'\n${script}\n`;
       Deno.writeTextFileSync(join(folder, program), text, { mode: 0o755 });
     }
-    const before = ["PATH", "SSH_CONNECTION", "SSH_CLIENT", "SSH_TTY"].map((
-      key,
-    ) => [key, Deno.env.get(key)]);
-    for (const [key] of before) Deno.env.delete(key);
-    Deno.env.set("PATH", folder);
+    const env = {
+      PATH: folder,
+      SSH_CONNECTION: undefined,
+      SSH_CLIENT: undefined,
+      SSH_TTY: undefined,
+    };
     const read = (file) =>
       existsSync(join(folder, file)) ? Deno.readFileSync(join(folder, file)) : new Uint8Array();
     const text = (file) => new TextDecoder().decode(read(file)).trim();
@@ -42,12 +44,9 @@ function testWithPlayers(name, scripts, body, skip = ignore) {
     };
     const hints = [], player = openPlayer((hint) => hints.push(hint));
     try {
-      await body({ player, hints, read, text, playing, folder });
+      await withEnv(env, () => body({ player, hints, read, text, playing, folder }));
     } finally {
       await player.close();
-      for (const [key, value] of before) {
-        value === undefined ? Deno.env.delete(key) : Deno.env.set(key, value);
-      }
     }
   }, skip);
 }
@@ -100,8 +99,7 @@ testWithPlayers(
   "over SSH nothing is started",
   { aplay: PIPED },
   async ({ player, text }) => {
-    Deno.env.set("SSH_TTY", "/dev/pts/9");
-    player.set(true);
+    await withEnv({ SSH_TTY: "/dev/pts/9" }, () => player.set(true));
     await player.close();
     assert.match(player.hint, /SSH/);
     assert.equal(text("pid"), "");

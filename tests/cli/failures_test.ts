@@ -16,7 +16,7 @@ import {
   testInFolder,
 } from "./support.ts";
 
-const OUT = ["--size", "32x18", "-o", "out.png"];
+const OUT = ["--size", "32x18", "--threads", "1", "-o", "out.png"];
 const VALLEY = Deno.readFileSync(join(ROOT, "assets/valley.png"));
 
 function claimingSize(png, side) {
@@ -51,11 +51,11 @@ testInFolder("a flat map and a map of one cell give pictures", async (folder) =>
 });
 
 testInFolder("other bad inputs and outputs end with status 1", async (folder) => {
-  Deno.writeTextFileSync(join(folder, "new.json"), '{"version": 2, "keys": []}');
+  Deno.writeTextFileSync(join(folder, "new.json"), '{"version": 99, "keys": []}');
   const refused = async (args, pattern) =>
     assertRefused(await ridgewalk(["render", "hill.pgm", ...OUT, ...args], folder), 1, pattern);
-  await refused(["--path", "new.json"], /new.json: .*version 2, newer/);
-  await refused(["--path", "none.json"], /none.json: No such file/);
+  await refused(["--path", "new.json"], /new.json: .*version 99, newer/);
+  await refused(["--path", "none.json"], /none.json: no such file/);
   await refused(["--drape", "none.png"], /none.png/);
   await refused(["--goto", "-33.9,18.4"], /where on Earth/);
   await refused(["-o", "hill.pgm/a.png"], /can't write hill.pgm\/a.png/);

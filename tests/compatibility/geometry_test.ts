@@ -60,8 +60,8 @@ const HILLS = "hills.png --heights 0,400 --cell-size 40";
 // The relief of lowland.tif is so low that the release drew it six times as high, and it is wide
 // enough for the Earth's curvature to show.
 const QUICK = {
-  "a bare camera on low relief": "lowland.tif --camera 16,30,260,350,-8",
-  "a path on low relief": "lowland.tif --path ../files/path.json",
+  "a bare camera on low relief": "lowland.tif --quality plain --camera 16,30,260,350,-8",
+  "a path on low relief": "lowland.tif --quality plain --path ../files/path.json",
 };
 const SLOW = {
   "a map without units": "hills.png --camera 16,30,30000,350,-8",

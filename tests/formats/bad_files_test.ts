@@ -6,6 +6,7 @@ import { zipSync } from "npm:fflate@0.8.4";
 import { loadImage, loadMap } from "../../src/formats/load.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import { withFolder } from "../support/folder.ts";
+import { slow } from "../support/needs.ts";
 import { asciiGrid, bmp, hill, open, pack, placed, png, refuses, tiff, usgsDem } from "./files.ts";
 
 const BYTES = hill(8, 6).map((share) => Math.round(share * 250));
@@ -59,26 +60,30 @@ Deno.test("a file cut anywhere is refused, or has lost nothing", () =>
     }
   }));
 
-Deno.test("a file with bytes changed is read or refused, and never crashes", () =>
-  withFolder(async (folder) => {
-    const random = seededRandom(4), below = (limit) => Math.floor(random() * limit);
-    for (const [name, bytes] of SAMPLES) {
-      const path = join(folder, name), whole = await attempt(path, bytes);
-      for (let round = 0; round < 150; round++) {
-        const changed = Buffer.from(bytes);
-        for (let n = below(3); n >= 0; n--) {
-          const at = below(Math.min(bytes.length, round % 2 ? 64 : 1200));
-          changed[at] = [0, 255, 127, 48 + below(10), below(256)][below(5)];
+Deno.test(
+  "a file with bytes changed is read or refused, and never crashes",
+  { ignore: slow },
+  () =>
+    withFolder(async (folder) => {
+      const random = seededRandom(4), below = (limit) => Math.floor(random() * limit);
+      for (const [name, bytes] of SAMPLES) {
+        const path = join(folder, name), whole = await attempt(path, bytes);
+        for (let round = 0; round < 150; round++) {
+          const changed = Buffer.from(bytes);
+          for (let n = below(3); n >= 0; n--) {
+            const at = below(Math.min(bytes.length, round % 2 ? 64 : 1200));
+            changed[at] = [0, 255, 127, 48 + below(10), below(256)][below(5)];
+          }
+          const map = await attempt(path, changed);
+          if (!map) continue;
+          assert.equal(map.grid.values.length, map.grid.width * map.grid.height);
+          assert.ok(map.info.cellSizeM?.every((size) => size > 0 && size < Infinity) ?? true);
+          // These carry checksums.
+          if (/png|gz|zip/.test(name)) assert.deepEqual(map.grid, whole.grid);
         }
-        const map = await attempt(path, changed);
-        if (!map) continue;
-        assert.equal(map.grid.values.length, map.grid.width * map.grid.height);
-        assert.ok(map.info.cellSizeM?.every((size) => size > 0 && size < Infinity) ?? true);
-        // These carry checksums.
-        if (/png|gz|zip/.test(name)) assert.deepEqual(map.grid, whole.grid);
       }
-    }
-  }));
+    }),
+);
 
 Deno.test("a header that claims 100000 × 100000 is refused", async () => {
   const side = 100000;

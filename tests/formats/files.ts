@@ -4,6 +4,7 @@ import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { crc32, deflateSync } from "node:zlib";
 import { loadMap } from "../../src/formats/load.ts";
+import { withEnv } from "../support/env.ts";
 import { withFolder } from "../support/folder.ts";
 
 export function near(actual, expected, tolerance, what = "the value") {
@@ -162,12 +163,4 @@ export function bmp(width, height, bits, pixels, { compression = 0, table = [] }
 }
 
 /** Runs `use` as on a machine whose PATH has no GDAL. */
-export async function withoutGdal(use) {
-  const path = Deno.env.get("PATH");
-  Deno.env.set("PATH", import.meta.dirname);
-  try {
-    return await use();
-  } finally {
-    Deno.env.set("PATH", path);
-  }
-}
+export const withoutGdal = (use) => withEnv({ PATH: import.meta.dirname }, use);

@@ -4,6 +4,7 @@ import { Renderer } from "../../src/frame/renderer.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
 import { drawAll, gridOf, hills, IMAGES, viewOf, worldOf } from "../support/landscape.ts";
+import { slow } from "../support/needs.ts";
 
 const GRID = gridOf(161, 130, hills);
 
@@ -39,29 +40,36 @@ const USER_PICTURES = {
   waterTexture: IMAGES.waves,
   skyTexture: IMAGES.clouds,
 };
-const CASES: [string, SceneOptions, object, number, number, number][] = [
-  ["high quality, large", { quality: "high" }, {}, 610, 470, 1],
-  ["high quality, supersampled", { quality: "high", contours: 3 }, {}, 200, 100, 2],
-  ["plain, with the user's textures", {}, USER_PICTURES, 250, 40, 3],
+const MANY = [1, 2, 3, 7];
+const CASES: [string, SceneOptions, object, number, number, number, number[]][] = [
+  ["high quality, small", { quality: "high", contours: 3 }, {}, 96, 54, 2, [3]],
+  ["high quality, large", { quality: "high" }, {}, 610, 470, 1, MANY],
+  ["high quality, supersampled", { quality: "high", contours: 3 }, {}, 200, 100, 2, MANY],
+  ["plain, with the user's textures", {}, USER_PICTURES, 250, 40, 3, MANY],
 ];
 
-for (const [name, options, images, width, height, samples] of CASES) {
-  Deno.test(`the same bytes with 0, 1, 2, 3 and 7 threads: ${name}`, async () => {
-    const world = worldOf(GRID, options, images), size = { width, height, samples };
-    const expected = await drawAll(world, views(8), size);
-    for (const threads of [1, 2, 3, 7]) {
-      // Backwards, so that no frame can lean on the one before.
-      const frames = (await drawAll(world, views(8).reverse(), size, threads)).reverse();
-      frames.forEach(({ data, depth, stencil }, k) => {
-        assertSame(data, expected[k].data, width, `${threads} threads, view ${k}: colour`);
-        assert.deepEqual(depth, expected[k].depth);
-        assert.deepEqual(stencil, expected[k].stencil);
-      });
-    }
-  });
+for (const [name, options, images, width, height, samples, counts] of CASES) {
+  const ignore = slow && counts === MANY;
+  Deno.test(
+    `the same bytes on 0 and ${counts.join(", ")} threads: ${name}`,
+    { ignore },
+    async () => {
+      const world = worldOf(GRID, options, images), size = { width, height, samples };
+      const expected = await drawAll(world, views(8), size);
+      for (const threads of counts) {
+        // Backwards, so that no frame can lean on the one before.
+        const frames = (await drawAll(world, views(8).reverse(), size, threads)).reverse();
+        frames.forEach(({ data, depth, stencil }, k) => {
+          assertSame(data, expected[k].data, width, `${threads} threads, view ${k}: colour`);
+          assert.deepEqual(depth, expected[k].depth);
+          assert.deepEqual(stencil, expected[k].stencil);
+        });
+      }
+    },
+  );
 }
 
-Deno.test("a frame too large for one tile joins without seams", async () => {
+Deno.test("a frame too large for one tile joins without seams", { ignore: slow }, async () => {
   const world = worldOf(GRID, { quality: "high" }), size = { width: 160, height: 200, samples: 14 };
   const [[one], [two]] = await Promise.all(
     [0, 2].map((threads) => drawAll(world, views(1), size, threads)),

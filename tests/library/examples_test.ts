@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as library from "../../mod.ts";
 import * as testing from "../../testing.ts";
+import { slow } from "../support/needs.ts";
 import { Replay } from "../terminal/replay.ts";
 import { asciiGrid, deno, hill, inFolder } from "./run.ts";
 
@@ -20,7 +21,7 @@ Deno.test("the cube spins, with no permissions", async () => {
   assert.equal(new Set(pictures).size, 3);
 });
 
-Deno.test("the mirror passes its pixel test", async () => {
+Deno.test("the mirror passes its pixel test", { ignore: slow }, async () => {
   assert.match(await deno("test", "--no-prompt", "-RW", "examples/mirror_test.ts"), /1 passed/);
 });
 
@@ -34,7 +35,7 @@ inFolder("the picture of a DEM is written, and the program ends", async (folder)
   assert.ok(new Set(new Int32Array(data.buffer)).size > 1000);
 });
 
-Deno.test("the examples in doc comments and in the manual run", async () => {
+Deno.test("the examples in doc comments and in the manual run", { ignore: slow }, async () => {
   const sources = ["mod.ts", "testing.ts", "src/library", "src/testing", "src/raster", "src/math"];
   const said = await deno(
     "test",

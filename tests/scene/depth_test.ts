@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { seededRandom } from "../../src/math/random.ts";
 import { bilinear } from "../../src/terrain/terrain.ts";
 import { draw, drawAll, gridOf, hills, viewOf, worldOf } from "../support/landscape.ts";
+import { slow } from "../support/needs.ts";
 import { cast, pixelOf, rayOf } from "./ray_caster.ts";
 
 const LETTER = ["#####", "#....", "####.", "#....", "#....", "#...."];
@@ -61,7 +62,8 @@ Deno.test("cell size and exaggeration scale depth as they scale the ground", asy
 });
 
 for (const [step, detail] of [[1, 1], [1, 6], [4, 2], [0.25, 1]]) {
-  Deno.test(`no sky shows inside terrain on a long walk (step ${step}, detail ${detail})`, async () => {
+  const name = `no sky shows inside terrain on a long walk (step ${step}, detail ${detail})`;
+  Deno.test(name, { ignore: slow && step !== 4 }, async () => {
     // The rim is the highest ground, so from inside nothing but sky is above the skyline.
     const grid = gridOf(203, 150, (x, y) => hills(x, y) + ((x - 101) ** 2 + (y - 75) ** 2) / 300);
     const random = seededRandom(5), views = [];

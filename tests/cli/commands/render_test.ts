@@ -21,6 +21,8 @@ import {
 } from "../support.ts";
 
 const SMALL = ["--size", "48x27"];
+/** For tests to which the light makes no difference. */
+const CHEAP = [...SMALL, "--quality", "plain", "--threads", "1"];
 const RENDER = `${RIDGEWALK_LINE} render hill.pgm --size 48x27`;
 const KEYS = [
   { frame: 0, camera: [16, 40, 300, 350, -20] },
@@ -65,7 +67,7 @@ testInFolder("numbered PNGs, an rgba stream and a lone frame agree", async (fold
 testInFolder("depth and stencil of a plain seen from above", async (folder) => {
   Deno.writeTextFileSync(join(folder, "hill.pgm"), pgm(9, 9, () => 51));
   const scene = "--heights 0,100 --cell-size 1 --exaggerate 1 --camera 4,0,30,0,-90".split(" ");
-  await render(folder, ...scene, "--water", "off", "-o", "d.pfm");
+  await render(folder, ...CHEAP, ...scene, "--water", "off", "-o", "d.pfm");
   const pfm = Buffer.from(Deno.readFileSync(join(folder, "d.pfm")));
   assert.match(pfm.toString("latin1"), /^Pf\n48 27\n-1(\.0+)?\n/);
   const depthAt = (x, rowFromBottom) =>
@@ -73,13 +75,13 @@ testInFolder("depth and stencil of a plain seen from above", async (folder) => {
   // The map, at height 20, fills the lower half: the camera is over its northern edge.
   assert.ok(Math.abs(depthAt(24, 5) - 10) < 1e-3);
   assert.equal(depthAt(24, 22), Infinity);
-  await render(folder, ...scene, "--water", "-5", "--pass", "stencil", "-o", "s.png");
+  await render(folder, ...CHEAP, ...scene, "--water", "-5", "--pass", "stencil", "-o", "s.png");
   const { data } = readPng(folder, "s.png");
   assert.deepEqual([data[(21 * 48 + 24) * 4], data[(4 * 48 + 24) * 4]], [1, 2]);
 });
 
 testInFolder("ansi is one bracketed frame after another", async (folder) => {
-  const { stdout } = await render(folder, "--format", "ansi", "--frames", "3", "-o", "-");
+  const { stdout } = await render(folder, ...CHEAP, "--format", "ansi", "--frames", "3", "-o", "-");
   assert.equal(stdout.split("\x1b[?2026l").length, 4);
   assert.ok(stdout.endsWith("\x1b[?2026l"));
 });
@@ -121,13 +123,22 @@ testInFolder(
   "names may have spaces, Cyrillic and capitals; path files may come from Windows",
   async (folder) => {
     Deno.writeTextFileSync(join(folder, "path.json"), PATH);
-    const clean = await render(folder, "--path", "path.json", "--format", "rgba", "-o", "-");
+    const clean = await render(
+      folder,
+      ...CHEAP,
+      "--path",
+      "path.json",
+      "--format",
+      "rgba",
+      "-o",
+      "-",
+    );
     Deno.writeTextFileSync(join(folder, "Мой холм.PGM"), HILL);
     const saved = "\ufeff\n" + PATH.replace("keys", "Keys").replaceAll("\n", "\r\n\r\n");
     Deno.writeTextFileSync(join(folder, "мой путь.JSON"), saved);
     const args = [
       "Мой холм.PGM",
-      ...SMALL,
+      ...CHEAP,
       "--path",
       "мой путь.JSON",
       "-o",
@@ -141,7 +152,7 @@ testInFolder(
 for (const [signal, status] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 129]]) {
   testInFolder(`${signal} leaves the old file, and no part of the new one`, async (folder) => {
     Deno.writeTextFileSync(join(folder, "film.y4m"), "YUV4MPEG2 old");
-    const args = ["render", "hill.pgm", ...SMALL, "--frames", "9999999", "-o", "film.y4m"];
+    const args = ["render", "hill.pgm", ...CHEAP, "--frames", "9999999", "-o", "film.y4m"];
     const child = start([...RIDGEWALK, ...args], folder);
     await until("a draft", () => namesIn(folder).length === 3);
     child.kill(signal);
@@ -157,7 +168,7 @@ testInFolder(
     const args = [
       "render",
       "hill.pgm",
-      ...SMALL,
+      ...CHEAP,
       "--frames",
       "9999999",
       "--format",

@@ -10,6 +10,7 @@ import {
   type Heights,
   hills,
   IMAGES,
+  plainImage,
   viewOf,
   worldOf,
 } from "../../support/landscape.ts";
@@ -20,7 +21,7 @@ const FAR = 20, SIZE = { width: 320, height: 240 }, FOCAL = 120 / Math.tan(Math.
 const LONE: SceneOptions = { snowCount: 1, snowRange: [0, FAR], snowSize: 1, snowSpeed: 0 };
 
 function flakesAt(options: SceneOptions, [eyeX, eyeY, eyeZ]: number[], frame = 0) {
-  const snow = planSnowfall({ snowRange: [0, FAR], ...options }, IMAGES.flake, 2);
+  const snow = planSnowfall({ snowRange: [0, FAR], ...options }, plainImage(255, 255, 255), 2);
   const list = new Float64Array(snow.count * FLAKE_FIELDS);
   const end = placeFlakes(snow, { eyeX, eyeY, eyeZ }, frame, -Infinity, list);
   return Array.from({ length: end / FLAKE_FIELDS }, (_, k) => {
