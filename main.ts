@@ -3,6 +3,8 @@
  * @module
  */
 
-import { run } from "./src/cli/run.ts";
+import "./src/platform/process/version.ts";
 
+// The rest loads only after that check.
+const { run } = await import("./src/cli/run.ts");
 await run(Deno.args);

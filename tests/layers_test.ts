@@ -5,7 +5,7 @@ import { SOURCE } from "./support/source.ts";
 
 /** Every folder, from the bottom up. A file that is named stands apart from its folder. */
 const LAYERS = `
-  core math options platform geo
+  core math options platform platform/process geo
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
   formats/write formats
   raster raster/sampling raster/visibility raster/gl
@@ -22,9 +22,8 @@ const LAYERS = `
 
 /** The folders whose results must not depend on the engine. The page runs them too. */
 const EXACT = /^(core|math|options|raster|terrain|scene|frame|input|explore)\//;
-/** The files that may use Deno's own API: the platform, the command, and two exports made for Deno. */
-const ON_DENO =
-  /^(platform|terminal|window\/server|audio\/player|cli|library\/terminal_screen|testing\/snapshot)\b/;
+/** The files that may use Deno's own API: the platform, the server, the command, and snapshots. */
+const ON_DENO = /^(platform|window\/server\/server|cli|testing\/snapshot)\b/;
 
 const layerOf = (path: string) => LAYERS.includes(path) ? path : posix.dirname(path);
 

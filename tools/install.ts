@@ -14,7 +14,7 @@ const args = [
   `--config=${inClone("deno.json")}`,
   ...PERMISSION_FLAGS,
   ...Deno.args,
-  inClone("main.ts"),
+  inClone("tools/ridgewalk.ts"),
 ];
 const { code } = await new Deno.Command(Deno.execPath(), { args, cwd: Deno.env.get("INIT_CWD") })
   .spawn().status;

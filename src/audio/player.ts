@@ -1,8 +1,9 @@
 // Music in a terminal, through the first of the system's players that works.
 
 import { powerShellWord } from "../core/shell.ts";
+import { discard, writeTemporary } from "../platform/output.ts";
 import { readEnv } from "../platform/permissions.ts";
-import { mayRun, PROGRAMS, startProgram } from "../platform/programs.ts";
+import { mayRun, PROGRAMS, type RunningProgram, startProgram } from "../platform/programs.ts";
 import { SAMPLE_RATE, synthesise } from "./synth.ts";
 import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
 
@@ -42,12 +43,12 @@ const PLAYERS: readonly Program[] = [
 /** Samples are sent this far ahead, so a player that is left behind runs dry at once. */
 const LEAD_MS = 500;
 const CHUNK_MS = 100;
-/** A player that ends sooner than this has failed. One that lasts has read its file. */
+/** A player that ends sooner than this has failed. */
 const TRIAL_MS = 2000;
 const NO_PLAYER = "no music: found no working player (pacat, pw-play, aplay)";
 
 /** Feeds a player the tune round and round, at the pace of the clock, until it is gone. */
-async function feed(child: Deno.ChildProcess, samples: Uint8Array): Promise<void> {
+async function feed(child: RunningProgram, samples: Uint8Array): Promise<void> {
   const writer = child.stdin.getWriter();
   const chunk = SAMPLE_RATE * 2 * CHUNK_MS / 1000;
   let sentUntil = 0, timer: ReturnType<typeof setTimeout> | undefined, wake = (): void => {};
@@ -75,8 +76,7 @@ class SystemPlayer implements Player {
   readonly #onSilence: ((hint: string) => void) | undefined;
   /** Those that haven't failed. */
   #programs: readonly Program[] = PLAYERS;
-  #child: Deno.ChildProcess | null = null;
-  #file: string | null = null;
+  #child: RunningProgram | null = null;
   #wav: Uint8Array | undefined;
   #ended: Promise<unknown> = Promise.resolve();
   readonly #silence = (): void => this.set(false);
@@ -98,7 +98,6 @@ class SystemPlayer implements Player {
       // It has just ended by itself.
     }
     this.#child = null;
-    this.#removeFile();
   }
 
   async close(): Promise<void> {
@@ -132,24 +131,22 @@ class SystemPlayer implements Player {
       ? startProgram(name, { args, stdin: "piped" })
       : file && startProgram(name, { args: args(file) });
     if (!child) {
-      this.#removeFile();
+      if (file) discard(file);
       return false;
     }
     this.#child = child;
     const feeding = piped && feed(child, this.#tune().subarray(WAV_HEADER_BYTES));
-    this.#ended = Promise.all([this.#ended, feeding, this.#watch(child)]);
+    this.#ended = Promise.all([this.#ended, feeding, this.#watch(child, file)]);
     return true;
   }
 
   /** When a player ends by itself, plays the next round or, if it failed, tries the next player. */
-  async #watch(child: Deno.ChildProcess): Promise<void> {
-    let worked = false;
-    const trial = setTimeout(() => {
-      worked = true;
-      if (this.#child === child) this.#removeFile();
-    }, TRIAL_MS);
+  async #watch(child: RunningProgram, file: string | null): Promise<void> {
+    const startedAt = performance.now();
     const { success } = await child.status;
-    clearTimeout(trial);
+    const worked = performance.now() - startedAt >= TRIAL_MS;
+    // Not before: PowerShell may take many seconds to come to the file, and then holds it open.
+    if (file) discard(file);
     if (this.#child !== child) return;
     this.set(false);
     if (!worked || !success) this.#programs = this.#programs.slice(1);
@@ -159,20 +156,9 @@ class SystemPlayer implements Player {
 
   #writeFile(): string | null {
     try {
-      this.#file = Deno.makeTempFileSync({ prefix: "ridgewalk-", suffix: ".wav" });
-      Deno.writeFileSync(this.#file, this.#tune());
-      return this.#file;
+      return writeTemporary(".wav", this.#tune());
     } catch {
       return null;
-    }
-  }
-
-  #removeFile(): void {
-    try {
-      if (this.#file !== null) Deno.removeSync(this.#file);
-      this.#file = null;
-    } catch {
-      // Windows won't while the player has it open; it is tried again when the player ends.
     }
   }
 }

@@ -19,7 +19,7 @@ const STRIKE_SECONDS = 0.002;
 const DAMP_SECONDS = 0.12;
 const PEAK = 0.6;
 
-/** One stroke, from silence to silence. */
+/** One note, from silence to silence. */
 function ring(pitch: number, seconds: number): Float32Array {
   const sound = new Float32Array(Math.round((seconds + DAMP_SECONDS) * SAMPLE_RATE));
   for (const { ratio, level, decaySeconds } of PARTIALS) {
@@ -47,16 +47,16 @@ export function synthesise(): Float32Array<ArrayBuffer> {
   const samplesPerBeat = BEAT_SECONDS * SAMPLE_RATE;
   const totalBeats = TUNE.reduce((sum, note) => sum + note.beats, 0);
   const samples = new Float32Array(Math.round(totalBeats * samplesPerBeat));
-  const strokes = new Map<string, Float32Array>();
+  const notes = new Map<string, Float32Array>();
   let beat = 0;
   for (const { pitch, beats } of TUNE) {
     const name = `${pitch} ${beats}`;
-    const stroke = strokes.get(name) ?? ring(pitch, beats * BEAT_SECONDS);
-    strokes.set(name, stroke);
+    const note = notes.get(name) ?? ring(pitch, beats * BEAT_SECONDS);
+    notes.set(name, note);
     const start = Math.round(beat * samplesPerBeat);
     const accent = beat % 4 === 0 ? 1 : 0.85;
-    for (let at = 0; at < stroke.length; at++) {
-      samples[(start + at) % samples.length] += accent * stroke[at];
+    for (let at = 0; at < note.length; at++) {
+      samples[(start + at) % samples.length] += accent * note[at];
     }
     beat += beats;
   }

@@ -1,6 +1,6 @@
 // The valley and the cave, whose settings lie under the user's.
 
-import { assetPath } from "../library/assets.ts";
+import { assetPath, readAssetText } from "../platform/assets.ts";
 import type { CameraTuple } from "../options/start.ts";
 import type { SceneOptions } from "../options/world.ts";
 
@@ -30,7 +30,7 @@ function inUnitsOf(scene: BuiltInScene, heights: SceneOptions["heights"]): Built
 }
 
 export function builtInScene(name: "valley" | "cave", user: SceneOptions): BuiltInScene {
-  const scenes = JSON.parse(Deno.readTextFileSync(assetPath("scenes.json")));
+  const scenes = JSON.parse(readAssetText("scenes.json"));
   const { file, options, camera } = inUnitsOf(scenes[name], user.heights);
   return { file: assetPath(file), options: { ...options, ...user }, camera };
 }

@@ -2,7 +2,7 @@
 
 import { UsageError } from "../core/errors.ts";
 import { reportFailure } from "./messages.ts";
-import { ClosedPipe } from "./output.ts";
+import { ClosedPipe } from "../platform/output.ts";
 
 export function fail(error: unknown): never {
   if (error instanceof ClosedPipe) Deno.exit(0);

@@ -2,6 +2,8 @@
 
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
+import { isRefusal, reasonOf } from "../platform/errors.ts";
+import { writeNow } from "../platform/process/console.ts";
 
 let silent = false;
 
@@ -13,9 +15,8 @@ export function silence(): void {
 /** Writes text as it is. After a hang-up nobody listens, and that is no failure. */
 export function writeStderr(text: string): void {
   if (silent) return;
-  const bytes = new TextEncoder().encode(text);
   try {
-    for (let done = 0; done < bytes.length;) done += Deno.stderr.writeSync(bytes.subarray(done));
+    writeNow("stderr", text);
   } catch {
     return;
   }
@@ -25,20 +26,9 @@ export function say(line: string): void {
   writeStderr(printable(line) + "\n");
 }
 
-/** The system's reason for a failed file operation, without its number and the call's name. */
-export function reasonOf(error: unknown): string {
-  if (error instanceof Deno.errors.NotCapable) {
-    return error.message.includes("all access")
-      ? "Deno opens that only with `deno run -A main.ts`; use a file or a pipe"
-      : `${error.message.replace(/, run again.*/s, "")}; start with \`deno task start\``;
-  }
-  const message = error instanceof Error ? error.message : String(error);
-  return message.replace(/ \(os error \d+\).*/s, "").split("\n")[0];
-}
-
 /** One or two lines, and never a stack trace. */
 export function reportFailure(error: unknown): void {
-  const expected = error instanceof InputError || error instanceof Deno.errors.NotCapable;
+  const expected = error instanceof InputError || isRefusal(error);
   const message = error instanceof InputError ? error.message : reasonOf(error);
   const [first, ...rest] = message.trimEnd().split("\n");
   say(`ridgewalk: ${expected ? "" : "failed: "}${first}`);

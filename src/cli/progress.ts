@@ -1,4 +1,5 @@
-import { fitted } from "../core/text.ts";
+import { fitted, widthOf } from "../core/text.ts";
+import { consoleSize } from "../platform/process/console.ts";
 import { say, writeStderr } from "./messages.ts";
 
 /** Work that ends sooner than this shows no progress at all. */
@@ -15,14 +16,14 @@ export function formatDuration(seconds: number): string {
 
 function columns(): number {
   try {
-    return Deno.consoleSize().columns || 80;
+    return consoleSize().columns;
   } catch {
     return 80; // The terminal has hung up.
   }
 }
 
 /** Progress on stderr: one line rewritten in a terminal, and a line now and then in a log. */
-export class Progress {
+export class ProgressLine {
   readonly #terminal: boolean = Deno.stderr.isTerminal();
   #dueAt: number = performance.now() + PATIENCE_MS;
   #shown: number = 0;
@@ -31,7 +32,7 @@ export class Progress {
     if (performance.now() < this.#dueAt) return;
     this.#dueAt = performance.now() + (this.#terminal ? TERMINAL_EVERY_MS : LOG_EVERY_MS);
     if (!this.#terminal) return say(text);
-    this.#shown = Math.min(Math.max(this.#shown, text.length), columns() - 1);
+    this.#shown = Math.min(Math.max(this.#shown, widthOf(text)), columns() - 1);
     writeStderr(`\r${fitted(text, this.#shown)}`);
   }
 

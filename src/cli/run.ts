@@ -3,8 +3,8 @@ import { valuesOf } from "../options/option.ts";
 import { READING } from "../options/reading.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
-import { enterUsersFolder } from "./launcher.ts";
-import { print } from "./output.ts";
+import { enterUsersFolder } from "../platform/process/launch.ts";
+import { print } from "../platform/output.ts";
 import { obtainPermissions } from "./permissions.ts";
 import { VERSION } from "./version.ts";
 

@@ -14,7 +14,7 @@ import { PICTURES, WORLD } from "../options/world.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import type { Invocation } from "./arguments.ts";
 import { builtInScene } from "./built_in.ts";
-import { Progress } from "./progress.ts";
+import { ProgressLine } from "./progress.ts";
 
 export interface Scene {
   readonly source: WorldSource;
@@ -33,7 +33,7 @@ export function mapPartOf(map: LoadedMap): Pick<WorldSource, "grid" | "cave" | "
 
 /** No signal is caught yet, so Ctrl-C ends the process even in the middle of decoding. */
 async function loadShowingProgress(file: string, options: Options): Promise<LoadedMap> {
-  const progress = new Progress();
+  const progress = new ProgressLine();
   const onProgress = (share: number): void => {
     if (!Deno.stderr.isTerminal()) return;
     progress.show(`Reading ${basename(file)}: ${Math.floor(share * 100)}% (Ctrl-C stops)`);

@@ -3,8 +3,14 @@
 /** Control characters, line separators and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
-const DOUBLE_WIDTH =
-  /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6\u{20000}-\u{3fffd}\p{Emoji_Presentation}]/u;
+/** Unicode's wide characters, by block. Half a flag counts as an emoji, but takes one cell. */
+const DOUBLE_WIDTH = new RegExp(
+  "[\u1100-\u115f\u2329\u232a\u2630-\u2637\u268a-\u268f\u2e80-\u303e\u3040-\u3247\u3250-\ua4cf" +
+    "\ua960-\ua97f\uac00-\ud7a3\uf900-\ufaff\ufe10-\ufe19\ufe30-\ufe6f\uff00-\uff60\uffe0-\uffe6" +
+    "\u{16fe0}-\u{1b2ff}\u{1d300}-\u{1d376}\u{1f200}-\u{1f2ff}\u{20000}-\u{3fffd}]" +
+    "|(?!\\p{Regional_Indicator})\\p{Emoji_Presentation}",
+  "u",
+);
 
 /** `text` on one line, with whatever a terminal would obey spelled out, as in `\x1b`. */
 export function printable(text: string): string {
@@ -22,6 +28,27 @@ export function oneLine(text: string): string {
 /** The start of a scrap of a file, printable and in quotes, for a message. */
 export function excerpt(text: string): string {
   return `"${printable(text.length > 24 ? `${text.slice(0, 24)}…` : text)}"`;
+}
+
+const LOOKALIKES: Readonly<Record<string, string>> = {
+  "·": "|",
+  "°": "d",
+  "′": "'",
+  "″": '"',
+  "×": "x",
+  "−": "-",
+  "–": "-",
+  "…": ".",
+  "↑": "^",
+  "↓": "v",
+  "←": "<",
+  "→": ">",
+};
+
+/** `text` in ASCII, and no wider. Letters lose their accents, and what has no likeness is `?`. */
+export function asAscii(text: string): string {
+  return text.normalize("NFD").replace(/\p{M}/gu, "").normalize()
+    .replace(/\P{ASCII}/gu, (character) => LOOKALIKES[character] ?? "?");
 }
 
 function cellsOf(character: string): number {

@@ -11,6 +11,8 @@ export interface Hud {
 
 /** Where an exploration is shown: a terminal or a canvas. The loop calls it 30 times a second. */
 export interface Display {
+  /** A few words to add to the first hint. */
+  readonly hint?: string;
   /** The size to draw next, or null to drop this frame. `moving` is whether the camera moves. */
   frameSize(moving: boolean): FrameSize | null;
   /** Whether it wants a frame although nothing changed: resized, or not yet converged. */

@@ -17,9 +17,10 @@ import { type CameraPath, Playback, type Settings } from "./paths/path.ts";
 import { Recorder } from "./paths/recorder.ts";
 
 /** Enough to carry on from where an exploration was. */
-export interface Progress {
+export interface Checkpoint {
   readonly view: View;
   readonly mode: ViewMode;
+  readonly speedScale: number;
   /** Steps since the start. It is `view.frame` too, unless the scene is still. */
   readonly steps: number;
   /** Whether a path or tour is moving the camera. */
@@ -48,7 +49,7 @@ export class Explorer {
   /** What the playback set last. It sets nothing again until that changes, so keys still work. */
   #played: Settings | null = null;
 
-  constructor(site: Site, options: ExploreOptions, resume?: Progress) {
+  constructor(site: Site, options: ExploreOptions, resume?: Checkpoint) {
     const path = resume?.playing === false ? undefined : pathToPlay(site, options);
     const look = this.#look = resume?.view ?? lookOf(options, site.defaults.water),
       { water } = look;
@@ -60,6 +61,7 @@ export class Explorer {
     this.rig = new Rig(exaggeratedSite(site, look.exaggerate), { ...options, path }, water);
     if (resume) {
       this.rig.place(resume.view.camera, resume.mode, water);
+      this.rig.speedScale = resume.speedScale;
       this.#steps = resume.steps;
     }
   }
@@ -70,10 +72,11 @@ export class Explorer {
     return { ...this.#look, camera, frame, block: mode === "orbit" };
   }
 
-  get progress(): Progress {
+  get progress(): Checkpoint {
     return {
       view: this.view,
       mode: this.rig.mode,
+      speedScale: this.rig.speedScale,
       steps: this.#steps,
       playing: this.#playback !== null,
     };

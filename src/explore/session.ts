@@ -11,7 +11,7 @@ import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import type { Display, Hud } from "./display.ts";
-import { Explorer, type Progress } from "./explorer.ts";
+import { type Checkpoint, Explorer } from "./explorer.ts";
 import { Minimap } from "./hud/minimap.ts";
 import { type Readings, StatusLine } from "./hud/status.ts";
 import { type Notices, replaceNotices } from "./notices.ts";
@@ -29,7 +29,7 @@ export interface Host {
 }
 
 /** Plain data on where a session is. */
-export interface Snapshot extends Progress {
+export interface Snapshot extends Checkpoint {
   readonly music: boolean;
   readonly minimap: boolean;
   /** Every notice so far, to be repeated at exit. */
@@ -97,17 +97,22 @@ export class Session implements Notices {
   #showMs: number = 0;
 
   constructor({ world, ...setup }: SessionSetup) {
-    const { renderer, host, options, resume } = this.#setup = setup;
+    const { renderer, display, host, options, resume } = this.#setup = setup;
     this.#keys = options.keys ?? SESSION.keys.default;
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
     this.#worldNotes = world.notes;
     this.#explorer = new Explorer(world, options, resume);
     this.#notices = new Set(resume?.notices ?? options.notices);
     const opening = resume ? [] : options.notices ?? [];
-    this.#status = new StatusLine(firstHint(this.#keys), opening);
+    const hint = [firstHint(this.#keys), display.hint].filter(Boolean).join(" · ");
+    this.#status = new StatusLine(hint, opening);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
     this.#music = resume?.music ?? options.music ?? false;
     renderer.load(world);
+  }
+
+  get stopped(): boolean {
+    return this.#stopped;
   }
 
   view(): View {
@@ -165,8 +170,8 @@ export class Session implements Notices {
 
   /** Carries out the commands that leave the view alone. Returns what to say of one. */
   #command(command: Command): string | null {
-    if (command === "quit") this.stop();
-    else if (command === "help") this.#help = !this.#help;
+    if (command === "quit" || command === "dismiss" && !this.#help) this.stop();
+    else if (command === "help" || command === "dismiss") this.#help = !this.#help;
     else if (command === "minimap") {
       this.#minimap = this.#minimap ? null : new Minimap();
     } else if (command === "picture") return this.#askForPicture();

@@ -17,6 +17,8 @@ export type Command =
   | "help"
   | "picture"
   | "quit"
+  /** Closes the help, or else quits. */
+  | "dismiss"
   | "music"
   | "view"
   | "faster"

@@ -23,7 +23,7 @@ export const REPEATING: ReadonlySet<Command> = new Set<Command>([
 
 const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "space": "autoWalk",
-  "escape": "quit",
+  "escape": "dismiss",
   "h": "help",
   "?": "help",
   "p": "picture",
@@ -100,7 +100,7 @@ export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[
     ["N", "minimap"],
     ["P", "save a picture"],
     ["H ?", "this help"],
-    ["Esc", "quit"],
+    ["Esc", "close this, or quit"],
   ];
   const right = [
     ...optionKeys(scheme).map(({ label, keys }) => [keys.map(([key]) => key).join(" "), label!]),

@@ -1,19 +1,15 @@
 // The pictures and maps that come with the program.
 
-import { fileURLToPath } from "node:url";
 import type { Image } from "../core/grid.ts";
 import { loadImage } from "../formats/load.ts";
 import type { PictureKey } from "../options/world.ts";
+import { assetPath } from "../platform/assets.ts";
 import type { SceneImages } from "../terrain/source.ts";
 
 /** The paths of the user's own pictures. */
 type UserImages = Readonly<Partial<Record<PictureKey, string>>>;
 
 const BUILT_IN = ["ground", "rock", "waves", "clouds", "flake"];
-
-export function assetPath(name: string): string {
-  return fileURLToPath(new URL(`../../assets/${name}`, import.meta.url));
-}
 
 /** Loads the built-in pictures and the user's, all at once. */
 export async function loadSceneImages(user: UserImages = {}): Promise<SceneImages> {

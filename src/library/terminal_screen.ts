@@ -5,6 +5,7 @@ import { kindOf } from "../options/option.ts";
 import { PROGRAM } from "../options/program.ts";
 import { oneOf, whole } from "../options/values.ts";
 import { isGranted, readEnv } from "../platform/permissions.ts";
+import { consoleSize, isTerminal, writeStdout } from "../platform/process/console.ts";
 import { drawTriangles } from "../raster/gl/draw.ts";
 import { checkImage, Framebuffer } from "../raster/gl/framebuffer.ts";
 import { Texture, textureShader } from "../raster/gl/texture.ts";
@@ -79,7 +80,7 @@ export class TerminalScreen {
   present(image: Image): Promise<void> {
     checkImage(image);
     const { width, height } = this, rows = height / 2;
-    const { colors, tolerance = 0, output = Deno.stdout } = this.#options;
+    const { colors, tolerance = 0, output = { write: writeStdout } } = this.#options;
     let before = "";
     if (this.#stream?.frameSize.width !== width || this.#stream.frameSize.height !== height) {
       before = this.#stream ? "\x1b[2J" : "\n".repeat(terminalSize().rows);
@@ -101,8 +102,7 @@ export class TerminalScreen {
 }
 
 function terminalSize(): { columns: number; rows: number } {
-  const { columns, rows } = Deno.stdout.isTerminal() ? Deno.consoleSize() : { columns: 0, rows: 0 };
-  return { columns: columns || 80, rows: rows || 24 };
+  return isTerminal("stdout") ? consoleSize() : { columns: 80, rows: 24 };
 }
 
 function guessColors(): "truecolor" | "256" {

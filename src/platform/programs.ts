@@ -21,11 +21,14 @@ export const PROGRAMS = {
     "brave-browser",
   ],
   opener: ["xdg-open", "open", "powershell"],
+  gdal: ["gdalinfo", "gdal_translate"],
 } as const;
 
 export type ProgramName = (typeof PROGRAMS)[keyof typeof PROGRAMS][number];
 
 export const ALL_PROGRAMS: readonly ProgramName[] = [...new Set(Object.values(PROGRAMS).flat())];
+
+export type RunningProgram = Deno.ChildProcess;
 
 export function mayRun(name: ProgramName): boolean {
   return isGranted({ name: "env" }) && isGranted({ name: "run", command: name });
@@ -45,7 +48,7 @@ export function isInstalled(name: ProgramName): boolean {
 export function startProgram(
   name: ProgramName,
   options: Deno.CommandOptions,
-): Deno.ChildProcess | null {
+): RunningProgram | null {
   if (!mayRun(name)) return null;
   try {
     const inherited = Object.entries(Deno.env.toObject()).filter(([key]) => !/^(DY)?LD_/.test(key));

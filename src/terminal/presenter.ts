@@ -1,13 +1,12 @@
 import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { DisplayMode } from "../options/program.ts";
 import type { Capabilities } from "./device/probe.ts";
 import type { Tty } from "./device/tty.ts";
-import { drawsPixels } from "./encode/displays.ts";
+import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Colors } from "./encode/encoder.ts";
 import { DELETE_KITTY_IMAGE } from "./encode/kitty.ts";
-import { Resolution } from "./resolution.ts";
+import { PixelBudget } from "./pixel_budget.ts";
 import { type Layout, Screen } from "./screen.ts";
 
 /** How long the camera must rest before time is spent on a sharper picture. */
@@ -18,16 +17,16 @@ export class Presenter implements Display {
   readonly #tty: Tty;
   readonly #capabilities: Capabilities;
   readonly #colors: Colors | "auto";
-  #mode: DisplayMode;
+  #mode: ScreenMode;
   #screen: Screen | null = null;
-  #resolution: Resolution = new Resolution();
+  #budget: PixelBudget = new PixelBudget();
   /** The sizes given out for the current screen, and the width of the last picture shown on it. */
   readonly #sizes: Set<string> = new Set();
   #shownWidth: number = 0;
   #movedAt: number = -Infinity;
 
-  /** Half blocks stand in for `mode` until the terminal confirms it. */
-  constructor(tty: Tty, capabilities: Capabilities, colors: Colors | "auto", mode: DisplayMode) {
+  /** The plainest mode stands in for `mode` until the terminal confirms it. */
+  constructor(tty: Tty, capabilities: Capabilities, colors: Colors | "auto", mode: ScreenMode) {
     this.#tty = tty;
     this.#capabilities = capabilities;
     this.#colors = colors;
@@ -59,14 +58,14 @@ export class Presenter implements Display {
     if (bytes.length === 0) return;
     tty.send(bytes);
     if (drawsPixels(screen.layout.mode)) {
-      this.#resolution.measure(width * height, drawMs + performance.now() - begun, bytes.length);
+      this.#budget.measure(width * height, drawMs + performance.now() - begun, bytes.length);
     } else tty.pacer.adapt(bytes.length, this.#moving);
   }
 
   nextMode(): string {
     const modes = this.#capabilities.modes;
     this.#mode = modes[(modes.indexOf(this.#layout().mode) + 1) % modes.length];
-    this.#resolution = new Resolution();
+    this.#budget = new PixelBudget();
     return this.#mode;
   }
 
@@ -92,7 +91,7 @@ export class Presenter implements Display {
       columns,
       rows,
       ...capabilities.cell(columns, rows),
-      mode: capabilities.modes.includes(this.#mode) ? this.#mode : "half",
+      mode: capabilities.modes.includes(this.#mode) ? this.#mode : capabilities.modes[0],
       colors: this.#colors === "auto" ? capabilities.colors : this.#colors,
       sixelLimits: capabilities.sixelLimits,
     };
@@ -111,6 +110,6 @@ export class Presenter implements Display {
     const full = screen.frameSize(1);
     if (!drawsPixels(screen.layout.mode)) return full;
     const pixels = full.width * full.height;
-    return screen.frameSize(this.#resolution.shrink(pixels, this.#moving, this.#tty.pacer.speed));
+    return screen.frameSize(this.#budget.shrink(pixels, this.#moving, this.#tty.pacer.speed));
   }
 }

@@ -1,17 +1,16 @@
 import type { Image } from "../core/grid.ts";
-import { fitted } from "../core/text.ts";
+import { asAscii, fitted, widthOf } from "../core/text.ts";
 import type { Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { DisplayMode } from "../options/program.ts";
 import { ByteWriter } from "./encode/bytes.ts";
-import { createEncoder, drawsPixels } from "./encode/displays.ts";
+import { createEncoder, drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import {
   type Allowance,
+  type CellArea,
   type Colors,
   type Encoder,
   FRAME_END,
   FRAME_START,
-  type Rectangle,
 } from "./encode/encoder.ts";
 import type { SixelLimits } from "./encode/sixel.ts";
 
@@ -21,7 +20,7 @@ export interface Layout {
   readonly rows: number;
   readonly cellWidth: number;
   readonly cellHeight: number;
-  readonly mode: DisplayMode;
+  readonly mode: ScreenMode;
   readonly colors: Colors;
   readonly sixelLimits: SixelLimits;
 }
@@ -62,9 +61,9 @@ export class Screen {
   /** The bytes that bring the terminal up to date: none, if it is. */
   paint(image: Image, hud: Hud, allowance: Allowance): Uint8Array {
     const { columns, rows, mode } = this.layout;
-    const out = this.#out;
+    const out = this.#out, plain = mode === "ascii" ? asAscii : String;
     const box = hud.help ? this.#helpBox(hud.help) : undefined;
-    const help = box ? helpText(hud.help!, box) : "";
+    const help = box ? helpText(hud.help!.map(plain), box) : "";
     const helpChanged = help !== this.#help;
     if (helpChanged) {
       this.#help = help;
@@ -79,7 +78,7 @@ export class Screen {
     this.#encoder.encode(image, allowance, out);
     // Some terminals erase text under a sixel picture, even where it is transparent.
     if (helpChanged || (mode === "sixel" && out.length > start)) out.text(help);
-    const status = rows > 1 ? fitted(hud.status(columns), columns) : "";
+    const status = rows > 1 ? fitted(plain(hud.status(columns)), columns) : "";
     if (status !== this.#status) out.text(`\x1b[${rows}H${TEXT_STYLE}${status}${PLAIN}`);
     this.#status = status;
 
@@ -88,15 +87,15 @@ export class Screen {
     return out.take();
   }
 
-  #createEncoder(covered?: Rectangle): Encoder {
+  #createEncoder(covered?: CellArea): Encoder {
     const { columns, cellWidth, cellHeight, mode, colors, sixelLimits } = this.layout;
     const viewport = { columns, rows: this.pictureRows, cellWidth, cellHeight, covered };
     return createEncoder(mode, viewport, colors, sixelLimits);
   }
 
   /** The middle of the picture, with a margin around the lines where there is room. */
-  #helpBox(lines: readonly string[]): Rectangle {
-    const widest = Math.max(0, ...lines.map((line) => line.length));
+  #helpBox(lines: readonly string[]): CellArea {
+    const widest = Math.max(0, ...lines.map((line) => widthOf(line)));
     const columns = Math.min(this.layout.columns, widest + 4);
     const rows = Math.min(this.pictureRows, lines.length + 2);
     const column = this.layout.columns - columns >> 1, row = this.pictureRows - rows >> 1;
@@ -104,7 +103,7 @@ export class Screen {
   }
 }
 
-function helpText(lines: readonly string[], box: Rectangle): string {
+function helpText(lines: readonly string[], box: CellArea): string {
   const top = box.rows >= lines.length + 2 ? 1 : 0;
   const indent = box.column > 0 ? "  " : "";
   let text = TEXT_STYLE;

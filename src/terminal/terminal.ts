@@ -1,5 +1,5 @@
+import process from "node:process";
 import { setTimeout as sleep } from "node:timers/promises";
-import { UsageError } from "../core/errors.ts";
 import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
@@ -8,36 +8,42 @@ import { TerminalInput } from "../input/terminal_input.ts";
 import type { Token } from "../input/tokens.ts";
 import type { DisplayMode } from "../options/program.ts";
 import type { KeyScheme } from "../options/session.ts";
+import { type EndSignal, onEndSignal, onSignal } from "../platform/process/signals.ts";
 import { readEnv } from "../platform/permissions.ts";
-import { exitFromBackground, inBackground, suspendJob } from "./device/job_control.ts";
+import {
+  exitFromBackground,
+  HAS_JOB_CONTROL,
+  inBackground,
+  suspendJob,
+} from "../platform/process/job_control.ts";
 import { Capabilities } from "./device/probe.ts";
 import { Tty } from "./device/tty.ts";
 import { drawsPixels } from "./encode/displays.ts";
 import type { Colors } from "./encode/encoder.ts";
 import { Presenter } from "./presenter.ts";
 
-/** A signal, or "hangup" for a terminal that is gone. */
-export type EndReason = "SIGINT" | "SIGTERM" | "SIGHUP" | "SIGQUIT" | "hangup";
-
-export interface TerminalOptions {
+export interface TerminalSetup {
   readonly colors: Colors | "auto";
-  readonly display: DisplayMode;
+  /** Left out, it is half blocks wherever they can be shown. */
+  readonly display?: DisplayMode;
   /** Left out, it adapts to the link. */
   readonly tolerance?: number;
   readonly keys: KeyScheme;
   onAction(action: Action): void;
-  /** The program should end, and call `close`. */
-  onEnd(why: EndReason): void;
+  /** Something to tell the user about this terminal. Some of it is known only after the start. */
+  onNotice(text: string): void;
+  /** The program should end, and call `close`. A terminal that is gone counts as SIGHUP. */
+  onEnd(why: EndSignal): void;
 }
 
 /** How long the first frame waits for the terminal's answers, and for those about graphics. */
 const PROBE_MS = 250, GRAPHICS_PROBE_MS = 2000;
 
+const PIXELS_HINT = "G shows real pixels";
+const MOSH_NOTICE = "If the picture is noise, this mosh is older than 1.4: give --colors 256.";
+
 /** Takes over the terminal until `close`. */
-export async function openTerminal(options: TerminalOptions): Promise<Terminal> {
-  if (!Deno.stdin.isTerminal() || !Deno.stdout.isTerminal()) {
-    throw new UsageError("exploring needs a terminal; to write pictures, use `ridgewalk render`");
-  }
+export async function openTerminal(options: TerminalSetup): Promise<Terminal> {
   const terminal = new Terminal(options);
   await terminal.start();
   return terminal;
@@ -45,24 +51,25 @@ export async function openTerminal(options: TerminalOptions): Promise<Terminal> 
 
 /** A terminal in use: its keys become actions, and it is restored however the program ends. */
 export class Terminal implements Display {
-  /** What the user should be told about this terminal. */
-  readonly notices: string[] = [];
-  readonly #options: TerminalOptions;
+  hint: string | undefined;
+  readonly #options: TerminalSetup;
   readonly #capabilities: Capabilities = new Capabilities(readEnv);
   readonly #tty: Tty;
   readonly #presenter: Presenter;
   readonly #input: TerminalInput;
   readonly #listening: AbortController = new AbortController();
   #inputTimer: ReturnType<typeof setTimeout> | undefined;
+  #started: boolean = false;
   #sizesAsked: boolean = false;
   #suspension: Promise<void> | null = null;
   #closing: Promise<void> | null = null;
   #ending: boolean = false;
 
-  constructor(options: TerminalOptions) {
+  constructor(options: TerminalSetup) {
     this.#options = options;
-    this.#tty = new Tty(options.tolerance, (bytes) => this.#feed(bytes), () => this.#end("hangup"));
-    this.#presenter = new Presenter(this.#tty, this.#capabilities, options.colors, options.display);
+    this.#tty = new Tty(options.tolerance, (bytes) => this.#feed(bytes), () => this.#end("SIGHUP"));
+    const mode = options.display ?? this.#capabilities.modes[0];
+    this.#presenter = new Presenter(this.#tty, this.#capabilities, options.colors, mode);
     this.#input = new TerminalInput(options.keys, {
       action: (action) => this.#tty.entered && options.onAction(action),
       suspend: () => this.#suspend(),
@@ -79,16 +86,28 @@ export class Terminal implements Display {
 
   /** Enters the terminal and asks what it can do. Answers that come late still count. */
   async start(): Promise<void> {
-    const { display } = this.#options;
+    const { display, onNotice } = this.#options, { locale } = this.#capabilities;
     this.#listen();
     this.#tty.enter(this.#capabilities.queries);
-    const deadline = performance.now() + (drawsPixels(display) ? GRAPHICS_PROBE_MS : PROBE_MS);
+    const deadline = performance.now() +
+      (display && drawsPixels(display) ? GRAPHICS_PROBE_MS : PROBE_MS);
     while (this.#tty.pacer.owed > 0 && !this.#ending && performance.now() < deadline) {
       await sleep(2);
     }
-    if (!this.#capabilities.modes.includes(display)) {
-      this.notices.push(`This terminal doesn't confirm ${display} graphics; showing half blocks`);
+    const { modes } = this.#capabilities;
+    this.#started = true;
+    if (display && !modes.includes(display)) {
+      onNotice(`This terminal doesn't confirm ${display} graphics; showing ${modes[0]} blocks`);
+    } else if (!display && locale) {
+      onNotice(`${locale} is not UTF-8, so whole cells are drawn; G tries finer blocks.`);
     }
+    if (this.#hidesPixels) this.hint = PIXELS_HINT;
+  }
+
+  /** Whether the terminal has real pixels that the user may not know of. */
+  get #hidesPixels(): boolean {
+    const { display = "half" } = this.#options;
+    return !drawsPixels(display) && this.#capabilities.modes.some(drawsPixels);
   }
 
   frameSize(moving: boolean): FrameSize | null {
@@ -121,21 +140,14 @@ export class Terminal implements Display {
 
   #listen(): void {
     const { signal } = this.#listening;
-    const on = (name: Deno.Signal, handle: () => void): void => {
-      if (Deno.build.os === "windows" && name !== "SIGINT") return;
-      Deno.addSignalListener(name, handle);
-      signal.addEventListener("abort", () => Deno.removeSignalListener(name, handle));
-    };
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const) {
-      on(name, () => this.#end(name));
-    }
-    on("SIGTSTP", () => this.#suspend());
+    onEndSignal((name) => this.#end(name), signal);
+    onSignal("SIGTSTP", () => this.#suspend(), signal);
     // Something else stopped the program, and the shell has had the terminal meanwhile.
-    on("SIGCONT", () => this.#pause(() => Promise.resolve()));
-    on("SIGWINCH", () => {
+    onSignal("SIGCONT", () => this.#pause(() => Promise.resolve()), signal);
+    onSignal("SIGWINCH", () => {
       this.#presenter.invalidate();
       this.#tty.ask(this.#capabilities.sizeQueries);
-    });
+    }, signal);
     addEventListener("unload", () => this.#tty.abandon(), { signal });
     addEventListener("error", (event) => this.#crash(event, event.error), { signal });
     addEventListener("unhandledrejection", (event) => this.#crash(event, event.reason), { signal });
@@ -145,16 +157,17 @@ export class Terminal implements Display {
   #crash(event: Event, error: unknown): void {
     event.preventDefault();
     event.stopImmediatePropagation();
-    this.close().then(() => this.stalled ? Deno.exit(1) : reportError(error));
+    this.close().then(() => this.stalled ? process.exit(1) : reportError(error));
   }
 
-  #end(why: EndReason): void {
+  #end(why: EndSignal): void {
     if (this.#ending) return;
     this.#ending = true;
     this.#options.onEnd(why);
   }
 
   #suspend(): void {
+    if (!HAS_JOB_CONTROL) return;
     this.#pause(async () => {
       do await suspendJob(); while (await inBackground() && !this.#ending);
       if (this.#ending && await inBackground()) exitFromBackground();
@@ -167,7 +180,7 @@ export class Terminal implements Display {
     this.#input.blur();
     this.#suspension = (async () => {
       await this.#tty.leave();
-      if (this.stalled) return this.#end("hangup");
+      if (this.stalled) return this.#end("SIGHUP");
       await away();
       if (this.#ending) return;
       this.#presenter.invalidate();
@@ -194,10 +207,14 @@ export class Terminal implements Display {
   }
 
   #takeReply(token: Token): void {
-    this.#capabilities.learn(token);
+    const { colors, onNotice } = this.#options, capabilities = this.#capabilities;
+    const hidPixels = this.#hidesPixels, wasMosh = capabilities.mosh;
+    capabilities.learn(token);
+    if (this.#started && this.#hidesPixels && !hidPixels) onNotice(`${PIXELS_HINT}.`);
+    if (colors === "auto" && capabilities.mosh && !wasMosh) onNotice(MOSH_NOTICE);
     if (token.kind !== "csi") return;
     if (token.body + token.final === "0n") this.#tty.acknowledge();
-    if (token.final !== "c") return;
+    if (token.final !== "c" || token.body.startsWith(">")) return;
     this.#tty.pacer.resume();
     if (this.#sizesAsked || !this.#capabilities.modes.includes("sixel")) return;
     this.#sizesAsked = true;

@@ -25,7 +25,7 @@ function amplitude(hertz, from, length) {
   return 2 * Math.hypot(re, im) / length;
 }
 
-/** The energy of the third difference, which a stroke's high partials make jump. */
+/** The energy of the third difference, which a note's high partials make jump. */
 function brightness(from) {
   let sum = 0;
   for (let n = from; n < from + 600; n++) {

@@ -27,7 +27,7 @@ Deno.test("both schemes share the other commands", () => {
   for (const scheme of KEY_SCHEMES) {
     assert.equal(
       meanings(scheme, "space escape h ? p r t m v n g + = - [ ] , . c 9 0"),
-      "autoWalk quit help help picture reflection snowTexture music view minimap display " +
+      "autoWalk dismiss help help picture reflection snowTexture music view minimap display " +
         "faster faster slower waterDown waterUp timeDown timeUp palette exaggerateDown exaggerateUp",
     );
   }

@@ -114,7 +114,7 @@ Deno.test("kitty keys: layouts, Shift, locks, repeats and the keypad", () => {
     "\x1b[119;65u\x1b[119;65:2u\x1b[119;65:3u": ["wireframe"],
     "\x1b[93u\x1b[93;1:2u": ["waterUp", "waterUp"],
     "\x1b[57413u": ["faster"],
-    "\x1b[27u": ["quit"],
+    "\x1b[27u": ["dismiss"],
     "\x1b[99;133u": ["quit"],
     "\x1b[1089::99;5u": ["quit"],
     "\x1b[122;5u": ["suspend"],
@@ -129,10 +129,10 @@ Deno.test("a terminal with only part of the kitty protocol still gets its releas
   assert.deepEqual(typed("\x1b[?1u" + UP), ["+forward", "-forward"]);
 });
 
-Deno.test("Esc quits only after silence, or before another sequence", () => {
-  assert.deepEqual(play([[0, "\x1b"]]), [{ at: 50, what: "quit" }]);
+Deno.test("Esc counts only after silence, or before another sequence", () => {
+  assert.deepEqual(play([[0, "\x1b"]]), [{ at: 50, what: "dismiss" }]);
   assert.deepEqual(when(play([[0, "\x1b"], [40, "[A"]]), "+forward"), [40]);
-  assert.deepEqual(typed("\x1b\x1b[0n"), ["quit", "reply 0"]);
+  assert.deepEqual(typed("\x1b\x1b[0n"), ["dismiss", "reply 0"]);
   assert.deepEqual(typed("\x1bw"), []);
 });
 

@@ -5,7 +5,6 @@ import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import {
   assertSameBytes,
-  inTerminal,
   ridgewalk,
   run,
   shell,
@@ -15,6 +14,8 @@ import {
 } from "../cli/support.ts";
 import { inWindow } from "../cli/window.ts";
 import { lacksProgram, ROOT } from "../support/needs.ts";
+import { withShell } from "../terminal/tmux.ts";
+import { quoted } from "../terminal/until.ts";
 
 const DENO = Deno.execPath();
 const NEEDS = ["bash", "tmux", "chromium"];
@@ -53,12 +54,14 @@ async function checkInstalled(folder, bin, library, testing) {
   const jpeg = `ffmpeg -v error -i hill.pgm hill.jpg && ridgewalk info hill.jpg --json`;
   assert.equal(JSON.parse(succeeded(await shell(jpeg, folder, env)).stdout).width, 33);
 
-  await inTerminal(folder, "ridgewalk --cave", async (terminal) => {
-    await terminal.sees(/[▀▄]/);
-    await terminal.keys("Escape");
-    assert.equal(await terminal.status(), 0);
-    assert.match(await terminal.screen(), /ridgewalk render --cave --camera /);
-  }, { env });
+  await withShell(80, 24, async (pane) => {
+    await pane.enter(`clear; PATH=${quoted(env.PATH)} ridgewalk --cave --threads 1`);
+    await pane.sees(/[▀▄]/);
+    await pane.suspendAndResume(true);
+    await pane.keys("Escape");
+    await pane.sees(/^ridgewalk render --cave --camera /m);
+    assert.equal(await pane.assertRestored(), 0);
+  });
 
   const inBrowser = ["bash", "-c", "exec ridgewalk hill.pgm --window --no-open"];
   succeeded(await inWindow(start(inBrowser, folder, env), (page) => page.keyboard.press("Escape")));

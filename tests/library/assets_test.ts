@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { assetPath } from "../../src/library/assets.ts";
+import { assetPath } from "../../src/platform/assets.ts";
 import { loadImage } from "../../src/formats/load.ts";
 import { fractalNoise } from "../../src/math/noise.ts";
 import { makeFlake, makeWaves } from "../../tools/assets/weather.ts";

@@ -7,9 +7,9 @@ import { Replay } from "./replay.ts";
 
 const EXACT = { tolerance: 0, spareBytes: Infinity };
 
-function open(columns, rows) {
+function open(columns, rows, changes = {}) {
   const layout = { columns, rows, cellWidth: 8, cellHeight: 16, mode: "half", colors: "truecolor" };
-  const screen = new Screen(layout, ""), replay = new Replay(columns, rows);
+  const screen = new Screen({ ...layout, ...changes }, ""), replay = new Replay(columns, rows);
   const show = async (frame, status, help = null, allowance = EXACT) => {
     const image = scenery(screen.frameSize(1), frame);
     const bytes = screen.paint(image, { status: () => status, help }, allowance);
@@ -38,6 +38,21 @@ Deno.test("the help stays whole over a moving picture, and leaves nothing behind
   for (const line of help) assert.ok(text.includes(line), line);
   const { image } = await show(2, "");
   assert.deepEqual(replay.picture(1, 2, 23).data, image.data);
+});
+
+Deno.test("where text is not UTF-8, picture, help and status are all ASCII", async () => {
+  for (const colors of ["256", "truecolor"]) {
+    const { replay, show } = open(80, 24, { mode: "ascii", colors });
+    assert.ok((await show(0, "Холм · 45°", helpLines("arrows"))).bytes.every((byte) => byte < 128));
+    const { image: { data } } = await show(1, "");
+    const { active } = replay.terminal.buffer;
+    for (let cell = 0; cell < 80 * 23; cell++) {
+      const shown = active.getLine(Math.floor(cell / 80)).getCell(cell % 80);
+      assert.equal(shown.getChars(), " ");
+      const [red, green, blue] = data.subarray(cell * 4);
+      if (colors === "truecolor") assert.equal(shown.getBgColor(), red << 16 | green << 8 | blue);
+    }
+  }
 });
 
 Deno.test("tiny screens never scroll", async () => {

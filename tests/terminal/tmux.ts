@@ -81,6 +81,20 @@ class Pane {
     return Number(status);
   }
 
+  /** Ctrl-Z, perhaps `bg`, and `fg`. */
+  async suspendAndResume(background) {
+    await this.keys("C-z");
+    await this.until(() => this.stopped());
+    await this.assertRestored();
+    if (background) {
+      await this.enter("clear; bg; wait");
+      await this.sees(/&\n[^]*Stopped/);
+      await this.until(() => this.stopped());
+    }
+    await this.enter("fg");
+    await this.sees(/[▀▄]/);
+  }
+
   noProcessLeft() {
     return this.until(async () => (await this.processes()).length === 0);
   }

@@ -114,6 +114,8 @@ test("every key acts", 80, 24, async (pane) => {
   const effects = [
     ["?", /Ridgewalk keys[^]*quit/],
     ["h", /^(?![^]*Ridgewalk keys)/],
+    ["h", /Ridgewalk keys/],
+    ["\x1b", /^(?![^]*Ridgewalk keys)/],
     ["t", /snow texture off/],
     ["+", /speed/],
     ["[", /water/],
@@ -166,26 +168,22 @@ for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
     }
   });
 
-  test(`under ${launcher}, Ctrl-Z gives the shell back and fg resumes`, 80, 24, async (pane) => {
-    await startSmall(pane, command);
-    for (let round = 0; round < 2; round++) {
-      await pane.keys("C-z");
-      await pane.until(() => pane.stopped());
-      await pane.assertRestored();
-      if (round === 1) {
-        await pane.enter("clear; bg; wait");
-        await pane.sees(/&\n[^]*Stopped/);
-        await pane.until(() => pane.stopped());
+  test(
+    `under ${launcher}, Ctrl-Z gives the shell back and fg resumes, also after bg`,
+    80,
+    24,
+    async (pane) => {
+      await startSmall(pane, command);
+      for (let round = 0; round < 2; round++) {
+        await pane.suspendAndResume(round === 1);
+        await pane.keys("r");
+        await pane.sees(round === 0 ? /reflection off/ : /reflection on/);
       }
-      await pane.enter("fg");
-      await pane.sees(/[▀▄]/);
-      await pane.keys("r");
-      await pane.sees(round === 0 ? /reflection off/ : /reflection on/);
-    }
-    await pane.keys("Escape");
-    await pane.noProcessLeft();
-    assert.equal(await pane.assertRestored(), 0);
-  });
+      await pane.keys("Escape");
+      await pane.noProcessLeft();
+      assert.equal(await pane.assertRestored(), 0);
+    },
+  );
 }
 
 test("a crash in a worker or on the main thread is reported readably", 80, 24, async (pane) => {
@@ -215,6 +213,25 @@ test(
     await pane.noProcessLeft();
     await pane.sees(/--camera/);
     await pane.assertRestored();
+  },
+);
+
+test(
+  "a terminal without cursor or colours is refused, and LANG=C gets ASCII",
+  80,
+  24,
+  async (pane) => {
+    for (const term of ["dumb", "vt100"]) {
+      await pane.enter(`clear; TERM=${term} ${RUN}`);
+      await pane.sees(new RegExp(`TERM=${term} (can't|has no)[^]*--window`));
+      assert.equal(await pane.assertRestored(), 2);
+    }
+    await pane.enter(`clear; LC_ALL=C TERM=vt100 ${RUN} ${QUICK} --colors 256`);
+    await pane.sees(/LC_ALL=C is not UTF-8/);
+    assert.match(await picture(pane), /48;5;/);
+    assert.doesNotMatch(await pane.text(), /\P{ASCII}/u);
+    await pane.keys("g");
+    await pane.sees(/[▀▄]/);
   },
 );
 

@@ -5,8 +5,8 @@ import { findProgram } from "../support/needs.ts";
 import { until } from "../terminal/until.ts";
 
 /** Starts the program and waits for its address. `ended` gives its status and stderr. */
-export async function withProgram(args, folder, body, env) {
-  const child = start([...RIDGEWALK, ...args, "--window"], folder, env);
+export async function withProgram(args, folder, body, env, command = RIDGEWALK) {
+  const child = start([...command, ...args, "--window"], folder, env);
   const program = { child, stdout: "", stderr: "", running: true };
   const collect = async (name) => {
     for await (const text of child[name].pipeThrough(new TextDecoderStream())) {

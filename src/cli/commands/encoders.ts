@@ -6,7 +6,7 @@ import type { Options } from "../../options/table.ts";
 import type { RenderPlan } from "./render_plan.ts";
 
 /** Encodes one file or stream. */
-export interface Encoder {
+export interface FileEncoder {
   readonly frameSize: FrameSize;
   /** The result may be the frame's own memory. */
   encode(frame: Frame): Uint8Array | Promise<Uint8Array>;
@@ -18,7 +18,7 @@ export async function openEncoder(
   plan: RenderPlan,
   options: Options,
   previews: readonly Image[] = [],
-): Promise<Encoder> {
+): Promise<FileEncoder> {
   const [width, height] = plan.size;
   const frameSize = { width, height, samples: options.samples };
   switch (plan.format) {

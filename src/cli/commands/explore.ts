@@ -11,11 +11,12 @@ import { commandLine } from "../../platform/system.ts";
 import { callInThread, moduleUrl } from "../../platform/threads.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
-import { launchWords } from "../launcher.ts";
-import { reasonOf, say } from "../messages.ts";
-import { isStdout } from "../output.ts";
+import { programWords } from "../../platform/process/launch.ts";
+import { reasonOf } from "../../platform/errors.ts";
+import { say } from "../messages.ts";
+import { isStdout } from "../../platform/output.ts";
 import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
-import { statusOf } from "../signals.ts";
+import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
@@ -29,19 +30,13 @@ async function checkUsage(invocation: Invocation): Promise<void> {
     if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
     await refuseToOverwrite(invocation, "--record", [options.record], "path");
   }
-  const lacking = !Deno.stdout.isTerminal() ? "stdout" : !Deno.stdin.isTerminal() ? "stdin" : null;
-  if (lacking && !options.window) {
-    throw new UsageError(
-      `exploring needs a terminal, and ${lacking} is not one.\n` +
-        "For a picture, use `ridgewalk render [MAP] -o FILE`; for a browser window, --window.",
-    );
-  }
 }
 
-async function openFrontend({ options }: Invocation): Promise<Frontend> {
+async function openFrontend(invocation: Invocation): Promise<Frontend> {
+  const { options } = invocation;
   return options.window
     ? (await import("./in_window.ts")).windowFrontend(options)
-    : new (await import("./in_terminal.ts")).TerminalFrontend(options);
+    : new (await import("./in_terminal.ts")).TerminalFrontend(invocation);
 }
 
 /** Real coordinates for the status line. Their library loads only once a frame is on screen. */
@@ -108,7 +103,7 @@ export async function explore(invocation: Invocation): Promise<number> {
   const { options } = invocation;
   await checkUsage(invocation);
   const { exploration, record, stopWatching } = await begin(invocation);
-  let signal: Deno.Signal | null;
+  let signal: EndSignal | null;
   try {
     signal = await exploration.ended;
   } finally {
@@ -120,7 +115,7 @@ export async function explore(invocation: Invocation): Promise<number> {
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
-    say(commandLine([...launchWords(), ...renderWords(invocation, last.view, freePictureName())]));
+    say(commandLine([...programWords(), ...renderWords(invocation, last.view, freePictureName())]));
   }
   // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
   return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);

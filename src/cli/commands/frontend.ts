@@ -1,13 +1,14 @@
 import type { Notices } from "../../explore/notices.ts";
 import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
+import type { EndSignal } from "../../platform/process/signals.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { Scene } from "../scene.ts";
 
 /** An exploration under way. */
 export interface Exploration extends Notices {
   /** Settles once the display is closed, with the signal that ended it, if one did. */
-  readonly ended: Promise<Deno.Signal | null>;
+  readonly ended: Promise<EndSignal | null>;
   /** Rejects, and keeps the last map, if this one can't be made into a world. */
   replaceSource(source: WorldSource): Promise<void>;
   /** Places are now described differently. */

@@ -7,23 +7,41 @@ import type { Action } from "../../input/events.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { View } from "../../scene/view.ts";
 import { buildWorld } from "../../scene/world.ts";
-import { type EndReason, openTerminal } from "../../terminal/terminal.ts";
+import { openTerminal } from "../../terminal/terminal.ts";
 import { failOnUncaughtErrors } from "../exit.ts";
 import { silence } from "../messages.ts";
 import type { Options } from "../../options/table.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { savePicture } from "./pictures.ts";
 import type { Scene } from "../scene.ts";
-import { onEndSignal } from "../signals.ts";
+import { isTerminal } from "../../platform/process/console.ts";
+import { type EndSignal, onEndSignal } from "../../platform/process/signals.ts";
+import { readEnv } from "../../platform/permissions.ts";
+import { whyUnfit } from "../../terminal/device/probe.ts";
+import { UsageError } from "../../core/errors.ts";
+import type { Invocation } from "../arguments.ts";
+
+function checkTerminal({ colors }: Options): void {
+  const piped = (["stdout", "stdin"] as const).find((stream) => !isTerminal(stream));
+  const lack = piped ? `${piped} is not one` : whyUnfit(readEnv, colors);
+  if (lack === null) return;
+  throw new UsageError(
+    `exploring needs a terminal, and ${lack}.\n` +
+      "For a picture, use `ridgewalk render [MAP] -o FILE`; for a browser window, --window.",
+  );
+}
 
 export class TerminalFrontend implements Frontend {
   readonly #options: Options;
+  readonly #displayGiven: boolean;
   readonly #renderer: Renderer;
   #session: Session | null = null;
-  #signal: Deno.Signal | null = null;
+  #signal: EndSignal | null = null;
   #failure: Error | null = null;
 
-  constructor(options: Options) {
+  constructor({ options, given }: Invocation) {
+    checkTerminal(options);
+    this.#displayGiven = given.has("display");
     this.#options = options;
     this.#renderer = new Renderer({
       threads: options.threads ?? defaultThreads(),
@@ -34,8 +52,8 @@ export class TerminalFrontend implements Frontend {
     });
   }
 
-  #end(why: Deno.Signal | EndReason): void {
-    this.#signal ??= why === "hangup" ? "SIGHUP" : why;
+  #end(why: EndSignal): void {
+    this.#signal ??= why;
     this.#session?.stop();
   }
 
@@ -46,14 +64,16 @@ export class TerminalFrontend implements Frontend {
     if (scene.explore.goto) startView(world, scene.explore);
     // These outlast the terminal's own listeners, so that a second signal can't cut off the saving.
     onEndSignal(this.#end.bind(this));
-    const early: Action[] = [];
+    const early: Action[] = [], notices: string[] = [];
     const terminal = await openTerminal({
       colors: options.colors,
-      display: options.display,
+      display: this.#displayGiven ? options.display : undefined,
       tolerance: options.tolerance,
       keys: options.keys,
       onAction: (action: Action): unknown =>
         this.#session ? this.#session.act(action) : early.push(action),
+      onNotice: (text: string): unknown =>
+        this.#session ? this.#session.notice(text) : notices.push(text),
       onEnd: this.#end.bind(this),
     });
     failOnUncaughtErrors();
@@ -61,9 +81,9 @@ export class TerminalFrontend implements Frontend {
     const close = async (): Promise<void> => {
       renderer.close();
       await Promise.all([player.close(), terminal.close()]);
-      if (terminal.stalled && Deno.stderr.isTerminal()) silence();
+      if (terminal.stalled && isTerminal("stderr")) silence();
     };
-    const notices = [...terminal.notices, ...scene.notes, ...world.notes];
+    notices.push(...scene.notes, ...world.notes);
     try {
       this.#session = new Session({
         world,
@@ -88,7 +108,7 @@ export class TerminalFrontend implements Frontend {
     early.forEach(session.act, session);
     if (this.#signal || this.#failure) session.stop();
     return {
-      ended: session.run().finally(close).then((): Deno.Signal | null => {
+      ended: session.run().finally(close).then((): EndSignal | null => {
         if (this.#failure) throw this.#failure;
         return this.#signal;
       }),

@@ -5,9 +5,9 @@ import type { View } from "../../scene/view.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import { runWindow } from "../../window/server/server.ts";
 import { say } from "../messages.ts";
-import { print } from "../output.ts";
+import { print } from "../../platform/output.ts";
 import type { Scene } from "../scene.ts";
-import { onEndSignal } from "../signals.ts";
+import { type EndSignal, onEndSignal } from "../../platform/process/signals.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { savePicture } from "./pictures.ts";
 
@@ -34,7 +34,7 @@ async function start(
   scene: Scene,
   describePlace: DescribePlace,
 ): Promise<Exploration> {
-  let source = scene.source, signal: Deno.Signal | null = null;
+  let source = scene.source, signal: EndSignal | null = null;
   const run = runWindow({
     source,
     explore: { ...scene.explore, notices: scene.notes },
@@ -49,13 +49,13 @@ async function start(
     },
     warn: say,
   });
-  onEndSignal((received: Deno.Signal): void => {
+  onEndSignal((received: EndSignal): void => {
     signal = received;
     run.stop();
   });
   await print(run.url);
   return {
-    ended: run.done.then((): Deno.Signal | null => signal),
+    ended: run.done.then((): EndSignal | null => signal),
     notice: run.notice.bind(run),
     withdraw: run.withdraw.bind(run),
     replaceSource: (next: WorldSource): Promise<void> =>

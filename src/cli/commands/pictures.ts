@@ -3,11 +3,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Renderer } from "../../frame/renderer.ts";
-import { InputError } from "../../core/errors.ts";
 import type { View } from "../../scene/view.ts";
-import { reasonOf } from "../messages.ts";
 import type { Options } from "../../options/table.ts";
-import { discard } from "../output.ts";
+import { writeIfNew } from "../../platform/output.ts";
 
 function* pictureNames(): Generator<string, never> {
   for (let number = 1;; number++) yield `ridgewalk-${String(number).padStart(3, "0")}.png`;
@@ -15,20 +13,6 @@ function* pictureNames(): Generator<string, never> {
 
 export function freePictureName(): string {
   return pictureNames().find((name: string): boolean => !existsSync(name))!;
-}
-
-/** Claiming a name and writing the file are one step, so no signal's listener comes between. */
-function saveUnderNewName(png: Uint8Array): string {
-  return pictureNames().find((name: string): boolean => {
-    try {
-      Deno.writeFileSync(name, png, { createNew: true });
-      return true;
-    } catch (error) {
-      if (error instanceof Deno.errors.AlreadyExists) return false;
-      discard(name);
-      throw new InputError(`can't write ${name} in this folder: ${reasonOf(error)}`);
-    }
-  })!;
 }
 
 /** Saves what `render` would draw for a view, in the folder where the user stands. */
@@ -42,5 +26,6 @@ export async function savePicture(
   const { encodePng } = await import("../../formats/write/png.ts");
   const png = await encodePng({ width, height, data });
   signal.throwIfAborted();
-  return `${saveUnderNewName(png)} in ${resolve()}`;
+  const name = pictureNames().find((name: string): boolean => writeIfNew(name, png));
+  return `${name} in ${resolve()}`;
 }

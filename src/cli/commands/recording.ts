@@ -1,13 +1,13 @@
 import type { CameraPath } from "../../explore/paths/path.ts";
 import { formatPath } from "../../explore/paths/path_file.ts";
-import { openOutput, type Output } from "../output.ts";
+import { openOutput, type OutputFile } from "../../platform/output.ts";
 
 const SAVE_EVERY_MS = 3000;
 
 /** The file of --record. It is saved as the walk goes, so even a killed process leaves most of it. */
 export class RecordingFile {
   readonly #name: string;
-  #output: Output | null;
+  #output: OutputFile | null;
   #saving: Promise<unknown> = Promise.resolve();
   #timer: ReturnType<typeof setInterval> | undefined;
 
@@ -16,7 +16,7 @@ export class RecordingFile {
     return new RecordingFile(name, await openOutput(name));
   }
 
-  private constructor(name: string, output: Output) {
+  private constructor(name: string, output: OutputFile) {
     this.#name = name;
     this.#output = output;
   }

@@ -6,15 +6,15 @@ import { defaultThreads, Renderer } from "../../frame/renderer.ts";
 import type { Image } from "../../core/grid.ts";
 import { buildWorld } from "../../scene/world.ts";
 import type { Invocation } from "../arguments.ts";
-import { type Encoder, openEncoder } from "./encoders.ts";
+import { type FileEncoder, openEncoder } from "./encoders.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { say } from "../messages.ts";
 import type { Options } from "../../options/table.ts";
-import { openOutput, type Output } from "../output.ts";
-import { formatDuration, Progress } from "../progress.ts";
+import { openOutput, type OutputFile } from "../../platform/output.ts";
+import { formatDuration, ProgressLine } from "../progress.ts";
 import { planRender, type RenderPlan } from "./render_plan.ts";
 import { loadScene } from "../scene.ts";
-import { onEndSignal, statusOf } from "../signals.ts";
+import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
 
 const PREVIEWS = 12;
 const PREVIEW_SIDE = 320;
@@ -58,7 +58,7 @@ async function* drawAhead(job: Job, [first, last]: Range, size: FrameSize): Asyn
 }
 
 /** Returns what to call after each frame. The first pays for baking, so it is left out of the pace. */
-function meter(progress: Progress, total: number): (done: number) => void {
+function meter(progress: ProgressLine, total: number): (done: number) => void {
   let startedAt = 0;
   return (done: number): void => {
     if (done === 1) startedAt = performance.now();
@@ -73,7 +73,7 @@ async function writeFrames(
   job: Job,
   range: Range,
   size: FrameSize,
-  progress: Progress,
+  progress: ProgressLine,
 ): Promise<void> {
   const { plan, options } = job;
   const [first, last] = range;
@@ -82,8 +82,8 @@ async function writeFrames(
   const frames = drawAhead(job, range, size);
   const span = plan.name.numbered ? 1 : last - first + 1;
   for (let start = first; start <= last; start += span) {
-    const output: Output = await openOutput(plan.name.nameOf(start));
-    const encoder: Encoder = await openEncoder(plan, options, previews);
+    const output: OutputFile = await openOutput(plan.name.nameOf(start));
+    const encoder: FileEncoder = await openEncoder(plan, options, previews);
     for (let frame = start; frame < start + span; frame++) {
       await output.write(await encoder.encode((await frames.next()).value));
       advance(frame - first + 1);
@@ -100,7 +100,7 @@ export async function render(invocation: Invocation): Promise<void> {
     refuseToOverwrite(invocation, "-o", plan.name.namesAtRisk(frames), plan.format);
   await checkNames(options.frames ?? [0, 0]);
   const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
-  const progress = new Progress();
+  const progress = new ProgressLine();
   try {
     const [scene, { frameSize }] = await Promise.all([
       loadScene(invocation),
@@ -113,7 +113,7 @@ export async function render(invocation: Invocation): Promise<void> {
     const range: Range = options.frames ?? [0, plan.single ? 0 : (film.frames ?? 1) - 1];
     // Only now is the length of a tour or a path known.
     if (!options.frames && plan.name.numbered) await checkNames([1, range[1]]);
-    onEndSignal((signal: Deno.Signal): void => {
+    onEndSignal((signal: EndSignal): void => {
       progress.clear();
       Deno.exit(statusOf(signal));
     });

@@ -7,7 +7,7 @@ import { FORMATS } from "../../options/program.ts";
 import type { Options } from "../../options/table.ts";
 import type { Invocation } from "../arguments.ts";
 import { NamePattern } from "../files/pattern.ts";
-import { isStdout } from "../output.ts";
+import { isStdout } from "../../platform/output.ts";
 
 type Format = typeof FORMATS[number];
 type Pass = NonNullable<Options["pass"]>;

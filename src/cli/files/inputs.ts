@@ -1,6 +1,6 @@
 // The files that a command reads.
 
-import { assetPath } from "../../library/assets.ts";
+import { assetPath } from "../../platform/assets.ts";
 import { kindOf } from "../../options/option.ts";
 import { OPTIONS } from "../../options/table.ts";
 import { INPUT, PICTURE } from "../../options/values.ts";

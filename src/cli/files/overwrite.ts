@@ -6,7 +6,7 @@ import { printable } from "../../core/text.ts";
 import type { Invocation } from "../arguments.ts";
 import { inputsOf } from "./inputs.ts";
 import { type FileKind, kindOf, nameOfKind } from "./kinds.ts";
-import { isDescriptor, isStdout } from "../output.ts";
+import { isDescriptor, isStdout } from "../../platform/output.ts";
 
 interface Found {
   /** With every symbolic link followed. */

@@ -19,6 +19,8 @@ const SPEED_STEP = 1.5;
 const ZOOM_STEP = log(1.25);
 
 export class Rig {
+  /** What + and − have made of the usual speed. */
+  speedScale: number = 1;
   readonly #options: ExploreOptions;
   #site: Site;
   #collider: Collider;
@@ -29,7 +31,6 @@ export class Rig {
   /** Where the walker was last, to come back to from an orbit that hasn't been panned. */
   #lastStand: Camera | null = null;
   #panned: boolean;
-  #speedScale: number = 1;
   /** The logarithm of the zoom that is still to come. */
   #zoom: number = 0;
 
@@ -61,7 +62,7 @@ export class Rig {
 
   /** The top speed, in ground units a second. */
   get speed(): number {
-    return (this.#options.speed ?? this.#site.defaults.speed) * this.#speedScale;
+    return (this.#options.speed ?? this.#site.defaults.speed) * this.speedScale;
   }
 
   #take(pose: Pose): void {
@@ -122,8 +123,8 @@ export class Rig {
   quicken(notches: 1 | -1): void {
     if (this.mode === "orbit") this.#zoom -= notches * ZOOM_STEP;
     else {
-      const scale = notches > 0 ? this.#speedScale * SPEED_STEP : this.#speedScale / SPEED_STEP;
-      this.#speedScale = clamp(scale, 1 / 64, 256);
+      const scale = notches > 0 ? this.speedScale * SPEED_STEP : this.speedScale / SPEED_STEP;
+      this.speedScale = clamp(scale, 1 / 64, 256);
     }
   }
 

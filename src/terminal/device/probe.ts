@@ -1,5 +1,7 @@
 import type { Token } from "../../input/tokens.ts";
-import { DISPLAY_MODES, type DisplayMode } from "../../options/program.ts";
+import { DISPLAY_MODES } from "../../options/program.ts";
+import { nonUtf8Locale } from "../../platform/process/console.ts";
+import type { ScreenMode } from "../encode/displays.ts";
 import { type Colors, USUAL_CELL } from "../encode/encoder.ts";
 import { type SixelLimits, USUAL_SIXEL_LIMITS } from "../encode/sixel.ts";
 
@@ -8,16 +10,42 @@ const ASK_TRUECOLOR = "\x1b[48;2;1;2;3m\x1bP$qm\x1b\\\x1b[m";
 /** Only recent terminals answer for synchronised output, and all of those have truecolor. */
 const ASK_RECENT = "\x1b[?2026$p";
 const ASK_KITTY_GRAPHICS = "\x1b_Gi=31,s=1,v=1,a=q,t=d,f=24;AAAA\x1b\\";
+/** Answered with `CSI > model ; version ; n c`, which is all that some terminals tell. */
+const ASK_MODEL = "\x1b[>c";
 const ASK_SIZES = "\x1b[16t\x1b[14t";
 const ASK_SIXEL_LIMITS = "\x1b[?1;1;0S\x1b[?2;1;0S";
 const SIXEL_ATTRIBUTE = 4;
 /** xterm tells its window's size only as the largest sixel picture, and only below this. */
 const XTERM_LIMIT = 1000;
 
+/**
+ * The models of terminals that have truecolor but can't be asked about it: Konsole; Alacritty, whose
+ * version has four digits; and VTE, whose versions from 0.54 on say 65.
+ */
+const TRUECOLOR_MODELS = /^>(1;115;0|0;\d{4};1|65;\d{4};1)$/;
+/** mosh has had truecolor since 1.4, and all its versions answer alike. */
+const MOSH_MODEL = ">1;10;0";
+
+type Env = (name: string) => string | undefined;
+
+/** Why the terminal that `TERM` names can show no picture, or null if it may. */
+export function whyUnfit(env: Env, colors: Colors | "auto"): string | null {
+  const term = env("TERM") ?? "";
+  if (term === "dumb") return "TERM=dumb can't move its cursor";
+  // Serial consoles give such a name whatever is at their other end.
+  const colourless = /^vt\d+(-(?!.*(color|direct)).*)?$/.test(term) && colors === "auto";
+  return colourless ? `TERM=${term} has no colours (if it does, give --colors 256)` : null;
+}
+
 /** What a terminal can do, from the environment and from its answers, which may come late. */
 export class Capabilities {
   colors: Colors;
   sixelLimits: SixelLimits = USUAL_SIXEL_LIMITS;
+  mosh: boolean = false;
+  /** The setting that says its text is not UTF-8, if one does. */
+  readonly locale: string | null;
+  /** Terminal.app prints the queries that it doesn't know. */
+  readonly #printsQueries: boolean;
   /** Multiplexers claim graphics that the terminal around them may lack. */
   readonly #multiplexed: boolean;
   #kitty: boolean = false;
@@ -25,21 +53,25 @@ export class Capabilities {
   #cell: readonly number[] | null = null;
   #area: readonly number[] | null = null;
 
-  constructor(env: (name: string) => string | undefined) {
+  constructor(env: Env) {
     const term = env("TERM") ?? "";
     const tmux = Boolean(env("TMUX")) || term.startsWith("tmux");
-    this.#multiplexed = tmux || term.startsWith("screen");
-    // tmux takes any colour, and reduces it itself if it must.
+    const gnuScreen = Boolean(env("STY")) || (term.startsWith("screen") && !tmux);
+    this.#multiplexed = tmux || gnuScreen;
+    this.#printsQueries = env("TERM_PROGRAM") === "Apple_Terminal";
+    this.locale = nonUtf8Locale(env);
+    // tmux takes any colour, and reduces it itself if it must. GNU screen garbles truecolor, and
+    // passes on the variables of the terminal around it.
     const truecolor = tmux || /^(truecolor|24bit)$/i.test(env("COLORTERM") ?? "") ||
       /direct|kitty|ghostty|alacritty|foot|wezterm/.test(term) || Boolean(env("WT_SESSION"));
-    this.colors = truecolor ? "truecolor" : "256";
+    this.colors = truecolor && !gnuScreen ? "truecolor" : "256";
   }
 
   /** The queries to send at the start. A terminal may print parts of those it doesn't know. */
   get queries(): string {
-    return this.#multiplexed
+    return this.#multiplexed || this.#printsQueries
       ? ASK_SIZES
-      : ASK_TRUECOLOR + ASK_RECENT + ASK_KITTY_GRAPHICS + ASK_SIZES;
+      : ASK_TRUECOLOR + ASK_RECENT + ASK_KITTY_GRAPHICS + ASK_MODEL + ASK_SIZES;
   }
 
   /** The queries whose answers change with the window's size, or that only sixel terminals know. */
@@ -47,11 +79,12 @@ export class Capabilities {
     return ASK_SIZES + (this.#sixel ? ASK_SIXEL_LIMITS : "");
   }
 
-  /** The display modes that the terminal has confirmed. */
-  get modes(): DisplayMode[] {
-    return DISPLAY_MODES.filter((mode) =>
+  /** The modes that the terminal has confirmed, starting with the one that is sure to work. */
+  get modes(): ScreenMode[] {
+    const confirmed = DISPLAY_MODES.filter((mode) =>
       mode === "kitty" ? this.#kitty : mode === "sixel" ? this.#sixel : true
     );
+    return this.locale ? ["ascii", ...confirmed] : confirmed;
   }
 
   /** A cell's size in pixels, on a screen of this many. */
@@ -73,6 +106,9 @@ export class Capabilities {
         this.colors = "truecolor";
       }
       if (token.opener === "_" && token.body === "Gi=31;OK") this.#kitty = true;
+    } else if (token.kind === "csi" && token.final === "c" && token.body.startsWith(">")) {
+      this.mosh = token.body === MOSH_MODEL;
+      if (this.mosh || TRUECOLOR_MODELS.test(token.body)) this.colors = "truecolor";
     } else if (token.kind === "csi") {
       const numbers = token.body.split(";").map((field) => Number(field.replace(/\D/g, "")));
       this.#learnReport(token.final, numbers);

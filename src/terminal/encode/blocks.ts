@@ -1,23 +1,23 @@
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
-import { Cells, fitCells, type Shape } from "./cells.ts";
+import { Cells, fitCells, type Shape, SHAPES } from "./cells.ts";
 import type { Allowance, Colors, Encoder, Viewport } from "./encoder.ts";
 import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
 import { Dither, paletteNumber } from "./palette.ts";
 import { ErrorBudget } from "./error_budget.ts";
-import { ColourRuns, highOf, lowOf, NO_STROKE } from "./colour_runs.ts";
+import { ColourRuns, highOf, lowOf, NO_RUN } from "./colour_runs.ts";
 
 const ESC = 27, BRACKET = 91, SEMICOLON = 59;
 const FOREGROUND = 38, BACKGROUND = 48;
 /** A jump, two colours and a glyph. */
 const MOST_CELL_BYTES = 56;
 const UNSEEN = 12 * ONES;
-const USUAL_STROKE_BYTES = 18, USUAL_GLYPH_BYTES = 3;
+const USUAL_RUN_BYTES = 18, USUAL_GLYPH_BYTES = 3;
 
 /**
  * Draws with block characters. It keeps a model of the screen and rewrites only the cells that
- * are off by more than their slack, in as few changes of colour as that slack permits.
+ * are off by more than their allowed error, in as few changes of colour as that permits.
  */
 export class BlockEncoder implements Encoder {
   settled: boolean = false;
@@ -32,11 +32,11 @@ export class BlockEncoder implements Encoder {
   readonly #shown: Cells;
   #painted: boolean = false;
   readonly #covered: Uint8Array;
-  readonly #slack: ErrorBudget;
+  readonly #budget: ErrorBudget;
   readonly #dither: Dither | null;
-  readonly #noSlack: Uint8Array;
-  readonly #strokes: ColourRuns;
-  /** For each cell to write: its index, its glyph's mask, its foreground and background strokes. */
+  readonly #noError: Uint8Array;
+  readonly #runs: ColourRuns;
+  /** For each cell to write: its index, its glyph's mask, its foreground and background runs. */
   readonly #plan: Int32Array;
 
   constructor(viewport: Viewport, shape: Shape, colors: Colors) {
@@ -54,10 +54,10 @@ export class BlockEncoder implements Encoder {
     this.#wanted = new Cells(count);
     this.#shown = new Cells(count);
     this.#covered = new Uint8Array(count);
-    this.#slack = new ErrorBudget(columns, rows);
-    this.#dither = colors === "256" ? new Dither(columns, rows) : null;
-    this.#noSlack = new Uint8Array(count);
-    this.#strokes = new ColourRuns(count * 2);
+    this.#budget = new ErrorBudget(columns, rows);
+    this.#dither = colors === "256" ? new Dither(columns, rows, shape === SHAPES.ascii) : null;
+    this.#noError = new Uint8Array(count);
+    this.#runs = new ColourRuns(count * 2);
     this.#plan = new Int32Array(count * 4);
     for (let row = 0; covered && row < covered.rows; row++) {
       const start = (covered.row + row) * columns + covered.column;
@@ -73,27 +73,27 @@ export class BlockEncoder implements Encoder {
   }
 
   encode(image: Image, { tolerance, spareBytes }: Allowance, out: ByteWriter): void {
-    const slack = this.#slack, dither = this.#dither;
+    const budget = this.#budget, dither = this.#dither;
     fitCells(image, this.#shape, this.#wanted);
     // The palette's steps are so coarse that steadiness matters more than a small error.
-    slack.update(this.#wanted, dither ? tolerance * 2 : tolerance);
-    dither?.update(this.#wanted, slack.strict);
+    budget.update(this.#wanted, dither ? tolerance * 2 : tolerance);
+    dither?.update(this.#wanted, budget.strict);
     const planned = dither
-      ? this.#planCells(dither.cells, this.#noSlack, this.#noSlack, 0)
-      : this.#planCells(this.#wanted, slack.strict, slack.loose, spareBytes);
+      ? this.#planCells(dither.cells, this.#noError, this.#noError, 0)
+      : this.#planCells(this.#wanted, budget.strict, budget.loose, spareBytes);
     this.#write(planned, out);
     this.#painted = true;
     this.settled = dither ? dither.settled : this.#showsExactly(this.#wanted);
   }
 
-  /** Whether every pixel of a cell on the screen is within `slack` of these. */
-  #shows(cell: number, mask: number, first: number, second: number, slack: number): boolean {
+  /** Whether every pixel of a cell on the screen is within `maxError` of these. */
+  #shows(cell: number, mask: number, first: number, second: number, maxError: number): boolean {
     const shown = this.#shown;
     const ink = shown.masks[cell], front = shown.first[cell], back = shown.second[cell];
-    return ((mask & ink) === 0 || near(first, front, slack)) &&
-      ((mask & ~ink) === 0 || near(first, back, slack)) &&
-      ((~mask & ink) === 0 || near(second, front, slack)) &&
-      ((mask | ink) === this.#full || near(second, back, slack));
+    return ((mask & ink) === 0 || near(first, front, maxError)) &&
+      ((mask & ~ink) === 0 || near(first, back, maxError)) &&
+      ((~mask & ink) === 0 || near(second, front, maxError)) &&
+      ((mask | ink) === this.#full || near(second, back, maxError));
   }
 
   #showsExactly({ masks, first, second }: Cells): boolean {
@@ -102,25 +102,25 @@ export class BlockEncoder implements Encoder {
     );
   }
 
-  /** Chooses the cells to write and gives their colours to strokes. Returns the plan's length. */
+  /** Chooses the cells to write and gives their colours to runs. Returns the plan's length. */
   #planCells(wanted: Cells, strict: Uint8Array, loose: Uint8Array, spareBytes: number): number {
-    const strokes = this.#strokes, plan = this.#plan, covered = this.#covered, full = this.#full;
+    const runs = this.#runs, plan = this.#plan, covered = this.#covered, full = this.#full;
     const painted = this.#painted;
-    let front = NO_STROKE, back = NO_STROKE, planned = 0, slacks = strict;
-    strokes.clear();
+    let front = NO_RUN, back = NO_RUN, planned = 0, maxErrors = strict;
+    runs.clear();
     for (let cell = 0; cell < covered.length; cell++) {
       const mask = wanted.masks[cell], first = wanted.first[cell], second = wanted.second[cell];
-      const slack = slacks[cell] * ONES;
+      const maxError = maxErrors[cell] * ONES;
       if (covered[cell] === 1) continue;
-      if (painted && this.#shows(cell, mask, first, second, slack)) continue;
+      if (painted && this.#shows(cell, mask, first, second, maxError)) continue;
 
-      const firstLow = lowOf(first, slack), firstHigh = highOf(first, slack);
-      const secondLow = lowOf(second, slack), secondHigh = highOf(second, slack);
-      const firstBack = strokes.accepts(back, firstLow, firstHigh);
-      const secondBack = strokes.accepts(back, secondLow, secondHigh);
-      const firstFront = strokes.accepts(front, firstLow, firstHigh);
-      const secondFront = strokes.accepts(front, secondLow, secondHigh);
-      const alike = near(first, second, slack * 2);
+      const firstLow = lowOf(first, maxError), firstHigh = highOf(first, maxError);
+      const secondLow = lowOf(second, maxError), secondHigh = highOf(second, maxError);
+      const firstBack = runs.accepts(back, firstLow, firstHigh);
+      const secondBack = runs.accepts(back, secondLow, secondHigh);
+      const firstFront = runs.accepts(front, firstLow, firstHigh);
+      const secondFront = runs.accepts(front, secondLow, secondHigh);
+      const alike = near(first, second, maxError * 2);
 
       // The cheapest first: a space, a glyph in the colours at hand, one new colour, two. The lower
       // half block comes before the upper, since it fills its part of the cell in more fonts.
@@ -130,38 +130,38 @@ export class BlockEncoder implements Encoder {
       else if (firstFront && secondBack) ink = mask;
       else if (alike && firstFront && secondFront && this.#backHides(back, first)) ink = full;
       else if (firstBack || secondBack) {
-        front = strokes.open();
+        front = runs.open();
         if (!firstBack) ink = mask;
       } else {
-        back = strokes.open();
+        back = runs.open();
         if (alike) ink = 0;
         else if (firstFront) ink = mask;
-        else if (!secondFront) front = strokes.open();
+        else if (!secondFront) front = runs.open();
       }
-      strokes.add((ink & mask) === 0 ? back : front, first, slack);
-      strokes.add((ink & ~mask) === 0 ? back : front, second, slack);
+      runs.add((ink & mask) === 0 ? back : front, first, maxError);
+      runs.add((ink & ~mask) === 0 ? back : front, second, maxError);
       plan[planned++] = cell;
       plan[planned++] = ink;
       plan[planned++] = front;
       plan[planned++] = back;
-      const bytes = strokes.count * USUAL_STROKE_BYTES + (planned >> 2) * USUAL_GLYPH_BYTES;
-      if (bytes > spareBytes) slacks = loose;
+      const bytes = runs.count * USUAL_RUN_BYTES + (planned >> 2) * USUAL_GLYPH_BYTES;
+      if (bytes > spareBytes) maxErrors = loose;
     }
     return planned;
   }
 
   /** Whether the background would pass unseen where a font's full block leaves a gap. */
   #backHides(back: number, colour: number): boolean {
-    return this.#strokes.accepts(back, lowOf(colour, UNSEEN), highOf(colour, UNSEEN));
+    return this.#runs.accepts(back, lowOf(colour, UNSEEN), highOf(colour, UNSEEN));
   }
 
   #write(planned: number, out: ByteWriter): void {
-    const strokes = this.#strokes, plan = this.#plan, shown = this.#shown;
+    const runs = this.#runs, plan = this.#plan, shown = this.#shown;
     const columns = this.#viewport.columns;
     out.reserve(planned / 4 * MOST_CELL_BYTES);
     const bytes = out.bytes;
     let at = out.length;
-    let front = NO_STROKE, back = NO_STROKE, frontColour = 0, backColour = 0;
+    let front = NO_RUN, back = NO_RUN, frontColour = 0, backColour = 0;
     let cursor = 0, rowEnd = 0;
     for (let step = 0; step < planned; step += 4) {
       const cell = plan[step], ink = plan[step + 1];
@@ -177,12 +177,12 @@ export class BlockEncoder implements Encoder {
         bytes[at++] = ESC;
         bytes[at++] = BRACKET;
         if (newFront) {
-          frontColour = strokes.colourOf(front = plan[step + 2]);
+          frontColour = runs.colourOf(front = plan[step + 2]);
           at = this.#putColour(bytes, at, FOREGROUND, frontColour);
         }
         if (newBack) {
           if (newFront) bytes[at++] = SEMICOLON;
-          backColour = strokes.colourOf(back = plan[step + 3]);
+          backColour = runs.colourOf(back = plan[step + 3]);
           at = this.#putColour(bytes, at, BACKGROUND, backColour);
         }
         bytes[at++] = 109; // m

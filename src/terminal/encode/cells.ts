@@ -20,7 +20,9 @@ function sextants(): number[] {
   return glyphs;
 }
 
-export const SHAPES: Readonly<Record<"half" | "quadrant" | "sextant", Shape>> = {
+export const SHAPES: Readonly<Record<"ascii" | "half" | "quadrant" | "sextant", Shape>> = {
+  // Every mask is 0, so a cell is a space on its background.
+  ascii: { across: 1, down: 1, glyphs: codePoints(" #") },
   half: { across: 1, down: 2, glyphs: codePoints(" ▀▄█") },
   quadrant: { across: 2, down: 2, glyphs: codePoints(" ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█") },
   sextant: { across: 2, down: 3, glyphs: sextants() },
@@ -42,7 +44,14 @@ export class Cells {
 /** Gives each cell the mask and two colours nearest to its pixels, by least squares. */
 export function fitCells(image: Image, shape: Shape, cells: Cells): void {
   if (shape === SHAPES.half) copyHalves(image, cells);
+  else if (shape === SHAPES.ascii) copyPixels(image, cells);
   else splitCells(image, shape, cells);
+}
+
+function copyPixels({ data }: Image, { first, second }: Cells): void {
+  for (let cell = 0, at = 0; at < data.length; at += 4, cell++) {
+    first[cell] = second[cell] = pack(data[at], data[at + 1], data[at + 2]);
+  }
 }
 
 function copyHalves({ width, height, data }: Image, { masks, first, second }: Cells): void {

@@ -1,13 +1,13 @@
 import { atLeast, blueOf, greater, greenOf, lesser, ONES, pack, redOf } from "./lanes.ts";
 
-/** Keeps a colour minus its slack above zero. */
+/** Keeps a colour minus its allowed error above zero. */
 const BIAS = 128 * ONES;
 
-/** The stroke that a pen holds before it is first set. It accepts no colour. */
-export const NO_STROKE = 0;
+/** The run that a pen holds before it is first set. It accepts no colour. */
+export const NO_RUN = 0;
 
 /**
- * The colours of one frame. A stroke is all that is painted between one setting of the foreground
+ * The colours of one frame. A run is all that is painted between one setting of the foreground
  * or background and the next. Its colour is left open while pixels join it, each narrowing the
  * box of colours that suit them all, so one escape sequence serves as many cells as it can.
  */
@@ -15,7 +15,7 @@ export class ColourRuns {
   count: number = 1;
   readonly #lows: Int32Array;
   readonly #highs: Int32Array;
-  /** Red, green, blue and pixels, for each stroke. */
+  /** Red, green, blue and pixels, for each run. */
   readonly #sums: Int32Array;
 
   constructor(capacity: number) {
@@ -29,45 +29,45 @@ export class ColourRuns {
     this.count = 1;
   }
 
-  /** Starts a stroke that accepts any colour. */
+  /** Starts a run that accepts any colour. */
   open(): number {
     this.#lows[this.count] = BIAS;
     this.#highs[this.count] = BIAS + 255 * ONES;
     return this.count++;
   }
 
-  /** Whether the stroke can still take a colour from `low` to `high`, as `lowOf` and `highOf` give. */
-  accepts(stroke: number, low: number, high: number): boolean {
-    return atLeast(this.#highs[stroke], low) && atLeast(high, this.#lows[stroke]);
+  /** Whether the run can still take a colour from `low` to `high`, as `lowOf` and `highOf` give. */
+  accepts(run: number, low: number, high: number): boolean {
+    return atLeast(this.#highs[run], low) && atLeast(high, this.#lows[run]);
   }
 
-  add(stroke: number, colour: number, slack: number): void {
-    const sums = this.#sums, at = stroke * 4;
-    this.#lows[stroke] = greater(this.#lows[stroke], lowOf(colour, slack));
-    this.#highs[stroke] = lesser(this.#highs[stroke], highOf(colour, slack));
+  add(run: number, colour: number, maxError: number): void {
+    const sums = this.#sums, at = run * 4;
+    this.#lows[run] = greater(this.#lows[run], lowOf(colour, maxError));
+    this.#highs[run] = lesser(this.#highs[run], highOf(colour, maxError));
     sums[at] += redOf(colour);
     sums[at + 1] += greenOf(colour);
     sums[at + 2] += blueOf(colour);
     sums[at + 3]++;
   }
 
-  /** The mean of the stroke's pixels, brought within every one's slack. */
-  colourOf(stroke: number): number {
-    const sums = this.#sums, at = stroke * 4;
+  /** The mean of the run's pixels, brought within every one's allowed error. */
+  colourOf(run: number): number {
+    const sums = this.#sums, at = run * 4;
     const share = 1 / sums[at + 3];
     const mean = pack(
       sums[at] * share + 0.5 | 0,
       sums[at + 1] * share + 0.5 | 0,
       sums[at + 2] * share + 0.5 | 0,
     );
-    return lesser(greater(mean + BIAS, this.#lows[stroke]), this.#highs[stroke]) - BIAS;
+    return lesser(greater(mean + BIAS, this.#lows[run]), this.#highs[run]) - BIAS;
   }
 }
 
-export function lowOf(colour: number, slack: number): number {
-  return colour + BIAS - slack;
+export function lowOf(colour: number, maxError: number): number {
+  return colour + BIAS - maxError;
 }
 
-export function highOf(colour: number, slack: number): number {
-  return colour + BIAS + slack;
+export function highOf(colour: number, maxError: number): number {
+  return colour + BIAS + maxError;
 }

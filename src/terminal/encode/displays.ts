@@ -5,13 +5,16 @@ import type { Colors, Encoder, Viewport } from "./encoder.ts";
 import { KittyEncoder } from "./kitty.ts";
 import { SixelEncoder, type SixelLimits, USUAL_SIXEL_LIMITS } from "./sixel.ts";
 
-export function drawsPixels(mode: DisplayMode): boolean {
+/** "ascii" is for terminals that lack the block characters. */
+export type ScreenMode = DisplayMode | "ascii";
+
+export function drawsPixels(mode: ScreenMode): boolean {
   return mode === "kitty" || mode === "sixel";
 }
 
 /** An encoder that knows nothing of what the screen shows, so its first frame is whole. */
 export function createEncoder(
-  mode: DisplayMode,
+  mode: ScreenMode,
   viewport: Viewport,
   colors: Colors,
   sixelLimits: SixelLimits = USUAL_SIXEL_LIMITS,

@@ -13,7 +13,7 @@ export const FRAME_START = "\x1b[?2026h";
 export const FRAME_END = "\x1b[?2026l";
 
 /** A rectangle of cells, counted from 0. */
-export interface Rectangle {
+export interface CellArea {
   readonly column: number;
   readonly row: number;
   readonly columns: number;
@@ -28,7 +28,7 @@ export interface Viewport {
   readonly cellWidth: number;
   readonly cellHeight: number;
   /** Cells that hold text. */
-  readonly covered?: Rectangle;
+  readonly covered?: CellArea;
 }
 
 /** The cell assumed where a terminal doesn't tell. */

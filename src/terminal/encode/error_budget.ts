@@ -2,7 +2,7 @@ import { Cells } from "./cells.ts";
 import { distance } from "./lanes.ts";
 
 /** Lanes have room for no more. */
-const MOST_SLACK = 120;
+const MOST_ERROR = 120;
 /** The share of the tolerance that perfectly smooth parts get, where any error shows. */
 const SMOOTH_SHARE = 0.4;
 /** The contrast with its neighbours, summed over channels, that hides a cell's whole tolerance. */
@@ -35,7 +35,7 @@ export class ErrorBudget {
     const { first, second } = wanted;
     const ages = this.#ages, columns = this.#columns;
     const step = this.#noteChanges(wanted) ? 1 : STILL_STEP;
-    const most = Math.min(tolerance, MOST_SLACK);
+    const most = Math.min(tolerance, MOST_ERROR);
     const least = Math.round(most * SMOOTH_SHARE * 256);
     const gain = Math.ceil((most * 256 - least) / BUSY_CONTRAST);
     const limit = Math.floor(most);
@@ -44,16 +44,16 @@ export class ErrorBudget {
       for (let cell = start; cell < start + columns; cell++) {
         const colour = first[cell];
         const contrast = distance(colour, second[cell]) + distance(colour, left);
-        const slack = Math.min(limit, least + contrast * gain >> 8);
+        const maxError = Math.min(limit, least + contrast * gain >> 8);
         const age = ages[cell];
         left = colour;
-        loose[cell] = slack;
+        loose[cell] = maxError;
         strict[cell] = age < CALM
-          ? slack
+          ? maxError
           : age < QUIET
-          ? slack >> 1
+          ? maxError >> 1
           : age < RESTED
-          ? slack >> 2
+          ? maxError >> 2
           : 0;
         ages[cell] = Math.min(RESTED, age + step);
       }

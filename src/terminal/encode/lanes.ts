@@ -29,9 +29,9 @@ export function atLeast(a: number, b: number): boolean {
   return ((a | GUARDS) - b & GUARDS) === GUARDS;
 }
 
-/** Whether two colours differ by at most `slack` (a number times `ONES`) in every lane. */
-export function near(a: number, b: number, slack: number): boolean {
-  return ((a + slack | GUARDS) - b & (b + slack | GUARDS) - a & GUARDS) === GUARDS;
+/** Whether two colours differ by at most `maxError` (a number times `ONES`) in every lane. */
+export function near(a: number, b: number, maxError: number): boolean {
+  return ((a + maxError | GUARDS) - b & (b + maxError | GUARDS) - a & GUARDS) === GUARDS;
 }
 
 /** The greater of each lane. */

@@ -80,7 +80,7 @@ function dithered(colour: number, square: number): number {
 
 /**
  * Brings cells into the 256-colour palette. The pattern is fixed to the screen, and a cell keeps
- * its colours until the picture has moved by more than its slack, so nothing crawls or flickers.
+ * its colours until they are off by more than its allowed error, so nothing crawls or flickers.
  */
 export class Dither {
   readonly cells: Cells;
@@ -89,27 +89,31 @@ export class Dither {
   readonly #columns: number;
   /** The true colours from which each cell was last chosen. */
   readonly #anchors: Cells;
+  readonly #solid: boolean;
 
-  constructor(columns: number, rows: number) {
+  /** `solid` cells have one colour, so the pattern is made of whole cells. */
+  constructor(columns: number, rows: number, solid: boolean) {
+    this.#solid = solid;
     this.#columns = columns;
     this.cells = new Cells(columns * rows);
     this.#anchors = new Cells(columns * rows);
   }
 
-  update(wanted: Cells, slacks: Uint8Array): void {
+  update(wanted: Cells, maxErrors: Uint8Array): void {
     const anchors = this.#anchors, cells = this.cells;
     this.settled = true;
-    for (let cell = 0; cell < slacks.length; cell++) {
+    for (let cell = 0; cell < maxErrors.length; cell++) {
       const first = wanted.first[cell], second = wanted.second[cell], mask = wanted.masks[cell];
-      const slack = slacks[cell] * ONES;
+      const maxError = maxErrors[cell] * ONES;
       const sameShape = mask === anchors.masks[cell] ||
-        (anchors.masks[cell] !== 0 && slack !== 0 && near(first, second, slack));
-      const keepFirst = sameShape && near(first, anchors.first[cell], slack);
-      const keepSecond = sameShape && near(second, anchors.second[cell], slack);
-      const odd = cell % this.#columns & 1;
+        (anchors.masks[cell] !== 0 && maxError !== 0 && near(first, second, maxError));
+      const keepFirst = sameShape && near(first, anchors.first[cell], maxError);
+      const keepSecond = sameShape && near(second, anchors.second[cell], maxError);
+      const row = this.#solid ? cell / this.#columns | 0 : 0;
+      const odd = cell % this.#columns + row & 1, other = this.#solid ? odd : 1 - odd;
       if (!sameShape) cells.masks[cell] = anchors.masks[cell] = mask;
       if (!keepFirst) cells.first[cell] = dithered(anchors.first[cell] = first, odd);
-      if (!keepSecond) cells.second[cell] = dithered(anchors.second[cell] = second, 1 - odd);
+      if (!keepSecond) cells.second[cell] = dithered(anchors.second[cell] = second, other);
       this.settled &&= mask === anchors.masks[cell] && first === anchors.first[cell] &&
         second === anchors.second[cell];
     }

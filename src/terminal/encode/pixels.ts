@@ -5,7 +5,7 @@ import type { ByteWriter } from "./bytes.ts";
 import type { Allowance, Encoder, Viewport } from "./encoder.ts";
 
 /** A rectangle of pixels; `right` and `bottom` lie just outside it. */
-export interface Area {
+export interface PixelArea {
   readonly left: number;
   readonly top: number;
   readonly right: number;
@@ -40,7 +40,7 @@ export abstract class PixelEncoder implements Encoder {
   }
 
   /** Where text covers the picture, in units of `across` × `down` screen pixels. */
-  protected coveredArea(across: number, down: number): Area {
+  protected coveredArea(across: number, down: number): PixelArea {
     const { covered, cellWidth, cellHeight } = this.viewport;
     if (!covered) return { left: 0, top: 0, right: 0, bottom: 0 };
     return {

@@ -2,7 +2,7 @@ import type { Image } from "../../core/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
 import type { Viewport } from "./encoder.ts";
 import { MedianCut } from "./median_cut.ts";
-import { type Area, PixelEncoder } from "./pixels.ts";
+import { type PixelArea, PixelEncoder } from "./pixels.ts";
 
 /** What a terminal says that its sixel pictures may have. */
 export interface SixelLimits {
@@ -61,7 +61,7 @@ export class SixelEncoder extends PixelEncoder {
   }
 
   /** Sorts the band that starts at the screen's row `top` by colour, and counts its sixels. */
-  #gather(indices: Uint8Array, width: number, top: number, scale: number, hole: Area): number {
+  #gather(indices: Uint8Array, width: number, top: number, scale: number, hole: PixelArea): number {
     const heads = this.#heads.fill(0);
     const next = this.#next, columns = this.#columns, bits = this.#bits;
     const starts = Int32Array.from(

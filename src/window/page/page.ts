@@ -113,11 +113,12 @@ class Page {
     }
   }
 
-  /** Quitting is the page's own business, so that it works while the map is loading too. */
   #act(action: Action): void {
-    const quit = action.kind === "command" && action.command === "quit";
+    this.#session?.act(action);
+    // There is no session yet while the map is loading.
+    const quit = this.#session?.stopped ??
+      (action.kind === "command" && ["quit", "dismiss"].includes(action.command));
     if (quit) this.#end({ kind: "quit" }, "Ridgewalk has ended.");
-    else this.#session?.act(action);
   }
 
   #stir(): Stir {

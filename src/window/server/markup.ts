@@ -9,8 +9,11 @@ const STYLE = `
   #status { left: 0; bottom: 0; padding: 3px 10px; background: #10151cb8; contain: content; }
   #help {
     top: 50%; left: 50%; transform: translate(-50%, -50%); padding: 1.2em 1.8em;
-    font: inherit; font-size: min(16px, 2vw, 2.5vh); background: #10151cec; border-radius: 8px;
+    box-sizing: border-box; width: max-content; max-width: 100%; max-height: 100%; overflow: auto;
+    font: inherit; font-size: clamp(12px, min(2vw, 2.5vh), 16px); pointer-events: auto;
+    background: #10151cec; border-radius: 8px;
   }
+  @media (max-height: 440px) { #help { line-height: 1.2; padding: 0.5em 1em; } }
   #help::first-line { font-weight: bold; color: #ffd98a; }
   #cover {
     position: fixed; inset: 0; display: grid; place-content: center; justify-items: center;

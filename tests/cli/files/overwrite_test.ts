@@ -6,7 +6,7 @@ import { render } from "../../../src/cli/commands/render.ts";
 import { refuseToOverwrite } from "../../../src/cli/files/overwrite.ts";
 import { UsageError } from "../../../src/core/errors.ts";
 import { encodeGreyPng, encodePng } from "../../../src/formats/write/png.ts";
-import { assetPath } from "../../../src/library/assets.ts";
+import { assetPath } from "../../../src/platform/assets.ts";
 import { FORMATS } from "../../../src/options/program.ts";
 import { assertRefused, HILL, namesIn, ridgewalk, succeeded, testInFolder } from "../support.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { loadMap } from "../../../src/formats/load.ts";
-import { assetPath } from "../../../src/library/assets.ts";
+import { assetPath } from "../../../src/platform/assets.ts";
 import { seededRandom } from "../../../src/math/random.ts";
 import type { SceneOptions } from "../../../src/options/world.ts";
 import { findPools } from "../../../src/terrain/pools.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { DEFAULT_TOLERANCE } from "../../../src/options/program.ts";
 import { Pacer } from "../../../src/terminal/device/pacer.ts";
-import { Resolution } from "../../../src/terminal/resolution.ts";
+import { PixelBudget } from "../../../src/terminal/pixel_budget.ts";
 
 /**
  * Twenty seconds on a simulated link with an endless buffer, of which the last ten are measured.
@@ -81,7 +81,7 @@ Deno.test("a lost answer delays frames once, and pacing then resumes", () => {
 });
 
 Deno.test("pixel modes shrink to keep up, and sharpen at rest as far as the link allows", () => {
-  const resolution = new Resolution(), pixels = 1_000_000;
+  const resolution = new PixelBudget(), pixels = 1_000_000;
   resolution.measure(pixels, 120, pixels);
   assert.equal(resolution.shrink(pixels, true, Infinity), 2);
   assert.equal(resolution.shrink(pixels, false, Infinity), 1);

@@ -27,6 +27,49 @@ Deno.test("truecolor is recognised by reading a colour back, as it must be over 
   assert.equal(probed({}, "\x1bP1$r0;48;5;16m\x1b\\\x1b[?2026;0$y").colors, "256");
 });
 
+Deno.test("a terminal that can't be asked about colours is known by its model", () => {
+  const models = {
+    ">1;115;0": "truecolor",
+    ">0;1700;1": "truecolor",
+    ">1;10;0": "truecolor",
+    ">65;7006;1": "truecolor",
+    ">1;95;0": "256",
+    ">83;40900;0": "256",
+  };
+  for (const [model, colors] of Object.entries(models)) {
+    const terminal = probed({}, `\x1b[?63;4c\x1b[${model}c`);
+    assert.deepEqual([terminal.colors, terminal.modes], [colors, [...BLOCKS, "sixel"]], model);
+  }
+});
+
+Deno.test("GNU screen gets 256 colours, whatever it has inherited", () => {
+  const around = { COLORTERM: "truecolor", WT_SESSION: "1" };
+  for (const env of [{ STY: "1.pts", TMUX: "/s,1,0" }, { TERM: "screen.xterm-kitty" }]) {
+    assert.equal(probed({ ...around, ...env }).colors, "256");
+  }
+  assert.equal(probed({ TERM: "screen", TMUX: "/s,1,0" }).colors, "truecolor");
+});
+
+Deno.test("Terminal.app is asked nothing that it would print", () => {
+  assert.doesNotMatch(probed({ TERM_PROGRAM: "Apple_Terminal" }).queries, /\$[pq]|_G/);
+});
+
+Deno.test("only a locale that is set, and is not UTF-8, rules out block characters", () => {
+  const first = (env) => probed(env).modes[0];
+  for (
+    const env of [{ LANG: "C" }, { LC_ALL: "POSIX", LANG: "C.UTF-8" }, { LANG: "ru_RU.KOI8-R" }]
+  ) {
+    assert.equal(first(env), "ascii");
+  }
+  for (
+    const env of [{}, { LANG: "en_IN" }, { LC_ALL: "", LC_CTYPE: "UTF-8", LANG: "C" }, {
+      LANG: "C.utf8",
+    }]
+  ) {
+    assert.equal(first(env), "half");
+  }
+});
+
 Deno.test("graphics are offered only where the terminal confirms them", () => {
   assert.deepEqual(probed({}, "\x1b_Gi=31;OK\x1b\\\x1b[?62;c").modes, [...BLOCKS, "kitty"]);
   assert.deepEqual(probed({}, "\x1b[?63;1;2;4;6c").modes, [...BLOCKS, "sixel"]);

@@ -7,6 +7,8 @@ import { sleep, until } from "../../terminal/until.ts";
 import { canvasBytes, shown, statusMatching, withPage, withProgram } from "../support.ts";
 
 const ignore = lacksProgram("chromium");
+const WGS84 = 'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],' +
+  'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433]]';
 const SCENE = [
   "hill.pgm",
   "--camera",
@@ -112,18 +114,23 @@ testInPage(
 
     await page.keyboard.press("?");
     await page.waitForSelector("#help:has-text('wireframe')");
-    await page.mouse.click(100, 50);
+    await page.mouse.click(20, 50);
     await page.waitForFunction("document.pointerLockElement !== null");
-    await page.mouse.move(150, 50);
+    await page.mouse.move(70, 50);
     await statusMatching(page, /heading 45°/);
     await page.keyboard.press("Escape");
     await page.waitForFunction("document.pointerLockElement === null");
+    const font = await page.$eval("#help", (help) => getComputedStyle(help).fontSize);
+    assert.ok(parseFloat(font) >= 12, font);
+    await page.keyboard.press("Escape");
+    await page.waitForSelector("#help", { state: "hidden" });
     await page.keyboard.press("p");
     await statusMatching(page, /ridgewalk-001\.png/);
     assert.equal(readPng(folder, "ridgewalk-001.png").width, 64);
 
     await page.keyboard.press("Escape");
     assert.equal((await program.end()).code, 0);
+    assert.ok(program.stderr.includes(`ridgewalk-001.png in ${Deno.realPathSync(folder)}`));
     const { keys } = JSON.parse(Deno.readTextFileSync(join(folder, "walk.json")));
     assert.ok(keys.every((key, n) => n === 0 || key.frame > keys[n - 1].frame));
     assert.deepEqual([keys[0].frame, keys[0].camera[1]], [0, 22]);
@@ -150,6 +157,46 @@ testInPage(
     assert.equal((await program.end()).code, 0);
   },
 );
+
+testInPage(
+  "reloading the page keeps the speed, and brings back no notice",
+  ["hill.pgm", "--view", "walk", "--speed", "1", "--still", "--watch"],
+  async (page, program, folder) => {
+    await page.setViewportSize({ width: 1600, height: 60 });
+    await page.goto(program.url);
+    await statusMatching(page, /--water off/);
+    await page.keyboard.press("+");
+    const step = Number((await statusMatching(page, /speed ([\d.]+)/))[1]);
+    Deno.writeTextFileSync(join(folder, "hill.pgm"), "P2 33");
+    await statusMatching(page, /Keeping the last map/);
+    Deno.writeTextFileSync(join(folder, "hill.pgm"), pgm(33, 25, (x, y) => 3 * x + y));
+    await statusMatching(page, /Reloaded/);
+    await page.reload();
+    await statusMatching(page, /Esc quit$/);
+    await page.keyboard.press("+");
+    const speed = Number((await statusMatching(page, /speed ([\d.]+)/))[1]);
+    assert.ok(Math.abs(speed - step * step) < 0.02, `${speed}`);
+    program.child.kill("SIGINT");
+    assert.doesNotMatch((await program.end()).stderr, /Keeping/);
+  },
+);
+
+testInFolder("coordinates appear before the camera has moved", (folder) => {
+  const grid = "ncols 3\nnrows 3\nxllcorner 8\nyllcorner 46\ncellsize 0.001\n1 2 3\n4 9 6\n3 2 1\n";
+  Deno.writeTextFileSync(join(folder, "a.asc"), grid);
+  Deno.writeTextFileSync(join(folder, "a.prj"), WGS84);
+  return withProgram(
+    ["a.asc", "--still", "--no-open"],
+    folder,
+    (program) =>
+      withPage(async (page) => {
+        await page.goto(program.url);
+        await shown(page);
+        await page.keyboard.press("n");
+        await statusMatching(page, /46\.00\d*°N/);
+      }, { width: 1400, height: 60 }),
+  );
+}, ignore);
 
 testInPage(
   "it works through a forwarded port, on one thread where memory can't be shared",

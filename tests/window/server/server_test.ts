@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { request } from "node:http";
 import { join } from "node:path";
 import { packSource, unpackSource } from "../../../src/window/serialise.ts";
+import { readPageModules } from "../../../src/window/server/modules.ts";
 import { runWindow } from "../../../src/window/server/server.ts";
 import { assertRefused, ridgewalk, testInFolder } from "../../cli/support.ts";
 import { until } from "../../terminal/until.ts";
@@ -82,6 +83,22 @@ Deno.test("the server has the page's modules and no other file", () =>
       assert.ok([403, 404].includes(await statusOf(url, url.pathname + path)), path);
     }
   }));
+
+Deno.test("the page uses nothing that Safari 16.4 lacks", () => {
+  const newer = new RegExp(
+    [
+      /\.(withResolvers|groupBy|fromAsync|toHex|toBase64|fromBase64|isWellFormed|sumPrecise)\(/,
+      /\.(union|intersection|difference|isSubsetOf|toArray|getOrInsert\w*)\(/,
+      /\.(keys|values|entries)\(\)\s*\.(map|filter|find|some|every|reduce|forEach)\(/,
+      /\b(Float16Array|Iterator\.|URL\.(canP|p)arse|AbortSignal\.any|Promise\.try|RegExp\.escape)/,
+      /^\s*(await )?using /,
+    ].map(({ source }) => source).join("|"),
+    "m",
+  );
+  for (const [path, code] of readPageModules()) {
+    assert.equal(newer.exec(code)?.[0], undefined, path);
+  }
+});
 
 Deno.test("a file's name stays text in the page", () =>
   withServer(async (url) => {

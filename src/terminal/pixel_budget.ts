@@ -6,7 +6,7 @@ const FEWEST_TO_DRAW = 120_000, FEWEST_TO_SEND = 30_000;
 const MOVING_MS = 45, RESTING_MS = 300;
 
 /** Chooses by how much the pixel modes shrink their picture to keep up with processor and link. */
-export class Resolution {
+export class PixelBudget {
   #msPerPixel: number = 0;
   #bytesPerPixel: number = 1.5;
   #shrink: number = 1;

@@ -1,3 +1,4 @@
+import { writeStdout } from "../../platform/process/console.ts";
 import { FRAME_END } from "../encode/encoder.ts";
 
 /** A frame can be cut short between two writes of this size. */
@@ -17,7 +18,7 @@ interface Piece {
  * Writes to the terminal, in order and one write at a time. The writes are asynchronous, so a
  * terminal that stops reading freezes neither timers, nor input, nor signals.
  */
-export class Output {
+export class WriteQueue {
   /** When a write last finished. */
   progressAt: number = 0;
   readonly #onBroken: () => void;
@@ -59,7 +60,7 @@ export class Output {
     try {
       for (let piece = this.#queue[0]; piece; piece = this.#queue[0]) {
         const { bytes, written } = piece;
-        piece.written += await Deno.stdout.write(bytes.subarray(written, written + CHUNK));
+        piece.written += await writeStdout(bytes.subarray(written, written + CHUNK));
         if (piece.written === bytes.length && this.#queue[0] === piece) this.#queue.shift();
         this.progressAt = performance.now();
       }

@@ -3,12 +3,12 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
-import { reasonOf } from "./messages.ts";
+import { reasonOf } from "./errors.ts";
 
 /** The reader has all that it wants, as after `| head`. That ends the program quietly. */
 export class ClosedPipe extends Error {}
 
-export interface Output {
+export interface OutputFile {
   write(bytes: Uint8Array): Promise<void>;
   /** Makes a file appear under its name. One that is never finished is removed at exit. */
   finish(): Promise<void>;
@@ -17,17 +17,39 @@ export interface Output {
 const STDOUT_NAMES = ["-", "/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 const unfinished = new Set<string>();
 
+/** Removes a file now or, while Windows won't because it is open, at exit. */
 export function discard(draft: string): void {
-  unfinished.delete(draft);
   try {
     Deno.removeSync(draft);
-  } catch {
-    return; // Never made, or renamed just now.
+  } catch (error) {
+    if (!(error instanceof Deno.errors.NotFound)) return;
   }
+  unfinished.delete(draft);
 }
 
 function discardUnfinished(): void {
   unfinished.forEach(discard);
+}
+
+/** Returns the path of a temporary file, which lasts until it is discarded or the program exits. */
+export function writeTemporary(suffix: string, bytes: Uint8Array): string {
+  const path = Deno.makeTempFileSync({ prefix: "ridgewalk-", suffix });
+  addEventListener("unload", discardUnfinished);
+  unfinished.add(path);
+  Deno.writeFileSync(path, bytes);
+  return path;
+}
+
+/** Writes a file in one step, unless the name is taken. Returns whether it did. */
+export function writeIfNew(path: string, bytes: Uint8Array): boolean {
+  try {
+    Deno.writeFileSync(path, bytes, { createNew: true });
+    return true;
+  } catch (error) {
+    if (error instanceof Deno.errors.AlreadyExists) return false;
+    discard(path);
+    throw new InputError(`can't write ${printable(path)} in this folder: ${reasonOf(error)}`);
+  }
 }
 
 export function isStdout(path: string): boolean {
@@ -71,7 +93,7 @@ function followLinks(path: string): string {
 }
 
 /** Writes a hidden draft beside the file, and renames it when it is complete. */
-function openDraft(path: string, mode: number | null): Output {
+function openDraft(path: string, mode: number | null): OutputFile {
   const target = followLinks(path);
   const tag = crypto.randomUUID().slice(0, 8);
   const draft = join(dirname(target), `.${basename(target).slice(0, 40)}.${tag}.part`);
@@ -101,7 +123,7 @@ function openDraft(path: string, mode: number | null): Output {
   };
 }
 
-async function open(path: string): Promise<Output> {
+async function open(path: string): Promise<OutputFile> {
   if (isStdout(path)) {
     return {
       write: (bytes: Uint8Array): Promise<void> => writeAll(Deno.stdout, bytes),
@@ -125,7 +147,7 @@ async function open(path: string): Promise<Output> {
 }
 
 /** Makes any folders that are missing. Every failure is an InputError or a ClosedPipe. */
-export async function openOutput(path: string): Promise<Output> {
+export async function openOutput(path: string): Promise<OutputFile> {
   const explain = (error: unknown): never => {
     throw failure(path, error);
   };

@@ -1,7 +1,9 @@
 // Opens the page: as an app window where there is a Chromium-family browser, else in the default one.
 
-import { isGranted } from "../../platform/permissions.ts";
-import { type ProgramName, PROGRAMS, startProgram } from "../../platform/programs.ts";
+import { powerShellWord } from "../core/shell.ts";
+import { isGranted } from "./permissions.ts";
+import { type ProgramName, PROGRAMS, startProgram } from "./programs.ts";
+import { SYSTEM } from "./system.ts";
 
 const MAC_CHROMIUMS = [
   "Google Chrome",
@@ -19,16 +21,19 @@ function isRoot(): boolean {
 /** Command lines to try, best first. */
 function launches(url: string): Launch[] {
   const app = [`--app=${url}`, "--window-size=1280,720", "--no-first-run"];
-  switch (Deno.build.os) {
-    case "darwin":
+  switch (SYSTEM) {
+    case "macos":
       return [
         ...MAC_CHROMIUMS.map((name): Launch => ["open", "-na", name, "--args", ...app]),
         ["open", url],
       ];
     case "windows":
-      return [`msedge '${app.join(" ")}'`, `'${url}'`].map((
-        what,
-      ) => ["powershell", "-NoProfile", "-Command", `Start-Process ${what}`]);
+      return [["msedge", app.join(" ")], [url]].map((words): Launch => [
+        "powershell",
+        "-NoProfile",
+        "-Command",
+        `Start-Process ${words.map(powerShellWord).join(" ")}`,
+      ]);
     default: {
       // Chromium won't start as root with its sandbox on.
       const flags = isRoot() ? [...app, "--no-sandbox"] : app;
@@ -43,7 +48,9 @@ function launches(url: string): Launch[] {
  */
 export async function openBrowser(url: string, wanted: () => boolean): Promise<boolean> {
   for (const [name, ...args] of launches(url)) {
-    const child = startProgram(name, { args, detached: true });
+    // Detached, a browser outlives Ctrl-C. But PowerShell then has no console, and exits 0 without
+    // running anything; what it starts is independent of it anyway.
+    const child = startProgram(name, { args, detached: SYSTEM !== "windows" });
     child?.unref();
     if ((await child?.status)?.success || !wanted()) return true;
   }

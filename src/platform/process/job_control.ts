@@ -1,6 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { isGranted } from "../../platform/permissions.ts";
-import { type ProgramName, runProgram } from "../../platform/programs.ts";
+import { isGranted } from "../permissions.ts";
+import { type ProgramName, runProgram } from "../programs.ts";
+import { SYSTEM } from "../system.ts";
+
+export const HAS_JOB_CONTROL: boolean = SYSTEM !== "windows";
 
 /** Time enough for `kill` to start and finish, unless it is stopped. */
 const TRIAL_MS = 300;
@@ -17,7 +20,6 @@ async function outputOf(program: ProgramName, ...args: string[]): Promise<string
  * listening for SIGTSTP. Where nothing can stop, or nothing could continue it, it resolves at once.
  */
 export async function suspendJob(): Promise<void> {
-  if (Deno.build.os === "windows") return;
   // The kernel drops SIGTSTP where no shell controls the job, as under `ssh -t host ridgewalk`, and
   // `kill`, which is part of the job, then finishes. Where a shell does, SIGSTOP follows, because
   // `deno task` doesn't stop for less.
@@ -33,7 +35,6 @@ export async function suspendJob(): Promise<void> {
  * not `deno task`, and `fg` doesn't continue a job that seems to be running.
  */
 export async function inBackground(): Promise<boolean> {
-  if (Deno.build.os === "windows") return false;
   const groups = await outputOf("ps", "-o", "pgid=", "-o", "tpgid=", "-p", String(Deno.pid));
   const [own, foreground] = (groups ?? "").trim().split(/\s+/).map(Number);
   return foreground > 0 && foreground !== own;
