@@ -45,7 +45,7 @@ Deno.test("other layouts work, and the browser keeps its shortcuts", () => {
       assert.equal(input.keyDown({ key: "ArrowLeft", code: "ArrowLeft", altKey: true }), false);
       input.keyDown({ key: "с", code: "KeyC", ctrlKey: true });
     }),
-    ["wireframe", "reflection", "waterDown", "dismiss"],
+    ["wireframe", "reflection", "waterDown", "quit"],
   );
 });
 
