@@ -17,6 +17,7 @@ import {
   viewOf,
   worldFrom,
 } from "../../support/landscape.ts";
+import { slow } from "../../support/needs.ts";
 import { cast, pixelOf, rayOf } from "../ray_caster.ts";
 
 const WIDTH = 61, HEIGHT = 46, SIZE = { width: 160, height: 120 };
@@ -202,32 +203,36 @@ Deno.test("the lamp goes with the eye: a wall brightens as it nears, until fog h
   assert.ok((await reds({ fog: 25 }))[1] < 10);
 });
 
-Deno.test("a cave's bytes don't depend on threads or on earlier frames", async () => {
-  const views = [
-    SCENE.camera,
-    [170, 235, 5.4, 60, -20],
-    [192, 500, 90, 0, -40],
-    ...camerasInside(3),
-  ].map((camera, k) => viewOf(camera, { frame: k * 31, wireframe: k === 5 }));
-  const textures = { texture: IMAGES.clouds, waterTexture: IMAGES.waves };
-  for (
-    const [world, size] of [[builtIn(), { width: 630, height: 471 }], [
-      builtIn({ contours: 1 }, textures),
-      { width: 200, height: 50, samples: 2 },
-    ]] as const
-  ) {
-    const expected = await drawAll(world, views, size);
-    const frames = (await drawAll(world, views.toReversed(), size, 7)).reverse();
-    frames.forEach(({ data }, k) => {
-      const at = data.findIndex((byte, n) => byte !== expected[k].data[n]) >>
-        2;
-      assert.ok(
-        at < 0,
-        `${size.width} wide, view ${k} differs at (${at % size.width}, ${at / size.width | 0})`,
-      );
-    });
-  }
-});
+Deno.test(
+  "a cave's bytes don't depend on threads or on earlier frames",
+  { ignore: slow },
+  async () => {
+    const views = [
+      SCENE.camera,
+      [170, 235, 5.4, 60, -20],
+      [192, 500, 90, 0, -40],
+      ...camerasInside(3),
+    ].map((camera, k) => viewOf(camera, { frame: k * 31, wireframe: k === 5 }));
+    const textures = { texture: IMAGES.clouds, waterTexture: IMAGES.waves };
+    for (
+      const [world, size] of [[builtIn(), { width: 630, height: 471 }], [
+        builtIn({ contours: 1 }, textures),
+        { width: 200, height: 50, samples: 2 },
+      ]] as const
+    ) {
+      const expected = await drawAll(world, views, size);
+      const frames = (await drawAll(world, views.toReversed(), size, 7)).reverse();
+      frames.forEach(({ data }, k) => {
+        const at = data.findIndex((byte, n) => byte !== expected[k].data[n]) >>
+          2;
+        assert.ok(
+          at < 0,
+          `${size.width} wide, view ${k} differs at (${at % size.width}, ${at / size.width | 0})`,
+        );
+      });
+    }
+  },
+);
 
 Deno.test("tiny, solid, flooded and noisy caves give whole pictures, from inside and out", async () => {
   const random = seededRandom(5), noise = () => Math.floor(random() * 20);
