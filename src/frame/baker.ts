@@ -96,7 +96,7 @@ export class Baker {
     const before = this.#current?.key.fineness === fineness ? this.#current : null;
     const [width, height] = surfaceSize(world, fineness.surface);
     const lighting: Lighting = {
-      daylight: daylightAt(world.options, look.time),
+      daylight: daylightAt(world.options, look.time, world.cover.body),
       look,
       sunlit: before?.lighting.sunlit ?? createShadeGrid(world.terrain, fineness.sunlit),
       open: before?.lighting.open ?? createShadeGrid(world.terrain, fineness.open),

@@ -55,7 +55,10 @@ export class ColumnRenderer {
     right: number,
   ): void {
     const main = this.#main, { target, projection } = main;
-    const world = main.world = this.#mirror.world = exaggeratedWorld(this.#world, view.exaggerate);
+    const world = main.world = this.#mirror.world = exaggeratedWorld(
+      this.#world,
+      view.exaggerate ?? view.guessedExaggeration,
+    );
     const { samples } = size, width = size.width * samples, height = size.height * samples;
     main.lighting = this.#mirror.lighting = lighting;
     main.view = this.#mirror.view = view;

@@ -11,6 +11,10 @@ export interface SceneOptions extends LookOptions {
   readonly heights?: readonly [number, number];
   /** Ground units across and down one of the file's cells. */
   readonly cellSize?: readonly [number, number];
+  /** Fills every patch of no-data smoothly, or none. Default: the small ones. */
+  readonly voids?: "fill" | "open";
+  /** "keep" trusts heights that lie far from all the others. Default "check". */
+  readonly outliers?: "check" | "keep";
   /** The finest spacing of the mesh, in samples: a power of two from 1/64 up. */
   readonly step?: number;
   /** The mesh's error on screen, in pixels; 0 draws every cell. */
@@ -67,6 +71,20 @@ export const WORLD = {
     takes: ["X[,Y]", is.CELL_SIZE],
     help: "ground distance across and down one cell",
     otherwise: FROM_MAP,
+  },
+  voids: {
+    stage: "world",
+    group: "Land",
+    takes: ["fill|open", is.oneOf(["fill", "open"])],
+    help: "fill every patch of no-data smoothly, or leave them all as holes",
+    otherwise: "fill the small ones",
+  },
+  outliers: {
+    stage: "world",
+    group: "Land",
+    takes: ["check|keep", is.oneOf(["check", "keep"])],
+    help: "keep trusts heights that lie far from all the others",
+    default: "check",
   },
   step: {
     stage: "world",

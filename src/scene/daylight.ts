@@ -2,6 +2,7 @@ import { cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp } from "../math/scalar.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
+import type { Cover } from "../terrain/cover.ts";
 import { DAY } from "./view.ts";
 
 /** The colours of one moment. `sun` and `ambient` are linear light; the rest are sRGB bytes. */
@@ -96,6 +97,8 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
 
 /** Winter's sky: what each colour is drawn toward, at the brightness it had. */
 const OVERCAST: Rgb = [0.86, 0.99, 1.22];
+/** The same for the sky of Mars. */
+const DUST: Rgb = [1, 0.86, 0.73];
 
 function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
   const names = Object.keys(MOMENTS[0][1]) as (keyof Colours)[];
@@ -119,7 +122,24 @@ function sunAt(hour: number): readonly [number, number] {
   return [180 + afternoon * 12.5, 58 * cosDeg(afternoon / 7 * 90)];
 }
 
-export function daylightAt(options: SceneOptions, time: number | null): Daylight {
+/** With no air there is no sky: only a dark backdrop, and light thrown back by the ground. */
+function airless(colour: Rgb, name: keyof Colours, elevation: number): Rgb {
+  const grey = (colour[0] + colour[1] + colour[2]) / 3;
+  if (name === "sun") return mixRgb([0, 0, 0], [2.3, 2.25, 2.15], clamp(elevation / 2 + 1, 0, 1));
+  if (name === "ambient") return [0.2, 0.2, 0.22];
+  return mixRgb([3, 4, 8], [grey, grey, grey], name === "zenith" ? 0 : 0.1);
+}
+
+function dusty(colour: Rgb, name: keyof Colours): Rgb {
+  const grey = (colour[0] + colour[1] + colour[2]) / 3;
+  return name === "sun" ? colour : [grey * DUST[0], grey * DUST[1], grey * DUST[2]];
+}
+
+export function daylightAt(
+  options: Pick<SceneOptions, "sun" | "winter">,
+  time: number | null,
+  body: Cover["body"] = "earth",
+): Daylight {
   const [azimuth, elevation] = time === null ? options.sun ?? DEFAULT_SUN : sunAt(time);
   let next = 1;
   while (next < MOMENTS.length - 1 && MOMENTS[next][0] < elevation) next++;
@@ -128,6 +148,8 @@ export function daylightAt(options: SceneOptions, time: number | null): Daylight
   return {
     ...blendColours((name) => {
       const colour = mixRgb(before[name], after[name], share);
+      if (body === "airless") return airless(colour, name, elevation);
+      if (body === "mars") return dusty(colour, name);
       return options.winter ? wintry(colour, name) : colour;
     }),
     sunX: sinDeg(azimuth) * cosDeg(elevation),
@@ -135,6 +157,6 @@ export function daylightAt(options: SceneOptions, time: number | null): Daylight
     sunZ: sinDeg(elevation),
     azimuth,
     elevation,
-    cover: options.winter ? 0.56 : 0.4,
+    cover: body !== "earth" ? 0 : options.winter ? 0.56 : 0.4,
   };
 }

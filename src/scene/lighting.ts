@@ -18,6 +18,11 @@ export interface Lighting {
 /** From this alpha up, the close-up detail is rock's. */
 export const ROCK_ALPHA = 176;
 
+/** Whether the ground's colours are invented, rather than data or the user's imagery. */
+export function isNatural(world: World, look: BakedLook): boolean {
+  return world.drape === null && look.palette === "natural";
+}
+
 /** The size of a world's baked surface, with neither side over `most`. */
 export function surfaceSize(world: World, most: number): [number, number] {
   const { terrain, options, drape, fileSize } = world;

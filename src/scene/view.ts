@@ -10,6 +10,8 @@ export interface View extends Look {
   readonly frame: number;
   /** Shows the map as a solid block, as in orbit. */
   readonly block: boolean;
+  /** Used where `exaggerate` is null. It stretches the ground's shape, but not its light or cover. */
+  readonly guessedExaggeration: number;
 }
 
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */

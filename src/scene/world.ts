@@ -3,9 +3,9 @@ import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
 import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_texture.ts";
-import { snowLineOf } from "../terrain/climate.ts";
-import { chooseDefaults, seaLevel } from "../terrain/defaults.ts";
-import { exaggerated } from "../terrain/exaggerate.ts";
+import { chooseCover, type Cover } from "../terrain/cover.ts";
+import { chooseDefaults } from "../terrain/defaults.ts";
+import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
 import type { WorldSource } from "../terrain/source.ts";
@@ -24,8 +24,7 @@ export interface World {
   readonly tree: DetailTree;
   /** The heights that slopes are lit by: the terrain's, smoothed if they come in coarse steps. */
   readonly relief: Float32Array;
-  /** Where the natural colours put summer snow, in height units. */
-  readonly snowLine: number;
+  readonly cover: Cover;
   /** The ground distance after which the close-up texture repeats. */
   readonly textureSize: number;
   readonly fileSize: readonly [number, number];
@@ -83,9 +82,9 @@ export function buildWorld(source: WorldSource): World {
     defaults,
     options: valuesOf(WORLD, options),
     notes,
-    tree: buildDetailTree(terrain, surfaces, seaLevel(source, terrain)),
+    tree: buildDetailTree(terrain, surfaces),
     relief: reliefOf(source, terrain, extent),
-    snowLine: snowLineOf(terrain, options.heights ? null : source.grid.metresPerValue),
+    cover: chooseCover(source, terrain, notes),
     textureSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
     ground: detailTextureOf(images.ground),
@@ -103,9 +102,15 @@ export function buildWorld(source: WorldSource): World {
 
 /** A world at a view's exaggeration. It shares the world's memory, so any frame can afford it. */
 export function exaggeratedWorld(world: World, exaggeration: number | null): World {
-  const terrain = exaggerated(world.terrain, exaggeration);
+  const { terrain, defaults } = exaggeratedSite(world, exaggeration);
   if (terrain === world.terrain) return world;
   const gain = Math.max(1, terrain.zScale / world.terrain.zScale);
   const errors = world.tree.errors.map((error) => error * gain);
-  return { ...world, terrain, extent: extentOf(terrain), tree: { ...world.tree, errors } };
+  return {
+    ...world,
+    terrain,
+    defaults,
+    extent: extentOf(terrain),
+    tree: { ...world.tree, errors },
+  };
 }

@@ -1,20 +1,37 @@
-import { roughly } from "./measure.ts";
 import type { WorldSource } from "./source.ts";
-import { type Defaults, extentOf, heightQuantile, type Terrain } from "./terrain.ts";
+import { quantile, roughly } from "./statistics.ts";
+import { type Defaults, extentOf, type Range, type Terrain, usualRange } from "./terrain.ts";
 
 /** Up to this cell size in metres, the walker is a person. */
 const HUMAN_CELL = 5, HUMAN_EYE = 1.7;
+/** A map whose relief is a smaller share of its width than this looks flat; this much doesn't. */
+const FLAT_RELIEF = 0.035, ENOUGH_RELIEF = 0.05;
+/** Beyond this, hills turn into crags. Light and colour show what relief is still too low. */
+const MOST_EXAGGERATION = 3;
+/** In metres: the shore of the Dead Sea, below which there is no dry land, and a little more. */
+const LOWEST_LAND = -450;
 
 function hasUnits({ options, grid }: WorldSource): boolean {
   return options.heights !== undefined || grid.metresPerValue !== null;
 }
 
+/** Metres in one of a map's height units, where its heights are real ones, from sea level. */
+export function realUnit({ options, grid }: WorldSource): number | null {
+  return options.heights ? null : grid.metresPerValue;
+}
+
 /** The level of a map's own sea, whatever `--water` says; null if it has none. */
 export function seaLevel(source: WorldSource, terrain: Terrain): number | null {
-  if (source.cave) return null;
-  if (hasUnits(source)) return terrain.min <= 0 && terrain.max > 0 ? 0 : null;
-  const tenth = heightQuantile(terrain, 0.1);
-  return tenth < terrain.max ? roughly(tenth, 7) : null;
+  const { grid, options } = source, [low, high] = usualRange(terrain);
+  if (source.cave || grid.body === "other") return null;
+  if (grid.depths && !options.heights) return low < 0 ? 0 : null;
+  if (hasUnits(source)) {
+    const reachesLand = low <= 0 && high > 0;
+    const seaFloor = high <= 0 && low * (realUnit(source) ?? 0) < LOWEST_LAND;
+    return reachesLand || seaFloor ? 0 : null;
+  }
+  const tenth = quantile(terrain.heights, 0.1);
+  return tenth < high ? roughly(tenth, 7) : null;
 }
 
 function waterLevel(source: WorldSource, terrain: Terrain, notes: string[]): number | null {
@@ -22,20 +39,37 @@ function waterLevel(source: WorldSource, terrain: Terrain, notes: string[]): num
   if (water === "off" || source.cave) return null;
   if (water !== undefined) return water;
   const level = seaLevel(source, terrain);
-  if (level !== null && !hasUnits(source)) {
-    notes.push(`Water covers the lowest ground, up to ${level}; --water off drains it.`);
+  if (level !== null) {
+    const guess = hasUnits(source)
+      ? "Ground at or below 0 is taken to be under water"
+      : `Water covers the lowest ground, up to ${level}`;
+    notes.push(`${guess}; --water off drains it.`);
+  } else if (terrain.max < 0 && realUnit(source) !== null && source.grid.body !== "other") {
+    notes.push("All the ground is below sea level, and is drawn dry; --water 0 floods it.");
   }
   return level;
+}
+
+/** The exaggeration that gives this range of heights enough relief, where the file sets the scale. */
+function fullExaggeration(source: WorldSource, terrain: Terrain, [low, high]: Range): number {
+  const ownScale = realUnit(source) !== null && terrain.metric && !source.options.cellSize;
+  const relief = (high - low) * terrain.zScale / extentOf(terrain).side;
+  if (!(ownScale && relief > 0 && relief < FLAT_RELIEF) || source.cave) return 1;
+  return roughly(ENOUGH_RELIEF / relief, relief > ENOUGH_RELIEF / 3 ? 2 : 1);
 }
 
 /** What suits a map where no flag says otherwise. Guesses are added to `notes`. */
 export function chooseDefaults(source: WorldSource, terrain: Terrain, notes: string[]): Defaults {
   const { dx, dy, side } = extentOf(terrain);
-  const human = terrain.metric && Math.max(terrain.cellX, terrain.cellY) <= HUMAN_CELL;
-  const eye = human ? HUMAN_EYE : Math.min(1.5 * Math.sqrt(dx * dy), side / 60);
+  const lifeSize = terrain.metric && Math.max(terrain.cellX, terrain.cellY) <= HUMAN_CELL;
+  const eye = lifeSize ? HUMAN_EYE : Math.min(1.5 * Math.sqrt(dx * dy), side / 60);
+  const enough = fullExaggeration(source, terrain, usualRange(terrain));
   return {
     water: waterLevel(source, terrain, notes),
-    eyeHeight: eye / terrain.zScale * (human ? terrain.exaggeration : 1),
+    eyeHeight: eye / terrain.zScale * (lifeSize ? terrain.exaggeration : 1),
+    lifeSize,
     speed: Math.max(eye * 3, Math.min(eye * 8, side / 60)),
+    exaggeration: Math.min(enough, MOST_EXAGGERATION),
+    releasedExaggeration: fullExaggeration(source, terrain, [terrain.min, terrain.max]),
   };
 }

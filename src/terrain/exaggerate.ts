@@ -9,6 +9,10 @@ export function exaggerated(terrain: Terrain, exaggeration: number | null): Terr
   return { ...terrain, exaggeration, zScale: terrain.zScale / terrain.exaggeration * exaggeration };
 }
 
-export function exaggeratedSite(site: Site, exaggeration: number | null): Site {
-  return { ...site, terrain: exaggerated(site.terrain, exaggeration) };
+/** A walker who isn't a person keeps one height in ground units, and so gets fewer height units. */
+export function exaggeratedSite<S extends Site>(site: S, exaggeration: number | null): S {
+  const terrain = exaggerated(site.terrain, exaggeration), { defaults } = site;
+  if (terrain === site.terrain) return site;
+  const shrink = defaults.lifeSize ? 1 : site.terrain.zScale / terrain.zScale;
+  return { ...site, terrain, defaults: { ...defaults, eyeHeight: defaults.eyeHeight * shrink } };
 }

@@ -101,6 +101,20 @@ export class TerrainQuery {
     return groundHeight(this.terrain, "mesh", col, row);
   }
 
+  /** Whether the height here rests on a sample that was made up to fill a void. */
+  isFilled({ col, row }: Spot): boolean {
+    // At a sample itself, only that one counts.
+    const { filled, stride } = this.terrain, half = stride * 0.4999;
+    for (let corner = 0; filled && corner < 4; corner++) {
+      const near = {
+        col: col + (corner & 1 ? half : -half),
+        row: row + (corner & 2 ? half : -half),
+      };
+      if (filled[this.sampleAt(near)] === 1) return true;
+    }
+    return false;
+  }
+
   /** The ground or the water, whichever is higher. A void counts as the lowest ground. */
   surface(spot: Spot, water: number | null): number {
     const ground = this.ground(spot);

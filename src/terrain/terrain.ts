@@ -1,3 +1,6 @@
+/** The least and the greatest of some values. */
+export type Range = readonly [number, number];
+
 /**
  * The ground, measured. Sample (i, j) stands at the file's cell (col0 + i·stride, row0 + j·stride).
  * It is at least 2 × 2. Each cell is split from (i + 1, j) to (i, j + 1).
@@ -9,6 +12,10 @@ export interface Terrain {
   readonly heights: Float32Array;
   readonly min: number;
   readonly max: number;
+  /** The range of the heights without a few outliers, where there are any. See `usualRange`. */
+  readonly usual?: Range;
+  /** 1 for each sample that had no data and was given a height, where there are any. */
+  readonly filled?: Uint8Array;
   readonly col0: number;
   readonly row0: number;
   readonly stride: number;
@@ -19,6 +26,8 @@ export interface Terrain {
   readonly zScale: number;
   /** The exaggeration within `zScale`; divide by it for true slopes. */
   readonly exaggeration: number;
+  /** True metres in one height unit; null where heights have no unit. */
+  readonly metresPerHeight: number | null;
   /** Whether ground units are known to be metres. */
   readonly metric: boolean;
   /** The finest spacing of the mesh, in samples: a power of two. */
@@ -39,8 +48,14 @@ export interface Defaults {
   readonly water: number | null;
   /** In height units. */
   readonly eyeHeight: number;
+  /** Whether the walker is a person, and so is exaggerated along with the ground. */
+  readonly lifeSize: boolean;
   /** Top walking speed, in ground units a second. */
   readonly speed: number;
+  /** A modest exaggeration that lets a map of low relief read from orbit; otherwise 1. */
+  readonly exaggeration: number;
+  /** What version 1.0 guessed instead, which cameras and paths stored with it were framed for. */
+  readonly releasedExaggeration: number;
 }
 
 /**
@@ -60,22 +75,17 @@ export interface Extent {
   readonly base: number;
 }
 
+/** The heights that framing and colours go by. */
+export function usualRange({ usual, min, max }: Terrain): Range {
+  return usual ?? [min, max];
+}
+
 export function extentOf(terrain: Terrain): Extent {
   const dx = terrain.cellX * terrain.stride, dy = terrain.cellY * terrain.stride;
   const sizeX = (terrain.width - 1) * dx, sizeY = (terrain.height - 1) * dy;
   const side = Math.max(sizeX, sizeY);
-  return { dx, dy, sizeX, sizeY, side, base: terrain.min - 0.03 * side / terrain.zScale };
-}
-
-/** The height that about this share of the ground lies at or below. */
-export function heightQuantile({ heights }: Terrain, share: number): number {
-  // An odd gap doesn't keep landing in the same columns of a map whose width is a power of two.
-  const gap = Math.floor(heights.length / 20000) | 1;
-  const some: number[] = [];
-  for (let at = 0; at < heights.length; at += gap) {
-    if (!Number.isNaN(heights[at])) some.push(heights[at]);
-  }
-  return Float32Array.from(some).sort()[Math.floor(some.length * share)];
+  const base = usualRange(terrain)[0] - 0.03 * side / terrain.zScale;
+  return { dx, dy, sizeX, sizeY, side, base };
 }
 
 /** A grid's value between its samples, at (i, j) brought within its edges. */

@@ -1,64 +1,95 @@
-import { sharedFloats } from "../core/memory.ts";
+import { sharedBytes, sharedFloats } from "../core/memory.ts";
+import { cellCount } from "./statistics.ts";
 
-/** A void is filled if it holds at most this share of the map, or less where it meets the edge. */
+/** A void is small if it holds at most this share of the map, or less where it meets the edge. */
 const INNER_SHARE = 0.01, EDGE_SHARE = 0.0005;
+/** A filled void is smoothed this many times, or as often as this many updates of a cell allow. */
+const MOST_ROUNDS = 40, MOST_UPDATES = 2e7;
 
-/** Heights with their small voids filled smoothly. Returns `values` itself if there are none. */
-export function fillSmallVoids(values: Float32Array, width: number, height: number): Float32Array {
-  let result = values;
-  let seen: Uint8Array | undefined;
-  for (let at = 0; at < values.length; at++) {
-    if (!Number.isNaN(values[at]) || seen?.[at]) continue;
-    seen ??= new Uint8Array(values.length);
-    const cells = smallVoidAt(at, values, seen, width, height);
-    if (cells === null) continue;
-    if (result === values) (result = sharedFloats(values.length)).set(values);
-    fill(cells, result, width);
-  }
-  return result;
+/** Heights, and a 1 for each of them that was filled in. */
+export interface Filled {
+  readonly heights: Float32Array;
+  readonly filled?: Uint8Array;
 }
 
-/** Marks the void that holds `start` as seen, and returns its cells if it is small. */
-function smallVoidAt(
+/**
+ * Fills all voids, none, or by default the small ones, and says so in `notes`. `values` must have
+ * some height, and is left as it is.
+ */
+export function fillVoids(
+  values: Float32Array,
+  width: number,
+  choice: "fill" | "open" | undefined,
+  notes: string[],
+): Filled {
+  if (choice === "open") return { heights: values };
+  let voids = 0;
+  for (let at = 0; at < values.length; at++) if (values[at] !== values[at]) voids++;
+  if (voids === 0) return { heights: values };
+
+  const seen = new Uint8Array(values.length), queue = new Int32Array(voids);
+  let heights = values, filled: Uint8Array | undefined, count = 0;
+  for (let at = 0; at < values.length; at++) {
+    if (values[at] === values[at] || seen[at] === 1) continue;
+    const cells = voidAt(at, values, width, seen, queue);
+    if (choice !== "fill" && !isSmall(cells, width, values.length)) continue;
+    if (filled === undefined) {
+      (heights = sharedFloats(values.length)).set(values);
+      filled = sharedBytes(values.length);
+    }
+    fill(cells, heights, width, filled);
+    count += cells.length;
+  }
+  if (count > 0) {
+    const rest = count < voids ? `, and --voids fill closes the other ${voids - count}` : "";
+    notes.push(
+      `Heights are made up for ${cellCount(count)} with no data; --voids open leaves holes${rest}.`,
+    );
+  }
+  return { heights, filled };
+}
+
+/** The index of a cell's neighbour on one of its four sides; −1 beyond the map's edge. */
+function neighbour(at: number, side: number, width: number, length: number): number {
+  if (side === 0) return at % width === 0 ? -1 : at - 1;
+  if (side === 1) return at % width === width - 1 ? -1 : at + 1;
+  const other = side === 2 ? at - width : at + width;
+  return other >= 0 && other < length ? other : -1;
+}
+
+/** Marks the void that holds `start` as seen, and returns its cells as a part of `queue`. */
+function voidAt(
   start: number,
   values: Float32Array,
-  seen: Uint8Array,
   width: number,
-  height: number,
-): number[] | null {
-  const most = Math.max(4, values.length * INNER_SHARE);
-  const cells: number[] = [];
-  let atEdge = false;
-  let front = [start], next: number[] = [];
-  const visit = (at: number): void => {
-    if (seen[at] || !Number.isNaN(values[at])) return;
-    seen[at] = 1;
-    next.push(at);
-  };
-  seen[start] = 1;
-  for (; front.length > 0; front = next, next = []) {
-    for (const at of front) {
-      if (cells.length <= most) cells.push(at);
-      const i = at % width, j = (at - i) / width;
-      atEdge ||= i === 0 || j === 0 || i === width - 1 || j === height - 1;
-      if (i > 0) visit(at - 1);
-      if (i < width - 1) visit(at + 1);
-      if (j > 0) visit(at - width);
-      if (j < height - 1) visit(at + width);
+  seen: Uint8Array,
+  queue: Int32Array,
+): Int32Array {
+  let count = 0;
+  seen[queue[count++] = start] = 1;
+  for (let next = 0; next < count; next++) {
+    for (let side = 0; side < 4; side++) {
+      const other = neighbour(queue[next], side, width, values.length);
+      if (other < 0 || seen[other] === 1 || values[other] === values[other]) continue;
+      seen[queue[count++] = other] = 1;
     }
   }
-  const limit = atEdge ? Math.max(1, values.length * EDGE_SHARE) : most;
-  return cells.length <= limit && cells.length < values.length ? cells : null;
+  return queue.subarray(0, count);
+}
+
+function isSmall(cells: Int32Array, width: number, length: number): boolean {
+  if (cells.length > Math.max(4, length * INNER_SHARE)) return false;
+  const atEdge = (at: number): boolean =>
+    at < width || at >= length - width || at % width === 0 || at % width === width - 1;
+  return cells.length <= Math.max(1, length * EDGE_SHARE) || !cells.some(atEdge);
 }
 
 /** The mean of a cell's known neighbours, or NaN. */
 function neighbourMean(heights: Float32Array, width: number, at: number): number {
-  const i = at % width;
   let sum = 0, count = 0;
   for (let side = 0; side < 4; side++) {
-    if ((side === 0 && i === 0) || (side === 1 && i === width - 1)) continue;
-    const other = at + (side & 1 ? 1 : -1) * (side < 2 ? 1 : width);
-    if (other < 0 || other >= heights.length || Number.isNaN(heights[other])) continue;
+    const other = neighbour(at, side, width, heights.length);
+    if (other < 0 || Number.isNaN(heights[other])) continue;
     sum += heights[other];
     count++;
   }
@@ -66,14 +97,29 @@ function neighbourMean(heights: Float32Array, width: number, at: number): number
 }
 
 /** Grows the rim inwards ring by ring, then relaxes the patch like a soap film. */
-function fill(cells: number[], heights: Float32Array, width: number): void {
-  let rings = 0;
-  for (let open = cells; open.length > 0; rings++) {
-    const means = open.map((at) => neighbourMean(heights, width, at));
-    open.forEach((at, k) => heights[at] = means[k]);
-    open = open.filter((at) => Number.isNaN(heights[at]));
+function fill(cells: Int32Array, heights: Float32Array, width: number, filled: Uint8Array): void {
+  const meanAt = (at: number): number => neighbourMean(heights, width, at);
+  let ring: number[] = [], rings = 0;
+  for (const at of cells) {
+    if (Number.isNaN(meanAt(at))) continue;
+    filled[at] = 1;
+    ring.push(at);
   }
-  for (let round = Math.min(40, rings * 4); round > 0; round--) {
-    for (const at of cells) heights[at] = neighbourMean(heights, width, at);
+  for (; ring.length > 0; rings++) {
+    const means = ring.map(meanAt), inner: number[] = [];
+    ring.forEach((at: number, k: number): void => {
+      heights[at] = means[k];
+      for (let side = 0; side < 4; side++) {
+        const other = neighbour(at, side, width, heights.length);
+        if (other < 0 || filled[other] === 1 || !Number.isNaN(heights[other])) continue;
+        filled[other] = 1;
+        inner.push(other);
+      }
+    });
+    ring = inner;
+  }
+  const rounds = Math.min(MOST_ROUNDS, rings * 4, Math.ceil(MOST_UPDATES / cells.length));
+  for (let round = 0; round < rounds; round++) {
+    for (const at of cells) heights[at] = meanAt(at);
   }
 }

@@ -27,8 +27,10 @@ export function gridOf(width: number, height: number, at: Heights, more: Partial
 
 /** Those of the options that belong to a view go with the world, and `draw` applies them. */
 export function worldFrom(source: WorldSource) {
-  const { palette, maxSlope, contours, fog } = source.options;
-  const look = Object.entries({ palette, maxSlope, contours, fog }).filter(([, value]) => value);
+  const { palette, maxSlope, contours, fog, exaggerate } = source.options;
+  const look = Object.entries({ palette, maxSlope, contours, fog, exaggerate }).filter((
+    [, value],
+  ) => value);
   return { ...buildWorld(source), look: Object.fromEntries(look) };
 }
 
@@ -48,7 +50,7 @@ export function worldOf(
 export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<View> = {}): View {
   return {
     camera: { col, row, alt, heading, pitch },
-    ...{ ...lookOf({}, null), frame: 0, block: false, ...more },
+    ...{ ...lookOf({}, null), frame: 0, block: false, guessedExaggeration: 1, ...more },
   };
 }
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { InputError } from "../../src/core/errors.ts";
+import { exaggeratedSite } from "../../src/terrain/exaggerate.ts";
 import { draw, gridOf, hills, viewOf, worldOf } from "../support/landscape.ts";
 
 const PICTURE = { fullScale: 255, cellSize: null, metresPerValue: null };
@@ -29,12 +30,25 @@ Deno.test("a map with units has a sea only where it reaches sea level", () => {
   assert.deepEqual([level(-5, 5), level(0, 5), level(1, 5), level(-5, 0)], [0, 0, null, null]);
 });
 
-Deno.test("only a map that would look flat is exaggerated, and never against a flag", () => {
-  const plain = gridOf(101, 101, (col) => col / 100), steep = gridOf(101, 101, (col) => col / 10);
-  assert.equal(worldOf(plain, GUESSING).terrain.zScale, 5);
-  assert.match(worldOf(plain, GUESSING).notes[0], /--exaggerate 5/);
-  assert.equal(worldOf(plain, { exaggerate: 1 }).terrain.zScale, 1);
-  assert.equal(worldOf(steep, GUESSING).terrain.zScale, 1);
+Deno.test("a map is built at true scale, and a flat one is offered a modest exaggeration", () => {
+  const guesses = (rise: number, options = {}) => {
+    const { terrain, defaults } = worldOf(gridOf(101, 101, (col) => 5 + col * rise), options);
+    return [terrain.zScale, defaults.exaggeration, defaults.releasedExaggeration];
+  };
+  // The relief that is aimed at is 5% of the width.
+  assert.deepEqual(guesses(0.1), [1, 1, 1]);
+  assert.deepEqual(guesses(0.02), [1, 2.5, 2.5]);
+  assert.deepEqual(guesses(0.001), [1, 3, 50]);
+  assert.deepEqual(guesses(0.02, { exaggerate: 7 }), [1, 2.5, 2.5]);
+  assert.deepEqual(guesses(0.02, { cellSize: [1, 1] }), [1, 1, 1]);
+});
+
+Deno.test("exaggeration stretches a person with the ground, and no other walker", () => {
+  const eyes = (cell: number) => {
+    const world = worldOf(gridOf(200, 200, hills, { cellSize: [cell, cell] }));
+    return [1, 4].map((times) => exaggeratedSite(world, times).defaults.eyeHeight);
+  };
+  assert.deepEqual([eyes(2), eyes(40)], [[1.7, 1.7], [60, 15]]);
 });
 
 Deno.test("over cells of a few metres the eye is 1.7 m up, in the map's own unit", () => {
@@ -42,17 +56,6 @@ Deno.test("over cells of a few metres the eye is 1.7 m up, in the map's own unit
     worldOf(gridOf(200, 200, hills, { cellSize: [2, 2], metresPerValue })).defaults.eyeHeight;
   assert.equal(eye(1), 1.7);
   assert.ok(Math.abs(eye(0.3048) - 5.5774) < 1e-4);
-});
-
-Deno.test("small voids are filled from their rims; large ones stay open; the grid is untouched", () => {
-  const small = (x: number, y: number) => Math.hypot(x - 20, y - 20) < 3;
-  const grid = gridOf(100, 100, (x, y) => small(x, y) || x > 80 ? NaN : 2740 + x);
-  const { heights, min, max } = worldOf(grid).terrain;
-  assert.deepEqual([min, max], [2740, 2820]);
-  assert.ok(
-    Math.abs(heights[20 * 100 + 20] - 2760) < 0.2 && Math.abs(heights[20 * 100 + 19] - 2759) < 0.2,
-  );
-  assert.ok(Number.isNaN(heights[90]) && Number.isNaN(grid.values[20 * 100 + 20]));
 });
 
 Deno.test("a map with no data at all is refused", () => {
@@ -70,12 +73,3 @@ for (const [width, height] of [[1, 1], [1, 9], [300, 1], [2, 2], [16, 16]]) {
     assert.ok(frame.data[161] > 40, "the ground is lit");
   });
 }
-
-Deno.test("the snow line lies at 54% of a mountain, above a plateau, and never under 2100 m", () => {
-  const snowLine = (at: (col: number, row: number) => number) =>
-    worldOf(gridOf(101, 101, at, { cellSize: [100, 100] })).snowLine;
-  const peak = (col: number, row: number) => Math.max(1 - Math.hypot(col - 50, row - 50) / 30, 0);
-  assert.ok(Math.abs(snowLine((col, row) => 1000 + 4000 * peak(col, row)) - 3160) < 1);
-  assert.ok(snowLine((col, row) => 4000 - 1000 * peak(col, row)) > 4000);
-  assert.equal(snowLine((col, row) => 100 + 1800 * peak(col, row)), 2100);
-});

@@ -125,7 +125,11 @@ export function startPose(
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
 export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
   const look = lookOf(options, site.defaults.water);
-  const collider = colliderFor(exaggeratedSite(site, look.exaggerate), options);
+  const guessedExaggeration = site.defaults.releasedExaggeration;
+  const collider = colliderFor(
+    exaggeratedSite(site, look.exaggerate ?? guessedExaggeration),
+    options,
+  );
   const { camera, mode } = startPose(collider, options, aspect, look.water);
-  return { ...look, camera, frame: 0, block: mode === "orbit" };
+  return { ...look, camera, frame: 0, block: mode === "orbit", guessedExaggeration };
 }

@@ -1,43 +1,20 @@
 // The natural palette: sand, grass, forest, rock and snow by height, slope and shelter.
-import { linear } from "../../raster/sampling/colour.ts";
 import { levelFor } from "../../raster/sampling/colour_map.ts";
 import { type DetailTexture, sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
+import { AIRLESS, MARS, POLAR, SUMMER, WINTER } from "./cover_colours.ts";
 import type { SurfaceRow } from "./surface_row.ts";
-import { landOf } from "../../terrain/climate.ts";
+import { beltsAt } from "../../terrain/cover.ts";
 import type { World } from "../world.ts";
 
+/** Where each cover's four numbers start in a table of colours. */
 const SAND = 0, LUSH = 4, DRY = 8, FOREST = 12, HEATH = 16, ROCK = 20, STONE = 24, SNOW = 28;
+const OOZE = 32;
 
-/** Each cover's colour in linear light and the strength of its close-up detail. */
-function covers(list: readonly (readonly [number, number, number, number])[]): Float64Array {
-  return Float64Array.from(list.flatMap(([r, g, b, grain]) => [...linear([r, g, b]), grain]));
-}
-
-const SUMMER = covers([
-  [192, 186, 160, 64],
-  [98, 130, 64, 130],
-  [134, 142, 86, 140],
-  [52, 82, 54, 165],
-  [108, 108, 78, 150],
-  [88, 90, 96, 245],
-  [146, 142, 134, 220],
-  [248, 250, 254, 22],
-]);
-
-const WINTER = covers([
-  [214, 220, 228, 36],
-  [240, 243, 248, 28],
-  [234, 238, 244, 34],
-  [44, 66, 66, 165],
-  [236, 240, 246, 28],
-  [78, 80, 90, 245],
-  [118, 118, 124, 220],
-  [242, 244, 248, 22],
-]);
-
-const COVERS = new Float64Array(32);
+const COVERS = new Float64Array(36);
 /** The row's noise at three scales, from 0 to 255. */
 const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32Array(4096);
+/** How rough the cover is at each texel. */
+const BUMPS = new Float32Array(4096);
 /** Where the belts lie. `up` is 0 at the foot of the land and 1 at the snow line. */
 const BELTS = new Float64Array(6);
 const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
@@ -46,8 +23,8 @@ const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
 // noises, which run from about −1 to 1, and `_GULLY` weighs the ground's shape, which is −1 on a
 // ridge and 1 in a gully. An `_EDGE` says how sharply the cover sets in as the sum passes zero.
 
-/** How many times each noise repeats across a map of at least `NOISE_CELLS` cells. */
-const BROAD_REPEATS = 2.6, MID_REPEATS = 13.7, FINE_REPEATS = 11.3, NOISE_CELLS = 640;
+/** How many times each noise repeats across the cover's patches. */
+const BROAD_REPEATS = 2.6, MID_REPEATS = 13.7, FINE_REPEATS = 11.3;
 /** The noise is turned from the grid by the angle with this cosine and sine. */
 const NOISE_COS = 0.92, NOISE_SIN = 0.39;
 /** The fine noise's texture strays about this far from mid-grey. */
@@ -62,13 +39,12 @@ const SLIDE_SLOPE = 1.26, SLIDE_COLD = 1.5;
 const SLIDE_GULLY = 0.5, SLIDE_MID = 0.12, SLIDE_FINE = 0.14, SLIDE_EDGE = 5;
 
 /** Rock shows on ground that is steeper than this, and on gentler ground high up. */
-const SUMMER_CLIFF = 1.08, WINTER_CLIFF = 1.45, CRAG_UP = 0.6;
+const SUMMER_CLIFF = 1.08, WINTER_CLIFF = 1.45, BARE_CLIFF = 0.62, CRAG_UP = 0.6;
 const CRAG_GULLY = 0.22, CRAG_MID = 0.1, CRAG_FINE = 0.1, CRAG_EDGE = 6;
 /** About this share of it is pale stone. */
 const STONE_SHARE = 0.5, STONE_BROAD = 0.22, STONE_MID = 0.2, STONE_FINE = 0.22, STONE_GULLY = 0.3;
 
-/** A beach is as high as this share of the land's rise, or of a cell's width if that is less. */
-const BEACH_OF_RISE = 0.012, BEACH_OF_CELL = 0.16;
+/** Sand covers the beach, and all that is under water. */
 const SAND_REACH = 2, SAND_EDGE = 1.6, SAND_MID = 0.5, SAND_BROAD = 0.6;
 
 /** Forest likes a slope, up to this one; level ground is pasture. */
@@ -77,7 +53,12 @@ const WOOD_GULLY = 0.3, WOOD_BROAD = 0.4, WOOD_MID = 0.2, WOOD_FINE = 0.9, WOOD_
 /** It ends at this share of the way up to the snow line. */
 const TREE_LINE = 0.52, TREE_LINE_EDGE = 5, TREE_LINE_MID = 0.4, TREE_LINE_GULLY = 0.5;
 /** In winter, snow shows between the crowns, and the ground below `OPEN_BELOW` is open. */
-const SUMMER_CANOPY = 9, WINTER_CANOPY = 1, CANOPY_FINE = 0.3, OPEN_BELOW = 0.22, OPEN_EDGE = 9;
+const SUMMER_CANOPY = 9,
+  WINTER_CANOPY = 1,
+  NO_CANOPY = -9,
+  CANOPY_FINE = 0.3,
+  OPEN_BELOW = 0.22,
+  OPEN_EDGE = 9;
 /** How much the crowns differ in brightness. */
 const CROWN_FINE = 0.3;
 
@@ -90,41 +71,73 @@ const DRY_BROAD = 0.26, DRY_MID = 0.2, DRY_FINE = 0.08, DRY_GULLY = 0.5;
 /** How much each cover tilts the slopes that light falls on, and the share of that southwards. */
 const CRAG_BUMPS = 0.3, FOREST_BUMPS = 0.4, SNOW_BUMPS = 0.04, SOUTH_BUMPS = 0.4;
 
-/** Fills a row with a texture that repeats so many times across the map. */
+/** Fills a row with a texture that repeats so many times across the cover's patches. */
 function layNoise(
-  world: World,
+  { cover }: World,
   row: SurfaceRow,
   texture: DetailTexture,
   repeats: number,
   into: Int32Array,
 ): void {
-  const { terrain, extent } = world;
-  // On a small map, patches stay a few cells wide.
-  const reach = Math.min(1, Math.max(terrain.width, terrain.height) / NOISE_CELLS);
-  const scale = (65536 << texture.bits) * repeats * reach / extent.side;
-  const step = row.gap * extent.dx * scale, y = row.j * extent.dy * scale;
-  const stepS = step * NOISE_COS, stepT = step * -NOISE_SIN;
-  const s = stepS / 2 + y * NOISE_SIN | 0, t = y * NOISE_COS + stepT / 2 | 0;
+  const scale = (65536 << texture.bits) * repeats;
+  const x = row.col * scale / cover.patchCols, y = row.row * scale / cover.patchRows;
+  const step = row.colGap * scale / cover.patchCols;
+  const s = x * NOISE_COS + y * NOISE_SIN | 0, t = y * NOISE_COS - x * NOISE_SIN | 0;
   const level = levelFor(texture, step / 65536);
-  sampleGreyRun(texture, level, s, t, stepS | 0, stepT | 0, into, row.length);
+  sampleGreyRun(
+    texture,
+    level,
+    s,
+    t,
+    step * NOISE_COS | 0,
+    step * -NOISE_SIN | 0,
+    into,
+    row.length,
+  );
 }
 
-/** Colours a measured row, and roughens its slopes where the cover is rough. */
+/** Colours a measured row. */
 export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
-  const { terrain, extent, options: { winter } } = world;
-  const { foot, range } = landOf(terrain);
+  const { cover, options: { winter } } = world;
+  const { foot, snowLine, polar } = beltsAt(cover, row.latitude);
+  // Where nothing grows there are no belts, and only the slope matters.
+  const bare = cover.body === "mars" ? MARS : cover.body === "airless" ? AIRLESS : polar && POLAR;
   BELTS[FOOT] = foot;
-  BELTS[PER_UP] = 1 / (world.snowLine - foot);
+  BELTS[PER_UP] = bare ? 0 : 1 / (snowLine - foot);
   BELTS[SHORE] = water ?? -1e30;
-  BELTS[PER_BEACH] = 1 /
-    Math.min(range * BEACH_OF_RISE, BEACH_OF_CELL * extent.dx / terrain.zScale);
-  BELTS[CLIFF] = winter ? WINTER_CLIFF : SUMMER_CLIFF;
-  BELTS[CANOPY] = winter ? WINTER_CANOPY : SUMMER_CANOPY;
-  COVERS.set(winter ? WINTER : SUMMER);
+  BELTS[PER_BEACH] = 1 / cover.beach;
+  BELTS[CLIFF] = bare ? BARE_CLIFF : winter ? WINTER_CLIFF : SUMMER_CLIFF;
+  BELTS[CANOPY] = bare ? NO_CANOPY : winter ? WINTER_CANOPY : SUMMER_CANOPY;
+  COVERS.set(bare || (winter ? WINTER : SUMMER));
   layNoise(world, row, world.clouds, BROAD_REPEATS, BROAD);
   layNoise(world, row, world.clouds, MID_REPEATS, MID);
   layNoise(world, row, world.ground, FINE_REPEATS, FINE);
   paint(row);
+  if (cover.seaFloor !== null) paintSeaFloor(row, cover.seaFloor, cover.low);
+}
+
+/** Below `level`, the ground is sand in the shallows and turns to ooze on the way to `deepest`. */
+function paintSeaFloor(row: SurfaceRow, level: number, deepest: number): void {
+  const { height, red, green, blue, grain } = row, C = COVERS, perDepth = 1 / (level - deepest);
+  for (let x = 0; x < row.length; x++) {
+    if (!(height[x] < level)) continue;
+    const ooze = Math.min((level - height[x]) * perDepth, 1), sand = 1 - ooze;
+    red[x] = C[SAND] * sand + C[OOZE] * ooze;
+    green[x] = C[SAND + 1] * sand + C[OOZE + 1] * ooze;
+    blue[x] = C[SAND + 2] * sand + C[OOZE + 2] * ooze;
+    grain[x] = C[OOZE + 3];
+    BUMPS[x & 4095] = 0;
+  }
+}
+
+/** Tilts the slopes of the row that was just painted, where its cover is rough. */
+export function roughen({ east, south, length }: SurfaceRow): void {
+  for (let x = 0, before = 0; x < length; x++) {
+    const mid = MID[x & 4095] * (1 / 128) - 1, fine = (FINE[x & 4095] - 128) * (1 / FINE_SPREAD);
+    east[x] += (fine - before) * BUMPS[x & 4095];
+    south[x] += (fine + mid) * BUMPS[x & 4095] * SOUTH_BUMPS;
+    before = fine;
+  }
 }
 
 // Each share below is a ramp from 0 to 1, written (|v| − |v − 1| + 1) / 2: it has no branch for
@@ -132,12 +145,13 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
 function paint(row: SurfaceRow): void {
   const { height, east, south, hollow, open, red, green, blue, grain, length } = row;
   const { abs } = Math, C = COVERS;
-  for (let x = 0, before = 0; x < length; x++) {
+  for (let x = 0; x < length; x++) {
     const broad = BROAD[x & 4095] * (1 / 128) - 1, mid = MID[x & 4095] * (1 / 128) - 1;
     const fine = (FINE[x & 4095] - 128) * (1 / FINE_SPREAD);
     const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
-    const up = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
-    let v = hollow[x] * GULLY_EDGE + 0.5;
+    let v = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
+    const up = (v + abs(v)) * 0.5;
+    v = hollow[x] * GULLY_EDGE + 0.5;
     const gully = abs(v) - abs(v - 1);
 
     // Each cover hides its share of those below it in this list.
@@ -200,9 +214,6 @@ function paint(row: SurfaceRow): void {
     green[x] = g;
     blue[x] = b;
     grain[x] = a;
-    const rough = crag * CRAG_BUMPS + forest * FOREST_BUMPS + snow * SNOW_BUMPS;
-    east[x] += (fine - before) * rough;
-    south[x] += (fine + mid) * rough * SOUTH_BUMPS;
-    before = fine;
+    BUMPS[x & 4095] = crag * CRAG_BUMPS + forest * FOREST_BUMPS + snow * SNOW_BUMPS;
   }
 }

@@ -21,8 +21,11 @@ const GRAY = ramp([120, 120, 120], [178, 178, 178], [236, 236, 236]);
 const SLOPE = ramp([108, 168, 112], [190, 204, 132], [236, 214, 128]);
 const TOO_STEEP = ramp([226, 40, 36], [226, 40, 36]);
 
-/** Enough close-up detail to show that the ground is moving past. */
+/** Enough close-up detail to show that the ground is moving past. It shows only around the feet. */
 const FAINT_GRAIN = 40;
+
+/** Filled voids are striped in these colours, about this many times across the map's patches. */
+const HATCH = ramp([236, 236, 236], [70, 70, 78]), HATCHES = 140;
 
 function setFromRamp(row: SurfaceRow, x: number, stops: Rgb[], share: number): void {
   const place = clamp(share, 0, 1) * (stops.length - 1);
@@ -33,30 +36,44 @@ function setFromRamp(row: SurfaceRow, x: number, stops: Rgb[], share: number): v
   row.blue[x] = low[2] + (high[2] - low[2]) * t;
 }
 
-export function paintPalette({ terrain }: World, look: BakedLook, row: SurfaceRow): void {
-  const range = terrain.max - terrain.min || 1;
+export function paintPalette({ cover }: World, look: BakedLook, row: SurfaceRow): void {
+  const range = cover.high - cover.low || 1, { exaggeration } = row.grid.terrain;
   const steepest = tanDeg(Math.min(look.maxSlope, 89.999));
   for (let x = 0; x < row.length; x++) {
     if (look.palette === "slope") {
       const east = row.east[x], south = row.south[x];
-      const slope = Math.sqrt(east * east + south * south) / terrain.exaggeration;
+      const slope = Math.sqrt(east * east + south * south) / exaggeration;
       setFromRamp(row, x, slope > steepest ? TOO_STEEP : SLOPE, slope && slope / steepest);
     } else {
       const stops = look.palette === "gray" ? GRAY : ELEVATION;
-      setFromRamp(row, x, stops, (row.height[x] - terrain.min) / range);
+      setFromRamp(row, x, stops, (row.height[x] - cover.low) / range);
     }
   }
   row.grain.fill(FAINT_GRAIN);
 }
 
-/** The drape's edges lie on the outer edges of the file's cells, half a cell beyond its samples. */
-export function paintDrape({ terrain, fileSize }: World, drape: ColourMap, row: SurfaceRow): void {
-  const perCol = drape.width * 256 / fileSize[0], perRow = drape.height * 256 / fileSize[1];
-  const perTexel = row.gap * terrain.stride * perCol;
-  const level = levelFor(drape, perTexel / 256);
-  const v = (terrain.row0 + row.j * terrain.stride + 0.5) * perRow | 0;
+/** Stripes the ground that was made up to fill a void, so that no value is read from its colour. */
+export function hatchFilled({ cover }: World, row: SurfaceRow): void {
+  const { filled, width, height } = row.grid.terrain;
+  if (filled === undefined) return;
+  const start = clamp(Math.round(row.j), 0, height - 1) * width;
+  const down = row.row / cover.patchRows;
   for (let x = 0; x < row.length; x++) {
-    const u = (terrain.col0 + 0.5) * perCol + (x + 0.5) * perTexel | 0;
+    if (filled[start + clamp(Math.round(row.first + x * row.gap), 0, width - 1)] === 0) continue;
+    const phase = ((row.col + x * row.colGap) / cover.patchCols + down) * HATCHES;
+    const offStripe = Math.abs(phase - Math.round(phase));
+    setFromRamp(row, x, HATCH, (0.25 - offStripe) * 8);
+  }
+}
+
+/** The drape's edges lie on the outer edges of the file's cells, half a cell beyond its samples. */
+export function paintDrape({ fileSize }: World, drape: ColourMap, row: SurfaceRow): void {
+  const perCol = drape.width * 256 / fileSize[0], perRow = drape.height * 256 / fileSize[1];
+  const perTexel = row.colGap * perCol;
+  const level = levelFor(drape, perTexel / 256);
+  const v = (row.row + 0.5) * perRow | 0;
+  for (let x = 0; x < row.length; x++) {
+    const u = (row.col + 0.5) * perCol + x * perTexel | 0;
     const colour = sampleColour(drape, level, u, v);
     row.red[x] = TO_LINEAR[colour & 255];
     row.green[x] = TO_LINEAR[colour >> 8 & 255];

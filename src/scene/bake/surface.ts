@@ -1,11 +1,13 @@
 // Bakes the ground's colour times its light into a map, a band of rows at a time.
+import { clamp } from "../../math/scalar.ts";
 import { encode, type Rgb } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
+import { latitudeOf } from "../../terrain/cover.ts";
 import type { Daylight } from "../daylight.ts";
 import type { World } from "../world.ts";
-import { paintLandCover } from "./land_cover.ts";
-import type { Lighting } from "../lighting.ts";
-import { paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
+import { paintLandCover, roughen } from "./land_cover.ts";
+import { isNatural, type Lighting } from "../lighting.ts";
+import { hatchFilled, paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
 import { SurfaceRow } from "./surface_row.ts";
 
 /** A band is 2^BAND_BITS rows, so it can make that many mipmap levels by itself. */
@@ -13,14 +15,28 @@ export const BAND_BITS = 4;
 
 const WHITE: Rgb = [255, 255, 255];
 const PLAIN_GRASS: Rgb = [168, 196, 120], PLAIN_SNOW: Rgb = [240, 244, 250];
+const PLAIN_DUST: Rgb = [176, 172, 166];
 const PLAIN_AMBIENT = 0.35;
 /** Above this much light, colours roll off toward white instead of clipping. */
 const SHOULDER = 0.72;
 
+/** No slope is made steeper than this for the sake of its shading. */
+const MOST_ADDED_SLOPE = 0.6;
+
 /** From a half at the lowest ground to one at the highest. */
-function tone({ terrain }: World, height: number): number {
-  const range = terrain.max - terrain.min;
-  return range > 0 ? 0.5 + 0.5 * (height - terrain.min) / range : 1;
+function tone({ cover: { low, high } }: World, height: number): number {
+  return high > low ? 0.5 + 0.5 * clamp((height - low) / (high - low), 0, 1) : 1;
+}
+
+/** Multiplies gentle slopes by `gain`, and steep ones by less, so that light shows low relief. */
+function strengthenSlopes({ east, south, length }: SurfaceRow, gain: number): void {
+  const perSlope = (gain - 1) / MOST_ADDED_SLOPE;
+  for (let x = 0; x < length; x++) {
+    const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
+    const factor = 1 + (gain - 1) / (1 + slope * perSlope);
+    east[x] *= factor;
+    south[x] *= factor;
+  }
 }
 
 /** Texture × tone × light, on the bytes themselves, as fixed-function OpenGL would. */
@@ -80,27 +96,42 @@ function lightRichly(
   }
 }
 
+/** Colours a row that has been measured and shaded, and lights it into `texels`. */
+export function bakeRow(
+  world: World,
+  { daylight, look }: Pick<Lighting, "daylight" | "look">,
+  row: SurfaceRow,
+  texels: Int32Array,
+): void {
+  const { options, drape, texture, cover } = world;
+  const plain = options.quality === "plain", natural = isNatural(world, look);
+  const covered = natural && !plain && texture === null;
+  if (drape) paintDrape(world, drape, row);
+  else if (!natural) {
+    paintPalette(world, look, row);
+    hatchFilled(world, row);
+  } else if (covered) paintLandCover(world, look.water, row);
+  else if (texture) paintEvenly(row, WHITE, 0);
+  else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
+  else paintEvenly(row, cover.body === "earth" ? PLAIN_GRASS : PLAIN_DUST, 128);
+
+  if (cover.shading > 1 && look.exaggerate === null) strengthenSlopes(row, cover.shading);
+  if (covered) roughen(row);
+  (plain ? lightPlainly : lightRichly)(world, daylight, row, natural, texels);
+}
+
 export function bakeBand(world: World, lighting: Lighting, band: number): void {
-  const { surface, daylight, look } = lighting, { options, drape, texture } = world;
-  const plain = options.quality === "plain";
-  const natural = drape === null && look.palette === "natural";
-  const row = new SurfaceRow(world, surface.width);
+  const { surface } = lighting, row = new SurfaceRow(world, surface.width);
   const from = band << BAND_BITS, to = band + 1 << BAND_BITS;
   const rows = new Int32Array(surface.width << BAND_BITS);
   for (let y = from; y < to; y++) {
     row.measure((y + 0.5) * (world.terrain.height - 1) / surface.height);
-    if (!plain) {
+    row.latitude = latitudeOf(world.cover, row.row);
+    if (world.options.quality !== "plain") {
       row.shade(lighting.sunlit, row.sunlit);
       row.shade(lighting.open, row.open);
     }
-    if (drape) paintDrape(world, drape, row);
-    else if (!natural) paintPalette(world, look, row);
-    else if (texture) paintEvenly(row, WHITE, 0);
-    else if (!plain) paintLandCover(world, look.water, row);
-    else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
-    else paintEvenly(row, PLAIN_GRASS, 128);
-    const texels = rows.subarray((y - from) * surface.width);
-    (plain ? lightPlainly : lightRichly)(world, daylight, row, natural, texels);
+    bakeRow(world, lighting, row, rows.subarray((y - from) * surface.width));
   }
   storeRows(surface, 0, from, rows);
 }

@@ -1,15 +1,31 @@
+import type { Extent, Terrain } from "../../terrain/terrain.ts";
 import type { ShadeGrid } from "../shade_grid.ts";
-import type { World } from "../world.ts";
+
+/** A grid to bake: a whole map, or a part of one. */
+export interface BakedGrid {
+  readonly terrain: Terrain;
+  readonly extent: Extent;
+  /** The heights that slopes are lit by. */
+  readonly relief: Float32Array;
+}
 
 /** One row of the surface while it is baked: each stage reads some of these and fills others. */
 export class SurfaceRow {
   readonly length: number;
-  /** Where the row lies, and how far apart its texels are, in samples. The first is half a gap in. */
+  /** In samples: where the row lies, where its first texel is, and how far apart they are. */
   j: number = 0.5;
+  readonly first: number;
   readonly gap: number;
+  /** The same in the file's cells, which is all that a layer may place its colours by. */
+  row: number = 0.5;
+  readonly col: number;
+  readonly colGap: number;
+  /** In degrees, where it is known. The row's owner sets it. */
+  latitude: number | null = null;
+  readonly grid: BakedGrid;
   /** In height units. */
   readonly height: Float32Array;
-  /** The slope as drawn, rising to the east and to the south. */
+  /** The slope, rising to the east and to the south. */
   readonly east: Float32Array;
   readonly south: Float32Array;
   /** How much steeper the ground gets from sample to sample: above 0 in gullies, below on ridges. */
@@ -22,16 +38,24 @@ export class SurfaceRow {
   readonly green: Float32Array;
   readonly blue: Float32Array;
   readonly grain: Float32Array;
-  readonly #world: World;
   /** Four values for each sample of the row, before they are stretched to texels. */
   readonly #coarse: Float32Array[];
 
-  constructor(world: World, length: number) {
-    const { width } = world.terrain;
-    this.#world = world;
+  /** By default, the texels fill the grid from edge to edge. */
+  constructor(
+    grid: BakedGrid,
+    length: number,
+    gap: number = (grid.terrain.width - 1) / length,
+    first: number = gap / 2,
+  ) {
+    const { width, col0, stride } = grid.terrain;
+    this.grid = grid;
     this.#coarse = [0, 1, 2, 3].map(() => new Float32Array(width));
     this.length = length;
-    this.gap = (width - 1) / length;
+    this.first = first;
+    this.gap = gap;
+    this.col = col0 + first * stride;
+    this.colGap = gap * stride;
     this.height = new Float32Array(length);
     this.east = new Float32Array(length);
     this.south = new Float32Array(length);
@@ -46,7 +70,7 @@ export class SurfaceRow {
 
   /** Moves to sample row `j` and measures the ground's shape along it. */
   measure(j: number): void {
-    const { terrain, relief, extent } = this.#world;
+    const { terrain, relief, extent } = this.grid;
     const { width, height } = terrain;
     const [heights, east, south, hollow] = this.#coarse;
     const j0 = Math.min(j | 0, height - 2), t = j - j0;
@@ -82,10 +106,11 @@ export class SurfaceRow {
       }
     }
     this.j = j;
-    stretch(heights, width, this.gap, this.height);
-    stretch(east, width, this.gap, this.east);
-    stretch(south, width, this.gap, this.south);
-    stretch(hollow, width, this.gap, this.hollow);
+    this.row = terrain.row0 + j * terrain.stride;
+    stretch(heights, width, this.first, this.gap, this.height);
+    stretch(east, width, this.first, this.gap, this.east);
+    stretch(south, width, this.first, this.gap, this.south);
+    stretch(hollow, width, this.first, this.gap, this.hollow);
   }
 
   /** Reads a shade grid along the row. */
@@ -95,13 +120,19 @@ export class SurfaceRow {
     for (let x = 0, at = y * width; x < width; x++, at++) {
       line[x] = values[at] + (values[at + width] - values[at]) * t;
     }
-    stretch(line, width, this.gap / gap, into);
+    stretch(line, width, this.first / gap, this.gap / gap, into);
   }
 }
 
-function stretch(from: Float32Array, count: number, gap: number, to: Float32Array): void {
+function stretch(
+  from: Float32Array,
+  count: number,
+  first: number,
+  gap: number,
+  to: Float32Array,
+): void {
   for (let x = 0; x < to.length; x++) {
-    const i = (x + 0.5) * gap, i0 = Math.min(i | 0, count - 2);
+    const i = first + x * gap, i0 = Math.min(i | 0, count - 2);
     to[x] = from[i0] + (from[i0 + 1] - from[i0]) * (i - i0);
   }
 }

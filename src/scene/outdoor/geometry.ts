@@ -1,5 +1,6 @@
 // The passes that decide what each pixel shows. They write depth and stencil, and no colour.
 import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
+import { withShoreline } from "../../terrain/lod/shoreline.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 import { MeshWalker, type Walk } from "../mesh.ts";
 import type { PassContext } from "../pass_context.ts";
@@ -40,7 +41,7 @@ export function terrainWalk(context: PassContext, samples: number): Walk {
   let side = projection.mirrored || projection.eyeZ >= level * world.terrain.zScale ? 1 : -1;
   if (view.water === null || (view.block && side < 0)) side = 0;
   return {
-    tree: world.tree,
+    tree: withShoreline(world.terrain, world.tree, level),
     heights: world.terrain.heights,
     reach: projection.focalY / error,
     level,

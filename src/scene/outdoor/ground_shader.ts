@@ -5,7 +5,7 @@ import { smoothstep } from "../../math/scalar.ts";
 import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import { ROCK_ALPHA } from "../lighting.ts";
+import { isNatural, ROCK_ALPHA } from "../lighting.ts";
 import type { PassContext } from "../pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
@@ -18,6 +18,8 @@ const DEPTH_BREAK = 0.06;
 const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
 const LAST_DETAIL_LEVEL = 3;
+/** On data colours and drapes, detail fades out between these distances, in eye heights. */
+const FEET = 2, BEYOND_FEET = 5;
 
 /** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
 const SPAN = new Float64Array(6);
@@ -126,6 +128,11 @@ function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits
   }
 }
 
+/** Leaves `share` 256ths of the span's detail. */
+function fadeDetail(count: number, share: number): void {
+  for (let k = 0; k < count; k++) DETAIL[k & 63] = 128 + ((DETAIL[k & 63] - 128) * share >> 8);
+}
+
 /** The most detail, in 256ths, that leaves a channel of each brightness within its byte. */
 const HEADROOM = Int32Array.from(
   { length: 256 },
@@ -155,9 +162,10 @@ export class GroundShader {
   /** How much distance counts for in the fog, over ground at the eye's height and for each unit above that. */
   readonly #hazeAtEye: number;
   readonly #hazePerRise: number;
-  readonly #fadesAtEdge: boolean;
   readonly #layered: boolean;
   readonly #lastDetailLevel: number;
+  /** The distance at which detail ends, in ground units; Infinity for natural colours. */
+  readonly #detailReach: number;
 
   constructor(context: PassContext) {
     const { world, projection, view } = context,
@@ -172,11 +180,12 @@ export class GroundShader {
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
     this.#layered = options.quality !== "plain";
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
+    const feet = view.block ? 0 : BEYOND_FEET * world.defaults.eyeHeight * world.terrain.zScale;
+    this.#detailReach = isNatural(world, context.lighting.look) ? Infinity : feet;
     // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
     const hazy = this.#layered && view.fog === null, { min, max, zScale } = world.terrain;
     this.#hazePerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
     this.#hazeAtEye = hazy ? 1.2 + this.#hazePerRise * (projection.eyeZ - min * zScale) : 1;
-    this.#fadesAtEdge = hazy && !view.block && view.water === null;
   }
 
   shade(y: number, from: number, to: number): void {
@@ -212,17 +221,14 @@ export class GroundShader {
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
       const haziness = this.#hazeAtEye + this.#hazePerRise * projection.rayZ * w;
-      let thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * haziness);
-      if (this.#fadesAtEdge && projection.rayZ < 0.02) {
-        thickness += (1 - thickness) * this.#edgeFade(x, at);
-      }
+      const thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * haziness);
       const fog = thickness * 256 + 0.5 | 0, haze = atmosphere.haze[knot];
 
       if (world.texture !== null) {
         fetchSurface(surface, level, depth, at, count, 1, 0, 0, 0, SAMPLES, 0);
         this.#texture(world.texture, x, at, count, detailSize);
         for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
-      } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel) {
+      } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
         fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
       } else {
         const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
@@ -233,20 +239,12 @@ export class GroundShader {
         const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
         const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
         this.#detail(x, at, count, detailSize, smooth, rocky);
+        if (this.#detailReach < Infinity) {
+          fadeDetail(count, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
+        }
         writeDetailed(pixels, out + x, count, gapBits);
       }
     }
-  }
-
-  /** Where the map ends below the eye's level, it fades into the haze instead of stopping short. */
-  #edgeFade(x: number, at: number): number {
-    const { projection, target, world: { extent } } = this.#context, w = 1 / target.depth[at];
-    const east = projection.pointX(x, w);
-    const south = projection.pointY(x, w);
-    const inside = Math.min(east, south, extent.sizeX - east, extent.sizeY - south) / extent.side;
-    if (inside > 0.08) return 0;
-    return smoothstep(0.08, 0, inside) * smoothstep(0.02, -0.01, projection.rayZ) *
-      smoothstep(0.02, 0.25, w / extent.side);
   }
 
   /**

@@ -6,6 +6,7 @@ import { SIDE_EW, WATER_SIDE } from "../tags.ts";
 import { waterColours } from "./water_shader.ts";
 
 const EARTH_TOP = pack(168, 146, 120), EARTH_BASE = pack(96, 82, 72);
+const STONE_TOP = pack(140, 140, 144), STONE_BASE = pack(72, 72, 78);
 
 export function shadeSide(
   context: PassContext,
@@ -17,10 +18,12 @@ export function shadeSide(
   const { world, projection, atmosphere, target, pixels } = context,
     light = context.lighting.daylight;
   const { terrain, extent } = world;
-  let low = extent.base, high = terrain.max, lowColour = EARTH_BASE, highColour = EARTH_TOP;
+  const stony = world.cover.body === "airless";
+  let low = extent.base, high = world.cover.high;
+  let lowColour = stony ? STONE_BASE : EARTH_BASE, highColour = stony ? STONE_TOP : EARTH_TOP;
   if (tag === WATER_SIDE) {
     [lowColour, highColour] = waterColours(light);
-    low = terrain.min;
+    low = world.cover.low;
     high = context.view.water ?? high;
   } else {
     // The face in view is the one on the eye's side.

@@ -116,7 +116,9 @@ export class SkyShader {
       { projection, atmosphere, pixels } = context,
       out = y * context.pitch + context.origin;
     // Seen from orbit, clouds in the water would pass for shoals.
-    const clear = this.#bare || (projection.mirrored && context.view.block);
+    const clear = this.#bare ||
+      (context.lighting.daylight.cover === 0 && !context.world.skyTexture) ||
+      (projection.mirrored && context.view.block);
     const cloudy = !clear && projection.rayZ > 0.004 && this.#above > 0;
     for (let start = from, end = 0; start < to; start = end) {
       const knot = start >> atmosphere.bits, first = knot << atmosphere.bits;

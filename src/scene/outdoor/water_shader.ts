@@ -47,7 +47,7 @@ export class WaterShader {
   readonly #level: number;
   /** One over the depth, in height units, at which the bed is lost. */
   readonly #perDepth: number;
-  /** The share of that depth which even the shallowest water counts as. */
+  /** The share of that depth which is added to every depth, so that all of the bed is tinted. */
   readonly #leastUnder: number;
   readonly #rich: boolean;
   readonly #deep: number;
@@ -68,10 +68,12 @@ export class WaterShader {
     this.#mirror = mirror;
     this.#level = level;
     // Where most of a block's relief is under water, all of it shows through, with a tint.
-    const { terrain: { min, max, zScale }, textureSize } = context.world;
-    const sunken = context.view.block ? smoothstep(0.3, 0.5, (level - min) / (max - min || 1)) : 0;
-    this.#perDepth = 1 / Math.max(textureSize * CLEAR_DEPTH / zScale, (level - min) * 2 * sunken);
-    this.#leastUnder = 0.26 * sunken;
+    const { cover: { low, high }, terrain: { zScale }, textureSize } = context.world;
+    const sunken = context.view.block ? smoothstep(0.3, 0.5, (level - low) / (high - low || 1)) : 0;
+    // Where all of it is, the water above its highest point would only hide it.
+    const clearAbove = Math.max(level - high, 0) * sunken, deepest = level - low - clearAbove;
+    this.#perDepth = 1 / Math.max(textureSize * CLEAR_DEPTH / zScale, deepest * 2 * sunken);
+    this.#leastUnder = 0.26 * sunken * (clearAbove > 0 ? 0.5 : 1) - clearAbove * this.#perDepth;
     this.#rich = context.world.options.quality !== "plain";
     [this.#deep, this.#shallow] = waterColours(light);
     this.#glint = mix(pack(...light.glow), 0xffffff, 150);

@@ -27,6 +27,8 @@ export interface DetailTree {
   readonly codes: Uint8Array;
   /** The error, in ground units, that each code stands for. */
   readonly errors: Float32Array;
+  /** What `codeOf` counts from. */
+  readonly zero: number;
   readonly bounds: readonly Bounds[];
 }
 
@@ -36,6 +38,11 @@ const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
 function topOf(error: number): number {
   FLOAT[0] = error;
   return FLOAT_BITS[0] >> 20;
+}
+
+/** The code for an error in ground units; 0 or less if it is too small to matter. */
+export function codeOf(error: number, zero: number): number {
+  return Math.min(topOf(error) - zero, 255);
 }
 
 /** The most that any cell's two triangles stray from its bilinear surface, in ground units. */
@@ -61,7 +68,6 @@ function measureRow(
   y: number,
   codes: Uint8Array,
   zero: number,
-  sea: number,
 ): void {
   const { width, height, zScale } = terrain, { dx, dy } = extentOf(terrain);
   // Blocks that overhang the map are squashed onto its edge, which moves their middles.
@@ -104,11 +110,9 @@ function measureRow(
     for (let vertex = 0; vertex < 5; vertex++) {
       const flip = vertex === 0 ? 0 : vertex < 3 ? flipNw : flipSe;
       const stray = Math.abs(TRUE[vertex] - DRAWN[vertex]);
-      let error = (stray < flip ? flip : stray) * scale;
-      // On a low coast, a slight error in height moves the shoreline a long way.
-      if (TRUE[vertex] > sea !== DRAWN[vertex] > sea && error < outline) error = outline;
+      const error = (stray < flip ? flip : stray) * scale;
       // Beside a void it is the outline that strays.
-      const code = Math.min(topOf(error === error ? error : outline) - zero, 255);
+      const code = codeOf(error === error ? error : outline, zero);
       const slot = vertex < 3 ? at + vertex : vertex === 3 ? at + perRow + 1 : at + 5;
       codes[slot] = Math.max(codes[slot], code);
     }
@@ -134,13 +138,9 @@ function raiseCentres({ start, perRow }: TreeLevel, y: number, codes: Uint8Array
   }
 }
 
-/** One tree for all of `surfaces`, so that they share a triangulation. It keeps the `sea`'s coast. */
-export function buildDetailTree(
-  terrain: Terrain,
-  surfaces: readonly Float32Array[],
-  sea: number | null,
-): DetailTree {
-  const { width, height, step } = terrain, coast = Math.fround(sea ?? Infinity);
+/** One tree for all of `surfaces`, so that they share a triangulation. */
+export function buildDetailTree(terrain: Terrain, surfaces: readonly Float32Array[]): DetailTree {
+  const { width, height, step } = terrain;
   const blocks = (cells: number, half: number): number => Math.ceil(cells / (2 * half));
   const levels: TreeLevel[] = [];
   let length = 0;
@@ -160,12 +160,12 @@ export function buildDetailTree(
   const twist = step < 1 ? greatestTwist(terrain, surfaces) : 0;
   levels.forEach((level, index) => {
     const { half, start } = level, finer = levels[index - 1];
-    const least = topOf(twist * Math.min(1, 4 * half * half)) - zero;
-    if (least > 0) codes.fill(Math.min(least, 255), start);
+    const least = codeOf(twist * Math.min(1, 4 * half * half), zero);
+    if (least > 0) codes.fill(least, start);
     if (half < 1) return;
     const rows = blocks(height - 1, half);
     for (const heights of surfaces) {
-      for (let y = 0; y < rows; y++) measureRow(terrain, heights, level, y, codes, zero, coast);
+      for (let y = 0; y < rows; y++) measureRow(terrain, heights, level, y, codes, zero);
     }
     if (finer?.half >= 1) {
       for (let y = 0; y < blocks(height - 1, finer.half); y++) raiseSides(level, finer, y, codes);
@@ -173,5 +173,5 @@ export function buildDetailTree(
     for (let y = 0; y < rows; y++) raiseCentres(level, y, codes);
   });
 
-  return { levels, codes, errors, bounds: buildBounds(terrain, surfaces) };
+  return { levels, codes, errors, zero, bounds: buildBounds(terrain, surfaces) };
 }

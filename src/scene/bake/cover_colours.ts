@@ -1,0 +1,70 @@
+// The colours of the natural palette, for each kind of land.
+import { linear } from "../../raster/sampling/colour.ts";
+
+/**
+ * For sand, lush grass, dry grass, forest, heath, rock, pale stone, snow and the deep sea's floor,
+ * or what takes their places: a colour in linear light and the strength of its close-up detail.
+ */
+function covers(list: readonly (readonly [number, number, number, number])[]): Float64Array {
+  return Float64Array.from(list.flatMap(([r, g, b, grain]) => [...linear([r, g, b]), grain]));
+}
+
+export const SUMMER = covers([
+  [192, 186, 160, 64],
+  [98, 130, 64, 130],
+  [134, 142, 86, 140],
+  [52, 82, 54, 165],
+  [108, 108, 78, 150],
+  [88, 90, 96, 245],
+  [146, 142, 134, 220],
+  [248, 250, 254, 22],
+  [104, 116, 128, 70],
+]);
+
+export const WINTER = covers([
+  [214, 220, 228, 36],
+  [240, 243, 248, 28],
+  [234, 238, 244, 34],
+  [44, 66, 66, 165],
+  [236, 240, 246, 28],
+  [78, 80, 90, 245],
+  [118, 118, 124, 220],
+  [242, 244, 248, 22],
+  [104, 116, 128, 70],
+]);
+
+export const POLAR = covers([
+  [150, 150, 150, 120],
+  [206, 222, 238, 30],
+  [244, 247, 252, 24],
+  [206, 222, 238, 30],
+  [244, 247, 252, 24],
+  [70, 70, 78, 245],
+  [112, 108, 106, 220],
+  [248, 250, 254, 22],
+  [104, 116, 128, 70],
+]);
+
+export const AIRLESS = covers([
+  [134, 134, 138, 110],
+  [134, 135, 140, 110],
+  [144, 145, 149, 110],
+  [134, 135, 140, 110],
+  [144, 145, 149, 110],
+  [120, 120, 126, 245],
+  [170, 170, 174, 220],
+  [170, 170, 174, 130],
+  [134, 135, 140, 110],
+]);
+
+export const MARS = covers([
+  [176, 130, 98, 110],
+  [152, 116, 96, 130],
+  [170, 134, 108, 130],
+  [152, 116, 96, 130],
+  [170, 134, 108, 130],
+  [104, 80, 70, 245],
+  [158, 118, 94, 220],
+  [170, 134, 108, 130],
+  [152, 116, 96, 130],
+]);
