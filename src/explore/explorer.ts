@@ -58,7 +58,11 @@ export class Explorer {
     this.#playback = path ? new Playback(path) : null;
     this.#recorder = options.record ? new Recorder(look) : null;
     this.#still = options.still ?? false;
-    this.rig = new Rig(exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration), { ...options, path }, water);
+    this.rig = new Rig(
+      exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration),
+      { ...options, path },
+      water,
+    );
     if (resume) {
       this.rig.place(resume.view.camera, resume.mode, water);
       this.rig.speedScale = resume.speedScale;
@@ -69,7 +73,13 @@ export class Explorer {
   get view(): View {
     const { camera, mode } = this.rig;
     const frame = this.#still ? 0 : Math.max(this.#steps, 0);
-    return { ...this.#look, camera, frame, block: mode === "orbit", guessedExaggeration: this.#site.defaults.releasedExaggeration };
+    return {
+      ...this.#look,
+      camera,
+      frame,
+      block: mode === "orbit",
+      guessedExaggeration: this.#site.defaults.releasedExaggeration,
+    };
   }
 
   get progress(): Checkpoint {
@@ -95,7 +105,8 @@ export class Explorer {
     if (push !== null) this.#playback = null;
     if (this.#playback) this.#play(this.#playback);
     else this.rig.step(push, this.#look.water);
-    const { camera, frame: _frame, block: _block, guessedExaggeration: _guess, ...settings } = this.view;
+    const { camera, frame: _frame, block: _block, guessedExaggeration: _guess, ...settings } =
+      this.view;
     const view = this.rig.mode;
     this.#recorder?.add(this.#steps, camera, { view, ...settings, still: this.#still });
   }
@@ -168,7 +179,11 @@ export class Explorer {
       reshaped = site !== this.#site || look.exaggerate !== before.exaggerate;
     this.#look = look;
     this.#site = site;
-    if (reshaped) this.rig.settle(look.water, exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration));
-    else if (look.water !== before.water) this.rig.settle(look.water);
+    if (reshaped) {
+      this.rig.settle(
+        look.water,
+        exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration),
+      );
+    } else if (look.water !== before.water) this.rig.settle(look.water);
   }
 }

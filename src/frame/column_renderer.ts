@@ -6,7 +6,7 @@ import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
-import { type Output, resolveBuffers, resolveColour } from "./resolve.ts";
+import { type FrameBuffers, resolveBuffers, resolveColour } from "./resolve.ts";
 import { passesFor } from "./scenes.ts";
 
 /** A column is drawn in strips of at most about this many samples. */
@@ -50,7 +50,7 @@ export class ColumnRenderer {
     lighting: Lighting,
     view: View,
     size: Required<FrameSize>,
-    output: Output,
+    output: FrameBuffers,
     left: number,
     right: number,
   ): void {

@@ -7,7 +7,7 @@ import { Columns } from "./columns.ts";
 import type { Frame, FrameSize } from "./frame.ts";
 import { columnUnit } from "./column_renderer.ts";
 import { Pool } from "./threads/pool.ts";
-import type { Output } from "./resolve.ts";
+import type { FrameBuffers } from "./resolve.ts";
 
 /** Beyond this many, columns are so narrow that threads mostly repeat each other's work. */
 const MOST_USEFUL_THREADS = 8;
@@ -38,7 +38,7 @@ export class Renderer {
   readonly #columns: Columns;
   #baker: Baker | null = null;
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
-  readonly #outputs: Output[] = [];
+  readonly #outputs: FrameBuffers[] = [];
   #slot: number = 0;
   /** The threads keep a replaced world's lighting until the first bake of the next. */
   #holdsOldWorld: boolean = false;
@@ -108,7 +108,7 @@ export class Renderer {
     };
   }
 
-  #outputFor(slot: number, count: number, buffers: boolean): Output {
+  #outputFor(slot: number, count: number, buffers: boolean): FrameBuffers {
     const old = this.#outputs[slot];
     if (old?.pixels.length >= count && (old.depth !== null) === buffers) return old;
     const output = this.#outputs[slot] = {

@@ -1,4 +1,4 @@
-// From a tile's samples to the frame's pixels.
+// From a strip's samples to the frame's pixels.
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { LANES, OPAQUE } from "../raster/sampling/colour.ts";
 import type { PassContext } from "../scene/pass_context.ts";
@@ -6,7 +6,7 @@ import { publicTag } from "../scene/tags.ts";
 import type { FrameSize } from "./frame.ts";
 
 /** Where threads write a frame. */
-export interface Output {
+export interface FrameBuffers {
   readonly pixels: Int32Array;
   readonly depth: Float32Array | null;
   readonly stencil: Uint8Array | null;
@@ -16,7 +16,7 @@ export interface Output {
 export function resolveColour(
   { pixels, pitch, origin }: PassContext,
   { width, height, samples }: Required<FrameSize>,
-  output: Output,
+  output: FrameBuffers,
   from: number,
   to: number,
 ): void {
@@ -42,7 +42,7 @@ export function resolveColour(
 export function resolveBuffers(
   target: DepthTarget,
   { width, height, samples }: Required<FrameSize>,
-  { depth, stencil }: Output,
+  { depth, stencil }: FrameBuffers,
   from: number,
   to: number,
 ): void {

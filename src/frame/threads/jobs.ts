@@ -6,7 +6,7 @@ import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld, type World } from "../../scene/world.ts";
 import { ColumnRenderer } from "../column_renderer.ts";
 import type { FrameSize } from "../frame.ts";
-import type { Output } from "../resolve.ts";
+import type { FrameBuffers } from "../resolve.ts";
 
 /** What every thread is told, in order. */
 export type Notice =
@@ -15,7 +15,7 @@ export type Notice =
   | { readonly kind: "baking"; readonly lighting: Lighting }
   /** That lighting is complete, and frames now use it. */
   | { readonly kind: "baked" }
-  | { readonly kind: "output"; readonly slot: number; readonly output: Output };
+  | { readonly kind: "output"; readonly slot: number; readonly output: FrameBuffers };
 
 /** A piece of work for any one thread. */
 export type Job =
@@ -44,7 +44,7 @@ export class JobRunner {
   #bakingWorld!: World;
   #lighting!: Lighting;
   #columns: ColumnRenderer | null = null;
-  readonly #outputs: Output[] = [];
+  readonly #outputs: FrameBuffers[] = [];
 
   /** Returns the milliseconds that a job took, and null for a notice. */
   take(message: Notice | Job): number | null {
