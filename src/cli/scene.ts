@@ -3,7 +3,6 @@
 import { basename } from "node:path";
 import type { ExploreOptions } from "../explore/options.ts";
 import { type LoadedMap, loadMap } from "../formats/load.ts";
-import type { Places } from "../geo/place.ts";
 import { loadSceneImages } from "../library/assets.ts";
 import { exploreOptionsOf } from "../library/opening.ts";
 import { LOOK } from "../options/look.ts";
@@ -43,10 +42,6 @@ async function loadShowingProgress(file: string, options: Options): Promise<Load
   } finally {
     progress.clear();
   }
-}
-
-export async function placesOf(geo: NonNullable<Scene["geo"]>): Promise<Places> {
-  return await (await import("../geo/place.ts")).openPlaces(geo);
 }
 
 export async function loadScene({ map: named, options, given }: Invocation): Promise<Scene> {

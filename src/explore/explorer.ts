@@ -2,15 +2,18 @@
 // same steps give the same views.
 
 import type { Action, Command } from "../input/events.ts";
+import { clamp } from "../math/scalar.ts";
 import { type Look, LOOK_KEYS, lookOf } from "../options/look.ts";
 import { SESSION } from "../options/session.ts";
 import type { ViewMode } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
-import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import type { Site } from "../terrain/query.ts";
 import { adjust } from "./adjust.ts";
+import { summit } from "./camera/lookout.ts";
 import { Motion } from "./camera/motion.ts";
 import { Rig } from "./camera/rig.ts";
+import { geometryOf, simplest, siteAsDrawn, type TrueScale, trueScaleFor } from "./camera/scale.ts";
+import { opensInOrbit } from "./camera/start.ts";
 import type { ExploreOptions } from "./options.ts";
 import { pathToPlay } from "./paths/film.ts";
 import { type CameraPath, Playback, type Settings } from "./paths/path.ts";
@@ -19,6 +22,9 @@ import { Recorder } from "./paths/recorder.ts";
 /** Enough to carry on from where an exploration was. */
 export interface Checkpoint {
   readonly view: View;
+  readonly look: Look;
+  /** Whether its geometry is what a camera in bare cells gives. */
+  readonly flat: boolean;
   readonly mode: ViewMode;
   readonly speedScale: number;
   /** Steps since the start. It is `view.frame` too, unless the scene is still. */
@@ -30,11 +36,14 @@ export interface Checkpoint {
 const MODE_HINTS: Readonly<Record<ViewMode, string>> = {
   walk: "walking",
   fly: "flying where you look",
-  orbit: "orbit: + - zoom",
+  orbit: "orbit: + - zoom, V lands at the +",
 };
 
 /** Degrees that the camera turns when the pointer moves by the picture's height. */
 const LOOK_DEGREES = 90;
+
+/** The share of the way between true scale and orbit's exaggeration that one step goes. */
+const EASING = 1 / 16;
 
 export class Explorer {
   readonly rig: Rig;
@@ -42,7 +51,10 @@ export class Explorer {
   readonly #motion: Motion = new Motion();
   readonly #recorder: Recorder | null;
   #site: Site;
+  /** The site at the exaggeration that is drawn. */
+  #drawn: Site;
   #look: Look;
+  #scale: TrueScale;
   #still: boolean;
   #steps: number = -1;
   #playback: Playback | null;
@@ -51,20 +63,20 @@ export class Explorer {
 
   constructor(site: Site, options: ExploreOptions, resume?: Checkpoint) {
     const path = resume?.playing === false ? undefined : pathToPlay(site, options);
-    const look = this.#look = resume?.view ?? lookOf(options, site.defaults.water),
-      { water } = look;
+    const look = this.#look = resume?.look ?? lookOf(options, site.defaults.water);
     this.#site = site;
     this.#options = options;
     this.#playback = path ? new Playback(path) : null;
     this.#recorder = options.record ? new Recorder(look) : null;
     this.#still = options.still ?? false;
-    this.rig = new Rig(
-      exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration),
-      { ...options, path },
-      water,
+    this.#scale = trueScaleFor(
+      options,
+      resume ? resume.mode === "orbit" : opensInOrbit(site, options),
     );
+    this.#drawn = siteAsDrawn(site, { ...look, ...geometryOf(site.defaults, this.#scale) });
+    this.rig = new Rig(this.#drawn, { ...options, path }, look.water);
     if (resume) {
-      this.rig.place(resume.view.camera, resume.mode, water);
+      this.rig.place(resume.view.camera, resume.mode, look.water);
       this.rig.speedScale = resume.speedScale;
       this.#steps = resume.steps;
     }
@@ -73,18 +85,21 @@ export class Explorer {
   get view(): View {
     const { camera, mode } = this.rig;
     const frame = this.#still ? 0 : Math.max(this.#steps, 0);
-    return {
-      ...this.#look,
-      camera,
-      frame,
-      block: mode === "orbit",
-      guessedExaggeration: this.#site.defaults.releasedExaggeration,
-    };
+    const geometry = geometryOf(this.#site.defaults, this.#scale);
+    return { ...this.#look, ...geometry, camera, frame, block: mode === "orbit" };
+  }
+
+  /** The scale that the view has, or is easing towards. */
+  get #settledScale(): TrueScale {
+    return trueScaleFor(this.#options, this.rig.mode === "orbit");
   }
 
   get progress(): Checkpoint {
     return {
       view: this.view,
+      look: this.#look,
+      flat:
+        simplest(this.#site.defaults, this.#playback ? this.#scale : this.#settledScale) === null,
       mode: this.rig.mode,
       speedScale: this.rig.speedScale,
       steps: this.#steps,
@@ -104,22 +119,34 @@ export class Explorer {
     const push = this.#motion.step();
     if (push !== null) this.#playback = null;
     if (this.#playback) this.#play(this.#playback);
-    else this.rig.step(push, this.#look.water);
-    const { camera, frame: _frame, block: _block, guessedExaggeration: _guess, ...settings } =
-      this.view;
-    const view = this.rig.mode;
-    this.#recorder?.add(this.#steps, camera, { view, ...settings, still: this.#still });
+    else {
+      this.#easeScale();
+      this.rig.step(push, this.#look.water);
+    }
+    const trueScale = simplest(this.#site.defaults, this.#scale);
+    const settings = { view: this.rig.mode, ...this.#look, still: this.#still, trueScale };
+    this.#recorder?.add(this.#steps, this.rig.camera, settings);
+  }
+
+  #easeScale(): void {
+    const from = this.#scale, to = this.#settledScale;
+    if (from === to) return;
+    this.#scale = from === null || to === null ? to : clamp(to, from - EASING, from + EASING);
+    this.#setLook(this.#look);
   }
 
   #play(playback: Playback): void {
     const settings = playback.settingsAt(this.#steps);
-    const { view, still, ...toggles } = settings;
+    const { view = this.#options.view, still, trueScale, ...toggles } = settings;
     if (settings !== this.#played) {
       this.#played = settings;
+      this.#scale = trueScale === undefined
+        ? trueScaleFor(this.#options, view === "orbit")
+        : trueScale;
       this.#setLook({ ...this.#look, ...toggles });
       this.#still = this.#options.still || still === true;
     }
-    this.rig.place(playback.cameraAt(this.#steps), view ?? this.#options.view, this.#look.water);
+    this.rig.place(playback.cameraAt(this.#steps), view, this.#look.water);
     if (this.#steps >= playback.frames - 1) this.#playback = null;
   }
 
@@ -159,6 +186,12 @@ export class Explorer {
         this.#motion.halt();
         this.rig.nextMode(this.#look.water);
         return MODE_HINTS[this.rig.mode];
+      case "summit":
+        if (this.rig.enclosed) return "a cave has no summit";
+        this.#playback = null;
+        this.#motion.halt();
+        this.rig.goTo(summit(this.rig.land), this.#look.water);
+        return "the highest point";
       case "faster":
       case "slower":
         this.rig.quicken(command === "faster" ? 1 : -1);
@@ -166,7 +199,12 @@ export class Explorer {
       default: {
         const key = LOOK_KEYS.find((key) => key === command.replace(/(Down|Up)$/, ""));
         if (key === undefined) return null;
-        const [look, said] = adjust(this.#site, this.#look, key, command.endsWith("Down") ? -1 : 1);
+        const [look, said] = adjust(
+          this.#drawn,
+          this.#look,
+          key,
+          command.endsWith("Down") ? -1 : 1,
+        );
         this.#setLook(look);
         return said;
       }
@@ -175,15 +213,12 @@ export class Explorer {
 
   /** Lifts the camera out of any ground or water that the new look raises over it. */
   #setLook(look: Look, site: Site = this.#site): void {
-    const before = this.#look,
-      reshaped = site !== this.#site || look.exaggerate !== before.exaggerate;
+    const before = this.#look;
+    const drawn = siteAsDrawn(site, { ...look, ...geometryOf(site.defaults, this.#scale) });
+    const reshaped = site !== this.#site || drawn.terrain.zScale !== this.#drawn.terrain.zScale;
     this.#look = look;
     this.#site = site;
-    if (reshaped) {
-      this.rig.settle(
-        look.water,
-        exaggeratedSite(site, look.exaggerate ?? site.defaults.releasedExaggeration),
-      );
-    } else if (look.water !== before.water) this.rig.settle(look.water);
+    if (reshaped) this.rig.settle(look.water, this.#drawn = drawn);
+    else if (look.water !== before.water) this.rig.settle(look.water);
   }
 }

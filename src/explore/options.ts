@@ -8,13 +8,22 @@ import type { CameraPath } from "./paths/path.ts";
  * plain data, which can be sent to a page, and all of it may be left out.
  */
 export interface ExploreOptions
-  extends LookOptions, SessionOptions, Omit<StartOptions, "camera" | "goto" | "path"> {
+  extends
+    LookOptions,
+    SessionOptions,
+    Omit<StartOptions, "camera" | "goto" | "look" | "lookAt" | "path"> {
   /** Opens exactly here, unless `view` is "walk", which puts the eye at its height. */
   readonly camera?: CameraTuple;
   /** Where a built-in scene's walk starts. */
   readonly home?: CameraTuple;
   /** The file's cell (column, row) to centre on. */
   readonly goto?: readonly [number, number];
+  /** The way to face, from the grid's north. */
+  readonly look?: { readonly heading: number; readonly pitch?: number };
+  /** The cell to face. */
+  readonly lookAt?: readonly [number, number];
+  /** Whether the camera was given in bare cells, and so frames the ground as it always has. */
+  readonly keepsGuess?: boolean;
   /** A path to play. */
   readonly path?: CameraPath;
   /** Keeps a recording. */

@@ -3,6 +3,7 @@
 import { wrapText } from "../core/text.ts";
 import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
+import type { Whereabouts } from "../geo/place.ts";
 import type { Action, Command } from "../input/events.ts";
 import { firstHint, helpLines } from "../input/keymap.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
@@ -10,10 +11,13 @@ import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
+import { openingNotes } from "./camera/start.ts";
 import type { Display, Hud } from "./display.ts";
 import { type Checkpoint, Explorer } from "./explorer.ts";
+import { drawCrosshair } from "./hud/crosshair.ts";
 import { Minimap } from "./hud/minimap.ts";
-import { type Readings, StatusLine } from "./hud/status.ts";
+import { readingsOf } from "./hud/readings.ts";
+import { StatusLine } from "./hud/status.ts";
 import { type Notices, replaceNotices } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
 import type { CameraPath } from "./paths/path.ts";
@@ -24,8 +28,8 @@ export interface Host {
   readonly savePicture: SavePicture;
   /** May return why there is no sound. */
   setMusic(on: boolean): string | null | void;
-  /** Short real coordinates of one of the file's cells. */
-  describePlace?(col: number, row: number): string;
+  /** Where one of the file's cells is in the world, if that is known yet. */
+  describePlace?(col: number, row: number): Whereabouts | null;
 }
 
 /** Plain data on where a session is. */
@@ -102,8 +106,8 @@ export class Session implements Notices {
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
     this.#worldNotes = world.notes;
     this.#explorer = new Explorer(world, options, resume);
-    this.#notices = new Set(resume?.notices ?? options.notices);
-    const opening = resume ? [] : options.notices ?? [];
+    const opening = resume ? [] : [...options.notices ?? [], ...openingNotes(world, options)];
+    this.#notices = new Set(resume?.notices ?? opening);
     const hint = [firstHint(this.#keys), display.hint].filter(Boolean).join(" · ");
     this.#status = new StatusLine(hint, opening);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
@@ -282,6 +286,7 @@ export class Session implements Notices {
       [this.#began, this.#due] = [now, now + STEP_MS];
     }
     this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
+    if (view.block && !this.#explorer.progress.playing) drawCrosshair(frame, size.pixelAspect ?? 1);
     this.#minimap?.draw(frame, size, this.#explorer.rig.land, view);
     this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
     this.#showMs = performance.now() - now;
@@ -292,19 +297,20 @@ export class Session implements Notices {
     return playing ? "play" : mode;
   }
 
-  #hud({ camera }: View, drawMs: number): Hud {
-    const { land, focus } = this.#explorer.rig;
-    const range = land.terrain.max - land.terrain.min;
+  #hud({ camera, water, block }: View, drawMs: number): Hud {
+    const { rig } = this.#explorer, focus = rig.focus(water);
     const gaps = this.#shownAt.length - 1;
     const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
-    const readings: Readings = {
+    const readings = readingsOf({
       mode: this.#mode(),
       camera,
-      decimals: range > 2000 ? 0 : range > 20 || range === 0 ? 1 : 3,
-      slope: land.holds(focus) ? land.slope(focus) : NaN,
-      place: this.#setup.host.describePlace?.(focus.col, focus.row) ?? "",
+      land: rig.land,
+      focus,
+      orbiting: block,
+      water: focus ? rig.waterAt(focus, water) : -Infinity,
+      whereabouts: focus && this.#setup.host.describePlace?.(focus.col, focus.row) || null,
       fps: 1000 / Math.max(frameMs, STEP_MS),
-    };
+    });
     return {
       status: (columns: number): string => this.#status.text(readings, columns),
       help: this.#help ? this.#helpLines() : null,

@@ -21,6 +21,7 @@ export type Command =
   | "dismiss"
   | "music"
   | "view"
+  | "summit"
   | "faster"
   | "slower"
   | "minimap"

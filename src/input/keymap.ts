@@ -29,6 +29,7 @@ const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "p": "picture",
   "m": "music",
   "v": "view",
+  "k": "summit",
   "n": "minimap",
   "g": "display",
   "+": "faster",
@@ -97,6 +98,7 @@ export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[
     ["Space", "keep moving"],
     ["+ -", orbiting ? "zoom (wheel too)" : "speed (wheel too)"],
     ["V", "walk, fly, orbit"],
+    ["K", "go to the highest point"],
     ["N", "minimap"],
     ["P", "save a picture"],
     ["H ?", "this help"],
@@ -109,7 +111,7 @@ export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[
   ];
   const lines = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => {
     const [key, does] = left[row] ?? ["", ""], [otherKey, otherDoes] = right[row] ?? ["", ""];
-    return `${key.padEnd(7)}${does.padEnd(21)}${otherKey.toUpperCase().padEnd(5)}${otherDoes}`
+    return `${key.padEnd(7)}${does.padEnd(26)}${otherKey.toUpperCase().padEnd(5)}${otherDoes}`
       .trimEnd();
   });
   return ["Ridgewalk keys", "", ...lines];

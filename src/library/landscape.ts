@@ -1,5 +1,6 @@
 import type { Image } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
+import { openingNotes } from "../explore/camera/start.ts";
 import { openFilm } from "../explore/paths/film.ts";
 import { mostSamples } from "../frame/frame.ts";
 import { defaultThreads, Renderer } from "../frame/renderer.ts";
@@ -136,7 +137,12 @@ export async function openLandscape(
     closed = true;
     renderer.close();
   }
-  return { notes: world.notes, render, close, [Symbol.dispose]: close };
+  return {
+    notes: [...world.notes, ...openingNotes(world, scene)],
+    render,
+    close,
+    [Symbol.dispose]: close,
+  };
 }
 
 /**

@@ -6,10 +6,12 @@ import { printable } from "../core/text.ts";
 import type { ExploreOptions } from "../explore/options.ts";
 import type { CameraPath } from "../explore/paths/path.ts";
 import type { Georeference } from "../geo/georeference.ts";
+import { cellOfPlace, openPlaces } from "../geo/place.ts";
 import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
+import { parsePlace, parsePlacedCamera, type Place } from "../options/places.ts";
 import { SESSION, type SessionOptions } from "../options/session.ts";
-import { START, type StartOptions, tupleOf } from "../options/start.ts";
+import { type Camera, START, type StartOptions, tupleOf } from "../options/start.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { readWholeFile } from "../platform/files.ts";
 
@@ -24,33 +26,47 @@ async function loadPath(file: string): Promise<CameraPath> {
   }
 }
 
-async function cellToGoTo(
-  { goto, gotoXy }: StartOptions,
+type Start = Pick<ExploreOptions, "camera" | "goto" | "look" | "lookAt" | "keepsGuess">;
+
+/** The heading on the map's grid that points to true north, at a cell or else in the middle. */
+async function northAt(
   geo: Georeference | null,
-): Promise<ExploreOptions["goto"]> {
-  const place = goto ?? gotoXy;
-  if (!place) return undefined;
-  if (!geo) {
-    throw new InputError(
-      "this map doesn't say where on Earth it lies, so there is no place to go to; " +
-        "use --camera COL,ROW,ALT,HEADING,PITCH",
-    );
-  }
-  const places = await (await import("../geo/place.ts")).openPlaces(geo);
-  return goto ? places.cellOfLatLon(...place) : places.cellOfXy(...place);
+  cell?: readonly [number, number],
+): Promise<number> {
+  if (geo?.crs.kind !== "plane") return 0;
+  return (await openPlaces(geo)).describe(...cell ?? [geo.columns / 2, geo.rows / 2]).north;
+}
+
+async function cameraIn(camera: Camera | string, geo: Georeference | null): Promise<Start> {
+  if (typeof camera !== "string") return { camera: tupleOf(camera), keepsGuess: true };
+  const { place, alt, heading, pitch } = parsePlacedCamera(camera)!;
+  const cell = await cellOfPlace(place, geo, true);
+  const north = place.system === "geo" ? await northAt(geo, cell) : 0;
+  return { camera: [...cell, alt, heading + north, pitch] };
+}
+
+/** Where to start, in the map's cells and by its grid's north. */
+async function startOf(options: StartOptions, geo: Georeference | null): Promise<Start> {
+  if (options.camera) return await cameraIn(options.camera, geo);
+  const cellOf = async (place: Place | undefined): Promise<Start["goto"]> =>
+    place && await cellOfPlace(place, geo);
+  const goto = await cellOf(parsePlace(options.goto, "geo") ?? parsePlace(options.gotoXy, "xy"));
+  const lookAt = await cellOf(parsePlace(options.lookAt, "geo"));
+  if (options.look === undefined) return { goto, lookAt };
+  const [heading, pitch] = [options.look].flat();
+  return { goto, look: { heading: heading + await northAt(geo, goto), pitch } };
 }
 
 export async function exploreOptionsOf(
   options: SceneOptions & StartOptions & SessionOptions,
   geo: Georeference | null,
 ): Promise<ExploreOptions> {
-  const { camera, path, winter = false, snow = winter, music = winter } = options;
-  return {
-    ...valuesOf({ ...LOOK, ...START, ...SESSION }, options),
-    snow,
-    music,
-    camera: camera && tupleOf(camera),
-    goto: await cellToGoTo(options, geo),
-    path: path === undefined ? undefined : await loadPath(path),
-  };
+  const { winter = false, snow = winter, music = winter } = options;
+  const { camera: _camera, goto: _goto, look: _look, lookAt: _lookAt, ...plain } = valuesOf({
+    ...LOOK,
+    ...START,
+    ...SESSION,
+  }, options);
+  const path = options.path === undefined ? undefined : await loadPath(options.path);
+  return { ...plain, snow, music, path, ...await startOf(options, geo) };
 }

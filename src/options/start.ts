@@ -2,6 +2,7 @@
 
 import type { LookKey, LookOptions } from "./look.ts";
 import { FROM_MAP, type Rows } from "./option.ts";
+import { parsePlacedCamera, place } from "./places.ts";
 import * as is from "./values.ts";
 
 /** Of a picture, in pixels. */
@@ -43,15 +44,30 @@ export const CAMERA_TUPLE: is.Value<CameraTuple> = is.list(
   [is.NUMBER, is.NUMBER, is.NUMBER, is.NUMBER, is.PITCH],
 );
 
-const CAMERA: is.Value<Camera> = {
-  expected: CAMERA_TUPLE.expected,
-  shape: "{ col, row, alt, heading, pitch }, with pitch within ±90",
+const CAMERA: is.Value<Camera | string> = {
+  expected: `${CAMERA_TUPLE.expected}; or geo:LAT,LON, xy:X,Y or cell:COL,ROW for the first two`,
+  shape: "{ col, row, alt, heading, pitch }, with pitch within ±90, or text with a prefix",
   parse(text: string): unknown {
     const tuple = is.read(CAMERA_TUPLE, text);
-    return tuple && cameraOf(tuple);
+    return tuple ? cameraOf(tuple) : text;
   },
-  accepts: (value: unknown): value is Camera => CAMERA_TUPLE.accepts(tupleOf(Object(value))),
-  write: (camera: Camera): string => tupleOf(camera).join(","),
+  accepts: (value: unknown): value is Camera | string =>
+    typeof value === "string"
+      ? parsePlacedCamera(value) !== undefined
+      : CAMERA_TUPLE.accepts(tupleOf(Object(value))),
+  write: (camera: Camera | string): string =>
+    typeof camera === "string" ? camera : tupleOf(camera).join(","),
+};
+
+type Direction = number | readonly [number, number];
+
+const HEADING_PITCH = is.list("", [is.NUMBER, is.PITCH]);
+const DIRECTION: is.Value<Direction> = {
+  expected: "HEADING or HEADING,PITCH in degrees, with PITCH within ±90",
+  shape: "a heading, or [heading, pitch] with pitch within ±90",
+  parse: (text: string): unknown => (text.includes(",") ? HEADING_PITCH : is.NUMBER).parse(text),
+  accepts: (value: unknown): value is Direction =>
+    is.NUMBER.accepts(value) || HEADING_PITCH.accepts(value),
 };
 
 /** One picture of a landscape. */
@@ -66,15 +82,19 @@ export interface ViewOptions extends LookOptions {
   readonly samples?: number;
   /** Thirtieths of a second: moves water, clouds, snow, and the camera on a path. Default 0. */
   readonly frame?: number;
-  /** Default: where `view` would start. */
-  readonly camera?: Camera;
+  /** A camera in cells, or text such as "geo:46.5,7.9,3000,180,-5". Default: where `view` starts. */
+  readonly camera?: Camera | string;
   /**
    * "orbit" shows the map as a solid block, and is the default without a camera. "walk" puts the
    * eye at a walker's height. "fly" leaves the camera as it is.
    */
   readonly view?: "walk" | "fly" | "orbit";
-  /** The latitude and longitude to centre on. */
-  readonly goto?: readonly [number, number];
+  /** The place to centre on or stand at: [latitude, longitude], or text such as "cell:40,12". */
+  readonly goto?: string | readonly [number, number];
+  /** The heading from true north, or the heading and the pitch, in degrees. */
+  readonly look?: number | readonly [number, number];
+  /** The place to face, given as for `goto`. */
+  readonly lookAt?: string | readonly [number, number];
   /** The place to centre on, in the file's own reference system. */
   readonly gotoXy?: readonly [number, number];
   /** A path file or a recording that moves the camera. */
@@ -104,26 +124,22 @@ export const START = {
       "COL,ROW,ALT,HEADING,PITCH",
       CAMERA,
     ],
-    help: "start here; ALT is in height units, HEADING clockwise from north, PITCH up",
+    help:
+      "start here; ALT is in height units, HEADING clockwise from north, PITCH up; also geo:LAT,LON,… or xy:X,Y,…",
   },
   view: {
     stage: "start",
     group: "Camera and walker",
     takes: ["walk|fly|orbit", is.oneOf(VIEW_MODES)],
     help: "how the camera moves",
-    otherwise: "orbit for a MAP; walk in a cave or a built-in scene",
+    otherwise:
+      "orbit for a MAP; walk in a cave, in a built-in scene, or at a place that you look from",
   },
   goto: {
     stage: "start",
     group: "Camera and walker",
-    takes: [
-      "LAT,LON",
-      is.list("LAT,LON in degrees, such as -33.9,18.4", [
-        is.PITCH,
-        is.between(-360, 360),
-      ]),
-    ],
-    help: "centre on this place",
+    takes: ["PLACE", place("geo")],
+    help: "centre on this place, or stand there",
     excludes: ["gotoXy", "camera"],
   },
   gotoXy: {
@@ -131,6 +147,21 @@ export const START = {
     group: "Camera and walker",
     takes: ["X,Y", is.list("two numbers X,Y", [is.NUMBER, is.NUMBER])],
     help: "centre on this place, in the file's own reference system",
+    excludes: ["camera"],
+  },
+  look: {
+    stage: "start",
+    group: "Camera and walker",
+    takes: ["HEADING[,PITCH]", DIRECTION],
+    help: "face this way, in degrees from true north and up",
+    otherwise: "the best view",
+    excludes: ["lookAt", "camera"],
+  },
+  lookAt: {
+    stage: "start",
+    group: "Camera and walker",
+    takes: ["PLACE", place("geo")],
+    help: "face this place",
     excludes: ["camera"],
   },
   path: {

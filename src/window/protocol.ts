@@ -3,6 +3,7 @@
 import type { ExploreOptions } from "../explore/options.ts";
 import type { PathKey } from "../explore/paths/path.ts";
 import type { Snapshot } from "../explore/session.ts";
+import type { Whereabouts } from "../geo/place.ts";
 import type { View } from "../scene/view.ts";
 
 /** The first message to a page. */
@@ -23,7 +24,7 @@ export type ToPage =
   | { readonly kind: "changed" }
   /** Answers, in the order asked. */
   | { readonly kind: "picture"; readonly saved: boolean; readonly text: string }
-  | { readonly kind: "place"; readonly text: string }
+  | { readonly kind: "place"; readonly whereabouts: Whereabouts | null }
   | { readonly kind: "end"; readonly text: string };
 
 /** How many frames a page has shown, and the size at which it drew the last. */

@@ -52,7 +52,7 @@ for (const [scheme, { walk, look, toggles }] of Object.entries(SCHEMES)) {
     );
     assert.equal(
       meanings(["space", "escape", ..."h?pmvng+=-"]),
-      "autoWalk quit help help picture music view minimap display faster faster slower",
+      "autoWalk dismiss help help picture music view minimap display faster faster slower",
     );
   });
 

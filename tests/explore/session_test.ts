@@ -97,14 +97,14 @@ Deno.test("nothing is drawn while the display is busy, and the walk goes on", as
 });
 
 Deno.test("the status line gives the hint, then readings that fit any width", async () => {
-  const host = { describePlace: () => "37.1234°N 119.1234°W" };
+  const host = { describePlace: () => ({ text: "37.1234°N 119.1234°W", north: 0 }) };
   await withSession({ options: WALK, host }, async ({ log, press, ticks }) => {
     assert.equal(log.hud.status(80), HINT);
     press("help");
     await ticks(3);
     assert.match(
       log.hud.status(80),
-      /1000.*1500.*alt 12.0.*0°.*slope 0°.*119.1234°W.*\d+ fps.*\? help/,
+      /119.1234°W.*ground 10.0 m.*slope 0°.* 0°.*\d+ fps.*\? help/,
     );
     for (let columns = 0; columns < 130; columns++) {
       assert.ok([...log.hud.status(columns)].length <= columns);

@@ -27,11 +27,19 @@ export function site(width, height, heightAt, terrain = {}, defaults = {}) {
       zScale: 1,
       exaggeration: 1,
       metric: true,
+      metresPerHeight: 1,
       step: 1,
       cave: null,
       ...terrain,
     },
-    defaults: { water: null, eyeHeight: 2, speed: 6, ...defaults },
+    defaults: {
+      water: null,
+      eyeHeight: 2,
+      speed: 6,
+      exaggeration: 1,
+      releasedExaggeration: 1,
+      ...defaults,
+    },
   };
 }
 

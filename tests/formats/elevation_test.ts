@@ -146,12 +146,13 @@ Deno.test("real coordinates lead to cells and back", async () => {
   const places = await openPlaces(geo);
   assert.deepEqual(places.cellOfLatLon(0, -123), [2, 3]);
   assert.deepEqual(places.cellOfXy(500045, -30), [3.5, 4]);
-  assert.equal(places.describe(2, 4), "0.00027°S 123.00000°W");
-  assert.throws(() => places.cellOfLatLon(-123, 0), /off the map.*\n.*LAT,LON/);
+  assert.equal(places.describe(2, 4).text, "0.00027°S 123.00000°W");
+  assert.throws(() => places.cellOfLatLon(-123, 0), /off the map.*\n.*did you mean 0,-123/);
+  assert.throws(() => places.cellOfLatLon(9, 9), /off the map.*\n.*LAT,LON/);
   assert.throws(() => places.cellOfXy(0, 0), /x from 499925 to 500195/);
 
   const unnamed = await openPlaces((await open("a.asc", asciiGrid(2, 2, [1, 2, 3, 4]))).geo);
-  assert.equal(unnamed.describe(1, 0), "x 500045 y 4000045");
+  assert.equal(unnamed.describe(1, 0).text, "x 500045 y 4000045");
   assert.throws(() => unnamed.cellOfLatLon(1, 2), /--goto-xy/);
 });
 

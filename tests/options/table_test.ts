@@ -68,7 +68,7 @@ Deno.test("the command printed at exit gives back every choice of every live opt
     for (const value of kind.choices ?? [7.25, 0.5].filter(kind.accepts)) {
       const look = { ...lookOf({}, null), [key]: value };
       const view = { ...look, camera, frame: 0, block: false, guessedExaggeration: 1 };
-      const { options } = parseArguments(renderWords(invocation, view, "out.png"));
+      const { options } = parseArguments(renderWords(invocation, { view, flat: true }, "out.png"));
       assert.deepEqual(lookOf({ snow: options.winter, ...options }, 99), look, `${key} ${value}`);
       assert.deepEqual([options.camera, options.cellSize], [camera, [2, 2]]);
     }

@@ -28,7 +28,9 @@ async function startSmall(pane, command) {
 }
 
 async function readings(pane) {
-  const found = await pane.sees(/(-?[\d.]+),(-?[\d.]+) · alt (-?[\d.]+) · (?:heading )?(\d+)°/);
+  const found = await pane.sees(
+    /(-?[\d.]+),(-?[\d.]+) · .*eye (-?[\d.]+)(?: m)? · (?:heading )?(\d+)°/,
+  );
   const [col, row, alt, heading] = found.slice(1).map(Number);
   return { col, row, alt, heading };
 }

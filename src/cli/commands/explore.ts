@@ -4,19 +4,19 @@ import { basename } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { replaceNotices } from "../../explore/notices.ts";
 import { type LoadedMap, loadMap } from "../../formats/load.ts";
-import type { Places } from "../../geo/place.ts";
+import { openPlaces, type Places, type Whereabouts } from "../../geo/place.ts";
 import { valuesOf } from "../../options/option.ts";
 import { READING } from "../../options/reading.ts";
+import { reasonOf } from "../../platform/errors.ts";
+import { isStdout } from "../../platform/output.ts";
+import { programWords } from "../../platform/process/launch.ts";
+import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
 import { commandLine } from "../../platform/system.ts";
 import { callInThread, moduleUrl } from "../../platform/threads.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
-import { programWords } from "../../platform/process/launch.ts";
-import { reasonOf } from "../../platform/errors.ts";
 import { say } from "../messages.ts";
-import { isStdout } from "../../platform/output.ts";
-import { loadScene, mapPartOf, placesOf, type Scene } from "../scene.ts";
-import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
+import { loadScene, mapPartOf, type Scene } from "../scene.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
@@ -46,10 +46,10 @@ function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
     places = opened;
     onReady();
   };
-  return (col: number, row: number): string => {
+  return (col: number, row: number): Whereabouts | null => {
     // A reference system that can't be converted costs the status line its coordinates, no more.
-    if (geo) opening ??= placesOf(geo).then(take, (): void => {});
-    return places?.describe(col, row) ?? "";
+    if (geo) opening ??= openPlaces(geo).then(take, (): void => {});
+    return places?.describe(col, row) ?? null;
   };
 }
 
@@ -72,7 +72,7 @@ async function begin(invocation: Invocation): Promise<Begun> {
   let describe = describerOf(scene.geo, refreshPlace);
   const exploration: Exploration = await frontend.start(
     scene,
-    (col: number, row: number): string => describe(col, row),
+    (col: number, row: number): Whereabouts | null => describe(col, row),
   );
   record?.keepSaving(exploration.recording);
   if (!options.watch) return { exploration, record, stopWatching: null };
@@ -115,7 +115,7 @@ export async function explore(invocation: Invocation): Promise<number> {
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
-    say(commandLine([...programWords(), ...renderWords(invocation, last.view, freePictureName())]));
+    say(commandLine([...programWords(), ...renderWords(invocation, last, freePictureName())]));
   }
   // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
   return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);

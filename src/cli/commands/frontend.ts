@@ -1,6 +1,7 @@
 import type { Notices } from "../../explore/notices.ts";
 import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
+import type { Whereabouts } from "../../geo/place.ts";
 import type { EndSignal } from "../../platform/process/signals.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { Scene } from "../scene.ts";
@@ -18,7 +19,7 @@ export interface Exploration extends Notices {
   recording(): CameraPath | null;
 }
 
-export type DescribePlace = (col: number, row: number) => string;
+export type DescribePlace = (col: number, row: number) => Whereabouts | null;
 
 /** The terminal or the window. It is made before the map loads, so that it can warm up meanwhile. */
 export interface Frontend {

@@ -1,20 +1,21 @@
 // `ridgewalk render`: draws a range of frames and writes them.
 
+import type { Image } from "../../core/grid.ts";
+import { openingNotes } from "../../explore/camera/start.ts";
 import { type Film, openFilm } from "../../explore/paths/film.ts";
 import type { Frame, FrameSize } from "../../frame/frame.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
-import type { Image } from "../../core/grid.ts";
-import { buildWorld } from "../../scene/world.ts";
-import type { Invocation } from "../arguments.ts";
-import { type FileEncoder, openEncoder } from "./encoders.ts";
-import { refuseToOverwrite } from "../files/overwrite.ts";
-import { say } from "../messages.ts";
 import type { Options } from "../../options/table.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
-import { formatDuration, ProgressLine } from "../progress.ts";
-import { planRender, type RenderPlan } from "./render_plan.ts";
-import { loadScene } from "../scene.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
+import { buildWorld } from "../../scene/world.ts";
+import type { Invocation } from "../arguments.ts";
+import { refuseToOverwrite } from "../files/overwrite.ts";
+import { say } from "../messages.ts";
+import { formatDuration, ProgressLine } from "../progress.ts";
+import { loadScene } from "../scene.ts";
+import { type FileEncoder, openEncoder } from "./encoders.ts";
+import { planRender, type RenderPlan } from "./render_plan.ts";
 
 const PREVIEWS = 12;
 const PREVIEW_SIDE = 320;
@@ -118,7 +119,8 @@ export async function render(invocation: Invocation): Promise<void> {
       Deno.exit(statusOf(signal));
     });
     // Somebody watching learns of guesses in time to stop. In a log, a failure is all that is said.
-    const notes = [...scene.notes, ...world.notes], watched = Deno.stderr.isTerminal();
+    const notes = [...scene.notes, ...world.notes, ...openingNotes(world, scene.explore)],
+      watched = Deno.stderr.isTerminal();
     if (watched) notes.forEach(say);
     await writeFrames({ plan, options, renderer, film }, range, frameSize, progress);
     if (!watched) notes.forEach(say);

@@ -1,11 +1,14 @@
 // The `render` command that draws a view again.
 
 import { shellFile } from "../../core/shell.ts";
+import type { Checkpoint } from "../../explore/explorer.ts";
 import { LOOK_KEYS, lookOf } from "../../options/look.ts";
 import type { Stage } from "../../options/option.ts";
+import { tupleOf } from "../../options/start.ts";
 import { OPTIONS, wordsOf } from "../../options/table.ts";
-import type { View } from "../../scene/view.ts";
 import type { Invocation } from "../arguments.ts";
+
+type LastView = Pick<Checkpoint, "view" | "flat">;
 
 /** The options that exploring can't change, and that `render` needs as they were given. */
 function isFixed(key: string): boolean {
@@ -14,11 +17,11 @@ function isFixed(key: string): boolean {
 }
 
 /** The options that give this view, where `render` wouldn't choose the same without them. */
-function optionsOf(view: View, { options }: Invocation): [string, unknown][] {
+function optionsOf({ view, flat }: LastView, { options }: Invocation): [string, unknown][] {
   const usual = lookOf({ snow: options.winter }, null);
   const changed = LOOK_KEYS.filter((key) => key !== "water" && view[key] !== usual[key]);
   return Object.entries({
-    camera: view.camera,
+    camera: flat ? view.camera : `cell:${tupleOf(view.camera)}`,
     view: view.block ? "orbit" : undefined,
     water: options.cave ? undefined : view.water ?? "off",
     ...Object.fromEntries(changed.map((key) => [key, view[key]])),
@@ -28,10 +31,10 @@ function optionsOf(view: View, { options }: Invocation): [string, unknown][] {
 }
 
 /** The words after `ridgewalk`. `output` is the picture's name. */
-export function renderWords(invocation: Invocation, view: View, output: string): string[] {
+export function renderWords(invocation: Invocation, last: LastView, output: string): string[] {
   const { map, options, given } = invocation;
   const fixed = Object.entries(options).filter(([key]) => given.has(key) && isFixed(key));
-  const words = [...fixed, ...optionsOf(view, invocation)].flatMap(([key, value]) =>
+  const words = [...fixed, ...optionsOf(last, invocation)].flatMap(([key, value]) =>
     wordsOf(key, value)
   );
   return ["render", ...map === null ? [] : [shellFile(map)], ...words, "-o", output];

@@ -1,7 +1,7 @@
 // Where a walker may be, and how high the eye is there.
 
 import { clamp, lerp } from "../../math/scalar.ts";
-import type { GroundMethod } from "../../options/start.ts";
+import { type GroundMethod, START } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { type Site, type Spot, TerrainQuery } from "../../terrain/query.ts";
@@ -22,7 +22,7 @@ export abstract class Collider {
   constructor({ terrain, defaults }: Site, options: ExploreOptions) {
     this.land = new TerrainQuery(terrain);
     this.eyeHeight = options.eyeHeight ?? defaults.eyeHeight;
-    this.#method = options.ground ?? "bilinear";
+    this.#method = options.ground ?? START.ground.default;
   }
 
   /** The level of the water at a place, given the view's `water`; −Infinity where there is none. */
@@ -86,10 +86,12 @@ export abstract class Collider {
     return true;
   }
 
-  /** The nearest place where a walker fits or, if there is none, the roomiest. */
-  nearestStand(wanted: Spot): Spot {
+  /** The nearest place where a walker fits, on `measured` ground if asked, or else the roomiest. */
+  nearestStand(wanted: Spot, measured: boolean = false): Spot {
+    const fits = (spot: Spot): boolean =>
+      this.room(spot) >= 0 && !(measured && this.land.isFilled(spot));
     const start = this.inside(wanted);
-    if (this.room(start) >= 0) return start;
+    if (fits(start)) return start;
     const { width, height, heights, col0, row0, stride } = this.land.terrain;
     const centre = this.land.sampleAt(start);
     const i0 = centre % width, j0 = Math.floor(centre / width);
@@ -106,7 +108,7 @@ export abstract class Collider {
           if (gap > widest) [roomiest, widest] = [spot, gap];
           const nearer: boolean = nearest === null ||
             this.land.distance(start, spot) < this.land.distance(start, nearest);
-          if (nearer && this.room(spot) >= 0) nearest = spot;
+          if (nearer && fits(spot)) nearest = spot;
         }
       }
       if (nearest) return nearest;

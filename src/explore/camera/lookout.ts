@@ -1,9 +1,11 @@
 // Finds a good place to start a walk, by looking around from many.
 
+import { atan2Deg } from "../../math/portable.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Collider } from "./collider.ts";
-import type { Spot } from "../../terrain/query.ts";
+import type { Facing } from "./orbit.ts";
 
 const PLACES_ACROSS = 18;
 const RAYS = 16;
@@ -14,14 +16,25 @@ interface Outlook {
   readonly score: number;
 }
 
-/** Rates a line of sight outdoors: depth, water and a skyline are good; a slope in the face isn't. */
+interface Sight {
+  readonly score: number;
+  /** The tangent of the angle at which the land ends; −Infinity if there is none that way. */
+  readonly skyline: number;
+}
+
+/** A walker tilts their head to keep the skyline between these angles above the picture's middle. */
+const LOWEST_SKYLINE = -1, HIGHEST_SKYLINE = 20;
+/** From a summit, the skyline is put this many degrees above the middle. */
+const SUMMIT_SKYLINE = 10;
+
+/** Rates a line of sight outdoors: depth, water and a skyline are good; a wall or bare sky isn't. */
 function rateOutdoors(
   collider: Collider,
   from: Spot,
   eye: number,
   heading: number,
   water: number | null,
-): number {
+): Sight {
   const { land } = collider;
   const { heights, zScale } = land.terrain;
   const unit = land.ahead(from, heading, land.side);
@@ -39,8 +52,10 @@ function rateOutdoors(
     if (water !== null && ground <= water) wet++;
     if (share < 0.06) blocked = Math.max(blocked, rise);
   }
-  return seen / 8 + Math.min(wet, 8) / 12 + smoothstep(-0.02, 0.15, skyline) -
-    2 * smoothstep(0.3, 0.7, skyline) - 2 * smoothstep(0.02, 0.35, blocked);
+  const score = seen / 8 + Math.min(wet, 8) / 12 + smoothstep(-0.02, 0.15, skyline) -
+    2 * smoothstep(0.3, 0.7, skyline) - 2 * smoothstep(0.02, 0.35, blocked) -
+    3 * smoothstep(-0.1, -1, Math.max(skyline, -1));
+  return { score, skyline };
 }
 
 /** Rates a line of sight under a roof by how far it goes. */
@@ -61,10 +76,12 @@ function rateEnclosed(collider: Collider, from: Spot, eye: number, heading: numb
 
 function bestOutlook(collider: Collider, spot: Spot, water: number | null): Outlook {
   const eye = collider.eye(spot, water);
-  const rate = collider.enclosed ? rateEnclosed : rateOutdoors;
   const rays = Array.from(
     { length: RAYS },
-    (_: unknown, ray: number): number => rate(collider, spot, eye, ray * 360 / RAYS, water),
+    (_: unknown, ray: number): number =>
+      collider.enclosed
+        ? rateEnclosed(collider, spot, eye, ray * 360 / RAYS)
+        : rateOutdoors(collider, spot, eye, ray * 360 / RAYS, water).score,
   );
   let best: Outlook = { heading: 0, score: -Infinity };
   for (let ray = 0; ray < RAYS; ray++) {
@@ -74,17 +91,44 @@ function bestOutlook(collider: Collider, spot: Spot, water: number | null): Outl
   return best;
 }
 
-/** Stands as near to a place as a walker can, facing the best view from there. */
-export function standAt(collider: Collider, wanted: Spot, water: number | null): Camera {
-  const spot = collider.nearestStand(wanted);
-  const { heading } = bestOutlook(collider, spot, water);
-  const eye = collider.eye(spot, water);
-  const alt = Number.isNaN(eye) ? collider.land.surface(spot, water) + collider.eyeHeight : eye;
-  return { ...spot, alt, heading, pitch: 0 };
+/** The pitch that shows both land and sky. */
+function pitchFor(
+  collider: Collider,
+  spot: Spot,
+  eye: number,
+  heading: number,
+  water: number | null,
+): number {
+  if (collider.enclosed) return 0;
+  const rises = [-20, 0, 20].map((turn) =>
+    rateOutdoors(collider, spot, eye, heading + turn, water).skyline
+  );
+  const skyline = atan2Deg(Math.max(...rises, -1), 1);
+  return Math.round(
+    skyline < LOWEST_SKYLINE ? skyline - SUMMIT_SKYLINE : Math.max(skyline - HIGHEST_SKYLINE, 0),
+  );
 }
 
-/** The highest ground: where to look for land when little is dry. */
-function summit({ land }: Collider): Spot {
+/** Stands as near to a place as a walker can, facing the best view from there unless told a way. */
+export function standAt(
+  collider: Collider,
+  wanted: Spot,
+  water: number | null,
+  facing: Facing = {},
+): Camera {
+  const spot = collider.nearestStand(wanted, true);
+  const eye = collider.eye(spot, water);
+  const alt = Number.isNaN(eye) ? collider.land.surface(spot, water) + collider.eyeHeight : eye;
+  const heading = facing.heading ?? bestOutlook(collider, spot, water).heading;
+  // One who gives a heading alone expects to look level.
+  const pitch = facing.heading === undefined
+    ? pitchFor(collider, spot, alt, heading, water)
+    : facing.pitch ?? 0;
+  return { ...spot, alt, heading, pitch };
+}
+
+/** The highest ground. */
+export function summit(land: TerrainQuery): Spot {
   const { heights, stride } = land.terrain;
   const patch = land.patches.reduce((best, next) => next.top > best.top ? next : best);
   for (let row = patch.north; row <= patch.south; row += stride) {
@@ -100,7 +144,8 @@ function summit({ land }: Collider): Spot {
 /** The best start: on valid ground, dry if any is, not too steep, and facing a view. */
 export function findLookout(collider: Collider, water: number | null): Camera {
   const { land } = collider;
-  const places = collider.enclosed ? [] : [summit(collider)];
+  // The summit is where to look for land when little is dry.
+  const places = collider.enclosed ? [] : [summit(land)];
   for (let j = 1; j <= PLACES_ACROSS; j++) {
     for (let i = 1; i <= PLACES_ACROSS; i++) {
       places.push(land.at(i / (PLACES_ACROSS + 1), j / (PLACES_ACROSS + 1)));
@@ -108,7 +153,7 @@ export function findLookout(collider: Collider, water: number | null): Camera {
   }
   let best = land.at(0.5, 0.5), bestScore = -Infinity;
   for (const spot of places) {
-    if (!(collider.room(spot) >= 0)) continue;
+    if (!(collider.room(spot) >= 0) || land.isFilled(spot)) continue;
     const wet = collider.isWet(spot, water);
     const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
     const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;

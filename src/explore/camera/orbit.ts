@@ -2,16 +2,18 @@
 
 import { cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
-import { extentOf } from "../../terrain/terrain.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Collider } from "./collider.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import { castRay } from "../../terrain/ray_cast.ts";
+import { extentOf } from "../../terrain/terrain.ts";
+import type { Collider } from "./collider.ts";
 import { type Push, STEPS_PER_SECOND } from "./motion.ts";
 
 /** The share of the picture's width or height that a framed map fills. */
 const FILL = 0.92;
 /** A little west of north, so that the block reads as a solid. */
 const HEADING = 345;
+const PITCHES = [-35, -45, -55, -70, -90];
 
 export interface Orbit {
   /** Where the camera looks, in the file's cells and height units. */
@@ -39,30 +41,50 @@ function orbitAhead(land: TerrainQuery, camera: Camera, distance: number): Orbit
   return { pivot: { ...spot, alt }, distance, heading, pitch };
 }
 
-/** The orbit that has this camera: about the ground that it looks at, or else the map's middle. */
+/** The orbit that has this camera and circles the ground or water that it looks at, if it does. */
+export function orbitOnSurface(
+  land: TerrainQuery,
+  camera: Camera,
+  water: number | null,
+): Orbit | null {
+  const hit = castRay(land, camera, water);
+  return hit && orbitAhead(land, camera, hit.distance);
+}
+
+/** The orbit that has this camera: about what it looks at, or else as far off as the map's middle. */
 export function orbitOf(land: TerrainQuery, camera: Camera, water: number | null): Orbit {
   const middle = land.at(0.5, 0.5);
   const above = (camera.alt - land.surface(middle, water)) * land.terrain.zScale;
   const toMiddle = Math.max(length(land.distance(camera, middle), above), land.side / 20);
-  for (let step = 1; step <= 512; step++) {
-    const orbit = orbitAhead(land, camera, (toMiddle + land.side) * step / 512);
-    const { pivot } = orbit;
-    if (land.holds(pivot) && pivot.alt <= land.surface(pivot, water)) {
-      return orbit;
-    }
-  }
-  return orbitAhead(land, camera, toMiddle);
+  return orbitOnSurface(land, camera, water) ?? orbitAhead(land, camera, toMiddle);
 }
 
-/** An orbit about a place, from a distance that is a share of the map's longer side. */
+/** Which way a camera faces. What is left out is chosen to suit. */
+export interface Facing {
+  readonly heading?: number;
+  readonly pitch?: number;
+}
+
+/** An orbit about a place. Unless it is given, the pitch is steep enough to see it over any ridge. */
 export function orbitAbout(
-  land: TerrainQuery,
+  collider: Collider,
   spot: Spot,
-  share: number,
+  distance: number,
+  { heading = 0, pitch }: Facing,
   water: number | null,
 ): Orbit {
-  const pivot = { ...spot, alt: land.surface(spot, water) };
-  return { pivot, distance: land.side * share, heading: 0, pitch: -35 };
+  const { land } = collider;
+  const pivot = { col: spot.col, row: spot.row, alt: land.surface(spot, water) };
+  const orbits = (pitch === undefined ? PITCHES : [pitch]).map((pitch) => ({
+    pivot,
+    distance,
+    heading,
+    pitch,
+  }));
+  return orbits.find((orbit: Orbit): boolean => {
+    const hit = castRay(land, orbitCamera(collider, orbit, water), water);
+    return hit === null || hit.distance > distance * 0.9999;
+  }) ?? orbits.at(-1)!;
 }
 
 /** How far along the view axis a camera may be, with points at `offsets` across it all in view. */
@@ -100,11 +122,12 @@ export function frameMap(
   fov: number,
   aspect: number,
   water: number | null,
+  facing: Facing = {},
 ): Orbit {
   const { cellX, cellY, zScale, min } = land.terrain;
   // A tall picture is filled better from higher up.
-  const pitch = -Math.round(clamp(70 - 16 * aspect, 34, 58));
-  const sinH = sinDeg(HEADING), cosH = cosDeg(HEADING), sinP = sinDeg(pitch), cosP = cosDeg(pitch);
+  const { heading = HEADING, pitch = -Math.round(clamp(70 - 16 * aspect, 34, 58)) } = facing;
+  const sinH = sinDeg(heading), cosH = cosDeg(heading), sinP = sinDeg(pitch), cosP = cosDeg(pitch);
   const tanY = tanDeg(fov / 2) * FILL, tanX = tanY * aspect;
   const middle = land.at(0.5, 0.5);
 
@@ -139,31 +162,38 @@ export function frameMap(
   const x = centring(xs, zs, z), y = centring(ys, zs, z);
   const level = z * cosP - y * sinP;
   const alt = min + (y * cosP + z * sinP) / zScale;
-  const camera = { ...land.ahead(middle, HEADING, level, x), alt, heading: HEADING, pitch };
-  // The pivot stands over the middle, so that the block turns in place.
-  return orbitAhead(land, camera, Math.max(-level / cosP, land.side / 20));
+  const camera = { ...land.ahead(middle, heading, level, x), alt, heading, pitch };
+  return orbitOf(land, camera, water);
 }
 
-/** One step: moves pan the pivot, turns circle it, and `zoom` multiplies the distance. */
+/**
+ * One step: moves pan the pivot, turns circle it, and `zoom` multiplies the distance. A pan keeps
+ * the camera level, and the pivot slides over the ground in the middle of the picture.
+ */
 export function moveOrbit(
   collider: Collider,
-  orbit: Orbit,
+  before: Orbit,
   push: Push,
   zoom: number,
   water: number | null,
 ): Orbit {
-  const { land } = collider;
+  const { land } = collider, panning = push.forward !== 0 || push.right !== 0;
+  const anchored = (orbit: Orbit): Orbit | null =>
+    orbitOnSurface(land, orbitCamera(collider, orbit, water), water);
+  // Circling may have put a ridge in front of the pivot, and a zoom closes in on what is seen.
+  const orbit = zoom !== 1 && anchored(before) || before;
   const heading = wrap(orbit.heading + push.turn, 360);
   const pitch = clamp(orbit.pitch + push.tilt, -90, Math.max(orbit.pitch, -2));
   const nearest = Math.min(orbit.distance, 4 * collider.eyeHeight * land.terrain.zScale);
   const distance = clamp(orbit.distance * zoom, nearest, Math.max(orbit.distance, 8 * land.side));
-  const stride = 0.5 * distance / STEPS_PER_SECOND;
   const from = orbit.pivot;
+  if (!panning) return { pivot: from, distance, heading, pitch };
+  const stride = 0.5 * distance / STEPS_PER_SECOND;
   const wanted = land.ahead(from, heading, push.forward * stride, push.right * stride);
   const col = clamp(wanted.col, Math.min(land.west, from.col), Math.max(land.east, from.col));
   const row = clamp(wanted.row, Math.min(land.north, from.row), Math.max(land.south, from.row));
-  // The pivot settles on the ground as it pans or the camera closes in.
-  const settling = Math.min(0.1 * length(push.forward, push.right) + 2 * Math.max(1 - zoom, 0), 1);
-  const alt = lerp(from.alt, land.surface({ col, row }, water), settling);
-  return { pivot: { col, row, alt }, distance, heading, pitch };
+  const moved = { pivot: { col, row, alt: from.alt }, distance, heading, pitch };
+  // Where the ray meets no surface, as at the map's edge, the pivot settles towards the ground.
+  const alt = lerp(from.alt, land.surface({ col, row }, water), 0.1);
+  return anchored(moved) ?? { ...moved, pivot: { col, row, alt } };
 }

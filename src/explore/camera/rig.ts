@@ -2,21 +2,33 @@
 
 import { exp, log } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
-import { LOOK } from "../../options/look.ts";
 import type { ViewMode } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
 import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
+import { castRay } from "../../terrain/ray_cast.ts";
 import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
+import { standAt } from "./lookout.ts";
 import type { Push } from "./motion.ts";
-import { moveOrbit, orbitCamera } from "./orbit.ts";
-import { framedPose, landed, type Pose, poseAt, startPose, tidy } from "./start.ts";
+import { moveOrbit, orbitAbout, orbitCamera, orbitOnSurface } from "./orbit.ts";
+import {
+  framedPose,
+  landed,
+  ORBIT_DISTANCE,
+  orbitPose,
+  type Pose,
+  poseAt,
+  startPose,
+  tidy,
+} from "./start.ts";
 import { fly, walk } from "./walker.ts";
 
 const NO_PUSH: Push = { forward: 0, right: 0, turn: 0, tilt: 0 };
 const SPEED_STEP = 1.5;
 const ZOOM_STEP = log(1.25);
+/** A ray that ends within this share of the pivot's distance has met the pivot. */
+const PIVOT_TOLERANCE = 1e-3;
 
 export class Rig {
   /** What + and − have made of the usual speed. */
@@ -28,9 +40,6 @@ export class Rig {
   /** The pose's camera as it is drawn and printed. */
   #camera: Camera;
   #aspect: number = 16 / 9;
-  /** Where the walker was last, to come back to from an orbit that hasn't been panned. */
-  #lastStand: Camera | null = null;
-  #panned: boolean;
   /** The logarithm of the zoom that is still to come. */
   #zoom: number = 0;
 
@@ -40,7 +49,6 @@ export class Rig {
     this.#collider = colliderFor(site, options);
     this.#pose = startPose(this.#collider, options, this.#aspect, water);
     this.#camera = this.#pose.camera;
-    this.#panned = !this.#pose.framed;
   }
 
   get camera(): Camera {
@@ -55,9 +63,29 @@ export class Rig {
     return this.#collider.land;
   }
 
-  /** The place that the user attends to: underfoot, or what an orbit circles. */
-  get focus(): Spot {
-    return this.mode === "orbit" ? this.#pose.orbit!.pivot : this.#camera;
+  get enclosed(): boolean {
+    return this.#collider.enclosed;
+  }
+
+  /** The place that the user attends to: under the eye or, in orbit, under the crosshair. */
+  focus(water: number | null): Spot | null {
+    if (this.mode !== "orbit") return this.#camera;
+    const { pivot, distance } = this.#pose.orbit!, hit = castRay(this.land, this.#camera, water);
+    // A ray from the rounded camera may graze past a pivot on a sharp ridge.
+    const hidden = hit !== null && hit.distance < distance * (1 - PIVOT_TOLERANCE);
+    if (!hidden && this.#pivotIsOnSurface(water)) return pivot;
+    return hit ?? (Number.isNaN(this.land.ground(pivot)) ? pivot : null);
+  }
+
+  #pivotIsOnSurface(water: number | null): boolean {
+    const { pivot, distance } = this.#pose.orbit!, { land } = this;
+    const gap = Math.abs(pivot.alt - land.surface(pivot, water)) * land.terrain.zScale;
+    return gap < distance * PIVOT_TOLERANCE;
+  }
+
+  /** The level of the water at a place; −Infinity where there is none. */
+  waterAt(spot: Spot, water: number | null): number {
+    return this.#collider.waterAt(spot, water);
   }
 
   /** The top speed, in ground units a second. */
@@ -71,9 +99,7 @@ export class Rig {
   }
 
   #frameMap(water: number | null): void {
-    this.#take(
-      framedPose(this.#collider, this.#options.fov ?? LOOK.fov.default, this.#aspect, water),
-    );
+    this.#take(framedPose(this.#collider, this.#options, this.#aspect, water));
   }
 
   /** Until the user moves it, a framed map stays framed whatever the picture's shape. */
@@ -88,7 +114,6 @@ export class Rig {
   place(camera: Camera, mode: ViewMode | undefined, water: number | null): void {
     this.#pose = poseAt(this.#collider, camera, water, mode);
     this.#camera = camera;
-    this.#panned = true;
   }
 
   /** Keeps the camera, but lifts it out of any ground or water that has risen over it. */
@@ -98,7 +123,14 @@ export class Rig {
     const { mode, camera } = this.#pose;
     if (mode === "walk") {
       this.#take({ mode, camera: landed(this.#collider, camera, water) });
-    } else this.#move(NO_PUSH, 1, water);
+      return;
+    }
+    this.#move(NO_PUSH, 1, water);
+    // The surface may have risen over the pivot, or sunk away from it.
+    if (mode === "orbit" && !this.#pivotIsOnSurface(water)) {
+      const orbit = orbitOnSurface(this.land, this.#pose.camera, water) ?? this.#pose.orbit;
+      this.#pose = { ...this.#pose, orbit };
+    }
   }
 
   /** Walk, fly, orbit and round again. An enclosed scene has no orbit. */
@@ -106,17 +138,26 @@ export class Rig {
     const { mode, camera } = this.#pose;
     this.#zoom = 0;
     if (mode === "walk") return this.#take({ mode: "fly", camera });
-    if (mode === "fly" && !this.#collider.enclosed) {
-      this.#lastStand = camera;
-      this.#panned = false;
-      return this.#frameMap(water);
+    if (mode === "fly" && !this.enclosed) {
+      if (!this.#collider.holds(camera)) return this.#frameMap(water);
+      return this.#orbit(camera, ORBIT_DISTANCE * this.land.side, water);
     }
-    const walking = { ...this.#options, view: "walk", camera: undefined, path: undefined } as const;
-    const wanted = mode === "fly" || this.#panned
-      ? { ...camera, col: this.focus.col, row: this.focus.row }
-      : this.#lastStand ??
-        startPose(this.#collider, walking, this.#aspect, water).camera;
-    this.#take({ mode: "walk", camera: landed(this.#collider, { ...wanted, pitch: 0 }, water) });
+    const { col, row } = this.focus(water) ?? this.#pose.orbit!.pivot;
+    const wanted = { ...camera, col, row, pitch: 0 };
+    this.#take({ mode: "walk", camera: landed(this.#collider, wanted, water) });
+  }
+
+  #orbit(spot: Spot, distance: number, water: number | null): void {
+    const { heading } = this.#pose.camera;
+    const orbit = orbitAbout(this.#collider, spot, distance, { heading }, water);
+    this.#take(orbitPose(this.#collider, orbit, water));
+  }
+
+  /** Goes to a place: an orbit circles it, and a walker or a flyer stands on it. */
+  goTo(spot: Spot, water: number | null): void {
+    const { mode, orbit } = this.#pose;
+    if (mode !== "orbit") return this.#take({ mode, camera: standAt(this.#collider, spot, water) });
+    this.#orbit(spot, Math.min(orbit!.distance, ORBIT_DISTANCE * this.land.side), water);
   }
 
   /** One notch faster (1) or slower (−1); in orbit, nearer or farther. */
@@ -140,7 +181,6 @@ export class Rig {
     const { mode, camera } = this.#pose;
     if (mode === "orbit") {
       const orbit = moveOrbit(this.#collider, this.#pose.orbit!, push, zoom, water);
-      this.#panned ||= push.forward !== 0 || push.right !== 0;
       this.#take({ mode, orbit, camera: orbitCamera(this.#collider, orbit, water) });
     } else {
       const go = mode === "walk" ? walk : fly;

@@ -1,17 +1,22 @@
 // Where an exploration or a film opens.
 
 import { InputError } from "../../core/errors.ts";
+import { atan2Deg } from "../../math/portable.ts";
 import { wrap } from "../../math/scalar.ts";
 import { LOOK, lookOf } from "../../options/look.ts";
 import { cameraOf, type ViewMode } from "../../options/start.ts";
 import type { Camera, View } from "../../scene/view.ts";
-import { exaggeratedSite } from "../../terrain/exaggerate.ts";
 import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
 import { findLookout, standAt } from "./lookout.ts";
 import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
+import { exaggerationNotice, geometryOf, siteAsDrawn, trueScaleFor } from "./scale.ts";
+
+/** In lengths of the map's longer side: how far from a place a camera starts, and how high. */
+export const ORBIT_DISTANCE = 0.4;
+const FLYING_DISTANCE = 0.15, FLYING_HEIGHT = 0.06;
 
 export interface Pose {
   readonly mode: ViewMode;
@@ -64,13 +69,42 @@ export function poseAt(
 
 export function framedPose(
   collider: Collider,
-  fov: number,
+  options: ExploreOptions,
   aspect: number,
   water: number | null,
 ): Pose {
-  const orbit = frameMap(collider.land, fov, aspect, water);
-  const camera = tidy(collider, orbitCamera(collider, orbit, water));
-  return { mode: "orbit", camera, orbit, framed: true };
+  const orbit = frameMap(
+    collider.land,
+    options.fov ?? LOOK.fov.default,
+    aspect,
+    water,
+    options.look,
+  );
+  return { ...orbitPose(collider, orbit, water), framed: true };
+}
+
+export function orbitPose(collider: Collider, orbit: Orbit, water: number | null): Pose {
+  return { mode: "orbit", camera: tidy(collider, orbitCamera(collider, orbit, water)), orbit };
+}
+
+/** The camera turned to face the ground or water at a place. */
+function aimedAt(land: TerrainQuery, camera: Camera, target: Spot, water: number | null): Camera {
+  const rise = (land.surface(target, water) - camera.alt) * land.terrain.zScale;
+  const pitch = atan2Deg(rise, land.distance(camera, target));
+  return { ...camera, heading: land.bearing(camera, target), pitch };
+}
+
+/** How it opens, unless it is given a camera. */
+function openingMode(options: ExploreOptions, enclosed: boolean): ViewMode {
+  const looksFrom = options.goto && (options.look ?? options.lookAt);
+  return options.view ?? (options.home || enclosed || looksFrom ? "walk" : "orbit");
+}
+
+export function opensInOrbit({ terrain }: Site, options: ExploreOptions): boolean {
+  const first = options.path?.keys[0];
+  if (options.tour) return options.view === "orbit";
+  if (first ?? options.camera) return (first?.view ?? options.view) === "orbit";
+  return openingMode(options, terrain.cave !== null) === "orbit";
 }
 
 function placeOnMap(land: TerrainQuery, [col, row]: readonly [number, number]): Spot {
@@ -101,35 +135,43 @@ export function startPose(
   }
 
   const { enclosed } = collider, { zScale } = land.terrain;
-  const mode = options.view ?? (options.home || enclosed ? "walk" : "orbit");
+  const mode = openingMode(options, enclosed), airborne = mode === "fly" && !enclosed;
   const place = options.goto && placeOnMap(land, options.goto);
-  if (place && (mode === "orbit" || mode === "fly" && !enclosed)) {
-    const orbit = orbitAbout(land, place, mode === "orbit" ? 0.4 : 0.15, water);
-    return { mode, camera: tidy(collider, orbitCamera(collider, orbit, water)), orbit };
+  const target = options.lookAt && placeOnMap(land, options.lookAt);
+  const centre = place ?? target;
+  if (centre && (mode === "orbit" || airborne && !target)) {
+    const facing = place && target ? { heading: land.bearing(place, target) } : options.look ?? {};
+    const distance = land.side * (mode === "orbit" ? ORBIT_DISTANCE : FLYING_DISTANCE);
+    return {
+      ...orbitPose(collider, orbitAbout(collider, centre, distance, facing, water), water),
+      mode,
+    };
   }
-  if (mode === "orbit") {
-    return framedPose(collider, options.fov ?? LOOK.fov.default, aspect, water);
-  }
+  if (mode === "orbit") return framedPose(collider, options, aspect, water);
 
-  const standing = place
-    ? standAt(collider, place, water)
+  let camera = place
+    ? standAt(collider, place, water, options.look)
     : options.home
     ? landed(collider, cameraOf(options.home), water)
     : findLookout(collider, water);
-  const camera = mode === "fly" && !enclosed
-    ? { ...standing, alt: standing.alt + 0.06 * land.side / zScale, pitch: -12 }
-    : standing;
-  return { mode, camera: tidy(collider, camera) };
+  if (airborne) {
+    camera = { ...camera, alt: camera.alt + FLYING_HEIGHT * land.side / zScale, pitch: -12 };
+  }
+  if (target) camera = aimedAt(land, camera, target, water);
+  const { heading = camera.heading, pitch = camera.pitch } = options.look ?? {};
+  return { mode, camera: tidy(collider, { ...camera, heading, pitch }) };
+}
+
+/** What was guessed for the first view, beyond the world's own notes. */
+export function openingNotes(site: Site, options: ExploreOptions): string[] {
+  return exaggerationNotice(site.defaults, options, opensInOrbit(site, options));
 }
 
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
 export function startView(site: Site, options: ExploreOptions, aspect: number = 16 / 9): View {
-  const look = lookOf(options, site.defaults.water);
-  const guessedExaggeration = site.defaults.releasedExaggeration;
-  const collider = colliderFor(
-    exaggeratedSite(site, look.exaggerate ?? guessedExaggeration),
-    options,
-  );
+  const scale = trueScaleFor(options, opensInOrbit(site, options));
+  const look = { ...lookOf(options, site.defaults.water), ...geometryOf(site.defaults, scale) };
+  const collider = colliderFor(siteAsDrawn(site, look), options);
   const { camera, mode } = startPose(collider, options, aspect, look.water);
-  return { ...look, camera, frame: 0, block: mode === "orbit", guessedExaggeration };
+  return { ...look, camera, frame: 0, block: mode === "orbit" };
 }

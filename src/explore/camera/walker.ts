@@ -3,12 +3,14 @@
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Collider } from "./collider.ts";
-import type { Spot } from "../../terrain/query.ts";
 import { type Push, STEPS_PER_SECOND, turned } from "./motion.ts";
 
 /** A step is taken in at most this many parts, each of which may slide. */
 const MAX_PARTS = 16;
+/** How far beyond the map and above it a flight may go, in lengths of its longer side. */
+const FLYING_RANGE = 1;
 
 /** Ways to go on from `from`, best first, when going straight to `to` is barred. */
 function slides(collider: Collider, from: Spot, to: Spot): Spot[] {
@@ -77,6 +79,24 @@ export function walk(
   return { ...camera, ...spot, alt: Number.isNaN(eye) ? camera.alt : eye };
 }
 
+type Position = Pick<Camera, "col" | "row" | "alt">;
+
+/** Keeps a flight within sight of the map. One that starts farther out gets no farther. */
+function withinRange(land: TerrainQuery, from: Position, to: Position): Position {
+  const { cellX, cellY, zScale, min, max } = land.terrain, range = FLYING_RANGE * land.side;
+  const keep = (axis: keyof Position, low: number, high: number, scale: number): number =>
+    clamp(
+      to[axis],
+      Math.min(low - range / scale, from[axis]),
+      Math.max(high + range / scale, from[axis]),
+    );
+  return {
+    col: keep("col", land.west, land.east, cellX),
+    row: keep("row", land.north, land.south, cellY),
+    alt: Math.max(keep("alt", min, max, zScale), Math.min(min, from.alt)),
+  };
+}
+
 /** Flies where the camera looks: the higher, the faster. The ground, a roof and walls stop it. */
 export function fly(
   collider: Collider,
@@ -98,6 +118,8 @@ export function fly(
   const alt = camera.alt + push.forward * stride * sinDeg(camera.pitch) / zScale;
   // A camera that was put outside an enclosed scene flies freely.
   if (enclosed && !collider.holds(camera)) return { ...camera, ...wanted, alt };
-  const spot = enclosed ? travel(collider, camera, wanted) : wanted;
-  return { ...camera, ...spot, alt: collider.clear(spot, alt, water) };
+  const to = enclosed
+    ? { ...travel(collider, camera, wanted), alt }
+    : withinRange(land, camera, { ...wanted, alt });
+  return { ...camera, ...to, alt: collider.clear(to, to.alt, water) };
 }

@@ -1,21 +1,7 @@
 // The status line: where the user is, and whatever there is to say.
 
 import { oneLine, widthOf, wrapText } from "../../core/text.ts";
-import type { Camera } from "../../scene/view.ts";
-
-/** What the status line reports. */
-export interface Readings {
-  /** "walk", "fly", "orbit" or "play". */
-  readonly mode: string;
-  readonly camera: Camera;
-  /** How many decimals an altitude deserves on this map. */
-  readonly decimals: number;
-  /** In degrees; NaN off the map. */
-  readonly slope: number;
-  /** Real coordinates, or "". */
-  readonly place: string;
-  readonly fps: number;
-}
+import { GAP } from "./readings.ts";
 
 interface Message {
   readonly text: string;
@@ -23,36 +9,8 @@ interface Message {
   readonly stay: number;
 }
 
-const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-const GAP = " · ";
 const NOTICE_MS = 4000;
 const FLASH_MS = 1500;
-
-/** The readings, from the fullest form to the shortest. */
-function forms({ mode, camera, decimals, slope, place, fps }: Readings): string[] {
-  const degrees = (Math.round(camera.heading) % 360 + 360) % 360;
-  const heading = `${degrees}°`;
-  const compass = `heading ${heading} ${COMPASS[Math.round(degrees / 45) % 8]}`;
-  const at = `${camera.col.toFixed(1)},${camera.row.toFixed(1)}`;
-  const near = `${Math.round(camera.col)},${Math.round(camera.row)}`;
-  const alt = `alt ${camera.alt.toFixed(decimals)}`;
-  const steep = Number.isNaN(slope) ? "" : `slope ${Math.round(slope)}°`;
-  const real = oneLine(place), rate = `${Math.round(fps)} fps`, help = "? help";
-  const join = (gap: string, ...parts: string[]): string => parts.filter(Boolean).join(gap);
-  return [
-    join(GAP, mode, at, alt, compass, steep, real, rate, help),
-    join(GAP, mode, at, alt, heading, steep, real, rate, help),
-    join(" ", mode, at, alt, heading, steep, real, rate, help),
-    join(" ", near, alt, heading, steep, real, rate, help),
-    join(" ", at, alt, heading, steep, rate, help),
-    join(" ", at, alt, heading, rate, help),
-    join(" ", at, heading, help),
-    help,
-  ];
-}
-
-/** How many of the forms still hold position, height, heading, frame rate and the help key. */
-const USEFUL_FORMS = 6;
 
 /** Chooses what the line says. Times are in milliseconds from the first frame. */
 export class StatusLine {
@@ -142,17 +100,17 @@ export class StatusLine {
   }
 
   /** At most `columns` characters. A message shares the line where there is room. */
-  text(readings: Readings, columns: number): string {
+  text(readings: readonly string[], columns: number): string {
     this.#columns = columns;
     const opening = this.#wholeOpening();
     if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    const usual = this.#hint === null ? forms(readings) : [this.#hint, "? help · Esc quit"];
+    const usual = this.#hint === null ? readings : [this.#hint, "? help · Esc quit"];
     const message = this.#message;
     if (message === undefined || message === this.#hint || columns < 1) {
       return usual.find(fits) ?? "? help".slice(0, columns);
     }
-    const shared = usual.slice(0, this.#hint === null ? USEFUL_FORMS : 1)
+    const shared = usual.slice(0, -1)
       .map((form) => form + GAP + oneLine(message));
     const pages = wrapText(message, columns);
     return shared.find(fits) ?? pages[Math.min(this.#page, pages.length - 1)];

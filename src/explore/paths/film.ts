@@ -1,8 +1,9 @@
 import type { View } from "../../scene/view.ts";
 import type { Site } from "../../terrain/query.ts";
+import { geometryOf, trueScaleFor } from "../camera/scale.ts";
+import { startView } from "../camera/start.ts";
 import type { ExploreOptions } from "../options.ts";
 import { type CameraPath, Playback } from "./path.ts";
-import { startView } from "../camera/start.ts";
 import { makeTour } from "./tour.ts";
 
 /** The views of a run of frames. Each depends on its number alone. */
@@ -27,7 +28,10 @@ export function openFilm(site: Site, options: ExploreOptions, aspect: number): F
     frames: playback?.frames ?? null,
     view(frame: number): View {
       const view = { ...first, frame: options.still ? 0 : frame };
-      return playback?.viewAt(view, frame) ?? view;
+      if (!playback) return view;
+      const played = playback.viewAt(view, frame);
+      const { trueScale = trueScaleFor(options, played.block) } = playback.settingsAt(frame);
+      return { ...played, ...geometryOf(site.defaults, trueScale) };
     },
   };
 }

@@ -9,6 +9,8 @@ import type { Camera, View } from "../../scene/view.ts";
 export interface Settings extends Partial<Look> {
   readonly view?: ViewMode;
   readonly still?: boolean;
+  /** From 0, orbit's guessed exaggeration, to 1; null for the geometry of version 1. */
+  readonly trueScale?: number | null;
 }
 
 /** All that a version 1 file can set. */
@@ -32,6 +34,8 @@ export interface PathKey extends Settings {
 /** At least one key, in order of frame. */
 export interface CameraPath {
   readonly keys: readonly PathKey[];
+  /** Whether it came from a version 1 file, and so frames the ground as it always has. */
+  readonly keepsGuess?: boolean;
 }
 
 /** The turn from one heading to another, the short way round. */
@@ -89,7 +93,7 @@ export class Playback {
 
   /** The view at a frame. What the path leaves unsaid comes from `base`, its clock included. */
   viewAt(base: View, frame: number): View {
-    const { view, still, ...toggles } = this.settingsAt(frame);
+    const { view, still, trueScale: _, ...toggles } = this.settingsAt(frame);
     return {
       ...base,
       ...toggles,

@@ -25,7 +25,7 @@ function orNull(kind: is.Check): is.Check {
 
 const NO_LOOK = lookOf({}, null);
 
-/** What a key may set: any option of the look, null where a look may hold that, and two more. */
+/** What a key may set: any option of the look, null where a look may hold that, and a few more. */
 const OPTIONAL: Readonly<Record<string, is.Check>> = {
   view: kindOf(START.view),
   ...Object.fromEntries(LOOK_KEYS.map((key) => {
@@ -33,6 +33,7 @@ const OPTIONAL: Readonly<Record<string, is.Check>> = {
     return [key, NO_LOOK[key] === null ? orNull(kind) : kind];
   })),
   still: kindOf(START.still),
+  trueScale: orNull(is.between(0, 1)),
 };
 
 /** An object's members by their names in lower case; none if it isn't an object. */
@@ -101,13 +102,17 @@ export function parsePath(text: string): CameraPath {
   if (twin) {
     throw new InputError(`The path has two keys at frame ${twin.frame}. Remove one.`);
   }
-  return { keys };
+  return { keys, keepsGuess: version === 1 };
 }
 
 /** One key a line, in the oldest version that can hold them. */
 export function formatPath({ keys }: CameraPath): string {
-  const lines = keys.map((key) => JSON.stringify(key)).join(",\n");
-  const isLater = (name: string): boolean => name in OPTIONAL && !VERSION_1_SETTINGS.includes(name);
-  const version = keys.some((key) => Object.keys(key).some(isLater)) ? NEWEST_VERSION : 1;
+  const flat = keys.map(({ trueScale, ...key }): PathKey =>
+    trueScale === null ? key : { ...key, trueScale }
+  );
+  const isLater = ([name, value]: [string, unknown]): boolean =>
+    value !== undefined && name in OPTIONAL && !VERSION_1_SETTINGS.includes(name);
+  const version = flat.some((key) => Object.entries(key).some(isLater)) ? NEWEST_VERSION : 1;
+  const lines = (version === 1 ? flat : keys).map((key) => JSON.stringify(key)).join(",\n");
   return `{"version": ${version}, "keys": [\n${lines}\n]}\n`;
 }

@@ -1,13 +1,14 @@
 // The page's end of the socket to the program.
 
+import type { Whereabouts } from "../../geo/place.ts";
 import type { View } from "../../scene/view.ts";
-import { browser } from "./dom.ts";
 import type { FromPage, ToPage } from "../protocol.ts";
+import { browser } from "./dom.ts";
 
 export class ProgramLink {
   readonly #socket: WebSocket;
   readonly #pictures: { resolve(text: string): void; reject(error: Error): void }[] = [];
-  #place: string = "";
+  #place: Whereabouts | null = null;
   #placeAsked: string = "";
   /** One question at a time. A map with no coordinates never answers the first. */
   #awaitingPlace: boolean = false;
@@ -19,7 +20,7 @@ export class ProgramLink {
     this.#socket.onmessage = ({ data }: MessageEvent): void => {
       const message: ToPage = JSON.parse(data);
       if (message.kind === "place") {
-        [this.#place, this.#awaitingPlace] = [message.text, false];
+        [this.#place, this.#awaitingPlace] = [message.whereabouts, false];
       }
       if (message.kind === "picture") {
         const picture = this.#pictures.shift();
@@ -48,7 +49,7 @@ export class ProgramLink {
   }
 
   /** The latest answer, which may be for a moment ago. */
-  describePlace(col: number, row: number): string {
+  describePlace(col: number, row: number): Whereabouts | null {
     if (!this.#awaitingPlace && this.#placeAsked !== `${col},${row}`) {
       [this.#placeAsked, this.#awaitingPlace] = [`${col},${row}`, true];
       this.send({ kind: "place", col, row });

@@ -1,9 +1,9 @@
 // The program's end of the socket: it serves the page that is open, and knows when none is left.
 
+import { InputError } from "../../core/errors.ts";
 import type { CameraPath, PathKey } from "../../explore/paths/path.ts";
 import { PictureQueue } from "../../explore/picture_queue.ts";
 import type { Host, Snapshot } from "../../explore/session.ts";
-import { InputError } from "../../core/errors.ts";
 import type { View } from "../../scene/view.ts";
 import type { FromPage, Report, Shown, ToPage, Welcome } from "../protocol.ts";
 
@@ -87,8 +87,8 @@ export class PageLink {
 
   answerPlace(): void {
     const asked = this.#placeAsked;
-    const text = asked && this.#host.describePlace?.(asked.col, asked.row);
-    if (typeof text === "string") this.send({ kind: "place", text });
+    const whereabouts = asked ? this.#host.describePlace?.(asked.col, asked.row) : undefined;
+    if (whereabouts !== undefined) this.send({ kind: "place", whereabouts });
   }
 
   /** A browser has asked for the page, so the one that is open may be about to go. */

@@ -1,7 +1,18 @@
 import assert from "node:assert/strict";
 import { InputError } from "../../../src/core/errors.ts";
 import { startView } from "../../../src/explore/camera/start.ts";
-import { awkwardSites, caveSite, drawnHeight, explore, near, randomCave, site } from "../sites.ts";
+import { TerrainQuery } from "../../../src/terrain/query.ts";
+import { castRay } from "../../../src/terrain/ray_cast.ts";
+import {
+  awkwardSites,
+  caveSite,
+  drawnHeight,
+  explore,
+  grid,
+  near,
+  randomCave,
+  site,
+} from "../sites.ts";
 
 const SITES = awkwardSites();
 
@@ -94,6 +105,39 @@ Deno.test("a camera opens exactly there, flying if it is above eye height", () =
 Deno.test("a built-in scene starts at home, on foot", () => {
   const { camera } = startView(SITES.flat, { home: [10, 12, 99, 45, 4], eyeHeight: 3 });
   assert.deepEqual(camera, { col: 10, row: 12, alt: 8, heading: 45, pitch: 4 });
+});
+
+Deno.test("a walker on a summit or at a wall's foot has both land and sky in view", () => {
+  const cone = site(101, 101, (i, j) => 60 - Math.hypot(i - 50, j - 50));
+  const pit = site(101, 101, (i, j) => Math.hypot(i - 50, j - 50));
+  for (const map of [cone, pit]) {
+    const { camera } = startView(map, { goto: [50, 50], view: "walk" });
+    const land = new TerrainQuery(map.terrain);
+    const meets = (tilt) => castRay(land, { ...camera, pitch: camera.pitch + tilt }, null) !== null;
+    assert.deepEqual([meets(-5), meets(29)], [true, false]);
+  }
+});
+
+Deno.test("no walk starts on ground that was made up to fill a void", () => {
+  const hill = (i, j) => 30 * Math.exp(-((i - 40) ** 2 + (j - 40) ** 2) / 600);
+  const filled = Uint8Array.from(grid(81, 81, (i, j) => Math.hypot(i - 40, j - 40) < 36));
+  for (const goto of [undefined, [40, 30]]) {
+    const { col, row } = startView(site(81, 81, hill, { filled }), { view: "walk", goto }).camera;
+    assert.ok(Math.hypot(col - 40, row - 40) >= 36);
+  }
+});
+
+Deno.test("a place with a way to look is stood at, and a place looked at is in the middle", () => {
+  const map = SITES.cropped, { terrain } = map, goto = [1100, 400];
+  const { camera, block } = startView(map, { goto, look: { heading: 123, pitch: -7 } });
+  assert.deepEqual([camera.col, camera.row, camera.heading, camera.pitch], [...goto, 123, -7]);
+  assert.equal(block, false);
+  const point = [1200, 330, drawnHeight(terrain, terrain.heights, 1200, 330)];
+  for (const options of [{ goto }, { goto, view: "fly" }, { view: "walk" }, {}]) {
+    const view = startView(map, { ...options, lookAt: [1200, 330] });
+    near(Math.hypot(...project(terrain, view, 1, point).slice(0, 2)), 0, 1e-3);
+  }
+  assert.equal(startView(map, { look: { heading: 90 } }).camera.heading, 90);
 });
 
 Deno.test("goto centres a place, or says that it is off the map", () => {

@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { StatusLine } from "../../../src/explore/hud/status.ts";
 
-const camera = { col: 12, row: 34, alt: 56, heading: 359.8, pitch: 0 };
-const READINGS = { mode: "walk", camera, decimals: 1, slope: NaN, place: "", fps: 30 };
+const READINGS = ["walk · ground 12 m · 30 fps · ? help", "12 m ? help"];
 const LONG = "Water covers the lowest ground, up to 12; --water off drains it.";
 
 /** Each different line that a minute brings. */
@@ -28,7 +27,7 @@ Deno.test("the first key brings the readings", () => {
   const status = new StatusLine("hint", [LONG]);
   status.dropHint(0);
   assert.deepEqual(linesOf(status, 80), [
-    "walk · 12.0,34.0 · alt 56.0 · heading 0° N · 30 fps · ? help",
+    READINGS[0],
   ]);
 });
 

@@ -1,0 +1,71 @@
+// The figures of the status line, each with its unit and with a word on whose it is.
+
+import { oneLine } from "../../core/text.ts";
+import type { Whereabouts } from "../../geo/place.ts";
+import { wrap } from "../../math/scalar.ts";
+import type { Camera } from "../../scene/view.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+
+/** What the status line reports on. */
+export interface Situation {
+  /** "walk", "fly", "orbit" or "play". */
+  readonly mode: string;
+  readonly camera: Camera;
+  readonly land: TerrainQuery;
+  /** The place under the eye or, in orbit, under the crosshair; null if that is on no surface. */
+  readonly focus: Spot | null;
+  readonly orbiting: boolean;
+  /** The level of the water there, if there is any. */
+  readonly water: number;
+  readonly whereabouts: Whereabouts | null;
+  readonly fps: number;
+}
+
+export const GAP = " · ";
+const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
+const FOOT = 0.3048;
+
+/** A height or a depth with its unit, and as many decimals as the map deserves. */
+export function formatHeight({ terrain }: TerrainQuery, height: number): string {
+  const { metresPerHeight: unit, min, max } = terrain;
+  const feet = unit !== null && Math.abs(unit / FOOT - 1) < 1e-4;
+  const scale = unit === null || feet ? 1 : unit, range = (max - min) * scale;
+  const digits = (height * scale).toFixed(range > 2000 ? 0 : range > 20 || range === 0 ? 1 : 3);
+  return digits.replace(/^-(?=[0.]+$)/, "") + (unit === null ? "" : feet ? " ft" : " m");
+}
+
+/** What lies at the focus: its height, and then its slope or the water's depth. */
+function surfaceFigures({ land, focus, water }: Situation): [string, string] {
+  if (focus === null || !land.holds(focus)) return ["off the map", ""];
+  const ground = land.ground(focus);
+  if (Number.isNaN(ground) || land.isFilled(focus)) return ["no data", ""];
+  return ground <= water
+    ? [`water ${formatHeight(land, water)}`, `depth ${formatHeight(land, water - ground)}`]
+    : [`ground ${formatHeight(land, ground)}`, `slope ${Math.round(land.slope(focus))}°`];
+}
+
+/** The readings, from the fullest form to the shortest that is of any use. */
+export function readingsOf(situation: Situation): string[] {
+  const { mode, camera, land, focus, orbiting, whereabouts, fps } = situation;
+  const degrees = wrap(Math.round(camera.heading - (whereabouts?.north ?? 0)), 360);
+  const heading = `${degrees}°`, point = COMPASS[Math.round(degrees / 45) % 8];
+  const [height, detail] = surfaceFigures(situation);
+  const { exaggeration } = land.terrain, mark = orbiting ? "+ " : "";
+  const view = exaggeration === 1 ? mode : `${mode} ×${Number(exaggeration.toPrecision(2))}`;
+  const at = focus ? `${mark}${focus.col.toFixed(1)},${focus.row.toFixed(1)}` : "";
+  const near = focus ? `${mark}${Math.round(focus.col)},${Math.round(focus.row)}` : "";
+  const eye = orbiting ? "" : `eye ${formatHeight(land, camera.alt)}`;
+  const real = oneLine(whereabouts?.text ?? ""), rate = `${Math.round(fps)} fps`, help = "? help";
+  const where = real ? mark + real : near;
+  const join = (gap: string, ...parts: string[]): string => parts.filter(Boolean).join(gap);
+  return [
+    join(GAP, view, at, height, detail, real, eye, `heading ${heading} ${point}`, rate, help),
+    join(GAP, view, at, height, detail, real, eye, heading, rate, help),
+    join(GAP, view, where, height, detail, eye, heading, rate, help),
+    join(GAP, view, where, height, detail, heading, rate, help),
+    join(" ", view, where, height, detail, heading, rate, help),
+    join(" ", view, where, height, detail, heading, help),
+    join(" ", near, height, heading, rate, help),
+    join(" ", height, help),
+  ];
+}
