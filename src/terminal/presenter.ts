@@ -6,7 +6,7 @@ import type { Tty } from "./device/tty.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Colors } from "./encode/encoder.ts";
 import { DELETE_KITTY_IMAGE } from "./encode/kitty.ts";
-import { PixelBudget } from "./pixel_budget.ts";
+import { type Pace, PixelBudget } from "./pixel_budget.ts";
 import { type Layout, Screen } from "./screen.ts";
 
 /** How long the camera must rest before time is spent on a sharper picture. */
@@ -23,7 +23,10 @@ export class Presenter implements Display {
   /** The sizes given out for the current screen, and the width of the last picture shown on it. */
   readonly #sizes: Set<string> = new Set();
   #shownWidth: number = 0;
+  #shownAt: number = Infinity;
   #movedAt: number = -Infinity;
+  /** Whether the session has found nothing new to draw since the camera last moved. */
+  #still: boolean = false;
 
   /** The plainest mode stands in for `mode` until the terminal confirms it. */
   constructor(tty: Tty, capabilities: Capabilities, colors: Colors | "auto", mode: ScreenMode) {
@@ -34,7 +37,7 @@ export class Presenter implements Display {
   }
 
   frameSize(moving: boolean): FrameSize | null {
-    if (moving) this.#movedAt = performance.now();
+    if (moving) [this.#movedAt, this.#still] = [performance.now(), false];
     if (!this.#tty.hasRoom()) return null;
     const size = this.#chooseSize(this.#currentScreen());
     this.#sizes.add(`${size.width}x${size.height}`);
@@ -43,7 +46,9 @@ export class Presenter implements Display {
 
   wantsFrame(): boolean {
     const screen = this.#currentScreen();
-    return !screen.settled || this.#chooseSize(screen).width > this.#shownWidth;
+    if (!screen.settled || this.#chooseSize(screen).width > this.#shownWidth) return true;
+    this.#still ||= performance.now() - this.#shownAt > REST_MS;
+    return false;
   }
 
   show(image: Image, hud: Hud, drawMs: number): void {
@@ -53,7 +58,7 @@ export class Presenter implements Display {
     if (!tty.entered || !this.#sizes.has(`${width}x${height}`)) return;
     const begun = performance.now();
     const bytes = screen.paint(image, hud, tty.pacer.allowance);
-    this.#shownWidth = width;
+    [this.#shownWidth, this.#shownAt] = [width, begun];
     if (screen.layout.mode === "kitty") tty.farewell = DELETE_KITTY_IMAGE;
     if (bytes.length === 0) return;
     tty.send(bytes);
@@ -110,6 +115,7 @@ export class Presenter implements Display {
     const full = screen.frameSize(1);
     if (!drawsPixels(screen.layout.mode)) return full;
     const pixels = full.width * full.height;
-    return screen.frameSize(this.#budget.shrink(pixels, this.#moving, this.#tty.pacer.speed));
+    const pace: Pace = this.#moving ? "moving" : this.#still ? "still" : "resting";
+    return screen.frameSize(this.#budget.shrink(pixels, pace, this.#tty.pacer.speed));
   }
 }

@@ -104,10 +104,10 @@ export class Terminal implements Display {
     if (this.#hidesPixels) this.hint = PIXELS_HINT;
   }
 
-  /** Whether the terminal has real pixels that the user may not know of. */
+  /** Whether the terminal has real pixels, one press of G away. */
   get #hidesPixels(): boolean {
-    const { display = "half" } = this.#options;
-    return !drawsPixels(display) && this.#capabilities.modes.some(drawsPixels);
+    const { modes } = this.#capabilities, { display = modes[0] } = this.#options;
+    return display === "half" && modes.some(drawsPixels);
   }
 
   frameSize(moving: boolean): FrameSize | null {
@@ -208,10 +208,13 @@ export class Terminal implements Display {
 
   #takeReply(token: Token): void {
     const { colors, onNotice } = this.#options, capabilities = this.#capabilities;
-    const hidPixels = this.#hidesPixels, wasMosh = capabilities.mosh;
+    const hidPixels = this.#hidesPixels, known = capabilities.model;
     capabilities.learn(token);
     if (this.#started && this.#hidesPixels && !hidPixels) onNotice(`${PIXELS_HINT}.`);
-    if (colors === "auto" && capabilities.mosh && !wasMosh) onNotice(MOSH_NOTICE);
+    const model = known ? undefined : capabilities.model;
+    if (model === "mosh" && colors === "auto") onNotice(MOSH_NOTICE);
+    // While it watches for the mouse's reports, it keeps an Esc back until the next key.
+    if (model === "GNU screen") this.#tty.doWithoutMouse();
     if (token.kind !== "csi") return;
     if (token.body + token.final === "0n") this.#tty.acknowledge();
     if (token.final !== "c" || token.body.startsWith(">")) return;

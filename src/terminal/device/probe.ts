@@ -1,5 +1,4 @@
 import type { Token } from "../../input/tokens.ts";
-import { DISPLAY_MODES } from "../../options/program.ts";
 import { nonUtf8Locale } from "../../platform/process/console.ts";
 import type { ScreenMode } from "../encode/displays.ts";
 import { type Colors, USUAL_CELL } from "../encode/encoder.ts";
@@ -18,13 +17,15 @@ const SIXEL_ATTRIBUTE = 4;
 /** xterm tells its window's size only as the largest sixel picture, and only below this. */
 const XTERM_LIMIT = 1000;
 
-/**
- * The models of terminals that have truecolor but can't be asked about it: Konsole; Alacritty, whose
- * version has four digits; and VTE, whose versions from 0.54 on say 65.
- */
-const TRUECOLOR_MODELS = /^>(1;115;0|0;\d{4};1|65;\d{4};1)$/;
-/** mosh has had truecolor since 1.4, and all its versions answer alike. */
-const MOSH_MODEL = ">1;10;0";
+/** Terminals by their answers to `ASK_MODEL`. All have truecolor, but for GNU screen. */
+const MODELS = [
+  ["Konsole", /^>1;115;0$/],
+  ["Alacritty", /^>0;\d{4};1$/],
+  ["tmux", /^>84;/],
+  ["GNU screen", /^>83;/],
+  // It has had truecolor since 1.4, and all its versions answer alike.
+  ["mosh", /^>1;10;0$/],
+] as const;
 
 type Env = (name: string) => string | undefined;
 
@@ -41,15 +42,17 @@ export function whyUnfit(env: Env, colors: Colors | "auto"): string | null {
 export class Capabilities {
   colors: Colors;
   sixelLimits: SixelLimits = USUAL_SIXEL_LIMITS;
-  mosh: boolean = false;
+  /** What the terminal has said it is, if it is one of those that need special care. */
+  model: (typeof MODELS)[number][0] | undefined;
   /** The setting that says its text is not UTF-8, if one does. */
   readonly locale: string | null;
   /** Terminal.app prints the queries that it doesn't know. */
   readonly #printsQueries: boolean;
   /** Multiplexers claim graphics that the terminal around them may lack. */
   readonly #multiplexed: boolean;
-  #kitty: boolean = false;
-  #sixel: boolean = false;
+  /** A tmux inside GNU screen may pass truecolor on to it. */
+  readonly #insideScreen: boolean;
+  readonly #graphics: Set<"kitty" | "sixel"> = new Set();
   #cell: readonly number[] | null = null;
   #area: readonly number[] | null = null;
 
@@ -59,6 +62,7 @@ export class Capabilities {
     const gnuScreen = Boolean(env("STY")) || (term.startsWith("screen") && !tmux);
     this.#multiplexed = tmux || gnuScreen;
     this.#printsQueries = env("TERM_PROGRAM") === "Apple_Terminal";
+    this.#insideScreen = Boolean(env("STY"));
     this.locale = nonUtf8Locale(env);
     // tmux takes any colour, and reduces it itself if it must. GNU screen garbles truecolor, and
     // passes on the variables of the terminal around it.
@@ -70,21 +74,19 @@ export class Capabilities {
   /** The queries to send at the start. A terminal may print parts of those it doesn't know. */
   get queries(): string {
     return this.#multiplexed || this.#printsQueries
-      ? ASK_SIZES
+      ? ASK_MODEL + ASK_SIZES
       : ASK_TRUECOLOR + ASK_RECENT + ASK_KITTY_GRAPHICS + ASK_MODEL + ASK_SIZES;
   }
 
   /** The queries whose answers change with the window's size, or that only sixel terminals know. */
   get sizeQueries(): string {
-    return ASK_SIZES + (this.#sixel ? ASK_SIXEL_LIMITS : "");
+    return ASK_SIZES + (this.#graphics.has("sixel") ? ASK_SIXEL_LIMITS : "");
   }
 
-  /** The modes that the terminal has confirmed, starting with the one that is sure to work. */
+  /** The terminal's modes as G goes through them: from the one that is sure to work to real pixels. */
   get modes(): ScreenMode[] {
-    const confirmed = DISPLAY_MODES.filter((mode) =>
-      mode === "kitty" ? this.#kitty : mode === "sixel" ? this.#sixel : true
-    );
-    return this.locale ? ["ascii", ...confirmed] : confirmed;
+    const confirmed = (["kitty", "sixel"] as const).filter((mode) => this.#graphics.has(mode));
+    return [...this.locale ? ["ascii"] as const : [], "half", ...confirmed, "quadrant", "sextant"];
   }
 
   /** A cell's size in pixels, on a screen of this many. */
@@ -105,10 +107,11 @@ export class Capabilities {
       if (token.opener === "P" && /48[:;]2[:;].*1[:;]2[:;]3m/.test(token.body)) {
         this.colors = "truecolor";
       }
-      if (token.opener === "_" && token.body === "Gi=31;OK") this.#kitty = true;
+      if (token.opener === "_" && token.body === "Gi=31;OK") this.#graphics.add("kitty");
     } else if (token.kind === "csi" && token.final === "c" && token.body.startsWith(">")) {
-      this.mosh = token.body === MOSH_MODEL;
-      if (this.mosh || TRUECOLOR_MODELS.test(token.body)) this.colors = "truecolor";
+      this.model = MODELS.find(([, answer]) => answer.test(token.body))?.[0];
+      if (this.model === "GNU screen") this.colors = "256";
+      else if (this.model && !this.#insideScreen) this.colors = "truecolor";
     } else if (token.kind === "csi") {
       const numbers = token.body.split(";").map((field) => Number(field.replace(/\D/g, "")));
       this.#learnReport(token.final, numbers);
@@ -116,8 +119,9 @@ export class Capabilities {
   }
 
   #learnReport(final: string, [subject, ...values]: number[]): void {
-    if (final === "c") this.#sixel = !this.#multiplexed && values.includes(SIXEL_ATTRIBUTE);
-    else if (final === "y" && subject === 2026 && values[0] > 0) this.colors = "truecolor";
+    if (final === "c" && !this.#multiplexed && values.includes(SIXEL_ATTRIBUTE)) {
+      this.#graphics.add("sixel");
+    } else if (final === "y" && subject === 2026 && values[0] > 0) this.colors = "truecolor";
     else if (final === "t" && values[0] > 0 && values[1] > 0) {
       if (subject === 6) this.#cell = [values[1], values[0]];
       if (subject === 4) this.#area = [values[1], values[0]];

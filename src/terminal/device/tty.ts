@@ -18,6 +18,7 @@ const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l" +
 /** The cursor goes home, for GNU screen and mosh, which have no other screen to go back to. */
 const LEAVE = "\x1b[m\x1b[2J\x1b[H\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l" +
   "\x1b[?7h\x1b[?25h\x1b[?1049l";
+const NO_MOUSE = "\x1b[?1002l";
 /** Answered with `CSI 0n` once everything before it has been taken. */
 const ASK_STATUS = "\x1b[5n";
 /** Answered with `CSI ? … c` by nearly every terminal. */
@@ -39,6 +40,7 @@ export class Tty {
   readonly #onBytes: (bytes: Uint8Array) => void;
   readonly #onHangUp: () => void;
   #state: "left" | "entered" | "leaving" = "left";
+  #modes: string = ENTER;
   #reading: boolean = false;
   #hungUp: boolean = false;
   #answeredAt: number = 0;
@@ -67,8 +69,13 @@ export class Tty {
   enter(queries: string): void {
     this.#state = "entered";
     this.#attempt(() => this.#keyboard.setRaw(true));
-    this.ask(ENTER + queries + ASK_ATTRIBUTES);
+    this.ask(this.#modes + queries + ASK_ATTRIBUTES);
     if (!this.#reading) this.#read();
+  }
+
+  doWithoutMouse(): void {
+    this.#modes = ENTER + NO_MOUSE;
+    if (this.entered) this.#writes.control(NO_MOUSE);
   }
 
   /** Sends queries, whose answers come among the input. */

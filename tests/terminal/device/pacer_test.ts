@@ -83,7 +83,7 @@ Deno.test("a lost answer delays frames once, and pacing then resumes", () => {
 Deno.test("pixel modes shrink to keep up, and sharpen at rest as far as the link allows", () => {
   const resolution = new PixelBudget(), pixels = 1_000_000;
   resolution.measure(pixels, 120, pixels);
-  assert.equal(resolution.shrink(pixels, true, Infinity), 2);
-  assert.equal(resolution.shrink(pixels, false, Infinity), 1);
-  assert.equal(resolution.shrink(pixels, false, 1250), 2);
+  assert.equal(resolution.shrink(pixels, "moving", Infinity), 2);
+  assert.equal(resolution.shrink(pixels, "resting", Infinity), 1);
+  assert.equal(resolution.shrink(pixels, "resting", 1250), 2);
 });

@@ -3,6 +3,7 @@ import { Tokenizer } from "../../../src/input/tokens.ts";
 import { Capabilities } from "../../../src/terminal/device/probe.ts";
 
 const BLOCKS = ["half", "quadrant", "sextant"];
+const blocksWith = (graphics) => BLOCKS.toSpliced(1, 0, graphics);
 
 function probed(env, answers = "") {
   const capabilities = new Capabilities((name) => env[name]);
@@ -32,13 +33,13 @@ Deno.test("a terminal that can't be asked about colours is known by its model", 
     ">1;115;0": "truecolor",
     ">0;1700;1": "truecolor",
     ">1;10;0": "truecolor",
-    ">65;7006;1": "truecolor",
+    ">84;0;0": "truecolor",
     ">1;95;0": "256",
     ">83;40900;0": "256",
   };
   for (const [model, colors] of Object.entries(models)) {
     const terminal = probed({}, `\x1b[?63;4c\x1b[${model}c`);
-    assert.deepEqual([terminal.colors, terminal.modes], [colors, [...BLOCKS, "sixel"]], model);
+    assert.deepEqual([terminal.colors, terminal.modes], [colors, blocksWith("sixel")], model);
   }
 });
 
@@ -71,8 +72,8 @@ Deno.test("only a locale that is set, and is not UTF-8, rules out block characte
 });
 
 Deno.test("graphics are offered only where the terminal confirms them", () => {
-  assert.deepEqual(probed({}, "\x1b_Gi=31;OK\x1b\\\x1b[?62;c").modes, [...BLOCKS, "kitty"]);
-  assert.deepEqual(probed({}, "\x1b[?63;1;2;4;6c").modes, [...BLOCKS, "sixel"]);
+  assert.deepEqual(probed({}, "\x1b_Gi=31;OK\x1b\\\x1b[?62;c").modes, blocksWith("kitty"));
+  assert.deepEqual(probed({}, "\x1b[?63;1;2;4;6c").modes, blocksWith("sixel"));
   assert.deepEqual(probed({}, "\x1b_Gi=31;ENOTSUPPORTED\x1b\\\x1b[?4;64;42c").modes, BLOCKS);
 });
 
