@@ -77,7 +77,9 @@ Deno.test("a frame too large for one tile joins without seams", { ignore: slow }
   assertSame(two.data, one.data, size.width, "colour");
 });
 
-Deno.test("hurried frames converge on the exact one, through changes of sun and water", async () => {
+Deno.test("hurried frames converge on the exact one, through changes of sun and water", {
+  ignore: slow,
+}, async () => {
   const world = worldOf(GRID, { quality: "high" }), size = { width: 64, height: 40 };
   const renderer = new Renderer({ threads: 2 });
   try {

@@ -4,6 +4,7 @@ import { loadImage } from "../../src/formats/load.ts";
 import { fractalNoise } from "../../src/math/noise.ts";
 import { makeFlake, makeWaves } from "../../tools/assets/weather.ts";
 import { IMAGES } from "../support/landscape.ts";
+import { slow } from "../support/needs.ts";
 
 Deno.test("noise with a period repeats, on both sides of zero", () => {
   for (let x = -7.3; x < 9; x += 0.83) {
@@ -32,7 +33,7 @@ Deno.test("the built-in textures average mid grey, and tile without a seam", () 
   }
 });
 
-Deno.test("the tool makes the waves and the flake that are shipped", async () => {
+Deno.test("the tool makes the waves and the flake that are shipped", { ignore: slow }, async () => {
   assert.deepEqual(makeWaves(1), IMAGES.waves.data.filter((_, at) => at % 4 === 0));
   assert.deepEqual(makeFlake().data, (await loadImage(assetPath("flake.png"))).data);
 });

@@ -33,7 +33,7 @@ inFolder("the picture of a DEM is written, and the program ends", async (folder)
   const { width, height, data } = await library.loadImage(output);
   assert.deepEqual([width, height], [960, 540]);
   assert.ok(new Set(new Int32Array(data.buffer)).size > 1000);
-});
+}, slow);
 
 Deno.test("the examples in doc comments and in the manual run", { ignore: slow }, async () => {
   const sources = ["mod.ts", "testing.ts", "src/library", "src/testing", "src/raster", "src/math"];

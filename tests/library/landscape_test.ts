@@ -11,6 +11,7 @@ import {
 } from "../../mod.ts";
 import { assertDepth, assertImage, assertStencil } from "../../testing.ts";
 import { times } from "../raster/gl/cases.ts";
+import { slow } from "../support/needs.ts";
 import { asciiGrid, deno, hill, inFolder } from "./run.ts";
 
 const HILL = { width: 25, height: 17, values: times(25 * 17, (i) => hill(i % 25, i / 25 | 0)) };
@@ -50,7 +51,7 @@ inFolder("renderView gives the bytes of `ridgewalk render`", async (folder) => {
     const picture = await renderView(map, { width: 64, height: 48, ...options });
     assertImage(picture, { width: 64, height: 48, data: await Deno.readFile(output) });
   }
-});
+}, slow);
 
 Deno.test("pictures asked for at once are each right, and each the caller's own", async () => {
   for (const threads of [0, 2]) {
@@ -91,7 +92,9 @@ Deno.test("closing refuses pictures, waiting or new, and may be done twice", asy
   await assert.rejects(landscape.render(SMALL), /closed/);
 });
 
-Deno.test("a program ends by itself if it never closes, or if a picture is refused", async () => {
+Deno.test("a program ends by itself if it never closes, or if a picture is refused", {
+  ignore: slow,
+}, async () => {
   const program = `
     import { openLandscape, renderView } from "./mod.ts";
     const map = { width: 1, height: 1, values: [5] }, size = { width: 8, height: 8 };

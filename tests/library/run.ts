@@ -15,8 +15,8 @@ export async function deno(...args: string[]): Promise<string> {
   return out;
 }
 
-export function inFolder(name: string, test: (folder: string) => Promise<void>) {
-  Deno.test(name, () => withFolder(test));
+export function inFolder(name: string, test: (folder: string) => Promise<void>, ignore = false) {
+  Deno.test(name, { ignore }, () => withFolder(test));
 }
 
 /** An ESRI ASCII grid of 30 m cells. */

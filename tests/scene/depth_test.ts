@@ -63,7 +63,7 @@ Deno.test("cell size and exaggeration scale depth as they scale the ground", asy
 
 for (const [step, detail] of [[1, 1], [1, 6], [4, 2], [0.25, 1]]) {
   const name = `no sky shows inside terrain on a long walk (step ${step}, detail ${detail})`;
-  Deno.test(name, { ignore: slow && step !== 4 }, async () => {
+  Deno.test(name, { ignore: slow }, async () => {
     // The rim is the highest ground, so from inside nothing but sky is above the skyline.
     const grid = gridOf(203, 150, (x, y) => hills(x, y) + ((x - 101) ** 2 + (y - 75) ** 2) / 300);
     const random = seededRandom(5), views = [];

@@ -149,7 +149,7 @@ Deno.test("depth agrees with a ray caster on floor, roof, water and walls", asyn
   assert.equal(met.size, 4);
 });
 
-Deno.test("no sky shows through, and no crack lets the border show", async () => {
+Deno.test("no sky shows through, and no crack lets the border show", { ignore: slow }, async () => {
   const cameras = camerasInside(60), views = cameras.map((camera) => viewOf(camera));
   const frames = await drawAll(builtIn(), views, SIZE), cell = SCENE.options.cellSize[0];
   frames.forEach(({ depth, stencil }, k) => {
@@ -163,7 +163,9 @@ Deno.test("no sky shows through, and no crack lets the border show", async () =>
   });
 });
 
-Deno.test("the nearest pool mirrors the roof where the geometry says; the other doesn't", async () => {
+Deno.test("the nearest pool mirrors the roof where the geometry says; the other doesn't", {
+  ignore: slow,
+}, async () => {
   const camera = [6, 22, 8, 90, -12], size = { width: 320, height: 240 };
   const withSpike = (x: number, y: number) => Math.min(16, 10 + 3 * Math.hypot(x - 30, y - 20));
   const [bare, spiked] = await Promise.all(

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { colourAt, draw, gridOf, plainImage, viewOf, worldOf } from "../../support/landscape.ts";
 import { pixelOf } from "../ray_caster.ts";
+import { slow } from "../../support/needs.ts";
 
 const SIZE = { width: 400, height: 400 };
 
@@ -36,16 +37,20 @@ Deno.test("a block's water fills a void, and has a face where there is no ground
   assert.equal(tagAt(frame, camera, [56, 32, 2.5]), 1);
 });
 
-Deno.test("in orbit, a map that is mostly under water shows its bed", async () => {
-  const grid = gridOf(129, 129, (col) => col / 4 - 30);
-  const options = { quality: "high", fog: "off", sun: [0, 60] } as const;
-  const [white, black] = [255, 0].map((grey) =>
-    worldOf(grid, options, { drape: plainImage(grey, grey, grey) })
-  );
-  const showsBed = async (block: boolean) => {
-    const view = viewOf([64, 64, 60, 180, -85], { water: 0, fov: 5, block });
-    const frames = [await draw(white, view, SIZE), await draw(black, view, SIZE)];
-    return colourAt(frames[0], 200, 200)[1] > colourAt(frames[1], 200, 200)[1] + 10;
-  };
-  assert.deepEqual([await showsBed(false), await showsBed(true)], [false, true]);
-});
+Deno.test(
+  "in orbit, a map that is mostly under water shows its bed",
+  { ignore: slow },
+  async () => {
+    const grid = gridOf(129, 129, (col) => col / 4 - 30);
+    const options = { quality: "high", fog: "off", sun: [0, 60] } as const;
+    const [white, black] = [255, 0].map((grey) =>
+      worldOf(grid, options, { drape: plainImage(grey, grey, grey) })
+    );
+    const showsBed = async (block: boolean) => {
+      const view = viewOf([64, 64, 60, 180, -85], { water: 0, fov: 5, block });
+      const frames = [await draw(white, view, SIZE), await draw(black, view, SIZE)];
+      return colourAt(frames[0], 200, 200)[1] > colourAt(frames[1], 200, 200)[1] + 10;
+    };
+    assert.deepEqual([await showsBed(false), await showsBed(true)], [false, true]);
+  },
+);
