@@ -119,7 +119,7 @@ export class GlLandscape {
     const level = view.water! * world.terrain.zScale,
       projection = new Projection(),
       mirrorProjection = new Projection();
-    projection.aim(world.terrain, view, width, height, 1);
+    projection.aim(world, view, width, height, 1);
     mirrorProjection.reflect(projection, level);
     this.#atmosphere.prepare(world, this.#light, view, projection, width);
     const whole = { left: 0, right: width, top: 0, bottom: height };

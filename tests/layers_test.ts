@@ -9,9 +9,9 @@ const LAYERS = `
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
   formats/write formats
   raster raster/sampling raster/visibility raster/gl
-  terrain terrain/lod terrain/pyramid
-  scene scene/bake scene/outdoor scene/cave
-  frame frame/threads frame/baker.ts frame/renderer.ts
+  terrain/pyramid terrain terrain/lod terrain/chunks
+  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave
+  frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore
   terminal/encode terminal/device terminal

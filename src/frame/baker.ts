@@ -20,7 +20,7 @@ interface Fineness {
 const FULL: Fineness = { surface: 4096, sunlit: 2048, open: 384 };
 /** What exploring starts on. */
 const ROUGH: Fineness = { surface: 256, sunlit: 128, open: 64 };
-/** Plain shading has no shadows, and a scene without daylight uses none of these. */
+/** Plain shading has no shadows, and neither a scene without daylight nor chunks use these. */
 const PLAIN: Fineness = { surface: 4096, sunlit: 1, open: 1 };
 const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
 
@@ -77,6 +77,7 @@ export class Baker {
 
   #key(view: View, fineness: Fineness): BakeKey {
     const { options } = this.#world, look = bakedPart(view);
+    if (this.#world.chunks) return { look, fineness: UNUSED };
     if (!isDaylit(this.#world)) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
     if (options.quality !== "plain") return { look, fineness };
     return { look: { ...look, water: null }, fineness: fineness === FULL ? PLAIN : fineness };

@@ -1,6 +1,7 @@
 import { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { Atmosphere } from "../scene/atmosphere.ts";
 import type { Lighting } from "../scene/lighting.ts";
+import type { ChunkScene } from "../scene/chunks/pieces.ts";
 import type { PassContext, Passes } from "../scene/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
@@ -26,7 +27,18 @@ function emptyContext(
   atmosphere: Atmosphere,
 ): PassContext {
   const projection = new Projection(), target = new DepthTarget(), pixels = new Int32Array(0);
-  return { world, lighting, view, projection, atmosphere, target, pixels, pitch: 0, origin: 0 };
+  return {
+    world,
+    lighting,
+    view,
+    chunks: null,
+    projection,
+    atmosphere,
+    target,
+    pixels,
+    pitch: 0,
+    origin: 0,
+  };
 }
 
 /** Draws columns of frames on one thread, keeping its buffers from one to the next. */
@@ -49,6 +61,7 @@ export class ColumnRenderer {
   paint(
     lighting: Lighting,
     view: View,
+    chunks: ChunkScene | null,
     size: Required<FrameSize>,
     output: FrameBuffers,
     left: number,
@@ -61,8 +74,9 @@ export class ColumnRenderer {
     );
     const { samples } = size, width = size.width * samples, height = size.height * samples;
     main.lighting = this.#mirror.lighting = lighting;
+    main.chunks = this.#mirror.chunks = chunks;
     main.view = this.#mirror.view = view;
-    projection.aim(world.terrain, view, width, height, size.pixelAspect);
+    projection.aim(world, view, width, height, size.pixelAspect);
 
     const unit = columnUnit(samples);
     const stripWidth = unit * Math.ceil(STRIP_SAMPLES / (height * samples * unit));

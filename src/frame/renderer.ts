@@ -6,6 +6,7 @@ import { Baker } from "./baker.ts";
 import { Columns } from "./columns.ts";
 import type { Frame, FrameSize } from "./frame.ts";
 import { columnUnit } from "./column_renderer.ts";
+import { type Loading, Streamer } from "./streaming/streamer.ts";
 import { Pool } from "./threads/pool.ts";
 import type { FrameBuffers } from "./resolve.ts";
 
@@ -36,24 +37,32 @@ export class Renderer {
   revision: number = 0;
   readonly #pool: Pool;
   readonly #columns: Columns;
+  readonly #setup: RendererOptions;
   #baker: Baker | null = null;
+  #streamer: Streamer | null = null;
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
   readonly #outputs: FrameBuffers[] = [];
   #slot: number = 0;
   /** The threads keep a replaced world's lighting until the first bake of the next. */
   #holdsOldWorld: boolean = false;
+  #closed: boolean = false;
   #queue: Promise<unknown> = Promise.resolve();
 
   constructor({ threads, onFailure }: RendererOptions) {
-    this.#pool = new Pool(CAN_SHARE ? threads : 0, onFailure);
+    this.#setup = { threads: CAN_SHARE ? threads : 0, onFailure };
+    this.#pool = new Pool(this.#setup.threads, onFailure);
     this.#columns = new Columns(this.#pool.size);
   }
 
   /** Frames asked for from now on show this world. */
   load(world: World): void {
     void this.#enqueue(async () => {
+      this.#streamer?.close();
       await this.#baker?.abandon();
-      this.#pool.tell({ kind: "world", world });
+      this.#pool.tell({ kind: "world", world: { ...world, loaded: null } });
+      this.#streamer = world.chunks && !this.#closed
+        ? new Streamer(world, this.#pool, this.#setup, () => this.revision++)
+        : null;
       this.#holdsOldWorld = this.#baker !== null;
       this.#baker = new Baker(this.#pool, world, this.#onBaked.bind(this));
     });
@@ -62,10 +71,26 @@ export class Renderer {
   /** The frame's memory is reused by the draw after next. */
   draw(view: View, size: FrameSize, options: DrawOptions = {}): Promise<Frame> {
     const { width, height, samples = 1, pixelAspect = 1 } = size;
-    return this.#enqueue(() => this.#draw(view, { width, height, samples, pixelAspect }, options));
+    const whole = { width, height, samples, pixelAspect };
+    const draw = (): Promise<Frame> => this.#enqueue(() => this.#draw(view, whole, options));
+    // While one frame waits for its ground, those in a hurry go by.
+    const waits = !options.hurry && this.#streamer?.hurried;
+    return waits ? this.#streamer!.exactly(view, whole).then(draw) : draw();
+  }
+
+  /** What is missing from the last frame in a hurry; null if the map is one grid. */
+  get loading(): Loading | null {
+    return this.#streamer?.loading ?? null;
+  }
+
+  /** What has been guessed while drawing, to tell the user. */
+  get notes(): readonly string[] {
+    return this.#streamer?.notes ?? [];
   }
 
   close(): void {
+    this.#closed = true;
+    this.#streamer?.close();
     this.#pool.close();
   }
 
@@ -81,24 +106,29 @@ export class Renderer {
     return result;
   }
 
-  async #draw(view: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
+  async #draw(wanted: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
     const baker = this.#baker;
     if (baker === null) throw new Error("There is no world to draw: call load first.");
-    await (options.hurry ? baker.roughly(view) : baker.exactly(view));
+    await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted));
+    const streamer = this.#streamer;
+    const ground = options.hurry
+      ? streamer?.roughly(wanted, size)
+      : streamer?.exactly(wanted, size);
+    const { view, selection } = await ground ?? { view: wanted, selection: null };
 
     const { width, height } = size, slot = this.#slot ^= 1;
     const output = this.#outputFor(slot, width * height, options.buffers === true);
     const edges = this.#columns.edges(width, columnUnit(size.samples));
-    const times = await Promise.all(
+    const drawing = Promise.all(
       edges.slice(1).map((right, thread) => {
         const left = edges[thread];
         return left < right
-          ? this.#pool.run(thread, { kind: "column", view, size, slot, left, right })
+          ? this.#pool.run(thread, { kind: "column", view, selection, size, slot, left, right })
           : 0;
       }),
     );
-    this.#columns.learn(edges, times);
-    if (options.hurry) baker.catchUp(view);
+    this.#columns.learn(edges, await (streamer?.during(drawing) ?? drawing));
+    if (options.hurry) baker.catchUp(wanted);
     return {
       width,
       height,

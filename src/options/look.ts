@@ -14,6 +14,10 @@ export interface LookOptions {
   readonly maxSlope?: number;
   /** The height from one contour line to the next. */
   readonly contours?: number;
+  /** Whether ground and water fall away with distance, as they do on the map's own body. */
+  readonly curvature?: "on" | "off";
+  /** The share of that fall which the air bends light to make up for. Default: 0.13 on Earth. */
+  readonly refraction?: number;
   /** Draws the mesh as lines. Default false. */
   readonly wireframe?: boolean;
   /** The water level. */
@@ -65,6 +69,22 @@ export const LOOK = {
     takes: ["INTERVAL", is.POSITIVE],
     help: "draw contour lines this far apart",
     label: "contours",
+  },
+  curvature: {
+    stage: "view",
+    group: "Land",
+    takes: ["on|off", is.oneOf(["on", "off"])],
+    help: "ground and water fall away with distance, as on the map's own body",
+    otherwise: "on when walking or flying at true scale",
+    label: "curvature",
+  },
+  refraction: {
+    stage: "view",
+    group: "Land",
+    takes: ["K", is.between(-1, 1)],
+    help: "the share of the curvature that the air's bending of light takes away",
+    otherwise: "0.13 on Earth, else 0",
+    label: "refraction",
   },
   wireframe: {
     stage: "view",

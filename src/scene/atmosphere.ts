@@ -7,6 +7,8 @@ import type { World } from "./world.ts";
 
 /** The gradient has this many steps from level to straight up, and as many down. */
 const STEPS = 1024;
+/** Where ground is drawn only so far, it fades away from this share of the distance. */
+const FADE_FROM = 0.8;
 
 /** For each step: red, green, blue, and how far the sun's glow spreads there. */
 function gradientOf(light: Daylight, block: boolean): Float32Array {
@@ -47,6 +49,8 @@ export class Atmosphere {
   sunward: Float32Array = new Float32Array(0);
   /** One over the distance at which fog hides everything; 0 without fog. */
   density: number = 0.5;
+  /** The distance at which the ground ends, and so must have faded away. */
+  #lastSeen: number = 0.5;
   #light: Daylight | null = null;
   #block: boolean = false;
   #gradient: Float32Array = new Float32Array(0);
@@ -69,6 +73,7 @@ export class Atmosphere {
       this.sunward = new Float32Array(count);
     }
     this.#traced = null;
+    this.#lastSeen = view.fog === "off" ? Infinity : length(projection.range, projection.eyeZ);
     const { fog } = view, { winter } = world.options, { sizeX, sizeY, side } = world.extent;
     const above = projection.eyeZ - world.terrain.max * world.terrain.zScale;
     const away = length(
@@ -78,13 +83,23 @@ export class Atmosphere {
     );
     if (typeof fog === "number") this.density = 1 / fog;
     else if (fog === "off" || view.block) this.density = 0;
-    else this.density = (winter ? 1.5 : 1) / Math.max(side * 3.2, away * 6);
+    else {
+      const usual = world.chunks?.endless ? Infinity : Math.max(side * 3.2, away * 6);
+      this.density = (winter ? 1.5 : 1) / Math.min(usual, this.#lastSeen);
+    }
   }
 
   /** How much of a colour at this distance is haze, from 0 to 1. */
   fogAt(distance: number): number {
     const clear = 1 - distance * this.density;
     return clear > 0 ? 1 - clear * clear : 1;
+  }
+
+  /** How much of a colour at this distance is hidden, so that the ground's end doesn't show. */
+  endFade(distance: number): number {
+    return distance < this.#lastSeen * FADE_FROM
+      ? 0
+      : smoothstep(FADE_FROM, 1, distance / this.#lastSeen);
   }
 
   /** Fills the knots around pixels `left ≤ x < right` of row y, and chooses that row. */

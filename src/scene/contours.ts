@@ -1,6 +1,7 @@
 import { mix, OPAQUE, pack } from "../raster/sampling/colour.ts";
+import { bilinear, extentOf } from "../terrain/terrain.ts";
+import type { ChunkLookup } from "./chunks/lookup.ts";
 import type { PassContext } from "./pass_context.ts";
-import { bilinear } from "../terrain/terrain.ts";
 
 const INK = pack(44, 28, 16);
 /** Every fifth line is bolder. */
@@ -13,15 +14,20 @@ export function drawContours(
   from: number,
   to: number,
   interval: number,
+  lookup: ChunkLookup | null = null,
 ): void {
   const { world, projection, atmosphere, target, pixels } = context;
-  const { heights, width, height, zScale } = world.terrain, { dx, dy } = world.extent;
+  const terrain = lookup?.mesh.terrain ?? world.terrain, { zScale } = projection;
+  const { heights, width, height } = terrain,
+    { dx, dy } = lookup ? extentOf(terrain) : world.extent;
   const halfWidth = Math.max(0.5, projection.focalY / 1100);
   for (let x = from; x < to; x++) {
     const w = 1 / target.depth[y * target.pitch + x - target.left];
     const rayX = projection.rayXAt(x),
       rayY = projection.rayYAt(x);
-    const i = projection.pointX(x, w) / dx, j = projection.pointY(x, w) / dy;
+    lookup?.locate(x, w);
+    const i = lookup ? lookup.sampleI(lookup.mesh) : projection.pointX(x, w) / dx;
+    const j = lookup ? lookup.sampleJ(lookup.mesh) : projection.pointY(x, w) / dy;
     const here = bilinear(heights, width, height, i, j);
     const east = (bilinear(heights, width, height, i + 0.25, j) - here) * 4 / dx;
     const south = (bilinear(heights, width, height, i, j + 0.25) - here) * 4 / dy;

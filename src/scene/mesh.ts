@@ -2,7 +2,7 @@ import type { DepthPass } from "../raster/visibility/depth_pass.ts";
 import { BOUNDS_BITS } from "../terrain/bounds.ts";
 import type { DetailTree } from "../terrain/lod/detail_tree.ts";
 import type { Projection } from "./projection.ts";
-import { bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
+import { type Area, bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
 
 /** One surface to walk, and how. */
 export interface Walk {
@@ -19,6 +19,32 @@ export interface Walk {
   readonly skirt: number | null;
   /** A second surface, whose vertex over slot n is set in slot n + `MESH_SLOTS`. */
   readonly roof: Float32Array | null;
+  /** Set where only a part of the terrain is walked, as a piece of a larger map. */
+  readonly part?: Part;
+}
+
+/** A part's sides, as bits. */
+export const WEST = 1, EAST = 2, NORTH = 4, SOUTH = 8;
+
+/** One of the tree's blocks, to be walked by itself. Places are in the terrain's samples. */
+export interface Part {
+  readonly i: number;
+  readonly j: number;
+  readonly size: number;
+  /** The samples to draw, and where the outermost of them stand. */
+  readonly samples: Area;
+  readonly places: Area;
+  /** The column of the map at which sample 0 is seen. */
+  readonly col0: number;
+  /** `edge` is given each triangle's edge that lies on any of these `sides`, clockwise. */
+  readonly sides: number;
+  edge(a: number, b: number, sides: number): void;
+  /**
+   * What it draws stays within half a sample to the west and north, where it may `rise` above the
+   * ground, and may `sink` below the ground anywhere. Both are in height units.
+   */
+  readonly rise: number;
+  readonly sink: number;
 }
 
 /** Takes a triangle by its slots in the depth pass. Seen from above, it runs clockwise. */
@@ -42,9 +68,15 @@ const TO_CLIP = new Float64Array(12);
 const REACH = new Float64Array(256);
 const HALF = new Float64Array(MOST_LEVELS), START = new Int32Array(MOST_LEVELS);
 const PER_ROW = new Int32Array(MOST_LEVELS), PER_BLOCK = new Int32Array(MOST_LEVELS);
-const STATE = new Float64Array(12);
+/** The sides of the part that the vertex in each slot lies on. */
+const SIDES = new Int32Array(SLOTS);
+const STATE = new Float64Array(25), POINT = new Float64Array(3), BOX = new Float64Array(6);
 const EYE_I = 0, EYE_J = 1, DX = 2, DY = 3, CELL = 4, ABOVE_SQUARED = 5, TESTED = 6;
 const LAST_I = 7, LAST_J = 8, LEVEL = 9, SIDE = 10, OVERLAP = 11;
+/** For bent ground: sample 0 in cells from the eye, and the cells from one sample to the next. */
+const COL = 12, ROW = 13, STRIDE = 14, Z_SCALE = 15, SAG = 16;
+const FIRST_I = 17, FIRST_J = 18, AT_WEST = 19, AT_EAST = 20, AT_NORTH = 21, AT_SOUTH = 22;
+const RISE = 23, SINK = 24;
 
 /** The sample coordinates and the height of the vertex in each slot. */
 export const MESH_I: Float64Array = I, MESH_J: Float64Array = J, MESH_HEIGHT: Float64Array = HEIGHT;
@@ -54,6 +86,8 @@ export const MESH_I: Float64Array = I, MESH_J: Float64Array = J, MESH_HEIGHT: Fl
  * need it: 1 + √2 for a side's middle and 2 + √2 for a centre, and a little for rounding.
  */
 const SIDE_MARGIN = 2.44, CENTRE_MARGIN = 3.45;
+/** A straight edge cuts under curved ground. That error counts this many times, since it shows. */
+const SAG_WEIGHT = 3;
 
 /**
  * Walks a detail tree from front to back, skipping what is off screen or hidden. Which triangles
@@ -64,6 +98,9 @@ export class MeshWalker {
   readonly #pass: DepthPass;
   #walk!: Walk;
   #visit: Visitor | null = null;
+  /** Set where the ground isn't a flat grid, so that each vertex has to be bent into place. */
+  #bender: Projection | null = null;
+  #sides: number = 0;
 
   constructor(terrain: Terrain, pass: DepthPass) {
     this.#terrain = terrain;
@@ -74,34 +111,50 @@ export class MeshWalker {
   walk(projection: Projection, walk: Walk, visit: Visitor | null = null): void {
     this.#walk = walk;
     this.#visit = visit;
-    const { zScale, width, height } = this.#terrain, { dx, dy } = extentOf(this.#terrain);
-    const { levels, errors, bounds } = walk.tree, { low, high } = bounds[bounds.length - 1];
-    const above = Math.max(
-      0,
-      projection.eyeZ - high[0] * zScale,
-      low[0] * zScale - projection.eyeZ,
-    );
-    const cell = Math.max(dx, dy), tested = 2 * cell * projection.focalX / TESTED_PIXELS;
-    STATE.set([projection.eyeX / dx, projection.eyeY / dy, dx, dy, cell, above * above, tested]);
-    STATE.set([width - 1, height - 1, walk.level, walk.side, walk.overlap], LAST_I);
-    projection.toClip(TO_CLIP, dx, dy, zScale);
-    for (let code = 0; code < 256; code++) REACH[code] = errors[code] * walk.reach;
-    REACH[0] = walk.reach === Infinity ? Infinity : NaN;
+    const { width, height } = this.#terrain, { part, tree: { levels } } = walk;
+    const whole = { west: 0, east: width - 1, north: 0, south: height - 1 };
+    this.#aim(projection, part?.samples ?? whole, part?.places ?? whole);
     levels.forEach(({ half, start, perRow, perBlock }, level) => {
       HALF[level] = half;
       START[level] = start;
       PER_ROW[level] = perRow;
       PER_BLOCK[level] = perBlock;
     });
+    const root = part ? HALF.indexOf(part.size / 2) : levels.length - 1, size = 2 * HALF[root];
+    const x = part ? part.i / size : 0, y = part ? part.j / size : 0;
+    if (this.#hidden(root, x, y)) return;
 
-    const root = levels.length - 1, corners = 9 * (root + 1);
+    const { errors } = walk.tree, corners = 9 * (root + 1);
+    for (let code = 0; code < 256; code++) REACH[code] = errors[code] * walk.reach;
+    REACH[0] = walk.reach === Infinity ? Infinity : STATE[SAG] > 0 ? 0 : NaN;
     for (let corner = 0; corner < 4; corner++) {
       const slot = GRID[corners + (corner & 1) + (corner >> 1) * 3] = FREE_SLOTS + corner;
-      I[slot] = (corner & 1) * (width - 1);
-      J[slot] = (corner >> 1) * (height - 1);
+      I[slot] = (x + (corner & 1)) * size;
+      J[slot] = (y + (corner >> 1)) * size;
       this.#raise(slot);
     }
-    if (!this.#hidden(root, 0, 0)) this.#block(root, 0, 0, corners);
+    this.#block(root, x, y, corners);
+  }
+
+  #aim(projection: Projection, samples: Area, places: Area): void {
+    const walk = this.#walk, { part, tree: { bounds } } = walk, { zScale, curvature } = projection;
+    const { col0, row0, stride } = this.#terrain, { dx, dy } = extentOf(this.#terrain);
+    const { low, high } = bounds[bounds.length - 1], { eyeZ } = projection;
+    const above = Math.max(0, eyeZ - high[0] * zScale, low[0] * zScale - eyeZ);
+    const cell = Math.max(dx, dy), tested = 2 * cell * projection.focalX / TESTED_PIXELS;
+    const col = (part?.col0 ?? col0) - projection.eyeCol, row = row0 - projection.eyeRow;
+    const eyeI = part ? -col / stride : projection.eyeX / dx;
+    const eyeJ = part ? -row / stride : projection.eyeY / dy;
+    const sag = curvature > 0 ? SAG_WEIGHT * curvature * cell * cell * walk.reach : 0;
+    STATE.set([eyeI, eyeJ, dx, dy, cell, above * above, tested]);
+    STATE.set([samples.east, samples.south, walk.level, walk.side, walk.overlap], LAST_I);
+    STATE.set([col, row, stride, zScale, sag, samples.west, samples.north], COL);
+    STATE.set([places.west, places.east, places.north, places.south], AT_WEST);
+    STATE.set([part?.rise ?? 0, part?.sink ?? 0], RISE);
+    this.#sides = part?.sides ?? 0;
+    this.#bender = part || curvature > 0 ? projection : null;
+    if (this.#bender) projection.toClip(TO_CLIP, 1, 1, 1);
+    else projection.toClip(TO_CLIP, dx, dy, zScale);
   }
 
   /** Sets one of the pass's free slots to the point at sample coordinates (i, j) and a height. */
@@ -115,6 +168,13 @@ export class MeshWalker {
   /** Puts the vertex in a slot on the ground, within the map. */
   #raise(slot: number): void {
     const { width, height } = this.#terrain, { heights, roof } = this.#walk;
+    if (this.#bender !== null) {
+      if (I[slot] < STATE[FIRST_I]) I[slot] = STATE[FIRST_I];
+      if (J[slot] < STATE[FIRST_J]) J[slot] = STATE[FIRST_J];
+      SIDES[slot] = this.#sides &
+        ((I[slot] === STATE[FIRST_I] ? WEST : I[slot] >= STATE[LAST_I] ? EAST : 0) |
+          (J[slot] === STATE[FIRST_J] ? NORTH : J[slot] >= STATE[LAST_J] ? SOUTH : 0));
+    }
     const i = I[slot] = I[slot] < STATE[LAST_I] ? I[slot] : STATE[LAST_I];
     const j = J[slot] = J[slot] < STATE[LAST_J] ? J[slot] : STATE[LAST_J];
     HEIGHT[slot] = (i | 0) === i && (j | 0) === j
@@ -125,9 +185,21 @@ export class MeshWalker {
   }
 
   #project(slot: number): void {
-    const m = TO_CLIP, i = I[slot], j = J[slot], height = HEIGHT[slot];
+    const m = TO_CLIP;
+    let i = I[slot], j = J[slot], height = HEIGHT[slot];
+    if (this.#bender !== null) {
+      i = i === STATE[FIRST_I] ? STATE[AT_WEST] : i === STATE[LAST_I] ? STATE[AT_EAST] : i;
+      j = j === STATE[FIRST_J] ? STATE[AT_NORTH] : j === STATE[LAST_J] ? STATE[AT_SOUTH] : j;
+      POINT[0] = STATE[COL] + i * STATE[STRIDE];
+      POINT[1] = STATE[ROW] + j * STATE[STRIDE];
+      POINT[2] = height * STATE[Z_SCALE];
+      this.#bender.bend(POINT);
+      i = POINT[0];
+      j = POINT[1];
+      height = POINT[2];
+    }
     const w = m[8] * i + m[9] * j + m[10] * height + m[11];
-    let keep = STATE[SIDE] === 0 ? 1 : (height - STATE[LEVEL]) * STATE[SIDE];
+    let keep = STATE[SIDE] === 0 ? 1 : (HEIGHT[slot] - STATE[LEVEL]) * STATE[SIDE];
     const more = keep + STATE[OVERLAP] * Math.abs(w);
     keep = keep > 0 || more < 0 ? more : 0;
     const x = m[0] * i + m[1] * j + m[2] * height + m[3];
@@ -145,16 +217,50 @@ export class MeshWalker {
     const high = squares.high[square];
     let low = squares.low[square];
     if (low > high || (side > 0 && high <= water)) return true;
+    const i1 = Math.min(i0 + size, STATE[LAST_I]), j1 = Math.min(j0 + size, STATE[LAST_J]);
     if (skirt !== null) {
-      if (squares.rim[square] === 0) return true;
+      const inner = i0 > STATE[FIRST_I] && j0 > STATE[FIRST_J] && i1 < STATE[LAST_I] &&
+        j1 < STATE[LAST_J];
+      if (inner && squares.rim[square] === 0) return true;
       low = skirt;
     }
-    const i1 = Math.min(i0 + size, STATE[LAST_I]), j1 = Math.min(j0 + size, STATE[LAST_J]);
+    if (this.#bender !== null) {
+      BOX[0] = i0;
+      BOX[1] = j0;
+      BOX[2] = low;
+      BOX[3] = i1;
+      BOX[4] = j1;
+      BOX[5] = high;
+      return this.#bentBoxHidden(this.#bender);
+    }
     for (let corner = 0; corner < 8; corner++) {
       I[corner] = corner & 1 ? i1 : i0;
       J[corner] = corner & 2 ? j1 : j0;
       HEIGHT[corner] = corner & 4 ? high : low;
       this.#project(corner);
+    }
+    return this.#pass.hidden(8);
+  }
+
+  /** The same for `BOX`, in samples and height units, where the ground is bent. */
+  #bentBoxHidden(projection: Projection): boolean {
+    if (BOX[3] <= STATE[FIRST_I] || BOX[4] <= STATE[FIRST_J]) return true;
+    const west = BOX[0] <= STATE[FIRST_I], north = BOX[1] <= STATE[FIRST_J], m = TO_CLIP;
+    const east = BOX[3] === STATE[LAST_I], south = BOX[4] === STATE[LAST_J];
+    BOX[0] = STATE[COL] +
+      (west ? Math.min(STATE[AT_WEST], STATE[FIRST_I]) - 0.5 : BOX[0]) * STATE[STRIDE];
+    BOX[1] = STATE[ROW] +
+      (north ? Math.min(STATE[AT_NORTH], STATE[FIRST_J]) - 0.5 : BOX[1]) * STATE[STRIDE];
+    BOX[2] = (BOX[2] - STATE[SINK]) * STATE[Z_SCALE];
+    BOX[3] = STATE[COL] + (east ? Math.max(STATE[AT_EAST], BOX[3]) : BOX[3]) * STATE[STRIDE];
+    BOX[4] = STATE[ROW] + (south ? Math.max(STATE[AT_SOUTH], BOX[4]) : BOX[4]) * STATE[STRIDE];
+    BOX[5] = (BOX[5] + (west || north ? STATE[RISE] : 0)) * STATE[Z_SCALE];
+    if (!projection.bendBox(BOX)) return true;
+    for (let corner = 0; corner < 8; corner++) {
+      const x = BOX[corner & 1 ? 3 : 0], y = BOX[corner & 2 ? 4 : 1], z = BOX[corner & 4 ? 5 : 2];
+      const clipX = m[0] * x + m[1] * y + m[2] * z + m[3],
+        clipY = m[4] * x + m[5] * y + m[6] * z + m[7];
+      this.#pass.vertex(corner, clipX, clipY, m[8] * x + m[9] * y + m[10] * z + m[11], 1);
     }
     return this.#pass.hidden(8);
   }
@@ -176,7 +282,7 @@ export class MeshWalker {
 
     // The sides in grid order: north, west, east, south. A missing middle is slot 0.
     const record = START[level] + Math.imul(y, PER_ROW[level]) + Math.imul(x, PER_BLOCK[level]);
-    const margin = half * STATE[CELL] * SIDE_MARGIN;
+    const sag = half * half * STATE[SAG], margin = half * STATE[CELL] * SIDE_MARGIN + sag;
     for (let side = 0; side < 4; side++) {
       const upright = side === 1 || side === 2, offset = side < 2 ? -half : half;
       const sideI = upright ? i + offset : i, sideJ = upright ? j : j + offset;
@@ -210,7 +316,7 @@ export class MeshWalker {
           const code = codes[
             START[child] + Math.imul(childY, PER_ROW[child]) + Math.imul(childX, PER_BLOCK[child])
           ];
-          const reach = REACH[code] + half * STATE[CELL] * (CENTRE_MARGIN / 2);
+          const reach = REACH[code] + half * STATE[CELL] * (CENTRE_MARGIN / 2) + sag / 2;
           const east = ((childX + 0.5) * half - eyeI) * dx;
           const south = ((childY + 0.5) * half - eyeJ) * dy;
           const squared = east * east + south * south + STATE[ABOVE_SQUARED];
@@ -235,5 +341,10 @@ export class MeshWalker {
   #triangle(a: number, b: number, c: number): void {
     if (this.#visit === null) this.#pass.triangle(a, b, c);
     else this.#visit(a, b, c);
+    if (this.#sides === 0 || (SIDES[a] | SIDES[b] | SIDES[c]) === 0) return;
+    const part = this.#walk.part!;
+    if (SIDES[a] & SIDES[b]) part.edge(a, b, SIDES[a] & SIDES[b]);
+    if (SIDES[b] & SIDES[c]) part.edge(b, c, SIDES[b] & SIDES[c]);
+    if (SIDES[c] & SIDES[a]) part.edge(c, a, SIDES[c] & SIDES[a]);
   }
 }

@@ -1,5 +1,6 @@
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
 import type { Atmosphere } from "./atmosphere.ts";
+import type { ChunkScene } from "./chunks/pieces.ts";
 import type { Projection } from "./projection.ts";
 import type { Lighting } from "./lighting.ts";
 import type { View } from "./view.ts";
@@ -10,6 +11,8 @@ export interface PassContext {
   world: World;
   lighting: Lighting;
   view: View;
+  /** The pieces to draw, where the map is in chunks. `world.terrain` is then only its overview. */
+  chunks: ChunkScene | null;
   readonly projection: Projection;
   readonly atmosphere: Atmosphere;
   readonly target: DepthTarget;

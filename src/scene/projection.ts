@@ -1,13 +1,41 @@
 import { cosDeg, sinDeg, tanDeg } from "../math/portable.ts";
-import type { Terrain } from "../terrain/terrain.ts";
+import { clamp, length, wrap } from "../math/scalar.ts";
+import type { Area } from "../terrain/terrain.ts";
+import { LocalFrame } from "../terrain/local_frame.ts";
+import { curvatureOf, mirrorShift } from "./curvature.ts";
+import { anchorOf, rangeOfSight } from "./sight.ts";
 import type { View } from "./view.ts";
+import type { World } from "./world.ts";
+
+/** Cells that narrow towards a pole take up to this many times as many to span the range. */
+const RANGE_IN_CELLS = 1.35;
+
+const POINT = new Float64Array(3), BOX = new Float64Array(6);
 
 /**
  * A camera in ground space (x east, y south, z up), aimed at a picture. It never rolls, so `right`
  * is level and every ray of a row rises alike. A ray is scaled to w = 1, where w is distance along
- * `forward`: what a pixel shows is at eye + w × ray.
+ * `forward`: what a pixel shows is at eye + w × ray. Ground space is the world as drawn from this
+ * eye: `bend` brings the map's cells into it.
  */
 export class Projection {
+  /** The eye in the map's cells, their size around it, and the ground units in a height unit. */
+  eyeCol: number = 0.5;
+  eyeRow: number = 0.5;
+  readonly frame: LocalFrame = new LocalFrame();
+  zScale: number = 0.5;
+  /** The columns after which an endless map repeats; else 0. */
+  period: number = 0;
+  /** Ground and water fall away by this times the square of their level distance. */
+  curvature: number = 0.5;
+  /** The level distance beyond which no ground is drawn, and a w that none can reach. */
+  range: number = 0.5;
+  farthest: number = 0.5;
+  /** How much further east than in ground space the eye is under the clouds. */
+  skyShift: number = 0.5;
+  /** In a mirror image, the z of the water under the eye. */
+  mirrorZ: number = 0.5;
+
   eyeX: number = 0.5;
   eyeY: number = 0.5;
   eyeZ: number = 0.5;
@@ -36,15 +64,13 @@ export class Projection {
   stepX: number = 0.5;
   stepY: number = 0.5;
 
-  aim(terrain: Terrain, view: View, width: number, height: number, pixelAspect: number): void {
-    const { col, row, alt, heading, pitch } = view.camera;
+  aim(world: World, view: View, width: number, height: number, pixelAspect: number): void {
+    const { heading, pitch } = view.camera;
     const sinH = sinDeg(heading),
       cosH = cosDeg(heading),
       sinP = sinDeg(pitch),
       cosP = cosDeg(pitch);
-    this.eyeX = (col - terrain.col0) * terrain.cellX;
-    this.eyeY = (row - terrain.row0) * terrain.cellY;
-    this.eyeZ = alt * terrain.zScale;
+    this.#place(world, view);
     this.forwardX = sinH * cosP;
     this.forwardY = -cosH * cosP;
     this.forwardZ = sinP;
@@ -61,9 +87,129 @@ export class Projection {
     this.large = this.focalY > 400;
   }
 
+  #place(world: World, view: View): void {
+    const { terrain, extent, chunks } = world, { row, alt } = view.camera;
+    this.period = chunks?.endless ? chunks.width : 0;
+    const col = this.eyeCol = this.period ? wrap(view.camera.col, this.period) : view.camera.col;
+    this.eyeRow = row;
+    this.zScale = terrain.zScale;
+    this.eyeZ = alt * terrain.zScale;
+    this.curvature = curvatureOf(world, view);
+    // A flat map has one size of cell. On a round one, cells are as they truly lie from the eye.
+    const round = chunks !== null && (chunks.endless || this.curvature > 0 && !view.block);
+    const scale = round ? chunks.scale : terrain;
+    this.frame.centre(scale, row);
+    [this.eyeX, this.eyeY, this.skyShift] = anchorOf(scale, terrain, this.frame, col, row);
+    this.range = round ? rangeOfSight(world, this.frame, this.eyeZ) : Infinity;
+    const away = length((col - terrain.col0) * terrain.cellX, (row - terrain.row0) * terrain.cellY);
+    const level = 2 * Math.min(this.range, chunks?.endless ? Infinity : away + extent.side);
+    this.farthest = level * (1 + this.curvature * level) + Math.abs(this.eyeZ) +
+      Math.max(Math.abs(terrain.min), Math.abs(terrain.max)) * terrain.zScale;
+  }
+
+  /**
+   * Turns columns and rows from the eye, and a z, into ground space. In a mirror image, the point
+   * goes to where a flat mirror would show it as the curved water does.
+   */
+  bend(point: Float64Array): void {
+    this.frame.toGround(point);
+    const drop = this.curvature * (point[0] * point[0] + point[1] * point[1]);
+    point[0] += this.eyeX;
+    point[1] += this.eyeY;
+    if (!this.mirrored) point[2] -= drop;
+    else if (drop > 0) {
+      const height = Math.max(point[2] - this.mirrorZ, 0);
+      point[2] += drop * mirrorShift((this.mirrorZ - this.eyeZ) / drop, height / drop);
+    }
+  }
+
+  /**
+   * Does for a box what `bend` does for a point: its least column, row and z, then its greatest.
+   * The result holds all of the bent box. Returns whether any of it is within range.
+   */
+  bendBox(box: Float64Array): boolean {
+    const { frame } = this;
+    const size = Math.max((box[3] - box[0]) * frame.cellX, (box[4] - box[1]) * frame.cellY);
+    const bow = size * size / frame.reach / 2;
+    let west = Infinity, east = -Infinity, north = Infinity, south = -Infinity;
+    for (let corner = 0; corner < 4; corner++) {
+      POINT[0] = box[corner & 1 ? 3 : 0];
+      POINT[1] = box[corner & 2 ? 4 : 1];
+      frame.toGround(POINT);
+      west = Math.min(west, POINT[0] - bow);
+      east = Math.max(east, POINT[0] + bow);
+      north = Math.min(north, POINT[1] - bow);
+      south = Math.max(south, POINT[1] + bow);
+    }
+    const nearX = clamp(0, west, east), nearY = clamp(0, north, south);
+    const farX = Math.max(-west, east), farY = Math.max(-north, south);
+    const nearest = nearX * nearX + nearY * nearY, farthest = farX * farX + farY * farY;
+    box[0] = this.eyeX + west;
+    box[1] = this.eyeY + north;
+    box[2] -= this.curvature * farthest;
+    box[3] = this.eyeX + east;
+    box[4] = this.eyeY + south;
+    box[5] += this.curvature * (this.mirrored ? farthest : -nearest);
+    return nearest <= this.range * this.range;
+  }
+
+  /**
+   * Where a point of the map lands in the picture as drawn, curvature and all. Pixel centres lie at
+   * halves. Unless w is above 0, the point is behind the eye and x and y mean nothing.
+   */
+  project(col: number, row: number, height: number): { x: number; y: number; w: number } {
+    const cols = col - this.eyeCol, turns = this.period && Math.round(cols / this.period);
+    POINT.set([cols - turns * this.period, row - this.eyeRow, height * this.zScale]);
+    this.bend(POINT);
+    const [right, up, w] = this.#inView(POINT[0], POINT[1], POINT[2]);
+    return { x: this.centreX + right * this.focalX / w, y: this.centreY - up * this.focalY / w, w };
+  }
+
+  /** How far a point of ground space is to the right of the eye, above it and ahead of it. */
+  #inView(x: number, y: number, z: number): [number, number, number] {
+    const east = x - this.eyeX, south = y - this.eyeY, up = z - this.eyeZ;
+    return [
+      east * this.rightX + south * this.rightY,
+      east * this.upX + south * this.upY + up * this.upZ,
+      east * this.forwardX + south * this.forwardY + up * this.forwardZ,
+    ];
+  }
+
+  /** Whether anything over an area of cells, between two values of z, may be in the picture. */
+  mayShow({ west, east, north, south }: Area, bottom: number, top: number): boolean {
+    const { eyeCol, eyeRow } = this;
+    BOX.set([west - eyeCol, north - eyeRow, bottom, east - eyeCol, south - eyeRow, top]);
+    this.bendBox(BOX);
+    let beyond = 15;
+    for (let corner = 0; corner < 8; corner++) {
+      const [right, up, w] = this.#inView(
+        BOX[corner & 1 ? 3 : 0],
+        BOX[corner & 2 ? 4 : 1],
+        BOX[corner & 4 ? 5 : 2],
+      );
+      const wide = w * this.centreX / this.focalX, high = w * this.centreY / this.focalY;
+      beyond &= (right < -wide ? 1 : 0) | (right > wide ? 2 : 0) | (up < -high ? 4 : 0) |
+        (up > high ? 8 : 0);
+    }
+    return beyond === 0;
+  }
+
+  /** The part of an area of cells that may be within range. */
+  cellsInRange({ west, east, north, south }: Area): Area {
+    const cols = RANGE_IN_CELLS * this.range / this.frame.cellX;
+    const rows = RANGE_IN_CELLS * this.range / this.frame.cellY;
+    return {
+      west: Math.max(west, this.eyeCol - cols),
+      east: Math.min(east, this.eyeCol + cols),
+      north: Math.max(north, this.eyeRow - rows),
+      south: Math.min(south, this.eyeRow + rows),
+    };
+  }
+
   /** Becomes `main` reflected in the plane z = `level`. Its pixel x stands for `main`'s pixel 2x. */
   reflect(main: Projection, level: number): void {
     Object.assign(this, main);
+    this.mirrorZ = level;
     this.eyeZ = 2 * level - main.eyeZ;
     this.forwardZ = -main.forwardZ;
     this.upZ = -main.upZ;

@@ -4,6 +4,8 @@ export const SKY = 0, GROUND = 1, WATER = 2;
 export const SIDE_NS = 3, SIDE_EW = 4, WATER_SIDE = 5;
 /** A cave's roof, and a pool in it that mirrors nothing. Its walls are tagged as sides. */
 export const ROOF = 6, DULL_POOL = 7;
+/** The pieces of a map in chunks are ground too, and are numbered from here. */
+export const FIRST_PIECE = 8;
 
 /** A tag as users see it: 0 sky, 1 terrain, 2 water. */
 export function publicTag(tag: number): number {

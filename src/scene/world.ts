@@ -3,20 +3,42 @@ import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
 import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_texture.ts";
+import type { ChunkLayout } from "../terrain/chunks/layout.ts";
+import { LoadedGround } from "../terrain/chunks/loaded_ground.ts";
+import { coverOfChunks, layoutOf, overviewOf, spacingOf, spanOf } from "../terrain/chunks/plan.ts";
 import { chooseCover, type Cover } from "../terrain/cover.ts";
-import { chooseDefaults } from "../terrain/defaults.ts";
+import { chooseDefaults, radiusOf, walkerFor } from "../terrain/defaults.ts";
 import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
+import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import type { WorldSource } from "../terrain/source.ts";
-import { type Defaults, type Extent, extentOf, type Terrain } from "../terrain/terrain.ts";
+import {
+  type Area,
+  type Defaults,
+  edgesOf,
+  type Extent,
+  extentOf,
+  type Terrain,
+} from "../terrain/terrain.ts";
 import { buildCave, type Cave } from "./cave_maps.ts";
 import { planSnowfall, type Snowfall } from "./snowfall.ts";
 
 /** A map made ready to draw: plain data, built once, with its arrays in shared memory. */
 export interface World {
+  /** The ground; or, for a map in chunks, the overview that its figures are taken from. */
   readonly terrain: Terrain;
   readonly extent: Extent;
+  /** The map's outermost cells. */
+  readonly edges: Area;
+  /** The width of the landscape that clouds and haze go by, in ground units. */
+  readonly span: number;
+  /** The mean radius of the body that the map lies on, in metres. */
+  readonly radius: number;
+  /** Set for a map that is too large for one grid. */
+  readonly chunks: ChunkLayout | null;
+  /** Its heights. They alone aren't plain data, and other threads are given null. */
+  readonly loaded: LoadedGround | null;
   readonly defaults: Defaults;
   readonly options: WorldOptions;
   /** What was guessed, to tell the user. */
@@ -39,6 +61,9 @@ export interface World {
   readonly snow: Snowfall;
   readonly cave: Cave | null;
 }
+
+/** The close-up texture repeats after this many samples. */
+const TEXTURE_CELLS = 7;
 
 /** Blurs along rows (`gap` 1) or columns (`gap` = width), leaving edges and void rims alone. */
 function blur(from: Float32Array, to: Float32Array, width: number, gap: number): void {
@@ -68,7 +93,7 @@ function reliefOf(source: WorldSource, terrain: Terrain, extent: Extent): Float3
   return relief;
 }
 
-export function buildWorld(source: WorldSource): World {
+function worldOfGrid(source: WorldSource): World & { notes: string[] } {
   const { options, images, fileSize } = source;
   const notes: string[] = [];
   const terrain = measureTerrain(source, notes);
@@ -79,13 +104,18 @@ export function buildWorld(source: WorldSource): World {
   return {
     terrain,
     extent,
+    edges: edgesOf(terrain),
+    span: extent.side,
+    radius: radiusOf(source.grid),
+    chunks: null,
+    loaded: null,
     defaults,
     options: valuesOf(WORLD, options),
     notes,
     tree: buildDetailTree(terrain, surfaces),
     relief: reliefOf(source, terrain, extent),
     cover: chooseCover(source, terrain, notes),
-    textureSize: Math.min(7 * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
+    textureSize: Math.min(TEXTURE_CELLS * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,
     ground: detailTextureOf(images.ground),
     rock: detailTextureOf(images.rock),
@@ -97,6 +127,25 @@ export function buildWorld(source: WorldSource): World {
     drape: images.drape ? colourMapOf(images.drape, false, 4096) : null,
     snow: planSnowfall(options, images.flake, eyeHeight),
     cave: buildCave(source, terrain, eyeHeight, notes),
+  };
+}
+
+export function buildWorld(source: WorldSource): World {
+  const world = worldOfGrid(overviewOf(source)), { terrain, notes } = world;
+  const chunks = layoutOf(source, terrain, notes);
+  if (chunks === null) return world;
+  const span = spanOf(terrain), spacing = spacingOf(chunks, terrain);
+  const defaults = { ...world.defaults, ...walkerFor(terrain, spacing, spacing, span) };
+  return {
+    ...world,
+    edges: chunks.edges,
+    span,
+    chunks,
+    loaded: new LoadedGround(new Pyramid(source.tiles!), chunks),
+    defaults,
+    cover: coverOfChunks(world.cover, chunks, terrain),
+    textureSize: TEXTURE_CELLS * spacing,
+    snow: planSnowfall(source.options, source.images.flake, defaults.eyeHeight * terrain.zScale),
   };
 }
 

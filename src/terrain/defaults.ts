@@ -1,3 +1,4 @@
+import type { HeightGrid } from "../core/grid.ts";
 import type { WorldSource } from "./source.ts";
 import { quantile, roughly } from "./statistics.ts";
 import { type Defaults, extentOf, type Range, type Terrain, usualRange } from "./terrain.ts";
@@ -10,6 +11,7 @@ const FLAT_RELIEF = 0.035, ENOUGH_RELIEF = 0.05;
 const MOST_EXAGGERATION = 3;
 /** In metres: the shore of the Dead Sea, below which there is no dry land, and a little more. */
 const LOWEST_LAND = -450;
+const EARTH_RADIUS = 6_371_008;
 
 function hasUnits({ options, grid }: WorldSource): boolean {
   return options.heights !== undefined || grid.metresPerValue !== null;
@@ -18,6 +20,11 @@ function hasUnits({ options, grid }: WorldSource): boolean {
 /** Metres in one of a map's height units, where its heights are real ones, from sea level. */
 export function realUnit({ options, grid }: WorldSource): number | null {
   return options.heights ? null : grid.metresPerValue;
+}
+
+/** The mean radius of a map's body in metres: the Earth's, unless the map names another. */
+export function radiusOf({ radius }: HeightGrid): number {
+  return radius ?? EARTH_RADIUS;
 }
 
 /** The level of a map's own sea, whatever `--water` says; null if it has none. */
@@ -58,17 +65,30 @@ function fullExaggeration(source: WorldSource, terrain: Terrain, [low, high]: Ra
   return roughly(ENOUGH_RELIEF / relief, relief > ENOUGH_RELIEF / 3 ? 2 : 1);
 }
 
-/** What suits a map where no flag says otherwise. Guesses are added to `notes`. */
-export function chooseDefaults(source: WorldSource, terrain: Terrain, notes: string[]): Defaults {
-  const { dx, dy, side } = extentOf(terrain);
-  const lifeSize = terrain.metric && Math.max(terrain.cellX, terrain.cellY) <= HUMAN_CELL;
-  const eye = lifeSize ? HUMAN_EYE : Math.min(1.5 * Math.sqrt(dx * dy), side / 60);
-  const enough = fullExaggeration(source, terrain, usualRange(terrain));
+/** A walker for data with cells of this size, drawn at this spacing on a map of this width. */
+export function walkerFor(
+  terrain: Terrain,
+  cell: number,
+  spacing: number,
+  side: number,
+): Pick<Defaults, "eyeHeight" | "lifeSize" | "speed"> {
+  const lifeSize = terrain.metric && cell <= HUMAN_CELL;
+  const eye = lifeSize ? HUMAN_EYE : Math.min(1.5 * spacing, side / 60);
   return {
-    water: waterLevel(source, terrain, notes),
     eyeHeight: eye / terrain.zScale * (lifeSize ? terrain.exaggeration : 1),
     lifeSize,
     speed: Math.max(eye * 3, Math.min(eye * 8, side / 60)),
+  };
+}
+
+/** What suits a map where no flag says otherwise. Guesses are added to `notes`. */
+export function chooseDefaults(source: WorldSource, terrain: Terrain, notes: string[]): Defaults {
+  const { dx, dy, side } = extentOf(terrain);
+  const cell = Math.max(terrain.cellX, terrain.cellY);
+  const enough = fullExaggeration(source, terrain, usualRange(terrain));
+  return {
+    water: waterLevel(source, terrain, notes),
+    ...walkerFor(terrain, cell, Math.sqrt(dx * dy), side),
     exaggeration: Math.min(enough, MOST_EXAGGERATION),
     releasedExaggeration: fullExaggeration(source, terrain, [terrain.min, terrain.max]),
   };

@@ -31,7 +31,7 @@ function converted(
 }
 
 /** The scale and offset from a file's values to heights. Depths lie below 0. */
-function heightMapping(grid: HeightGrid, options: SceneOptions): [number, number] {
+export function heightMapping(grid: HeightGrid, options: SceneOptions): [number, number] {
   if (!options.heights) return [grid.depths ? -1 : 1, 0];
   const [low, high] = grid.fullScale === null ? rangeOf(grid.values) : [0, grid.fullScale];
   const scale = high > low ? (options.heights[1] - options.heights[0]) / (high - low) : 0;

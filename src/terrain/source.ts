@@ -1,5 +1,6 @@
 import type { HeightGrid, Image } from "../core/grid.ts";
 import type { PictureKey, SceneOptions } from "../options/world.ts";
+import type { TileSource } from "./pyramid/tiles.ts";
 
 /** The pictures that a scene is painted with. Any size will do. */
 export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>> {
@@ -17,8 +18,10 @@ export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>
 
 /** Everything that a world is built from: plain data, which can be sent to a page. */
 export interface WorldSource {
-  /** The ground, or a cave's floor. */
+  /** The ground, or a cave's floor. With `tiles`, a coarse overview. */
   readonly grid: HeightGrid;
+  /** Where the ground comes from, if it is too large for one grid. It alone isn't plain data. */
+  readonly tiles?: TileSource;
   /** A cave's other two surfaces, sample for sample with `grid`. */
   readonly cave?: { readonly ceiling: Float32Array; readonly water: Float32Array };
   /** The file's size in cells, which a drape covers edge to edge even if `grid` is a crop. */

@@ -80,6 +80,20 @@ export function usualRange({ usual, min, max }: Terrain): Range {
   return usual ?? [min, max];
 }
 
+/** A rectangle in the file's cells. */
+export interface Area {
+  readonly west: number;
+  readonly east: number;
+  readonly north: number;
+  readonly south: number;
+}
+
+/** Where a terrain's outermost samples stand. */
+export function edgesOf({ col0, row0, width, height, stride }: Terrain): Area {
+  const east = col0 + (width - 1) * stride, south = row0 + (height - 1) * stride;
+  return { west: col0, east, north: row0, south };
+}
+
 export function extentOf(terrain: Terrain): Extent {
   const dx = terrain.cellX * terrain.stride, dy = terrain.cellY * terrain.stride;
   const sizeX = (terrain.width - 1) * dx, sizeY = (terrain.height - 1) * dy;

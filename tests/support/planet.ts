@@ -1,6 +1,6 @@
 // Maps of any size, made by arithmetic.
 import { WGS84_RADII } from "../../src/geo/georeference.ts";
-import { groundCellSize } from "../../src/geo/ground_size.ts";
+import { groundCellSize } from "../../src/geo/cell_size.ts";
 import {
   levelCount,
   type PyramidFacts,

@@ -2,6 +2,9 @@ import type { Lighting } from "../../scene/lighting.ts";
 import { measureOpenness } from "../../scene/bake/occlusion.ts";
 import { castShadows } from "../../scene/bake/shadows.ts";
 import { bakeBand, finishSurface } from "../../scene/bake/surface.ts";
+import { buildChunk, type ChunkOrder } from "../../scene/chunks/build.ts";
+import type { Chunk } from "../../scene/chunks/chunk.ts";
+import type { Selection } from "../../scene/chunks/pieces.ts";
 import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld, type World } from "../../scene/world.ts";
 import { ColumnRenderer } from "../column_renderer.ts";
@@ -15,6 +18,9 @@ export type Notice =
   | { readonly kind: "baking"; readonly lighting: Lighting }
   /** That lighting is complete, and frames now use it. */
   | { readonly kind: "baked" }
+  /** Frames may now use this chunk, in place of any with its id; or no longer use that one. */
+  | { readonly kind: "built"; readonly chunk: Chunk }
+  | { readonly kind: "dropped"; readonly id: number }
   | { readonly kind: "output"; readonly slot: number; readonly output: FrameBuffers };
 
 /** A piece of work for any one thread. */
@@ -25,17 +31,22 @@ export type Job =
     readonly to: number;
   }
   | { readonly kind: "mipmaps" }
+  | { readonly kind: "chunk"; readonly order: ChunkOrder }
   | {
     readonly kind: "column";
     readonly view: View;
+    readonly selection: Selection | null;
     readonly size: Required<FrameSize>;
     readonly slot: number;
     readonly left: number;
     readonly right: number;
   };
 
-/** A worker's answer: the milliseconds that a job took, or why it failed. */
-export type Reply = number | string;
+/** What a job gives: a chunk, or else the milliseconds that it took. */
+export type Result<Done extends Job = Job> = Done extends { kind: "chunk" } ? Chunk : number;
+
+/** A worker's answer: a job's result, or why it failed. */
+export type Reply = Result | string;
 
 /** One thread's state, and the work it can do: the same in a worker and on the calling thread. */
 export class JobRunner {
@@ -44,15 +55,17 @@ export class JobRunner {
   #bakingWorld!: World;
   #lighting!: Lighting;
   #columns: ColumnRenderer | null = null;
+  readonly #chunks: Map<number, Chunk> = new Map();
   readonly #outputs: FrameBuffers[] = [];
 
-  /** Returns the milliseconds that a job took, and null for a notice. */
-  take(message: Notice | Job): number | null {
+  /** Returns null for a notice. */
+  take(message: Notice | Job): Result | null {
     const start = performance.now();
     switch (message.kind) {
       case "world":
         this.#world = message.world;
         this.#columns = null;
+        this.#chunks.clear();
         return null;
       case "baking":
         this.#baking = message.lighting;
@@ -61,6 +74,14 @@ export class JobRunner {
       case "baked":
         this.#lighting = this.#baking;
         return null;
+      case "built":
+        this.#chunks.set(message.chunk.id, message.chunk);
+        return null;
+      case "dropped":
+        this.#chunks.delete(message.id);
+        return null;
+      case "chunk":
+        return buildChunk(this.#world, message.order);
       case "output":
         this.#outputs[message.slot] = message.output;
         return null;
@@ -81,9 +102,10 @@ export class JobRunner {
         finishSurface(this.#baking);
         break;
       case "column": {
-        const { view, size, slot, left, right } = message;
+        const { view, selection, size, slot, left, right } = message;
+        const chunks = selection && { ...selection, chunks: this.#chunks };
         this.#columns ??= new ColumnRenderer(this.#world, this.#lighting, view);
-        this.#columns.paint(this.#lighting, view, size, this.#outputs[slot], left, right);
+        this.#columns.paint(this.#lighting, view, chunks, size, this.#outputs[slot], left, right);
       }
     }
     return performance.now() - start;

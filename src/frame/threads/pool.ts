@@ -1,9 +1,9 @@
 import { collectGarbage } from "../../platform/garbage.ts";
 import { moduleUrl, startThread, type Thread } from "../../platform/threads.ts";
-import { type Job, JobRunner, type Notice, type Reply } from "./jobs.ts";
+import { type Job, JobRunner, type Notice, type Reply, type Result } from "./jobs.ts";
 
 interface Waiting {
-  resolve(milliseconds: number): void;
+  resolve(result: Result): void;
   reject(error: Error): void;
 }
 
@@ -48,18 +48,17 @@ export class Pool {
     collectGarbage();
   }
 
-  /** Resolves to the milliseconds that the job took. */
-  async run(thread: number, job: Job): Promise<number> {
+  async run<Done extends Job>(thread: number, job: Done): Promise<Result<Done>> {
     if (this.#ended) throw this.#ended;
     if (this.#workers.length === 0) {
       // A bake is many jobs; between them, timers and input get their turn.
       if (job.kind !== "column") await new Promise((resolve) => setTimeout(resolve));
-      return this.#own.take(job)!;
+      return this.#own.take(job) as Result<Done>;
     }
-    return await new Promise((resolve, reject) => {
+    return await new Promise<Result>((resolve, reject) => {
       this.#waiting[thread].push({ resolve, reject });
       this.#workers[thread].send(job);
-    });
+    }) as Result<Done>;
   }
 
   close(): void {

@@ -12,8 +12,8 @@ const runner = new JobRunner();
 serveParent<Order, Reply>((order, reply) => {
   try {
     if (order === "collect") return collectGarbage();
-    const milliseconds = runner.take(order);
-    if (milliseconds !== null) reply(milliseconds);
+    const result = runner.take(order);
+    if (result !== null) reply(result);
   } catch (error) {
     // Left uncaught, it would be printed over the user's screen with its stack.
     reply(error instanceof Error ? error.message : String(error));

@@ -82,6 +82,21 @@ export function storeRows(map: ColourMap, level: number, top: number, rows: Int3
   }
 }
 
+/** Stores a whole map from rows that have a texel more on every side, for its finest level's border. */
+export function storeFramed(map: ColourMap, framed: Int32Array): void {
+  const { width, height, texels } = map, pitch = width + 2, strip = stripLength(map, 0);
+  const rows = new Int32Array(width * height);
+  for (let y = 0, at = pitch + 1; y < height; y++, at += pitch) {
+    rows.set(framed.subarray(at, at + width), y * width);
+  }
+  storeRows(map, 0, 0, rows);
+  for (let y = 0; y < height + 2; y++) {
+    if (y === 0 || y > height) storeRow(map, 0, y - 1, framed, y * pitch + 1);
+    texels[y * 9] = framed[y * pitch];
+    texels[(width >> 3) * strip + y * 9 + 1] = framed[y * pitch + width + 1];
+  }
+}
+
 /** A level's texels, row by row. */
 export function readLevel(map: ColourMap, level: number): Int32Array {
   const width = map.width >> level, strip = stripLength(map, level);

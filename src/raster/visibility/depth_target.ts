@@ -2,15 +2,17 @@
 const SQUARE_BITS = 3;
 const SQUARE = 1 << SQUARE_BITS;
 
+const WORD = new Float64Array(1), FOUR_TAGS = new Int32Array(WORD.buffer);
+
 /**
  * Depth and stencil for a column of a frame: pixels `left ≤ x < right`, rows `0 ≤ y < height`.
  * Depth is 1/w, so greater is nearer and 0 is empty. Pixel (x, y) is at `y·pitch + x − left`.
  */
 export class DepthTarget {
   depth: Float32Array = new Float32Array(0);
-  stencil: Uint8Array = new Uint8Array(0);
-  /** The stencil, four pixels at a time. */
-  stencilWords: Int32Array = new Int32Array(0);
+  stencil: Uint16Array = new Uint16Array(0);
+  /** The stencil, four pixels at a time. No tag is so high as to make one of these NaN. */
+  stencilWords: Float64Array = new Float64Array(0);
   left: number = 0;
   right: number = 0;
   /** Only rows `top ≤ y < bottom` are cleared and drawn. */
@@ -29,8 +31,8 @@ export class DepthTarget {
       // With room to spare, since a thread's column changes width from frame to frame.
       const room = length + (length >> 2) & -4;
       this.depth = new Float32Array(room);
-      this.stencil = new Uint8Array(room);
-      this.stencilWords = new Int32Array(this.stencil.buffer);
+      this.stencil = new Uint16Array(room);
+      this.stencilWords = new Float64Array(this.stencil.buffer);
       this.#farthest = new Float32Array(room >> 2 * SQUARE_BITS);
     }
     this.left = left;
@@ -50,7 +52,8 @@ export class DepthTarget {
     let at = from + 1;
     while (at < end && (at & 3) !== 0 && stencil[at] === tag) at++;
     if ((at & 3) === 0) {
-      const word = Math.imul(tag, 0x01010101);
+      FOUR_TAGS[0] = FOUR_TAGS[1] = Math.imul(tag, 0x00010001);
+      const word = WORD[0];
       while (at + 4 <= end && stencilWords[at >> 2] === word) at += 4;
     }
     while (at < end && stencil[at] === tag) at++;

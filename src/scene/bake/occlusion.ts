@@ -7,7 +7,13 @@ const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1],
 const DISTANCES = [1, 3, 8, 20, 48];
 
 /** Sets how much of the sky the rows `from ≤ y < to` of `grid` see, from eight horizons. */
-export function measureOpenness(terrain: Terrain, grid: ShadeGrid, from: number, to: number): void {
+export function measureOpenness(
+  terrain: Terrain,
+  grid: ShadeGrid,
+  from: number,
+  to: number,
+  distances: readonly number[] = DISTANCES,
+): void {
   const { width, height, gap, values } = grid;
   const { dx, dy } = extentOf(terrain);
   const own = new Float64Array(width), horizon = new Float64Array(width);
@@ -16,7 +22,7 @@ export function measureOpenness(terrain: Terrain, grid: ShadeGrid, from: number,
     values.fill(1, y * width, (y + 1) * width);
     for (const [east, south] of DIRECTIONS) {
       horizon.fill(0);
-      for (const distance of DISTANCES) {
+      for (const distance of distances) {
         const row = y + south * distance, shift = east * distance;
         if (row < 0 || row >= height) break;
         const perHeight = terrain.zScale / (length(east * dx, south * dy) * gap * distance);

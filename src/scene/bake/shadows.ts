@@ -12,18 +12,28 @@ const SUN_RADIUS = 0.6;
 /** The height of the shadow on a line that has met no ground yet. */
 const OPEN = -1e30;
 
+/** The height of the shadow over each point of a grid, from the sun's upper and its lower limb. */
+export interface ShadowHeights {
+  readonly umbra: Float32Array;
+  readonly penumbra: Float32Array;
+}
+
 /** How many lines cross a grid, whichever way they run. */
 export function shadowLines(grid: ShadeGrid): number {
   return grid.width + grid.height;
 }
 
-/** Sets the sunlight at the points of `grid` that lie between lines `from` and `to`. */
+/**
+ * Sets the sunlight at the points of `grid` that lie between lines `from` and `to`. If `shadows` are
+ * given, lines start from those on the grid's border, where they aren't NaN, and all are set.
+ */
 export function castShadows(
   terrain: Terrain,
   light: Daylight,
   grid: ShadeGrid,
   from: number,
   to: number,
+  shadows?: ShadowHeights,
 ): void {
   const { gap, values } = grid;
   const { dx, dy } = extentOf(terrain);
@@ -59,13 +69,24 @@ export function castShadows(
     const start = Math.max(0, -1 - first), end = Math.min(count, breadth - first);
     for (let line = start + 1; line < end; line++) {
       const across = first + line, before = step > 0 ? groundAt(behind, across - drift) : OPEN;
+      const x = alongX ? along : across, y = alongX ? across : along, at = y * grid.width + x;
+      if (shadows && (step === 0 || across === 0 || across === breadth - 1)) {
+        for (let near = line - 1; near <= line && shadows.umbra[at] > OPEN; near++) {
+          if (upper[near] > OPEN) continue;
+          upper[near] = shadows.umbra[at] + upperFall;
+          lower[near] = shadows.penumbra[at] + lowerFall;
+        }
+      }
       const far = upper[line] + (upper[line - 1] - upper[line]) * share;
       const farLower = lower[line] + (lower[line - 1] - lower[line]) * share;
       const umbra = (before > far ? before : far) - upperFall;
       const penumbra = (before > farLower ? before : farLower) - lowerFall;
-      const x = alongX ? along : across, y = alongX ? across : along;
+      if (shadows) {
+        shadows.umbra[at] = umbra;
+        shadows.penumbra[at] = penumbra;
+      }
       const sun = (heightUnder(terrain, gap, x, y) - umbra + blur) / (penumbra - umbra + 2 * blur);
-      values[y * grid.width + x] = sun < 0 ? 0 : sun < 1 ? sun : 1;
+      values[at] = sun < 0 ? 0 : sun < 1 ? sun : 1;
     }
     for (let line = start; line < end; line++) {
       const ground = groundAt(along, first + line + share), drop = last[line];

@@ -5,7 +5,10 @@ import { smoothstep } from "../../math/scalar.ts";
 import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
 import { isNatural, ROCK_ALPHA } from "../lighting.ts";
+import type { Chunk } from "../chunks/chunk.ts";
+import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
@@ -18,6 +21,8 @@ const DEPTH_BREAK = 0.06;
 const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
 const LAST_DETAIL_LEVEL = 3;
+/** Distance counts for at least this much in the fog, however high the ground. */
+const LEAST_HAZE = 0.35;
 /** On data colours and drapes, detail fades out between these distances, in eye heights. */
 const FEET = 2, BEYOND_FEET = 5;
 
@@ -27,6 +32,8 @@ const SPAN = new Float64Array(6);
 const EYE_U = 0, EYE_V = 1, RAY_U = 2, RAY_V = 3, STEP_U = 4, STEP_V = 5;
 /** The span's looked-up surface colours, and its detail at each pixel. */
 const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), COARSER = new Int32Array(64);
+/** Its colours in the chunk that is taking over. */
+const BLENDED = new Int32Array(64);
 
 // A float's bits are nearly its logarithm, in units of 2^23 to the octave.
 const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
@@ -59,8 +66,8 @@ function fetchSurface(
 ): void {
   const { texels } = surface, strip = ((surface.height >> level) + 2) * 9 | 0;
   const origin = surface.offsets[level] | 0, shrink = 1 / (1 << level);
-  const lastU = (surface.width >> level << 8) + 128 | 0;
-  const lastV = (surface.height >> level << 8) + 128 | 0;
+  const lastU = (surface.width >> level << 8) + 255 | 0;
+  const lastV = (surface.height >> level << 8) + 255 | 0;
   const eyeU = SPAN[EYE_U] * shrink + 128, eyeV = SPAN[EYE_V] * shrink + 128;
   const rayU = SPAN[RAY_U] * shrink, rayV = SPAN[RAY_V] * shrink;
   const stepU = SPAN[STEP_U] * shrink, stepV = SPAN[STEP_V] * shrink;
@@ -140,19 +147,21 @@ const HEADROOM = Int32Array.from(
 );
 
 /** Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. */
-function cliffAxis({ world }: PassContext, i: number, j: number): number {
-  const { width, height, zScale } = world.terrain, { relief, extent } = world;
+function cliffAxis(terrain: Terrain, relief: Float32Array, i: number, j: number): number {
+  const { width, height, zScale, cellX, cellY, stride } = terrain;
   const at = Math.max(0, Math.min(j, height - 2)) * width + Math.max(0, Math.min(i, width - 2));
   const falling = relief[at + width + 1] - relief[at], rising = relief[at + 1] - relief[at + width];
-  const east = Math.abs(falling + rising) / extent.dx,
-    south = Math.abs(falling - rising) / extent.dy;
+  const east = Math.abs(falling + rising) / (cellX * stride),
+    south = Math.abs(falling - rising) / (cellY * stride);
   return (east > south ? east : south) * zScale < 1.4 ? 0 : east > south ? 1 : 2;
 }
 
 /** Shades runs of ground for one frame's picture, or for its mirror image. */
 export class GroundShader {
   readonly #context: PassContext;
-  /** Surface and detail coordinates in a ground unit. */
+  /** Set for a map in chunks, with the piece that is being shaded chosen. */
+  readonly #lookup: ChunkLookup | null;
+  /** Surface and detail coordinates in a ground unit. For chunks, the surface is level 0's. */
   readonly #perU: number;
   readonly #perV: number;
   readonly #perDetail: number;
@@ -167,33 +176,37 @@ export class GroundShader {
   /** The distance at which detail ends, in ground units; Infinity for natural colours. */
   readonly #detailReach: number;
 
-  constructor(context: PassContext) {
+  constructor(context: PassContext, lookup: ChunkLookup | null) {
     const { world, projection, view } = context,
       { surface } = context.lighting,
       { texture, options } = world;
     this.#context = context;
-    this.#perU = surface.width * 256 / world.extent.sizeX;
-    this.#perV = surface.height * 256 / world.extent.sizeY;
+    this.#lookup = lookup;
+    this.#perU = lookup ? 256 / projection.frame.cellX : surface.width * 256 / world.extent.sizeX;
+    this.#perV = lookup ? 256 / projection.frame.cellY : surface.height * 256 / world.extent.sizeY;
     const detailTexels = (texture ? texture.width : 1 << world.ground.bits) / world.textureSize;
     this.#perDetail = detailTexels * 65536;
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
     this.#layered = options.quality !== "plain";
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
-    const feet = view.block ? 0 : BEYOND_FEET * world.defaults.eyeHeight * world.terrain.zScale;
+    // On a map in chunks, the walker's height depends on where the walk began. A frame must not.
+    const eye = lookup
+      ? world.textureSize / BEYOND_FEET
+      : world.defaults.eyeHeight * world.terrain.zScale;
+    const feet = view.block ? 0 : BEYOND_FEET * eye;
     this.#detailReach = isNatural(world, context.lighting.look) ? Infinity : feet;
     // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
     const hazy = this.#layered && view.fog === null, { min, max, zScale } = world.terrain;
-    this.#hazePerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.extent.side / 50) : 0;
+    this.#hazePerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.span / 50) : 0;
     this.#hazeAtEye = hazy ? 1.2 + this.#hazePerRise * (projection.eyeZ - min * zScale) : 1;
   }
 
   shade(y: number, from: number, to: number): void {
     const context = this.#context,
-      { world, projection, atmosphere, target, pixels } = context,
-      { surface } = context.lighting;
-    const { depth, pitch } = target, { bits } = atmosphere;
-    const perU = this.#perU, perV = this.#perV, lastLevel = surface.offsets.length - 1;
+      { world, projection, atmosphere, target, pixels } = context;
+    const { depth, pitch } = target, { bits } = atmosphere, lookup = this.#lookup;
+    const perU = this.#perU, perV = this.#perV;
     const row = y * pitch - target.left, out = y * context.pitch + context.origin;
     // A mirror's neighbouring rows may not have been drawn.
     const alone = projection.mirrored || target.bottom === 1;
@@ -209,33 +222,52 @@ export class GroundShader {
       count = Math.min(knot + 1 << bits, to) - x;
       while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
       const w = 1 / z, lastW = 1 / depth[at + count - 1];
-      SPAN[RAY_U] = projection.rayXAt(x) * perU;
-      SPAN[RAY_V] = projection.rayYAt(x) * perV;
+      const distance = (w + lastW) / 2 * atmosphere.rayLength[knot];
+      let { surface } = context.lighting, surfaceOctaves = this.#surfaceOctaves;
+      if (lookup === null) {
+        SPAN[RAY_U] = projection.rayXAt(x) * perU;
+        SPAN[RAY_V] = projection.rayYAt(x) * perV;
+      } else {
+        lookup.locate(x, w);
+        lookup.settle(distance);
+        this.#aimAt(lookup.chunk, x, at);
+        surface = lookup.chunk.surface;
+        surfaceOctaves -= lookup.chunk.terrain.key.level * OCTAVE;
+      }
 
       // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
       const up = Math.abs(depth[at - above] - z), down = Math.abs(depth[at + below] - z);
       const slant = Math.min(octaves((up < down ? up : down) * w * projection.focalY), 5 * OCTAVE);
       const size = octaves(w) + (Math.max(slant, 0) >> 1) +
         LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
-      const level = Math.max(0, Math.min(size + this.#surfaceOctaves >> OCTAVE_BITS, lastLevel));
+      const level = Math.max(
+        0,
+        Math.min(size + surfaceOctaves >> OCTAVE_BITS, surface.offsets.length - 1),
+      );
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
-      const haziness = this.#hazeAtEye + this.#hazePerRise * projection.rayZ * w;
-      const thickness = atmosphere.fogAt((w + lastW) / 2 * atmosphere.rayLength[knot] * haziness);
+      const rise = projection.rayZ * w + projection.curvature * distance * distance;
+      const haziness = Math.max(this.#hazeAtEye + this.#hazePerRise * rise, LEAST_HAZE);
+      let thickness = atmosphere.fogAt(distance * haziness);
+      if (lookup !== null) thickness += (1 - thickness) * atmosphere.endFade(distance);
       const fog = thickness * 256 + 0.5 | 0, haze = atmosphere.haze[knot];
+      const blends = lookup !== null && lookup.blend > 0;
 
       if (world.texture !== null) {
         fetchSurface(surface, level, depth, at, count, 1, 0, 0, 0, SAMPLES, 0);
+        if (blends) this.#blend(level, x, at, count, 0, 0, 0, 0, SAMPLES, 0);
         this.#texture(world.texture, x, at, count, detailSize);
         for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
       } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
         fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
+        if (blends) this.#blend(level, x, at, count, 0, haze, fog, OPAQUE, pixels, out + x);
       } else {
         const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
         const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
         const texelPixels = count * (256 << level) / (Math.abs(acrossU) + Math.abs(acrossV));
         const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
         fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
+        if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
         const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
         const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
         this.#detail(x, at, count, detailSize, smooth, rocky);
@@ -244,6 +276,44 @@ export class GroundShader {
         }
         writeDetailed(pixels, out + x, count, gapBits);
       }
+    }
+  }
+
+  /** Sets `SPAN` for a chunk's surface. Within a span, the bend of its cells is taken as straight. */
+  #aimAt(chunk: Chunk, x: number, at: number): void {
+    const { projection, target } = this.#context, { widening, stretch } = projection.frame;
+    const w = 1 / target.depth[at], rayX = projection.rayXAt(x), rayY = projection.rayYAt(x);
+    const perU = this.#perU / chunk.terrain.stride, perV = this.#perV / chunk.terrain.stride;
+    const turn = widening * rayX * w,
+      wide = 1 - widening * rayY * w,
+      tall = 1 - 2 * stretch * rayY * w;
+    SPAN[RAY_U] = (rayX * wide - rayY * turn) * perU;
+    SPAN[RAY_V] = (rayX * turn + rayY * tall) * perV;
+    SPAN[STEP_U] = (projection.stepX * wide - projection.stepY * turn) * perU;
+    SPAN[STEP_V] = (projection.stepX * turn + projection.stepY * tall) * perV;
+    SPAN[EYE_U] = this.#lookup!.surfaceU(chunk) - SPAN[RAY_U] * w;
+    SPAN[EYE_V] = this.#lookup!.surfaceV(chunk) - SPAN[RAY_V] * w;
+  }
+
+  /** Mixes the parent chunk's colours into those that `fetchSurface` has just written. */
+  #blend(
+    level: number,
+    x: number,
+    at: number,
+    count: number,
+    gapBits: number,
+    haze: number,
+    fog: number,
+    alpha: number,
+    into: Int32Array,
+    start: number,
+  ): void {
+    const lookup = this.#lookup!, parent = lookup.parentOf(lookup.chunk), share = lookup.blend;
+    const { depth } = this.#context.target, gap = 1 << gapBits, coarser = Math.max(level - 1, 0);
+    this.#aimAt(parent, x, at);
+    fetchSurface(parent.surface, coarser, depth, at, count, gap, haze, fog, alpha, BLENDED, 0);
+    for (let k = count + gap - 2 >> gapBits; k >= 0; k--) {
+      into[start + k] = mix(into[start + k], BLENDED[k & 63], share);
     }
   }
 
@@ -267,7 +337,24 @@ export class GroundShader {
     let t0 = projection.pointY(x, w);
     let s1 = projection.pointX(lastX, lastW);
     let t1 = projection.pointY(lastX, lastW);
-    const axis = rocky ? cliffAxis(context, s0 / world.extent.dx | 0, t0 / world.extent.dy | 0) : 0;
+    const lookup = this.#lookup;
+    let axis = 0;
+    if (rocky && lookup) {
+      const { mesh } = lookup, { terrain } = mesh;
+      axis = cliffAxis(
+        terrain,
+        terrain.heights,
+        lookup.sampleI(mesh) | 0,
+        lookup.sampleJ(mesh) | 0,
+      );
+    } else if (rocky) {
+      axis = cliffAxis(
+        world.terrain,
+        world.relief,
+        s0 / world.extent.dx | 0,
+        t0 / world.extent.dy | 0,
+      );
+    }
     if (axis !== 0) {
       if (axis === 1) {
         s0 = t0;

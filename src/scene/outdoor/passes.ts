@@ -1,14 +1,16 @@
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
+import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../contours.ts";
 import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
-import { GROUND, SKY, WATER } from "../tags.ts";
-import { drawTerrain, drawWater, fillWaterDepth, waterLevel } from "./geometry.ts";
+import { FIRST_PIECE, GROUND, SKY, WATER } from "../tags.ts";
+import { drawTerrain } from "./geometry.ts";
 import { GroundShader } from "./ground_shader.ts";
 import { shadeSide } from "./side_shader.ts";
 import { SkyShader } from "./sky_shader.ts";
 import { SnowShader } from "./snow_shader.ts";
 import { waterColours, WaterShader } from "./water_shader.ts";
+import { drawWater, fillWaterDepth, waterLevel } from "./water_surface.ts";
 
 /** Shades the rows of a picture or of its mirror image, each run by the shader that its stencil tag names. */
 class RowShader {
@@ -16,11 +18,13 @@ class RowShader {
   readonly #sky: SkyShader;
   readonly #ground: GroundShader;
   readonly #water: WaterShader | null;
+  readonly #lookup: ChunkLookup | null;
 
   constructor(context: PassContext, water: WaterShader | null) {
     this.#context = context;
     this.#sky = new SkyShader(context);
-    this.#ground = new GroundShader(context);
+    this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
+    this.#ground = new GroundShader(context, this.#lookup);
     this.#water = water;
   }
 
@@ -35,10 +39,13 @@ class RowShader {
       const tag = target.stencil[row + x];
       if (tag === SKY) this.#sky.shade(y, x, end);
       else if (tag === WATER) this.#water!.shade(y, x, end);
-      else if (tag !== GROUND) shadeSide(context, y, x, end, tag);
+      else if (tag !== GROUND && tag < FIRST_PIECE) shadeSide(context, y, x, end, tag);
       else {
+        this.#lookup?.choose(tag - FIRST_PIECE);
         this.#ground.shade(y, x, end);
-        if (contours && !projection.mirrored) drawContours(context, y, x, end, contours);
+        if (contours && !projection.mirrored) {
+          drawContours(context, y, x, end, contours, this.#lookup);
+        }
       }
     }
   }

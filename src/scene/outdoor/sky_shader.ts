@@ -90,9 +90,9 @@ export class SkyShader {
   readonly #cellBits: number;
 
   constructor(context: PassContext) {
-    const { world: { terrain, extent, options }, projection } = context,
+    const { world: { terrain, span, options }, projection } = context,
       light = context.lighting.daylight;
-    const usual = terrain.max * terrain.zScale + extent.side * 0.2;
+    const usual = terrain.max * terrain.zScale + span * 0.2;
     const height = options.skyHeight === undefined ? usual : options.skyHeight * terrain.zScale;
     this.#context = context;
     this.#rich = options.quality !== "plain";
@@ -100,10 +100,10 @@ export class SkyShader {
     // Unless their height was asked for, the clouds keep above a climbing eye.
     this.#above = Math.max(
       height - projection.eyeZ,
-      options.skyHeight === undefined ? extent.side * 0.15 : 0,
+      options.skyHeight === undefined ? span * 0.15 : 0,
     );
     this.#cloudSize = CLOUD_SIZE *
-      Math.max(height - terrain.min * terrain.zScale, extent.side / 100);
+      Math.max(height - terrain.min * terrain.zScale, span / 100);
     this.#tints = Int32Array.from(
       { length: 64 },
       (_, at) => pack(...mixRgb(light.cloudShade, light.cloudLit, at / 63)),
@@ -197,7 +197,7 @@ export class SkyShader {
     const level = levelFor(texture, footprint);
     for (let cell = 0; cell < cells; cell++) {
       const at = first + (cell << this.#cellBits);
-      const u = projection.pointX(at, w) / this.#cloudSize +
+      const u = (projection.pointX(at, w) + projection.skyShift) / this.#cloudSize +
         view.frame * DRIFT;
       const v = projection.pointY(at, w) / this.#cloudSize;
       const colour = sampleColour(
@@ -216,7 +216,7 @@ export class SkyShader {
     // Every ray of a row meets the cloud plane at the same w.
     const w = this.#above / projection.rayZ, perUnit = (65536 << clouds.bits) / this.#cloudSize;
     const drift = view.frame * DRIFT * this.#cloudSize;
-    const u = (projection.pointX(0, w) + drift) * perUnit,
+    const u = (projection.pointX(0, w) + projection.skyShift + drift) * perUnit,
       perU = projection.stepX * w * perUnit;
     const v = (projection.pointY(0, w) + drift * 0.3) * perUnit,
       perV = projection.stepY * w * perUnit;

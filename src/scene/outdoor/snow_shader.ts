@@ -72,7 +72,10 @@ export class SnowShader {
       if (!(top < target.bottom && top + height > target.top)) continue;
 
       const i = flakes[at] / extent.dx, j = flakes[at + 1] / extent.dy;
-      if (i >= 0 && j >= 0 && i <= terrain.width - 1 && j <= terrain.height - 1) {
+      if (
+        context.chunks === null && i >= 0 && j >= 0 && i <= terrain.width - 1 &&
+        j <= terrain.height - 1
+      ) {
         const ground = bilinear(terrain.heights, terrain.width, terrain.height, i, j);
         if (flakes[at + 2] <= ground * terrain.zScale) continue;
       }

@@ -6,9 +6,11 @@ import { encode, mix, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import type { Daylight } from "../daylight.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
+import { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
 import { SKY, WATER } from "../tags.ts";
 import { bilinear } from "../../terrain/terrain.ts";
+import { waterDistance } from "./water_surface.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, IS_WATER = WATER;
 /** What water gives back of the light on it. */
@@ -19,6 +21,8 @@ const CLEAR_DEPTH = 0.09, WAVE_SIZE = 0.24;
 const SWELL = 0.093;
 /** The most that a ripple moves the mirror, as an angle in radians. */
 const RIPPLE = 0.014;
+/** Waves keep a round sea from mirroring more than this many 256ths, so its horizon shows. */
+const MOST_AT_HORIZON = 200;
 
 /** A run is shaded in pieces of this many pixels, which start at a multiple of the longest span. */
 const PIECE = 256, LONGEST_SPAN = 32;
@@ -26,6 +30,8 @@ const PIECE = 256, LONGEST_SPAN = 32;
 const BODY = new Int32Array(256), SHARE = new Int32Array(256);
 /** The swell at each post, and the waves at every other pixel. */
 const SWELLS = new Int32Array(256), WAVES = new Int32Array(256);
+/** Where the post in hand lies in ground space. */
+const BED = new Float64Array(2);
 const SPARKS = new Int32Array(32);
 
 function litWater(light: Daylight, colour: number[]): number {
@@ -45,6 +51,9 @@ export class WaterShader {
   readonly #context: PassContext;
   readonly #mirror: PassContext;
   readonly #level: number;
+  /** How far the eye is over it, in ground units. */
+  readonly #over: number;
+  readonly #lookup: ChunkLookup | null;
   /** One over the depth, in height units, at which the bed is lost. */
   readonly #perDepth: number;
   /** The share of that depth which is added to every depth, so that all of the bed is tinted. */
@@ -67,6 +76,8 @@ export class WaterShader {
     this.#context = context;
     this.#mirror = mirror;
     this.#level = level;
+    this.#over = context.projection.eyeZ - level * context.projection.zScale;
+    this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
     // Where most of a block's relief is under water, all of it shows through, with a tint.
     const { cover: { low, high }, terrain: { zScale }, textureSize } = context.world;
     const sunken = context.view.block ? smoothstep(0.3, 0.5, (level - low) / (high - low || 1)) : 0;
@@ -81,15 +92,16 @@ export class WaterShader {
 
   shade(y: number, from: number, to: number): void {
     const { world, projection, atmosphere } = this.#context, steep = Math.abs(projection.rayZ);
-    // Every ray of a row meets the water at the same w.
-    const w = this.#w = (this.#level * world.terrain.zScale - projection.eyeZ) / projection.rayZ;
+    // Waves are laid out as if every ray of the row met the water at the same w, as on a flat world.
+    const w = this.#w = waterDistance(projection, this.#over, projection.centreX);
     this.#x = projection.pointX(0, w);
     this.#y = projection.pointY(0, w);
     this.#perX = projection.stepX * w;
     this.#perY = projection.stepY * w;
     this.#footprint = w / projection.focalY * Math.sqrt(1 + 1 / steep);
     // Posts are under a cell apart, but where the view grazes the water little of its body shows.
-    const cellPixels = Math.min(world.extent.dx * projection.focalX / w, 64);
+    const cell = this.#lookup ? projection.frame.cellX : world.extent.dx;
+    const cellPixels = Math.min(Math.max(cell * projection.focalX / w, this.#lookup ? 3 : 0), 64);
     const least = projection.large && steep < 0.1 ? 3 : 1;
     const postBits = world.waterTexture
       ? 1
@@ -131,13 +143,15 @@ export class WaterShader {
       { terrain, extent, waterTexture } = world;
     const { heights, width, height } = terrain, perI = 1 / extent.dx, perJ = 1 / extent.dy;
     const perDepth = this.#perDepth, steep = Math.abs(projection.rayZ);
-    const most = view.reflection && waterTexture === null ? 256 : 128;
+    const curved = projection.curvature > 0, lookup = this.#lookup;
+    const most = !view.reflection || waterTexture ? 128 : curved ? MOST_AT_HORIZON : 256;
     let knot = -1, fog = 0, deep = 0, reflect = 0;
     for (let post = 0; post < posts; post++) {
       const x = first + (post << postBits);
       if (x >> atmosphere.bits !== knot) {
         knot = x >> atmosphere.bits;
-        fog = atmosphere.fogAt(this.#w * atmosphere.rayLength[knot]) * 256 + 0.5 | 0;
+        const w = curved ? waterDistance(projection, this.#over, knot << atmosphere.bits) : this.#w;
+        fog = atmosphere.fogAt(w * atmosphere.rayLength[knot]) * 256 + 0.5 | 0;
         deep = mix(this.#deep, atmosphere.haze[knot], fog);
         const grazing = 1 - steep / atmosphere.rayLength[knot], cubed = grazing * grazing * grazing;
         reflect = Math.min(this.#rich ? 26 + 230 * cubed | 0 : 128, most);
@@ -146,10 +160,17 @@ export class WaterShader {
       }
       BODY[post] = waterTexture ? mix(this.#texel(x), atmosphere.haze[knot], fog) : deep;
       SHARE[post] = reflect;
-      const i = (this.#x + this.#perX * x) * perI, j = (this.#y + this.#perY * x) * perJ;
-      const onMap = view.block || (i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1);
-      if (view.wireframe || !onMap) continue;
-      const under = (this.#level - bilinear(heights, width, height, i, j)) * perDepth;
+      if (view.wireframe) continue;
+      const w = curved ? waterDistance(projection, this.#over, x) : this.#w;
+      let bed = NaN;
+      if (lookup === null) {
+        BED[0] = curved ? projection.pointX(x, w) : this.#x + this.#perX * x;
+        BED[1] = curved ? projection.pointY(x, w) : this.#y + this.#perY * x;
+        const i = BED[0] * perI, j = BED[1] * perJ;
+        const onMap = view.block || (i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1);
+        if (onMap) bed = bilinear(heights, width, height, i, j);
+      } else if (lookup.find(x, w, this.#level)) bed = lookup.height();
+      const under = (this.#level - bed) * perDepth;
       // Open sea is stored as ground exactly at the level, and counts as deep.
       const murky = (under > 0 ? under : 0) + this.#leastUnder;
       if (murky < 1 && (under > 0 || under < 0)) this.#showBed(post, x, murky * 256 | 0, fog);
@@ -165,12 +186,18 @@ export class WaterShader {
     return sampleColour(texture, level, s * texture.width * 256 | 0, t * texture.height * 256 | 0);
   }
 
+  /** The colour of a single grid at `BED`. */
+  #bedColour(): number {
+    const { world: { extent }, lighting: { surface } } = this.#context;
+    const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
+    const level = levelFor(surface, this.#footprint * perU / 256);
+    return sampleColour(surface, level, BED[0] * perU | 0, BED[1] * perV | 0);
+  }
+
   /** Lets the bed through a post where the water has `under` 256ths of the depth that hides it. */
   #showBed(post: number, x: number, under: number, fog: number): void {
-    const { world: { extent }, atmosphere, lighting: { surface } } = this.#context;
-    const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
-    const u = (this.#x + this.#perX * x) * perU | 0, v = (this.#y + this.#perY * x) * perV | 0;
-    const bed = sampleColour(surface, levelFor(surface, this.#footprint * perU / 256), u, v);
+    const { atmosphere } = this.#context,
+      bed = this.#lookup?.colour(this.#footprint) ?? this.#bedColour();
     const murk = under * (512 - under) >> 8;
     const wet = mix(bed, this.#shallow, 36 + (murk * 220 >> 8));
     BODY[post] = mix(

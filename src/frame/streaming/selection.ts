@@ -1,0 +1,186 @@
+// Chooses a frame's chunks: the nearer, the finer, so that a sample spans one or two pixels.
+import { clamp, length } from "../../math/scalar.ts";
+import type { Piece, Selection } from "../../scene/chunks/pieces.ts";
+import type { Projection } from "../../scene/projection.ts";
+import {
+  areaOf,
+  childKey,
+  CHUNK,
+  type ChunkKey,
+  overlaps,
+  strideOf,
+} from "../../terrain/chunks/layout.ts";
+import type { Area } from "../../terrain/terrain.ts";
+import type { ChunkNode, Quadtree } from "./quadtree.ts";
+import { closeSeams, type Placed } from "./seams.ts";
+
+/** A chunk is used out to this many of its samples for each pixel of focal length. */
+const SAMPLES_PER_PIXEL = 0.85;
+/** The least and the most that comes to. */
+const LEAST_SAMPLES = 192, MOST_SAMPLES = 2048;
+/** The most samples of one level that a view's wedge of ground may hold, to bound its memory. */
+const WEDGE_SAMPLES = 650_000;
+/** How many times real data is enlarged. */
+const MOST_ENLARGED = 2;
+/** A chunk that comes late fades in over this many milliseconds. */
+export const ARRIVAL_MS = 300;
+
+/** What chunks are wanted for. */
+export interface Viewpoint {
+  /** Aimed at a picture of finished pixels. */
+  readonly projection: Projection;
+  readonly water: number | null;
+  /** The mesh's error on screen, in pixels. */
+  readonly detail: number;
+  /** If not, whatever has come is used, and ground out of sight is wanted too. */
+  readonly exact: boolean;
+}
+
+/** A chunk that a viewpoint wants. The lower its `order`, the more it is missed. */
+export interface Want {
+  readonly node: ChunkNode;
+  readonly order: number;
+  readonly inSight: boolean;
+}
+
+function samplesFor({ projection, detail }: Viewpoint): number {
+  const wanted = projection.focalY * SAMPLES_PER_PIXEL / clamp(detail, 0.5, 4);
+  const halfWedge = Math.min(projection.centreX / projection.focalX, 0.8);
+  const most = Math.min(MOST_SAMPLES, Math.sqrt(WEDGE_SAMPLES / halfWedge));
+  return Math.max(LEAST_SAMPLES, Math.min(wanted, most));
+}
+
+const POINT = new Float64Array(2);
+
+/**
+ * One walk down the quadtree. What an exact viewpoint wants depends on it and on the map alone, and
+ * never on which chunks happen to be there.
+ */
+export class ChunkChoice {
+  /** Parents come before their children. */
+  readonly wants: Want[] = [];
+  readonly #tree: Quadtree;
+  readonly #viewpoint: Viewpoint;
+  readonly #placed: Placed[] = [];
+  readonly #now: number = performance.now();
+  /** Ground distances for each cell of a chunk's stride: in sight, and all around. */
+  readonly #reach: number;
+  readonly #reachAround: number;
+  /** The cells that may be within the range of sight. */
+  readonly #near: Area;
+
+  constructor(tree: Quadtree, viewpoint: Viewpoint) {
+    const { projection } = viewpoint, { edges, top } = tree.layout;
+    const { cellX, cellY } = projection.frame, samples = samplesFor(viewpoint);
+    this.#tree = tree;
+    this.#viewpoint = viewpoint;
+    this.#reach = samples * Math.sqrt(cellX * cellY);
+    this.#reachAround = viewpoint.exact ? 0 : this.#reach * Math.max(0.4, LEAST_SAMPLES / samples);
+    const near = this.#near = projection.cellsInRange(edges), size = CHUNK * strideOf(top);
+    const roots: ChunkKey[] = [];
+    for (let y = Math.floor(near.north / size); y * size < near.south; y++) {
+      for (let x = Math.floor(near.west / size); x * size < near.east; x++) {
+        roots.push({ level: top, x, y });
+      }
+    }
+    const away = (key: ChunkKey): number => this.#distance(areaOf(key));
+    for (const key of roots.sort((a, b) => away(a) - away(b))) {
+      if (away(key) > projection.range) break;
+      const { node, shift } = tree.root(key.x, key.y);
+      this.wants.push({ node, order: away(key) / size, inSight: true });
+      if (node.chunk) this.#visit(node, shift);
+    }
+  }
+
+  selection(): Selection {
+    closeSeams(this.#placed);
+    return { pieces: this.#placed.map(({ piece }: Placed): Piece => piece), reach: this.#reach };
+  }
+
+  /** The level distance from the eye to the nearest part of an area. */
+  #distance({ west, east, north, south }: Area): number {
+    const { eyeCol, eyeRow, frame } = this.#viewpoint.projection;
+    POINT[0] = clamp(eyeCol, west, east) - eyeCol;
+    POINT[1] = clamp(eyeRow, north, south) - eyeRow;
+    frame.toGround(POINT);
+    return length(POINT[0], POINT[1]);
+  }
+
+  /** A chunk's cells that are on the map and may be in range, as seen from the eye's side. */
+  #areaOf(key: ChunkKey, shift: number): Area | null {
+    const { west, east, north, south } = areaOf(key), near = this.#near;
+    const area = { west: west + shift, east: east + shift, north, south };
+    return !overlaps(area, near) ? null : {
+      west: Math.max(area.west, near.west),
+      east: Math.min(area.east, near.east),
+      north: Math.max(north, near.north),
+      south: Math.min(south, near.south),
+    };
+  }
+
+  /** Wants the finer chunk of a quarter if it is near enough. Returns it if it is to be drawn. */
+  #refine(node: ChunkNode, quarter: number, area: Area): ChunkNode | null {
+    const { projection, water, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
+    const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
+    const [low, high] = node.chunk!.ranges[quarter];
+    const sunken = enlarged > 0 && water !== null && high <= water;
+    if (enlarged >= MOST_ENLARGED || sunken) return null;
+    // Land too small for this chunk to show may yet be in a finer one.
+    if (low > high && enlarged > 0) return null;
+    const [foot, head] = low > high ? [eyeZ, eyeZ] : [low * zScale, high * zScale];
+    const level = this.#distance(area), above = Math.max(0, eyeZ - head, foot - eyeZ);
+    const away = length(level, above) / stride;
+    if (away >= this.#reach || level > projection.range) return null;
+
+    // Finer data may hold higher summits and deeper gorges, and a mirror shows them upside down.
+    const spare = stride * CHUNK / 4 * projection.frame.cellY, top = head + spare;
+    const bottom = Math.min(foot - spare, water === null ? Infinity : 2 * water * zScale - top);
+    const inSight = low > high || projection.mayShow(area, bottom, top);
+    if (inSight || away < this.#reachAround) {
+      const order = away / this.#reach + (inSight ? 0 : 1);
+      this.wants.push({ node: this.#tree.child(node, quarter), order, inSight });
+    }
+    const child = node.children[quarter];
+    return child?.chunk && (inSight || !exact) ? child : null;
+  }
+
+  #visit(node: ChunkNode, shift: number): void {
+    const { eyeCol, eyeRow } = this.#viewpoint.projection, middle = areaOf(childKey(node.key, 3));
+    const nearest = (eyeCol > middle.west + shift ? 1 : 0) | (eyeRow > middle.north ? 2 : 0);
+    const quarters: { quarter: number; child: ChunkNode | null }[] = [];
+    for (let order = 0; order < 4; order++) {
+      const quarter = nearest ^ order, area = this.#areaOf(childKey(node.key, quarter), shift);
+      if (area) quarters.push({ quarter, child: this.#refine(node, quarter, area) });
+    }
+    if (quarters.length === 4 && quarters.every(({ child }) => child === null)) {
+      return this.#place(node, node.key, shift);
+    }
+    for (const { quarter, child } of quarters) {
+      if (child) this.#visit(child, shift);
+      else this.#place(node, childKey(node.key, quarter), shift);
+    }
+  }
+
+  /** Draws the square of `key` from a node's chunk. */
+  #place(node: ChunkNode, key: ChunkKey, shift: number): void {
+    let mesh = node;
+    while (mesh.chunk!.terrain.enlarged > 0) mesh = mesh.parent!;
+    const { west, east, north, south } = areaOf(key), stride = strideOf(mesh.key.level);
+    const piece: Piece = {
+      west: west + shift,
+      east: east + shift,
+      north,
+      south,
+      chunk: node.id,
+      mesh: mesh.id,
+      i: west / stride - mesh.key.x * CHUNK,
+      j: north / stride - mesh.key.y * CHUNK,
+      size: (east - west) / stride,
+      shift,
+      arrival: this.#viewpoint.exact ? 1 : Math.min((this.#now - node.arrived) / ARRIVAL_MS, 1),
+      skirt: 0,
+      flanges: 0,
+    };
+    this.#placed.push({ piece, mesh });
+  }
+}

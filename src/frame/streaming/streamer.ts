@@ -1,0 +1,204 @@
+import { type BakedLook, bakedPart } from "../../options/look.ts";
+import type { Selection } from "../../scene/chunks/pieces.ts";
+import { Projection } from "../../scene/projection.ts";
+import { viewAsDrawn } from "../../scene/sight.ts";
+import type { View } from "../../scene/view.ts";
+import { exaggeratedWorld, type World } from "../../scene/world.ts";
+import { groundHeight } from "../../terrain/ground.ts";
+import type { FrameSize } from "../frame.ts";
+import { Pool } from "../threads/pool.ts";
+import { ChunkLoader } from "./loader.ts";
+import { type ChunkNode, Quadtree } from "./quadtree.ts";
+import { ChunkChoice, type Viewpoint, type Want } from "./selection.ts";
+
+/** The first frame of an exploration waits this many milliseconds at most for its ground. */
+const FIRST_WAIT_MS = 300;
+/** While exploring, data that could not be had is asked for again after this many milliseconds. */
+const RETRY_MS = 5000;
+/** More threads than this would only wait for tiles. */
+const MOST_BUILDERS = 4;
+
+/** What is missing from the last frame that was drawn in a hurry. */
+export interface Loading {
+  /** How many chunks in sight are on their way. */
+  readonly pending: number;
+  /** Why some can't be had, or null. */
+  readonly failure: string | null;
+}
+
+/** A view as it is drawn, and the chunks that it is drawn from. */
+export interface Ground {
+  readonly view: View;
+  readonly selection: Selection;
+}
+
+interface Threads {
+  readonly threads: number;
+  onFailure?(error: Error): void;
+}
+
+/** A frame that wants chunks. */
+interface Demand {
+  readonly view: View;
+  readonly viewpoint: Viewpoint;
+  readonly look: BakedLook;
+  wants: readonly Want[];
+}
+
+/** Keeps the drawing threads supplied with the chunks that views of one large map need. */
+export class Streamer {
+  readonly #world: World;
+  readonly #tree: Quadtree;
+  readonly #builders: Pool;
+  readonly #loader: ChunkLoader;
+  readonly #onChange: () => void;
+  /** The frames that wait for all of their chunks, and the last one that didn't. */
+  readonly #exact: Set<Demand> = new Set();
+  #hurried: Demand | null = null;
+  readonly #waiting: (() => void)[] = [];
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  #closed: boolean = false;
+
+  /** `onChange` is called when an unchanged view has become worth drawing again. */
+  constructor(world: World, drawers: Pool, { threads, onFailure }: Threads, onChange: () => void) {
+    const tree = this.#tree = new Quadtree(world.chunks!), { pyramid } = world.loaded!;
+    // Chunks are built on threads of their own, so that no frame queues behind one.
+    const builders = this.#builders = new Pool(Math.min(threads, MOST_BUILDERS), onFailure);
+    builders.tell({ kind: "world", world: { ...world, loaded: null } });
+    this.#world = world;
+    this.#onChange = onChange;
+    this.#loader = new ChunkLoader({
+      tree,
+      pyramid,
+      builders,
+      drawers,
+      onChange: () => this.#changed(),
+    });
+  }
+
+  /** Whether any frame has been drawn in a hurry. */
+  get hurried(): boolean {
+    return this.#hurried !== null;
+  }
+
+  get notes(): readonly string[] {
+    const note = "Heights are made up for small patches with no data; --voids open leaves holes.";
+    return this.#loader.hasFilled ? [note] : [];
+  }
+
+  get loading(): Loading {
+    const missing = this.#hurried ? this.#missing(this.#hurried) : [], { failures } = this.#loader;
+    const failed = missing.filter((node: ChunkNode): boolean => failures.has(node));
+    const failure = failures.get(failed[0])?.message ?? null;
+    return { pending: missing.length - failed.length, failure };
+  }
+
+  /** Resolves once the threads have all that a view needs. Rejects if some of it can't be had. */
+  async exactly(view: View, size: Required<FrameSize>): Promise<Ground> {
+    const demand = this.#demandOf(view, size, true), { failures } = this.#loader;
+    this.#exact.add(demand);
+    failures.clear();
+    try {
+      for (;; await this.#change()) {
+        if (this.#closed) throw new Error("The map is no longer shown.");
+        const choice = this.#choose(demand), missing = this.#missing(demand);
+        if (missing.length === 0) return { view: demand.view, selection: choice.selection() };
+        const failed = missing.find((node: ChunkNode): boolean => failures.has(node));
+        if (failed) throw failures.get(failed);
+      }
+    } finally {
+      this.#exact.delete(demand);
+    }
+  }
+
+  /** What there is for a view now. The rest is sent for. */
+  async roughly(view: View, size: Required<FrameSize>): Promise<Ground> {
+    const first = this.#hurried === null,
+      demand = this.#hurried = this.#demandOf(view, size, false);
+    let choice = this.#choose(demand);
+    if (first) {
+      this.#world.loaded!.follow(this.#tree.terrainAt.bind(this.#tree));
+      let late = false;
+      const timer = setTimeout(() => (late = true, this.#changed()), FIRST_WAIT_MS);
+      while (!late && !this.#closed && this.loading.pending > 0) {
+        await this.#change();
+        choice = this.#choose(demand);
+      }
+      clearTimeout(timer);
+    }
+    const selection = choice.selection();
+    if (selection.pieces.some(({ arrival }) => arrival < 1)) this.#onChange();
+    return { view: this.#provisional(demand), selection };
+  }
+
+  /**
+   * A view that suits the ground that has come so far: coarse ground may lie above the eye, and
+   * where there is none at all, the sea must not take its place.
+   */
+  #provisional(demand: Demand): View {
+    const { view } = demand;
+    if (this.#missing(demand).length === 0) return view;
+    const { camera } = view, terrain = this.#tree.terrainAt(camera.col, camera.row);
+    if (!terrain) return view.block ? view : { ...view, water: null };
+    const ground = groundHeight(terrain, "mesh", camera.col, camera.row);
+    const alt = ground + this.#world.defaults.eyeHeight;
+    return ground >= camera.alt && !view.block ? { ...view, camera: { ...camera, alt } } : view;
+  }
+
+  /** The chunks that the threads have stay as they are until a frame has been drawn from them. */
+  during<Result>(frame: Promise<Result>): Promise<Result> {
+    return this.#loader.memory.during(frame);
+  }
+
+  /** Stops all reading. Frames that wait are rejected. */
+  close(): void {
+    this.#closed = true;
+    clearTimeout(this.#retry);
+    this.#loader.want([], null);
+    this.#builders.close();
+    this.#changed();
+  }
+
+  #demandOf(wanted: View, size: Required<FrameSize>, exact: boolean): Demand {
+    const view = viewAsDrawn(this.#world, wanted);
+    const world = exaggeratedWorld(this.#world, view.exaggerate ?? view.guessedExaggeration),
+      projection = new Projection();
+    projection.aim(world, view, size.width, size.height, size.pixelAspect);
+    const viewpoint = { projection, water: view.water, detail: world.options.detail, exact };
+    return { view, viewpoint, look: bakedPart(view), wants: [] };
+  }
+
+  /** Brings a demand's wants up to date. Frames that wait go first, and decide the look. */
+  #choose(demand: Demand): ChunkChoice {
+    const choice = new ChunkChoice(this.#tree, demand.viewpoint);
+    demand.wants = choice.wants.toSorted((a: Want, b: Want): number => a.order - b.order);
+    const demands = [...this.#exact, ...this.#hurried ? [this.#hurried] : []];
+    const nodes = demands.flatMap(({ wants }: Demand) => wants.map(({ node }: Want) => node));
+    if (!this.#closed) this.#loader.want(nodes, demands[0].look);
+    return choice;
+  }
+
+  #missing({ wants, look }: Demand): ChunkNode[] {
+    const baked = JSON.stringify(look);
+    return wants.filter(({ node, inSight }) => inSight && node.baked !== baked).map(({ node }) =>
+      node
+    );
+  }
+
+  #change(): Promise<void> {
+    return new Promise((resolve): number => this.#waiting.push(resolve));
+  }
+
+  #changed(): void {
+    const { failures } = this.#loader;
+    if (failures.size > 0 && this.#hurried && !this.#closed) {
+      this.#retry ??= setTimeout((): void => {
+        this.#retry = undefined;
+        failures.clear();
+        this.#changed();
+      }, RETRY_MS);
+    }
+    for (const wake of this.#waiting.splice(0)) wake();
+    this.#onChange();
+  }
+}

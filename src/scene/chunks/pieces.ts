@@ -1,0 +1,41 @@
+import type { Area } from "../../terrain/terrain.ts";
+import type { Chunk } from "./chunk.ts";
+
+/**
+ * A square of ground in one frame: a whole chunk, or a quarter that no finer chunk stands in for.
+ * Its area is the cells that it stands for, on the eye's side of the antimeridian.
+ */
+export interface Piece extends Area {
+  /** The chunk that colours it, and the one that shapes it: the same, or what that enlarges. */
+  readonly chunk: number;
+  readonly mesh: number;
+  /** Its first sample and its size in cells, within the `mesh` chunk. */
+  readonly i: number;
+  readonly j: number;
+  readonly size: number;
+  /** Columns to add to the chunk's own, where it is seen across the antimeridian. */
+  readonly shift: number;
+  /** From 0 to 1 as a chunk that came late takes over from its parent's colours. */
+  readonly arrival: number;
+  /** How far the ground beside it may lie below its edges, in height units. */
+  skirt: number;
+  /** The sides on which it has to reach out to a finer neighbour, whose samples start sooner. */
+  flanges: number;
+}
+
+export function holds({ west, east, north, south }: Piece, col: number, row: number): boolean {
+  return col >= west && col < east && row >= north && row < south;
+}
+
+/** What one frame draws of a map in chunks. Plain data. */
+export interface Selection {
+  /** From front to back. They cover the ground once. */
+  readonly pieces: readonly Piece[];
+  /** A chunk has wholly given way to its parent at this ground distance, times its stride. */
+  readonly reach: number;
+}
+
+/** A selection, with the chunks that a drawing thread has by their ids. */
+export interface ChunkScene extends Selection {
+  readonly chunks: ReadonlyMap<number, Chunk>;
+}

@@ -1,0 +1,101 @@
+import { clamp } from "../../math/scalar.ts";
+import { cellSizeAt } from "../local_frame.ts";
+import type { Pyramid } from "../pyramid/pyramid.ts";
+import { edgesOf, type Terrain } from "../terrain.ts";
+import { terrainOfRegion } from "./heights.ts";
+import { type ChunkLayout, strideOf } from "./layout.ts";
+
+/** A survey reads this many samples to each side of a place, at every level. */
+const SURVEY_REACH = 72;
+
+/** Finds the finest ground at a cell, or null. */
+type Finder = (col: number, row: number) => Terrain | null;
+
+/**
+ * The heights of a map in chunks that the calling thread has at hand: a survey around one place,
+ * which is the same every time, and while exploring, whatever has come to be drawn.
+ */
+export class LoadedGround {
+  readonly pyramid: Pyramid;
+  readonly layout: ChunkLayout;
+  /** Squares around the surveyed place, from the finest. */
+  readonly surveyed: readonly Terrain[];
+  /** On an endless map, the one of them that stands for the map in tours and framing. */
+  readonly landscape: Terrain | null;
+  #drawn: Finder | null = null;
+
+  constructor(
+    pyramid: Pyramid,
+    layout: ChunkLayout,
+    surveyed: readonly Terrain[] = [],
+    landscape: Terrain | null = null,
+  ) {
+    this.pyramid = pyramid;
+    this.layout = layout;
+    this.surveyed = surveyed;
+    this.landscape = landscape;
+  }
+
+  /** From now on, ground that is being drawn counts too. */
+  follow(drawn: Finder): void {
+    this.#drawn = drawn;
+  }
+
+  /** The finest ground at a cell, or null. It is good until the caller returns to the event loop. */
+  terrainAt(col: number, row: number): Terrain | null {
+    const drawn = this.#drawn?.(col, row) ?? null, { endless, width } = this.layout;
+    for (const terrain of this.surveyed) {
+      if (drawn && drawn.stride <= terrain.stride) break;
+      const { west, east, north, south } = edgesOf(terrain);
+      const shift = endless ? Math.floor((col - west) / width) * width : 0;
+      if (col - shift < west || col - shift > east || row < north || row > south) continue;
+      return shift === 0 ? terrain : { ...terrain, col0: west + shift };
+    }
+    return drawn;
+  }
+
+  /**
+   * The same map, surveyed around a place. `whole` is its overview, and `span` the width of one
+   * landscape. With `patience`, levels that fail or take more milliseconds than that are left out.
+   */
+  async survey(
+    whole: Terrain,
+    span: number,
+    [wantedCol, wantedRow]: readonly [number, number],
+    patience?: number,
+  ): Promise<LoadedGround> {
+    const { pyramid, layout } = this, { west, east, north, south } = layout.edges;
+    const col = clamp(wantedCol, west, east), row = clamp(wantedRow, north, south);
+    const stop = new AbortController(), side = 2 * SURVEY_REACH + 1;
+    const timer = patience === undefined ? undefined : setTimeout(() => stop.abort(), patience);
+    const read = async (level: number): Promise<{ terrain: Terrain; real: boolean }> => {
+      const first = (cell: number): number => Math.floor(cell / strideOf(level)) - SURVEY_REACH;
+      const region = { left: first(col), top: first(row), width: side, height: side };
+      const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
+      const { values, dataLevel } = await pyramid.read(level, region, stop.signal).catch(
+        (error) => {
+          if (patience === undefined) throw error;
+          return missing;
+        },
+      );
+      const real = dataLevel <= level || level === layout.top && values !== missing.values;
+      return { terrain: terrainOfRegion(layout, whole, level, region, values), real };
+    };
+    try {
+      // The coarsest are asked for first, since each stands in for those after it.
+      const levels = Array.from(
+        { length: layout.top - layout.finest + 1 },
+        (_, at) => layout.top - at,
+      );
+      const squares = (await Promise.all(levels.map(read))).reverse();
+      const samples = span / (2 * SURVEY_REACH) / cellSizeAt(layout.scale, row)[0];
+      const wide = squares.find(({ terrain }) => terrain.stride * Math.SQRT2 >= samples) ??
+        squares.at(-1)!;
+      const surveyed = squares.filter(({ real }) => real).map(({ terrain }) => terrain);
+      return new LoadedGround(pyramid, layout, surveyed, layout.endless ? wide.terrain : null);
+    } finally {
+      clearTimeout(timer);
+      stop.abort();
+    }
+  }
+}
