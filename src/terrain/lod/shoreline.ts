@@ -4,13 +4,28 @@ import { BOUNDS_BITS } from "../bounds.ts";
 import { extentOf, type Terrain } from "../terrain.ts";
 import { codeOf, type DetailTree } from "./detail_tree.ts";
 
-/** A shoreline is kept this many times more exactly than an outline: it shows what is flooded. */
-const EXACTNESS = 4;
+/**
+ * How many times more exactly a shoreline is kept than an outline. The share of a flood that is
+ * misplaced grows with its shore, so a lacework of ditches gets the most and open sea the least.
+ */
+const LEAST_EXACTNESS = 1, MOST_EXACTNESS = 32;
 /** A block's vertices as places in its 3 × 3 grid: the centre, north, west, south and east. */
 const VERTICES = [4, 1, 3, 7, 5];
-/** Without each, the mesh runs straight between these places. The centre's diagonal may be either. */
+/** Without each, the mesh runs straight between these places. The centre's diagonal alternates. */
 const FROM = [0, 0, 0, 6, 2], TO = [8, 2, 6, 8, 8];
 const GRID = new Float64Array(9);
+
+/** Goes by the share of the smallest wet squares that the shore runs through. */
+function exactnessFor({ bounds: [{ low, high }] }: DetailTree, water: number): number {
+  let wet = 0, shore = 0;
+  for (let square = 0; square < low.length; square++) {
+    if (!(low[square] <= water)) continue;
+    wet++;
+    if (high[square] > water) shore++;
+  }
+  const share = shore / wet;
+  return Math.max(LEAST_EXACTNESS, MOST_EXACTNESS * share * share * share);
+}
 
 /** Raises a copy of a tree's codes along one shoreline. */
 class ShoreTracer {
@@ -18,7 +33,8 @@ class ShoreTracer {
   readonly #terrain: Terrain;
   readonly #tree: DetailTree;
   readonly #water: number;
-  readonly #spacing: number;
+  /** From a shift in samples to the error that it counts as, in ground units. */
+  readonly #perSample: number;
 
   constructor(terrain: Terrain, tree: DetailTree, water: number) {
     const { dx, dy } = extentOf(terrain);
@@ -26,7 +42,7 @@ class ShoreTracer {
     this.#terrain = terrain;
     this.#tree = tree;
     this.#water = water;
-    this.#spacing = Math.max(dx, dy);
+    this.#perSample = Math.max(dx, dy) * exactnessFor(tree, water);
   }
 
   /** Visits the blocks within this one that the shore may cross, the smallest first. */
@@ -63,13 +79,17 @@ class ShoreTracer {
       }
     }
     if (!(low <= this.#water && high > this.#water)) return;
-    const reach = half * this.#spacing * EXACTNESS;
+    const water = this.#water, odd = (x + y & 1) === 1;
     for (let vertex = 0; vertex < 5; vertex++) {
-      const here = GRID[VERTICES[vertex]];
-      const stray = Math.abs(here - (GRID[FROM[vertex]] + GRID[TO[vertex]]) / 2);
-      // What the triangles beside a vertex span depends on how its quarters are split, too.
-      const twist = Math.abs(GRID[0] + GRID[8] - GRID[2] - GRID[6]) / 2;
-      const shift = Math.min((stray + twist) / (high - low), 0.5) * reach;
+      const turn = vertex === 0 && odd ? 2 : 0, here = GRID[VERTICES[vertex]];
+      const from = GRID[FROM[vertex] + turn], to = GRID[TO[vertex] - turn], dry = here > water;
+      // A side's vertex shapes only the triangles between its ends and the centre.
+      const away = dry === from > water && dry === to > water && dry === GRID[4] > water;
+      if (vertex > 0 && away) continue;
+      // The finest cells are all split one way, which takes the side vertices of a twisted block.
+      const twist = level === 0 ? Math.abs(GRID[0] + GRID[8] - GRID[2] - GRID[6]) / 8 : 0;
+      const stray = Math.max(Math.abs(here - (from + to) / 2), twist);
+      const shift = Math.min(stray / (high - low), 0.5) * half * this.#perSample;
       if (!(shift > 0)) continue;
       const code = codeOf(shift, this.#tree.zero);
       if (vertex === 0) this.#raiseCentre(level, x, y, code);
