@@ -10,6 +10,8 @@ const LAYERS = `
   formats/write formats
   raster raster/sampling raster/visibility raster/gl
   terrain/pyramid terrain terrain/lod terrain/chunks
+  sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
+  sources/thread
   scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio

@@ -3,7 +3,6 @@
 import { parseArgs } from "node:util";
 import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
-import { shellFile, shellLine } from "../core/shell.ts";
 import { mostSamples } from "../frame/frame.ts";
 import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
 import {
@@ -16,10 +15,13 @@ import {
   synopsisOf,
 } from "../options/table.ts";
 import { read } from "../options/values.ts";
+import { EARTH } from "../sources/names.ts";
 
 export interface Invocation {
   readonly command: CommandName;
-  /** Null for a built-in scene. */
+  /** None for a built-in scene. */
+  readonly maps: readonly string[];
+  /** The first of them. */
   readonly map: string | null;
   readonly options: Options;
   /** The keys of the options that were given. */
@@ -134,12 +136,7 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   const given = readAll(typed), options = valuesOf(OPTIONS, given) as Options;
   checkMix(command, given);
   checkSamples(options);
-  if (maps.length > 1) {
-    throw new UsageError(
-      `one MAP at a time, but ${maps.length} were given. If they are tiles, join them first:\n` +
-        shellLine(["gdal_merge.py", "-o", "merged.tif", ...maps.map(shellFile)]),
-    );
-  }
-  if (maps[0] === "") throw new UsageError("MAP is an empty name; give a file, or leave it out");
-  return { command, map: maps[0] ?? null, options, given: new Set(Object.keys(given)) };
+  if (maps.includes("")) throw new UsageError("MAP is an empty name; give a file, or leave it out");
+  if (maps.length === 0 && !options.cave && (options.goto || options.earth)) maps.push(EARTH);
+  return { command, maps, map: maps[0] ?? null, options, given: new Set(Object.keys(given)) };
 }

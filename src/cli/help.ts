@@ -9,18 +9,22 @@ const INTRODUCTIONS: Record<CommandName, string> = {
   explore: `Walk through a heightmap or an elevation model, in a terminal or a window.
 
 Usage:
-  ridgewalk [MAP] [options]                 explore; no MAP: the built-in valley
-  ridgewalk [MAP] --window [options]        explore in a browser window
-  ridgewalk render [MAP] -o FILE [options]  write pictures and films
-  ridgewalk info MAP [--json] [--at COL,ROW]...   say what a file holds
+  ridgewalk [MAP...] [options]              explore; no MAP: the built-in valley
+  ridgewalk [MAP...] --window [options]     explore in a browser window
+  ridgewalk render [MAP...] -o FILE [options]        write pictures and films
+  ridgewalk info MAP... [--json] [--at COL,ROW]...   say what a map holds
 
 MAP is a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, SRTM .hgt, ESRI ASCII grid,
-USGS DEM or RAW file, which may be inside a .gz or .zip.
+USGS DEM or RAW file, which may be inside a .gz or .zip. Several files, a folder,
+a zip or a .vrt are one mosaic. A {z}/{x}/{y} template, TileJSON, .pmtiles or
+COG may be on disk or at a URL. The MAP earth is the world, fetched as you go;
+--goto with no MAP means earth.
 While exploring, arrows move, A and D turn, ? lists the keys and Esc quits.
 
 Examples:
   ridgewalk
   ridgewalk --winter --window
+  ridgewalk --goto 46.56,7.96 --view walk
   ridgewalk island.png --heights 0,400 --cell-size 5 --water 60 --watch
   ridgewalk N46E007.hgt --goto 46.56,7.96 --view fly
   ridgewalk render dem.tif -o dem.png --time 17:30
@@ -28,7 +32,7 @@ Examples:
   render: `Write frames. Needs no terminal and no display.
 
 Usage:
-  ridgewalk render [MAP] -o FILE [options]
+  ridgewalk render [MAP...] -o FILE [options]
 
 Examples:
   ridgewalk render -o valley.png
@@ -40,7 +44,7 @@ Examples:
   info: `Say what a map file holds.
 
 Usage:
-  ridgewalk info MAP [--json] [--at COL,ROW]... [options]
+  ridgewalk info MAP... [--json] [--at COL,ROW]... [options]
 
 Examples:
   ridgewalk info dem.tif

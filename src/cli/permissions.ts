@@ -14,13 +14,21 @@ function ask(need: Deno.PermissionDescriptor): boolean {
   return Deno.permissions.requestSync(need).state === "granted";
 }
 
+/** A request that can't prompt counts as refused, and takes narrower grants with it. */
+function canAsk(): boolean {
+  return Deno.stdin.isTerminal() && Deno.stderr.isTerminal();
+}
+
+export function askIfPossible(need: Deno.PermissionDescriptor): boolean {
+  return canAsk() && ask(need);
+}
+
 /**
  * Under a plain `deno run`, asks now for all that the command needs: a prompt can't be answered in
  * raw mode, and asking file by file is tiresome.
  */
 function askForPermissions(invocation: Invocation): void {
-  // A request that can't prompt counts as refused, and takes narrower grants with it.
-  if (!Deno.stdin.isTerminal() || !Deno.stderr.isTerminal()) return;
+  if (!canAsk()) return;
   const { command, options } = invocation;
   const canSearch = ask({ name: "read" }) && ask({ name: "env" });
   if (command !== "info") ask({ name: "write" });

@@ -1,17 +1,17 @@
 import { UsageError } from "../core/errors.ts";
-import { valuesOf } from "../options/option.ts";
-import { READING } from "../options/reading.ts";
+import { VERSION } from "../core/version.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";
 import { print } from "../platform/output.ts";
+import { announceHosts, sourceOptionsOf } from "./maps.ts";
 import { obtainPermissions } from "./permissions.ts";
-import { VERSION } from "./version.ts";
 
-async function info({ map, options }: Invocation): Promise<void> {
-  if (map === null) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
+async function info(invocation: Invocation): Promise<void> {
+  const { maps, options } = invocation;
+  if (maps.length === 0) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
   const { runInfo } = await import("./commands/info.ts");
-  await print(await runInfo(map, valuesOf(READING, options), options.json === true));
+  await print(await runInfo(maps, sourceOptionsOf(invocation), options.json === true));
 }
 
 /** Returns the exit status. Each command's modules load only when it is the one asked for. */
@@ -24,6 +24,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   obtainPermissions(request);
   enterUsersFolder();
+  announceHosts(request);
   if (request.command === "explore") {
     return await (await import("./commands/explore.ts")).explore(request);
   }

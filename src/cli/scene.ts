@@ -1,67 +1,56 @@
 // Reads every file that a command line names.
 
-import { basename } from "node:path";
 import type { ExploreOptions } from "../explore/options.ts";
-import { type LoadedMap, loadMap } from "../formats/load.ts";
 import { loadSceneImages } from "../library/assets.ts";
 import { exploreOptionsOf } from "../library/opening.ts";
 import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
-import { READING } from "../options/reading.ts";
-import type { Options } from "../options/table.ts";
 import { PICTURES, WORLD } from "../options/world.ts";
+import type { ThreadedMap } from "../sources/thread/client.ts";
+import type { OpenedMap } from "../sources/tiled_map.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import type { Invocation } from "./arguments.ts";
 import { builtInScene } from "./built_in.ts";
-import { ProgressLine } from "./progress.ts";
+import { openShowingProgress, sourceOptionsOf } from "./maps.ts";
 
 export interface Scene {
   readonly source: WorldSource;
   readonly explore: ExploreOptions;
   /** The map's file, built in or not. */
   readonly file: string;
-  readonly geo: LoadedMap["geo"];
+  readonly geo: OpenedMap["geo"];
   /** What was guessed while reading the map. */
   readonly notes: readonly string[];
+  /** Ends the thread that reads its tiles, if it has any. */
+  readonly close?: ThreadedMap["close"];
 }
 
 /** The part of a world's source that comes from the map's file. */
-export function mapPartOf(map: LoadedMap): Pick<WorldSource, "grid" | "cave" | "fileSize"> {
-  return { grid: map.grid, cave: map.cave, fileSize: [map.info.width, map.info.height] };
+export function mapPartOf({ grid, cave, tiles, info }: OpenedMap) {
+  return { grid, cave, tiles, fileSize: [info.width, info.height] as const };
 }
 
-/** No signal is caught yet, so Ctrl-C ends the process even in the middle of decoding. */
-async function loadShowingProgress(file: string, options: Options): Promise<LoadedMap> {
-  const progress = new ProgressLine();
-  const onProgress = (share: number): void => {
-    if (!Deno.stderr.isTerminal()) return;
-    progress.show(`Reading ${basename(file)}: ${Math.floor(share * 100)}% (Ctrl-C stops)`);
-  };
-  try {
-    return await loadMap(file, { ...valuesOf(READING, options), onProgress });
-  } finally {
-    progress.clear();
-  }
-}
-
-export async function loadScene({ map: named, options, given }: Invocation): Promise<Scene> {
+export async function loadScene(invocation: Invocation): Promise<Scene> {
+  const { options, given } = invocation;
   const typed = Object.fromEntries(Object.entries(options).filter(([key]) => given.has(key)));
-  const builtIn = named === null
+  const builtIn = invocation.maps.length === 0
     ? builtInScene(
       options.cave ? "cave" : "valley",
       typed,
     )
     : null;
-  const file = named ?? builtIn!.file, settled = { ...options, ...builtIn?.options };
+  const maps = builtIn ? [builtIn.file] : invocation.maps;
+  const settled = { ...options, ...builtIn?.options };
   const [map, images] = await Promise.all([
-    loadShowingProgress(file, options),
+    openShowingProgress(maps, sourceOptionsOf(invocation)),
     loadSceneImages(valuesOf(PICTURES, options)),
   ]);
   const explore = await exploreOptionsOf(settled, map.geo);
   return {
     source: { ...mapPartOf(map), images, options: valuesOf({ ...WORLD, ...LOOK }, settled) },
     explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
-    file,
+    file: maps[0],
+    close: map.close,
     geo: map.geo,
     notes: map.info.notes,
   };

@@ -22,11 +22,11 @@ export interface MapInfo {
   readonly width: number;
   /** The file's rows. */
   readonly height: number;
-  /** The lowest value, within the crop if there is one; null if no cell has data. */
+  /** The lowest value, within the crop if there is one; null if no cell has data or none was scanned. */
   readonly min: number | null;
   /** The highest value, likewise. */
   readonly max: number | null;
-  /** How many cells have no data, within the crop if there is one. */
+  /** How many cells have no data, within the crop if there is one; NaN if they weren't counted. */
   readonly nodataCount: number;
   /** Ground metres across and down a cell at the map's centre, where the file tells. */
   readonly cellSizeM: readonly [number, number] | null;
@@ -61,8 +61,10 @@ const NORMALISED = 2;
 const MOST_SKEW = 5;
 
 /** The part to read: the crop, trimmed to the map. */
-function chooseArea(raster: Raster, { crop, at = [] }: MapOptions): Area {
-  const { width, height } = raster;
+export function chooseArea(
+  { width, height }: Pick<Raster, "width" | "height">,
+  { crop, at = [] }: MapOptions,
+): Area {
   const check = (flag: string, col: number, row: number): void => {
     const whole = Number.isInteger(col) && Number.isInteger(row);
     if (whole && col >= 0 && col < width && row >= 0 && row < height) return;
@@ -72,7 +74,7 @@ function chooseArea(raster: Raster, { crop, at = [] }: MapOptions): Area {
     );
   };
   for (const [col, row] of at) check("--at", col, row);
-  if (!crop) return wholeArea(raster);
+  if (!crop) return { left: 0, top: 0, width, height };
   const [left, top, across, down] = crop;
   check("--crop", left, top);
   if (!(Number.isInteger(across) && Number.isInteger(down) && across > 0 && down > 0)) {
@@ -91,10 +93,11 @@ function chooseBands(raster: Raster, { cave, channel = "r" }: MapOptions): numbe
   );
 }
 
-function chooseUnits(
-  raster: Raster,
+/** What the values stand for. A guess is added to `notes`. */
+export function chooseUnits(
+  raster: Pick<Raster, "white" | "geo" | "metresPerValue" | "fullScale">,
   code: ColourCode | null,
-  { min, max }: Gathered,
+  { min, max }: Pick<Gathered, "min" | "max">,
   notes: string[],
 ): Pick<HeightGrid, "fullScale" | "metresPerValue"> {
   if (code === "packed") return { fullScale: PACKED_WHITE, metresPerValue: null };

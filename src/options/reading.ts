@@ -22,10 +22,18 @@ export interface MapOptions {
   readonly nodata?: number;
   /** Turns the rows upside down. */
   readonly flipY?: boolean;
-  /** The most samples to hold along a side; a larger map is reduced. Default 4097. */
+  /** The most samples to hold along a side; a larger map is thinned. Without it, none is. */
   readonly maxSize?: number;
   /** The column, row, width and height of the part to read. */
   readonly crop?: readonly [number, number, number, number];
+  /** Whether an engine's tiles repeat the cells along their edges. */
+  readonly tileEdges?: "auto" | "shared" | "separate";
+  /** The tile set that the map `earth` stands for. Default RIDGEWALK_EARTH, or else Mapterhorn. */
+  readonly earth?: string;
+  /** The folder for downloads and derived tiles. Default the user's cache folder. */
+  readonly cache?: string;
+  /** Takes remote data only from the cache. */
+  readonly offline?: boolean;
   /** Reads red as the floor, green as the ceiling and blue as the water. */
   readonly cave?: boolean;
   /** The column and row of each cell whose value `info.samples` is to give. */
@@ -79,8 +87,8 @@ export const READING = {
     stage: "reading",
     group: "Reading the map",
     takes: ["N", is.whole(2, 16385)],
-    help: "reduce a wider map to this many samples while reading it",
-    otherwise: String(DEFAULT_MAX_SIZE),
+    help: "thin a wider map to this many samples while reading it",
+    otherwise: "every cell, near the eye",
   },
   crop: {
     stage: "reading",
@@ -95,6 +103,32 @@ export const READING = {
       ]),
     ],
     help: "show only this part of the map",
+  },
+  tileEdges: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["auto|shared|separate", is.oneOf(["auto", "shared", "separate"])],
+    help: "whether an engine's x/y tiles repeat the cells along their edges",
+    otherwise: "auto",
+  },
+  earth: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["URL", is.FILE],
+    help: "the tile set that the MAP earth stands for",
+    otherwise: "RIDGEWALK_EARTH, or else Mapterhorn",
+  },
+  cache: {
+    stage: "reading",
+    group: "Reading the map",
+    takes: ["DIR", is.FILE],
+    help: "where downloads and derived tiles are kept, up to 2 GB",
+    otherwise: "your cache folder",
+  },
+  offline: {
+    stage: "reading",
+    group: "Reading the map",
+    help: "take remote data only from the cache",
   },
   cave: {
     stage: "reading",

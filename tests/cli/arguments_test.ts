@@ -5,7 +5,7 @@ import { builtInScene } from "../../src/cli/built_in.ts";
 import { planRender } from "../../src/cli/commands/render_plan.ts";
 import { helpText } from "../../src/cli/help.ts";
 import { formatDuration } from "../../src/cli/progress.ts";
-import { VERSION } from "../../src/cli/version.ts";
+import { VERSION } from "../../src/core/version.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import { shellLine } from "../../src/core/shell.ts";
 import { exploreOptionsOf } from "../../src/library/opening.ts";

@@ -1,4 +1,7 @@
 import { loadInfo, type MapInfo, type MapOptions } from "../../formats/load.ts";
+import { plainFileOf } from "../../sources/plain_file.ts";
+
+const UNSCANNED = "not scanned; --at reads a cell";
 
 function rounded(value: number, digits: number = 7): string {
   return String(Number(value.toPrecision(digits)));
@@ -21,11 +24,14 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
   const rows = [
     ["Format", info.format],
     ["Size", `${width} × ${height} cells`],
-    ["Heights", describeRange(info) + within],
-    ["No data", `${info.nodataCount} ${info.nodataCount === 1 ? "cell" : "cells"}${within}`],
+    ...Number.isNaN(info.nodataCount) ? [["Heights", UNSCANNED]] : [
+      ["Heights", describeRange(info) + within],
+      ["No data", `${info.nodataCount} ${info.nodataCount === 1 ? "cell" : "cells"}${within}`],
+    ],
     ["Cell size", cellSizeM?.map(distance).join(" × ") ?? "not in the file; --cell-size sets it"],
   ];
-  if (cellSizeM) {
+  // The cells of a tile set span the world, and differ in size.
+  if (cellSizeM && !["tiles", "pmtiles"].includes(info.format)) {
     rows.push(["Ground", `${distance(width * cellSizeM[0])} × ${distance(height * cellSizeM[1])}`]);
   }
   if (crs) rows.push(["System", crs]);
@@ -42,7 +48,14 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
 }
 
 /** The text of `ridgewalk info`, without a final newline. */
-export async function runInfo(path: string, options: MapOptions, json: boolean): Promise<string> {
-  const info = await loadInfo(path, options);
+export async function runInfo(
+  maps: readonly string[],
+  options: MapOptions,
+  json: boolean,
+): Promise<string> {
+  const path = await plainFileOf(maps, options);
+  const info = path === null
+    ? await (await import("../../sources/open.ts")).otherMapInfo(maps, options)
+    : await loadInfo(path, options);
   return json ? JSON.stringify(info) : describe(info, options);
 }

@@ -4,12 +4,13 @@ import { assetPath } from "../../platform/assets.ts";
 import { kindOf } from "../../options/option.ts";
 import { OPTIONS } from "../../options/table.ts";
 import { INPUT, PICTURE } from "../../options/values.ts";
+import { pathsRead } from "../../sources/inputs.ts";
 import type { Invocation } from "../arguments.ts";
 
 /** The files and folders that a command line names, and the folder of the built-in pictures. */
-export function inputsOf({ map, options }: Invocation): string[] {
+export async function inputsOf({ maps, options }: Invocation): Promise<string[]> {
   const named = Object.entries(options)
     .filter(([key]) => [INPUT, PICTURE].some((kind) => kind === kindOf(OPTIONS[key])))
     .flatMap(([, names]) => names as string | string[]);
-  return [...map === null ? [] : [map], ...named, assetPath("")];
+  return [...await pathsRead(maps, options.earth), ...named, assetPath("")];
 }

@@ -39,7 +39,7 @@ export async function refuseToOverwrite(
   names: Iterable<string>,
   kind: FileKind,
 ): Promise<void> {
-  const inputs = inputsOf(invocation).flatMap((name) => find(name) ?? []);
+  const inputs = (await inputsOf(invocation)).flatMap((name) => find(name) ?? []);
   for (const name of names) {
     // `new/../map.png` leads to the map as soon as the missing folder has been made.
     const old = isStdout(name) ? null : find(name) ?? find(normalize(name));

@@ -1,30 +1,14 @@
 // The .aux.xml file, in which GDAL, QGIS and ArcGIS keep what a format has no room for.
-import { DOMParser, type Element, onErrorStopParsing } from "npm:@xmldom/xmldom@0.9.12";
+import type { Element } from "npm:@xmldom/xmldom@0.9.12";
 import { crsOfText } from "../../geo/crs.ts";
 import type { Metadata } from "../bytes/raster.ts";
 import { parseNumber } from "../bytes/text_numbers.ts";
+import { childrenOf, parseXml, textOf } from "../bytes/xml.ts";
 import { metresIn } from "./units.ts";
-
-function childrenOf(parent: Element | undefined, tag: string): Element[] {
-  return [...parent?.childNodes ?? []].filter((node): node is Element => node.nodeName === tag);
-}
-
-function textOf(parent: Element | undefined, tag: string): string {
-  return childrenOf(parent, tag)[0]?.textContent?.trim() ?? "";
-}
-
-function parse(xml: string): Element | null {
-  try {
-    const parser = new DOMParser({ onError: onErrorStopParsing });
-    return parser.parseFromString(xml.trim(), "text/xml").documentElement;
-  } catch {
-    return null;
-  }
-}
 
 /** `band` counts from 0. */
 export async function readAuxXml(xml: string, band: number, notes: string[]): Promise<Metadata> {
-  const dataset = parse(xml);
+  const dataset = parseXml(xml);
   if (dataset?.nodeName !== "PAMDataset") {
     notes.push("The .aux.xml file can't be read, and is ignored.");
     return {};

@@ -1,0 +1,57 @@
+// From a command line's MAPs to a map.
+
+import { basename } from "node:path";
+import { InputError } from "../core/errors.ts";
+import { valuesOf } from "../options/option.ts";
+import { READING } from "../options/reading.ts";
+import { isGranted } from "../platform/permissions.ts";
+import { commandLine } from "../platform/system.ts";
+import { hostsOf, isUrl } from "../sources/names.ts";
+import type { ThreadedMap } from "../sources/thread/client.ts";
+import type { SourceOptions } from "../sources/tiled_map.ts";
+import type { Invocation } from "./arguments.ts";
+import { say } from "./messages.ts";
+import { askIfPossible } from "./permissions.ts";
+import { ProgressLine } from "./progress.ts";
+
+export function sourceOptionsOf({ command, options }: Invocation): SourceOptions {
+  return { ...valuesOf(READING, options), near: options.goto, hurried: command === "explore" };
+}
+
+/** What a title or a message calls these maps. */
+export function titleOf([first, ...others]: readonly string[]): string {
+  const name = isUrl(first) ? new URL(first).host : basename(first);
+  return others.length > 0 ? `${name} and ${others.length} more` : name;
+}
+
+/** Names each host before it is first contacted, and obtains leave while a prompt can be answered. */
+export function announceHosts({ maps, options }: Invocation): void {
+  for (const host of options.offline ? [] : hostsOf(maps, options.earth)) {
+    say(`Fetching from ${host}`);
+    if (isGranted({ name: "net", host }) || askIfPossible({ name: "net", host })) continue;
+    const start = ["deno", "run", "-RWE", `--allow-net=127.0.0.1,${host}`, Deno.mainModule];
+    throw new InputError(
+      `Deno may not reach ${host}. Run this in a terminal to be asked, or start Ridgewalk with:\n` +
+        commandLine(start),
+    );
+  }
+}
+
+/** No signal is caught yet, so Ctrl-C ends the process even in the middle of decoding. */
+export async function openShowingProgress(
+  maps: readonly string[],
+  given: SourceOptions,
+): Promise<ThreadedMap> {
+  const progress = new ProgressLine();
+  const onProgress = (share: number): void => {
+    if (!Deno.stderr.isTerminal()) return;
+    progress.show(`Reading ${titleOf(maps)}: ${Math.floor(share * 100)}% (Ctrl-C stops)`);
+  };
+  const options = { ...given, onProgress };
+  try {
+    return await (await import("../sources/plain_file.ts")).openPlainFile(maps, options) ??
+      await (await import("../sources/thread/client.ts")).openInThread(maps, options, false);
+  } finally {
+    progress.clear();
+  }
+}

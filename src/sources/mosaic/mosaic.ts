@@ -1,0 +1,113 @@
+// Files as one map: an ordinary grid if it fits, else a pyramid.
+import { InputError } from "../../core/errors.ts";
+import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
+import type { Raster } from "../../formats/bytes/raster.ts";
+import { chooseArea, infoOf, type MapInfo, mapOf } from "../../formats/load.ts";
+import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
+import { copyOverlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { regionAt, squaresIn } from "../resample.ts";
+import {
+  levelFitting,
+  type OpenedMap,
+  type Overview,
+  rangeOf,
+  rasterOf,
+  tiledMap,
+  unscannedInfo,
+} from "../tiled_map.ts";
+import type { Mosaic } from "./assemble.ts";
+import { isReadWhole } from "./cells.ts";
+import { compose } from "./layers.ts";
+import { Levels } from "./levels.ts";
+import { sketchOf } from "./sketch.ts";
+
+const OVERVIEW_SIDE = 512;
+/** Up to this many cells are all read for the overview; more get a sketch. */
+const QUICK_CELLS = 40e6;
+/** No ground on any planet lies further from its datum, in metres. */
+const BEYOND_GROUND = 22000;
+
+/** The options that are left to apply once the files' own cells have been read. */
+function laterOptions({ crop, maxSize, at, onProgress, nodata }: MapOptions): MapOptions {
+  // A value that the user names stops the guessing of others.
+  return { crop, maxSize, at, onProgress, nodata: nodata === undefined ? undefined : NaN };
+}
+
+function asRaster({ frame, cells, layers }: Mosaic): Raster {
+  return rasterOf(frame, (region: Region) => compose(cells, layers, 0, region));
+}
+
+function withCellNotes(info: MapInfo, { cells }: Mosaic): MapInfo {
+  return { ...info, notes: [...new Set([...info.notes, ...cells.notes])] };
+}
+
+async function readOverview(levels: Levels, focus: Region, options: MapOptions): Promise<Overview> {
+  const level = levelFitting(focus, OVERVIEW_SIDE), region = regionAt(level, focus);
+  const values = voids(region), squares = [...squaresIn(region, TILE_SIDE)];
+  for (const [n, square] of squares.entries()) {
+    const tile = await levels.tile({
+      level,
+      x: square.left / TILE_SIDE,
+      y: square.top / TILE_SIDE,
+    });
+    if (tile) copyOverlap(tile.values, square, values, region);
+    options.onProgress?.((n + 1) / squares.length);
+  }
+  return { level, values, range: rangeOf(values) };
+}
+
+export async function openMosaic(mosaic: Mosaic, options: MapOptions): Promise<OpenedMap> {
+  if (options.cave) {
+    throw new InputError("--cave needs one picture, not a mosaic. Join the tiles first.");
+  }
+  const { frame, layers, cells, cache } = mosaic, focus = chooseArea(frame, options);
+  if (options.maxSize !== undefined || Math.max(focus.width, focus.height) <= DEFAULT_MAX_SIZE) {
+    const map = await mapOf(asRaster(mosaic), laterOptions(options));
+    return { ...map, info: withCellNotes(map.info, mosaic) };
+  }
+  const levels = new Levels(mosaic),
+    pieces = layers.flatMap(({ sheets }) => sheets.map(({ piece }) => piece));
+  const all = pieces.reduce((sum, { width, height }): number => sum + width * height, 0);
+  const quick = Math.min(all, focus.width * focus.height) <= QUICK_CELLS ||
+    (pieces.length === 1 && (pieces[0].overviews.length > 0 || isReadWhole(pieces[0])));
+  const overview = (quick ? null : await sketchOf(mosaic, focus)) ??
+    await readOverview(levels, focus, options);
+  const [min, max] = overview.range;
+  if (!(min <= max)) {
+    throw new InputError(
+      "every cell is no data, so there is no ground to show. Check --nodata and --crop.",
+    );
+  }
+  frame.notes.push(...cells.notes);
+  const wild = [min, max].find((value) =>
+    Math.abs(value) * (frame.meaning.metresPerValue ?? 0) > BEYOND_GROUND
+  );
+  if (wild) frame.notes.push(`${wild} is no height; if it marks no data, add --nodata ${wild}.`);
+  if (cache.failure) {
+    frame.notes.push(`Nothing can be cached (${cache.failure}); --cache DIR names another folder.`);
+  }
+  const facts = { focus, wraps: false, absent: "hole", credit: null } as const;
+  return await tiledMap(frame, facts, overview, (key, signal) => levels.tile(key, signal));
+}
+
+/** Scans every cell, unless they are on a server or too many. */
+export async function mosaicInfo(
+  mosaic: Mosaic,
+  options: MapOptions,
+  remote: boolean,
+): Promise<MapInfo> {
+  const { frame, cells, layers } = mosaic, area = chooseArea(frame, options), { at = [] } = options;
+  const cellCount = area.width * area.height;
+  const scannable = cellCount <= (remote ? DEFAULT_MAX_SIZE : STREAMED_SIDE) ** 2 &&
+    (!remote || options.crop);
+  const info = scannable
+    ? await infoOf(asRaster(mosaic), laterOptions({ ...options, at: [] }))
+    : await unscannedInfo(frame, { left: 0, top: 0, width: frame.width, height: frame.height });
+  const samples: (number | null)[] = [];
+  for (const [col, row] of at) {
+    const [square] = squaresIn({ left: col, top: row, width: 1, height: 1 }, 16);
+    const value = (await compose(cells, layers, 0, square))[row % 16 * 16 + col % 16];
+    samples.push(Number.isNaN(value) ? null : value);
+  }
+  return withCellNotes({ ...info, samples }, mosaic);
+}

@@ -1,0 +1,105 @@
+// Opens whatever a command line or a program names as its map.
+import { InputError } from "../core/errors.ts";
+import { printable } from "../core/text.ts";
+import type { MapInfo } from "../formats/load.ts";
+import { defaultCacheFolder, DiskCache } from "../platform/cache.ts";
+import type { Mosaic } from "./mosaic/assemble.ts";
+import type { MapFile } from "./mosaic/files.ts";
+import { hostOf, isPmtiles, isTemplate, isTileJson, isUrl, kindAt, resolveEarth } from "./names.ts";
+import { Http, shownUrl } from "./net/http.ts";
+import type { Network } from "./net/network.ts";
+import { RemoteFile } from "./net/remote_file.ts";
+import { openPlainFile } from "./plain_file.ts";
+import { openTileFolder, templateOfFolder } from "./tile_set/folder.ts";
+import { openTileServer } from "./tile_set/server.ts";
+import type { TileStore } from "./tile_set/store.ts";
+import { openLocalTileJson, openRemoteTileJson } from "./tile_set/tilejson.ts";
+import type { OpenedMap, SourceOptions } from "./tiled_map.ts";
+
+/** A tile set, with its name for messages, or files. */
+type Source =
+  | { readonly store: TileStore; readonly name: string }
+  | { readonly mosaic: Mosaic; readonly remote: boolean };
+
+async function pmtiles(file: string | RemoteFile): Promise<TileStore> {
+  return await (await import("./tile_set/pmtiles.ts")).openPmtiles(file);
+}
+
+/** The tile set that a name stands for, or else the file or folder. */
+async function openName(
+  name: string,
+  network: Network,
+  options: SourceOptions,
+): Promise<TileStore | MapFile | string> {
+  if (!isUrl(name)) {
+    const kind = kindAt(name);
+    const template = kind === "folder" ? templateOfFolder(name) : !kind && isTemplate(name) && name;
+    if (template) return openTileFolder(template);
+    if (kind === "folder") return name;
+    return isPmtiles(name)
+      ? await pmtiles(name)
+      : isTileJson(name)
+      ? await openLocalTileJson(name)
+      : name;
+  }
+  // A browser's address bar escapes the braces.
+  const url = name.replace(/%7B(z|x|-?y)%7D/gi, "{$1}");
+  hostOf(url);
+  if (isTemplate(url)) return openTileServer(url, network);
+  if (isTileJson(new URL(url).pathname)) return await openRemoteTileJson(url, network);
+  const remote = await RemoteFile.open(network, url);
+  const start = new TextDecoder().decode(remote.head.subarray(0, 64)).trimStart();
+  if (start.startsWith("PMTiles")) return await pmtiles(remote);
+  if (start.startsWith("{")) return await openRemoteTileJson(url, network);
+  return (await import("./mosaic/remote.ts")).fileOnServer(remote, options);
+}
+
+async function openSource(maps: readonly string[], options: SourceOptions): Promise<Source> {
+  const cache = new DiskCache(options.cache ?? defaultCacheFolder());
+  const network = { http: new Http(options.offline ?? false), cache };
+  const files: (MapFile | string)[] = [];
+  for (const map of maps) {
+    const name = resolveEarth(map, options.earth),
+      shown = isUrl(name) ? shownUrl(name) : printable(name);
+    // Among several names, a JSON file only describes the others.
+    if (maps.length > 1 && isTileJson(name)) continue;
+    const opened = await openName(name, network, options);
+    if (typeof opened === "string" || "open" in opened) files.push(opened);
+    else if (maps.length === 1) return { store: opened, name: shown };
+    else throw new InputError(`${shown} is a tile set, and can't join a mosaic. Name it alone.`);
+  }
+  if (files.length === 0) throw new InputError("Only one TileJSON can be shown at a time.");
+  const [{ membersOf }, { assemble }] = await Promise.all([
+    import("./mosaic/members.ts"),
+    import("./mosaic/assemble.ts"),
+  ]);
+  const mosaic = await assemble(await membersOf(files, options), options, cache);
+  return { mosaic, remote: files.some((file): boolean => typeof file !== "string") };
+}
+
+/** Opens one or more names as one map, in this thread. Rejects with an `InputError`. */
+export async function openMap(maps: readonly string[], options: SourceOptions): Promise<OpenedMap> {
+  return await openPlainFile(maps, options) ?? await openOtherMap(maps, options);
+}
+
+/** The same, once `openPlainFile` has declined. */
+export async function openOtherMap(
+  maps: readonly string[],
+  options: SourceOptions,
+): Promise<OpenedMap> {
+  const source = await openSource(maps, options);
+  return "store" in source
+    ? await (await import("./tile_set/tile_set.ts")).openTileSet(source.name, source.store, options)
+    : await (await import("./mosaic/mosaic.ts")).openMosaic(source.mosaic, options);
+}
+
+/** Measures what is not one plain file, without holding its cells. */
+export async function otherMapInfo(
+  maps: readonly string[],
+  options: SourceOptions,
+): Promise<MapInfo> {
+  const source = await openSource(maps, options);
+  return "store" in source
+    ? await (await import("./tile_set/tile_set.ts")).tileSetInfo(source.name, source.store, options)
+    : await (await import("./mosaic/mosaic.ts")).mosaicInfo(source.mosaic, options, source.remote);
+}

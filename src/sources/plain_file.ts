@@ -1,0 +1,44 @@
+// The usual case, one file that fits in memory, for which no other part of this folder is loaded.
+import { withFile } from "../formats/bytes/disk.ts";
+import type { Raster } from "../formats/bytes/raster.ts";
+import { chooseArea, type LoadedMap, mapOf } from "../formats/load.ts";
+import { withRaster } from "../formats/open.ts";
+import { mapsAmong } from "../formats/sidecars/names.ts";
+import { DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
+import { isReadableFile } from "../platform/files.ts";
+import { isPmtiles, isTemplate, isTileJson, isUrl, isVrt, kindAt, resolveEarth } from "./names.ts";
+
+async function holdsSeveralMaps(zip: string): Promise<boolean> {
+  const { listZip } = await import("../formats/archive/zip.ts");
+  // Whatever is wrong with it is said when it is read as one map.
+  const members = await withFile(zip, listZip).catch(() => []);
+  return mapsAmong(members.map(({ path }): string => path)).length > 1;
+}
+
+/** The path of the one raster file that `maps` names; null if they name anything else. */
+export async function plainFileOf(
+  maps: readonly string[],
+  options: MapOptions,
+): Promise<string | null> {
+  if (maps.length > 1) return null;
+  const name = resolveEarth(maps[0], options.earth), kind = isUrl(name) ? "url" : kindAt(name);
+  const special = kind === "url" || kind === "folder" || (kind === null && isTemplate(name)) ||
+    isVrt(name) || isPmtiles(name) || isTileJson(name);
+  return special || (/\.zip$/i.test(name) && await holdsSeveralMaps(name)) ? null : name;
+}
+
+/** The map, if it is one file that is to be held whole or thinned; null if it needs more. */
+export async function openPlainFile(
+  maps: readonly string[],
+  options: MapOptions,
+): Promise<LoadedMap | null> {
+  const path = await plainFileOf(maps, options);
+  if (path === null) return null;
+  return await withRaster(path, options, async (raster: Raster): Promise<LoadedMap | null> => {
+    const { width, height } = chooseArea(raster, options);
+    // A pipe can't be read again, and a cave's three surfaces have no tiles.
+    const held = Math.max(width, height) <= DEFAULT_MAX_SIZE || options.maxSize !== undefined ||
+      options.cave || !isReadableFile(path);
+    return held ? await mapOf(raster, options) : null;
+  });
+}

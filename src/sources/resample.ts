@@ -1,0 +1,62 @@
+import type { Region } from "../terrain/pyramid/tiles.ts";
+
+/**
+ * The height between the samples of a region, at a position in the same numbering. It is no data
+ * where the nearest sample is, so holes keep their size; other missing corners are left out.
+ */
+export function interpolate(values: Float32Array, region: Region, x: number, y: number): number {
+  const { width, height } = region;
+  const i = Math.floor(x) - region.left, j = Math.floor(y) - region.top;
+  if (!(i >= 0 && j >= 0 && i + 1 < width && j + 1 < height)) return NaN;
+  const east = x - Math.floor(x), south = y - Math.floor(y), at = j * width + i;
+  const upper = values[at] + (values[at + 1] - values[at]) * east;
+  const lower = values[at + width] + (values[at + width + 1] - values[at + width]) * east;
+  const blend = upper + (lower - upper) * south;
+  if (!Number.isNaN(blend)) return blend;
+
+  if (Number.isNaN(values[at + (east < 0.5 ? 0 : 1) + (south < 0.5 ? 0 : width)])) return NaN;
+  let sum = 0, weights = 0;
+  for (let corner = 0; corner < 4; corner++) {
+    const value = values[at + (corner & 1) + (corner >> 1) * width];
+    if (Number.isNaN(value)) continue;
+    const weight = (corner & 1 ? east : 1 - east) * (corner >> 1 ? south : 1 - south);
+    sum += value * weight;
+    weights += weight;
+  }
+  return sum / weights;
+}
+
+/** The region that `interpolate` needs for positions from (left, top) to (right, bottom). */
+export function regionAround(left: number, top: number, right: number, bottom: number): Region {
+  const [x, y] = [Math.floor(left), Math.floor(top)];
+  return { left: x, top: y, width: Math.floor(right) + 2 - x, height: Math.floor(bottom) + 2 - y };
+}
+
+/** The samples of a coarser level that cover a region of cells. */
+export function regionAt(level: number, { left, top, width, height }: Region): Region {
+  const size = 2 ** level, [x, y] = [Math.floor(left / size), Math.floor(top / size)];
+  const [right, bottom] = [Math.ceil((left + width) / size), Math.ceil((top + height) / size)];
+  return { left: x, top: y, width: right - x, height: bottom - y };
+}
+
+/** The smallest region that holds all of these. */
+export function unionOf(regions: Iterable<Region>): Region {
+  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
+  for (const region of regions) {
+    left = Math.min(left, region.left);
+    top = Math.min(top, region.top);
+    right = Math.max(right, region.left + region.width);
+    bottom = Math.max(bottom, region.top + region.height);
+  }
+  return { left, top, width: right - left, height: bottom - top };
+}
+
+/** The squares of a lattice from (0, 0) that touch a region, row by row. */
+export function* squaresIn(region: Region, side: number): Generator<Region> {
+  const { left, top, width, height } = region;
+  for (let y = Math.floor(top / side) * side; y < top + height; y += side) {
+    for (let x = Math.floor(left / side) * side; x < left + width; x += side) {
+      yield { left: x, top: y, width: side, height: side };
+    }
+  }
+}

@@ -1,0 +1,75 @@
+// Opens a map in a thread of its own, so that frames and keys never wait for decoding.
+import { InputError, UsageError } from "../../core/errors.ts";
+import { moduleUrl, startThread } from "../../platform/threads.ts";
+import { type Patch, TileError, type TileKey } from "../../terrain/pyramid/tiles.ts";
+import type { OpenedMap, SourceOptions } from "../tiled_map.ts";
+import type { Opened, Reply, Request } from "./protocol.ts";
+
+export interface ThreadedMap extends OpenedMap {
+  /** Ends the thread behind `tiles`, whose reads then fail. */
+  close?(): void;
+}
+
+type Waiting = Pick<PromiseWithResolvers<unknown>, "resolve" | "reject">;
+
+export async function openInThread(
+  maps: readonly string[],
+  { onProgress, ...options }: SourceOptions,
+  mayBePlain: boolean = true,
+): Promise<ThreadedMap> {
+  const waiting = new Map<number, Waiting>();
+  let lastId = 0, ended: Error | null = null;
+
+  function end(reason: Error): void {
+    ended ??= reason;
+    thread.end();
+    for (const { reject } of waiting.values()) reject(reason);
+  }
+
+  function onReply(reply: Reply): void {
+    if ("progress" in reply) return onProgress?.(reply.progress);
+    const { resolve, reject } = waiting.get(reply.id) ?? {};
+    if ("value" in reply) return resolve?.(reply.value);
+    // Whatever keeps a tile from being read, the ground that has been loaded can still be explored.
+    const kinds: Record<string, typeof InputError> = { InputError, UsageError, TileError };
+    reject?.(new (reply.id > 0 ? TileError : kinds[reply.name] ?? Error)(reply.message));
+  }
+
+  async function ask<T>(request: Request, signal?: AbortSignal): Promise<T> {
+    signal?.throwIfAborted();
+    if (ended) throw ended;
+    const { id } = request, answer = Promise.withResolvers<unknown>();
+    const abort = (): void => {
+      answer.reject(signal?.reason);
+      if (!ended) thread.send({ kind: "abort", id });
+    };
+    waiting.set(id, answer);
+    signal?.addEventListener("abort", abort);
+    thread.send(request);
+    try {
+      return await answer.promise as T;
+    } finally {
+      waiting.delete(id);
+      signal?.removeEventListener("abort", abort);
+    }
+  }
+
+  const thread = startThread<Request, Reply>(
+    moduleUrl("./worker.ts", import.meta.url),
+    onReply,
+    (reason: string): void => end(new TileError(`The thread that reads the map failed: ${reason}`)),
+  );
+  const close = (): void => end(new TileError("The map is closed."));
+  const { map, facts } = await ask<Opened>({ kind: "open", id: 0, maps, options, mayBePlain })
+    .catch((error: unknown): never => {
+      close();
+      throw error;
+    });
+  if (!facts) {
+    close();
+    return map;
+  }
+  const tile = (key: TileKey, signal?: AbortSignal): Promise<Patch | null> =>
+    ask({ kind: "tile", id: ++lastId, key }, signal);
+  return { ...map, tiles: { facts, tile }, close };
+}

@@ -1,0 +1,28 @@
+import type { LoadedMap } from "../../formats/load.ts";
+import type { Patch, PyramidFacts, TileKey } from "../../terrain/pyramid/tiles.ts";
+import type { SourceOptions } from "../tiled_map.ts";
+
+/** To the thread that reads a map. It is sent one "open", which request 0 stands for. */
+export type Request =
+  | {
+    readonly kind: "open";
+    readonly id: 0;
+    readonly maps: readonly string[];
+    readonly options: Omit<SourceOptions, "onProgress">;
+    /** Whether it may be one plain file, which the sender has not ruled out. */
+    readonly mayBePlain: boolean;
+  }
+  | { readonly kind: "tile"; readonly id: number; readonly key: TileKey }
+  | { readonly kind: "abort"; readonly id: number };
+
+/** The answer to "open". */
+export interface Opened {
+  readonly map: LoadedMap;
+  readonly facts?: PyramidFacts;
+}
+
+/** From the thread. An error crosses as its name and message, since it would lose its class. */
+export type Reply =
+  | { readonly progress: number }
+  | { readonly id: number; readonly value: Opened | Patch | null }
+  | { readonly id: number; readonly name: string; readonly message: string };

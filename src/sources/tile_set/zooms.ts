@@ -1,0 +1,119 @@
+import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
+import {
+  copyOverlap,
+  overlap,
+  type Patch,
+  type Region,
+  regionOf,
+  TILE_SIDE,
+  type TileKey,
+  voids,
+} from "../../terrain/pyramid/tiles.ts";
+import { childrenOf, parentOf } from "../derive.ts";
+import { interpolate, regionAround, regionAt, squaresIn } from "../resample.ts";
+import type { TileKind } from "./probe.ts";
+import type { TileStore } from "./store.ts";
+
+const DECODED_BYTES = 24 << 20, MADE_BYTES = 24 << 20;
+
+/**
+ * A tile set's zooms as the levels of a pyramid. Where a zoom has no tile, the next coarser one is
+ * enlarged. Levels above the coarsest zoom are reduced from it.
+ */
+export class Zooms {
+  /** Cells across the world at level 0. */
+  readonly side: number;
+  readonly #store: TileStore;
+  readonly #kind: TileKind;
+  readonly #maxZoom: number;
+  /** The cells from which levels are reduced. */
+  readonly #reach: Region;
+  readonly #decoded = new SharedLoads<Float32Array | null>(
+    DECODED_BYTES,
+    (values): number => values?.byteLength ?? 0,
+  );
+  readonly #made = new SharedLoads<Patch | null>(
+    MADE_BYTES,
+    (tile): number => tile?.values.byteLength ?? 0,
+  );
+
+  constructor(store: TileStore, kind: TileKind, maxZoom: number, reach: Region) {
+    this.side = kind.side * 2 ** maxZoom;
+    this.#store = store;
+    this.#kind = kind;
+    this.#maxZoom = maxZoom;
+    this.#reach = reach;
+  }
+
+  tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
+    const name = `${key.level}/${key.x}/${key.y}`;
+    return this.#made.get(name, (stop) => this.#make(key, stop), signal);
+  }
+
+  /** A region of one level. Columns wrap round the world, and beyond the poles is no data. */
+  async read(level: number, region: Region, signal?: AbortSignal): Promise<Patch> {
+    const values = voids(region), across = Math.ceil(this.side / 2 ** level / TILE_SIDE);
+    let dataLevel = Infinity;
+    await Promise.all([...squaresIn(region, TILE_SIDE)].map(async (square): Promise<void> => {
+      const x = (square.left / TILE_SIDE + across) % across, y = square.top / TILE_SIDE;
+      const tile = y >= 0 && y < across && await this.tile({ level, x, y }, signal);
+      if (!tile) return;
+      copyOverlap(tile.values, square, values, region);
+      dataLevel = Math.min(dataLevel, tile.dataLevel);
+    }));
+    return { values, dataLevel };
+  }
+
+  /** The pixel over a cell in the finest tile that there is; NaN if there is none. */
+  async valueAt(col: number, row: number): Promise<number> {
+    const { side, minZoom } = this.#kind;
+    for (let level = 0; this.#maxZoom - level >= minZoom; level++) {
+      const [i, j] = [col, row].map((cell: number): number => Math.floor(cell / 2 ** level));
+      const values = await this.#webTile(level, Math.floor(i / side), Math.floor(j / side));
+      if (values) return values[j % side * side + i % side];
+    }
+    return NaN;
+  }
+
+  #webTile(level: number, x: number, y: number, signal?: AbortSignal) {
+    const zxy = [this.#maxZoom - level, x, y] as const;
+    const load = (stop: AbortSignal) => this.#store.read(zxy, this.#kind.decode, stop);
+    return this.#decoded.get(zxy.join("/"), load, signal);
+  }
+
+  async #make(key: TileKey, signal: AbortSignal): Promise<Patch | null> {
+    const { level } = key, region = regionOf(key), { side, minZoom } = this.#kind;
+    const zoom = this.#maxZoom - level;
+    if (zoom < minZoom) {
+      if (!overlap(region, regionAt(level, this.#reach))) return null;
+      return parentOf(key, await Promise.all(childrenOf(key).map((sub) => this.tile(sub, signal))));
+    }
+    const squares = [...squaresIn(region, side)]
+      .filter(({ left, top }): boolean => Math.max(left, top) < side * 2 ** zoom);
+    const found = await Promise.all(
+      squares.map(({ left, top }) => this.#webTile(level, left / side, top / side, signal)),
+    );
+    const coarse = found.includes(null) && zoom > minZoom ? await this.#enlarge(key, signal) : null;
+    if (found.every((values): boolean => values === null)) return coarse;
+    const values = coarse?.values ?? voids(region);
+    found.forEach((own, n): void | null => own && copyOverlap(own, squares[n], values, region));
+    return { values, dataLevel: level };
+  }
+
+  async #enlarge(key: TileKey, signal: AbortSignal): Promise<Patch | null> {
+    const { level, x, y } = key, { left, top } = regionOf(key);
+    const parent = await this.tile({ level: level + 1, x: x >> 1, y: y >> 1 }, signal);
+    if (!parent) return null;
+    // Its neighbours' edges are read too, so that enlarged tiles meet without a step.
+    const [west, north] = [left / 2 - 0.25, top / 2 - 0.25], span = (TILE_SIDE - 1) / 2;
+    const around = regionAround(west, north, west + span, north + span);
+    const coarse = (await this.read(level + 1, around, signal)).values;
+    const values = new Float32Array(TILE_SIDE * TILE_SIDE);
+    for (let j = 0, at = 0; j < TILE_SIDE; j++) {
+      for (let i = 0; i < TILE_SIDE; i++) {
+        values[at++] = interpolate(coarse, around, west + i / 2, north + j / 2);
+      }
+    }
+    return { values, dataLevel: parent.dataLevel };
+  }
+}

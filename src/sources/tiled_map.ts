@@ -1,0 +1,135 @@
+// What every source of tiles comes to, and how it is presented as a map.
+import { sharedFloats } from "../core/memory.ts";
+import type { Area, Block, Raster } from "../formats/bytes/raster.ts";
+import { chooseUnits, type LoadedMap, type MapInfo } from "../formats/load.ts";
+import { boundsOf, type Georeference } from "../geo/georeference.ts";
+import { groundAt } from "../geo/ground_size.ts";
+import type { MapOptions } from "../options/reading.ts";
+import {
+  levelCount,
+  type Patch,
+  type PyramidFacts,
+  type Region,
+  TILE_SIDE,
+  type TileKey,
+  type TileSource,
+} from "../terrain/pyramid/tiles.ts";
+import type { Meaning } from "./heights.ts";
+import { regionAt, squaresIn } from "./resample.ts";
+
+/** How to open maps. */
+export interface SourceOptions extends MapOptions {
+  /** The latitude and longitude where a tile set of the whole world is first looked at. */
+  readonly near?: readonly [number, number];
+  /** Whether a coarser overview will do when a server is slow or failing, as in exploring. */
+  readonly hurried?: boolean;
+}
+
+/** A map. If it is too large to hold, it has `tiles`, and `grid` is an overview of their focus. */
+export interface OpenedMap extends LoadedMap {
+  readonly tiles?: TileSource;
+}
+
+/** The cells of a source, before any is read. */
+export interface Frame {
+  readonly format: string;
+  readonly width: number;
+  readonly height: number;
+  readonly geo: Georeference | null;
+  readonly meaning: Meaning;
+  /** Reading may add to them. */
+  readonly notes: readonly string[];
+}
+
+/** Heights of one level of a pyramid, over the focus. */
+export interface Overview {
+  readonly level: number;
+  readonly values: Float32Array;
+  readonly range: readonly [number, number];
+}
+
+export type ReadTile = (key: TileKey, signal?: AbortSignal) => Promise<Patch | null>;
+
+/** The finest level at which a region fits in `side` samples each way. */
+export function levelFitting(region: Region, side: number): number {
+  for (let level = 0;; level++) {
+    const { width, height } = regionAt(level, region);
+    if (Math.max(width, height) <= side) return level;
+  }
+}
+
+/** The lowest and highest value; Infinity and −Infinity if there is none. */
+export function rangeOf(values: Iterable<number>): [number, number] {
+  let min = Infinity, max = -Infinity;
+  for (const value of values) {
+    if (value < min) min = value;
+    if (value > max) max = value;
+  }
+  return [min, max];
+}
+
+/** A source's finest cells as a raster, so that they can be measured and held like a file's. */
+export function rasterOf(frame: Frame, read: (region: Region) => Promise<Float32Array>): Raster {
+  async function* blocks(area: Area): AsyncGenerator<Block> {
+    for (const square of squaresIn(area, TILE_SIDE)) {
+      yield { ...square, samples: await read(square) };
+    }
+  }
+  const { format, width, height, geo, meaning, notes } = frame;
+  return { format, width, height, geo: geo ?? undefined, ...meaning, notes, bands: 1, blocks };
+}
+
+async function groundOf({ geo }: Frame, { left, top, width, height }: Region) {
+  if (!geo) return { cellSize: null };
+  const { skew: _, ...ground } = await groundAt(geo, left + width / 2, top + height / 2);
+  return ground;
+}
+
+/** What `info` tells without a scan: the range is null, and the count of voids NaN. */
+export async function unscannedInfo(frame: Frame, focus: Region): Promise<MapInfo> {
+  const { format, width, height, geo, meaning, notes } = frame;
+  return {
+    format,
+    width,
+    height,
+    min: null,
+    max: null,
+    nodataCount: NaN,
+    cellSizeM: (await groundOf(frame, focus)).cellSize,
+    metresPerValue: meaning.white === null ? meaning.metresPerValue ?? 1 : null,
+    crs: geo?.crs.name ?? null,
+    bounds: geo && boundsOf(geo),
+    notes: [...notes],
+    samples: [],
+  };
+}
+
+/** The map whose `grid` is this overview of the focus. */
+export async function tiledMap(
+  frame: Frame,
+  own: Pick<PyramidFacts, "focus" | "wraps" | "absent" | "credit">,
+  { level, values, range }: Overview,
+  tile: ReadTile,
+): Promise<OpenedMap> {
+  const { width, height, geo, meaning } = frame, notes = [...frame.notes];
+  const [min, max] = range, stride = 2 ** level, region = regionAt(level, own.focus);
+  const units = chooseUnits({ ...meaning, geo: geo ?? undefined }, null, { min, max }, notes);
+  const ground = await groundOf(frame, own.focus);
+  const grid = {
+    width: region.width,
+    height: region.height,
+    values: sharedFloats(values.length),
+    col0: (region.left + 0.5) * stride - 0.5,
+    row0: (region.top + 0.5) * stride - 0.5,
+    stride,
+    ...units,
+    ...ground,
+    ...meaning.depths && { depths: true },
+  };
+  grid.values.set(values);
+  const levels = levelCount(width, height), { cellSize } = ground;
+  const facts = { width, height, levels, geo, range, notes, cellSize, ...units, ...own };
+  const { metresPerValue } = units;
+  const info = { ...await unscannedInfo(frame, own.focus), metresPerValue, notes };
+  return { grid, info, geo, tiles: { facts, tile } };
+}
