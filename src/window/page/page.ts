@@ -10,6 +10,7 @@ import { CanvasDisplay, type Stir } from "./canvas_display.ts";
 import { listenToUser } from "./controls.ts";
 import { browser } from "./dom.ts";
 import { unpackSource } from "../serialise.ts";
+import { tilesOfProgram } from "../tiles.ts";
 import { ProgramLink } from "./program_link.ts";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { WebMusic } from "./web_music.ts";
@@ -27,7 +28,9 @@ function cover(text: string, share?: number): void {
 
 async function fetchWorld(onProgress: (share: number) => void): Promise<World> {
   const source = await unpackSource((await fetch("map")).body!, onProgress);
-  return await buildInBackground(source);
+  // Of the tiles, only the facts have crossed.
+  const tiles = source.tiles && tilesOfProgram(source.tiles.facts, browser.location.href);
+  return await buildInBackground({ ...source, tiles });
 }
 
 class Page {

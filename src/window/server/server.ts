@@ -1,5 +1,5 @@
 // The loopback server behind `--window`. Below /TOKEN/ it serves the page, the page's modules,
-// this run's map and a socket, and nothing else.
+// this run's map and its tiles, and a socket, and nothing else.
 
 import type { Notices } from "../../explore/notices.ts";
 import type { ExploreOptions } from "../../explore/options.ts";
@@ -13,6 +13,7 @@ import { pageMarkup } from "./markup.ts";
 import { PAGE_MODULE, readPageModules } from "./modules.ts";
 import { PageLink, type WindowHost } from "./page_link.ts";
 import { packSource } from "../serialise.ts";
+import { tileKeyOf, tileReply } from "../tiles.ts";
 import type { Shown } from "../protocol.ts";
 
 export interface WindowSetup {
@@ -48,7 +49,7 @@ export interface WindowRun extends Notices {
 /** How long a browser may take to ask for the page before the user is told to open it. */
 const BROWSER_PATIENCE_MS = 10_000;
 
-function answer(body: BodyInit, type: string, status: number = 200): Response {
+function answer(body: BodyInit | null, type: string, status: number = 200): Response {
   // A module never changes under one token, and each worker asks for it again.
   const caching = type === "text/javascript" ? "private, max-age=86400" : "no-store";
   const contentType = type.startsWith("text/") ? `${type}; charset=utf-8` : type;
@@ -59,7 +60,7 @@ function answer(body: BodyInit, type: string, status: number = 200): Response {
 function listen(
   port: number,
   signal: AbortSignal,
-  handler: (request: Request) => Response,
+  handler: (request: Request) => Response | Promise<Response>,
 ): Deno.HttpServer<Deno.NetAddr> {
   const onError = (): Response => answer("Bad request.\n", "text/plain", 400);
   try {
@@ -99,7 +100,7 @@ export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
   const modules = readPageModules();
   const link = new PageLink({ kind: "welcome", explore, threads, ownWindow: open }, setup.host);
 
-  const respond = (request: Request): Response => {
+  const respond = (request: Request): Response | Promise<Response> => {
     const path = admittedPath(request, token);
     if (path === null) {
       return answer("Open the address that Ridgewalk printed.\n", "text/plain", 403);
@@ -116,6 +117,11 @@ export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
     }
     if (path === "map") {
       return answer(packSource(source), "application/octet-stream");
+    }
+    const key = source.tiles && tileKeyOf(path, source.tiles.facts);
+    if (key) {
+      return tileReply(source.tiles!, key, request.signal)
+        .then(({ status, body }) => answer(body, "application/octet-stream", status));
     }
     if (path === "socket") {
       // No idle timeout: a page that is building a large world can't answer for a while.
