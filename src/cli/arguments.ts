@@ -5,6 +5,7 @@ import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
 import { mostSamples } from "../frame/frame.ts";
 import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
+import { latLonNamed } from "../options/start.ts";
 import {
   commandsOf,
   type Flag,
@@ -137,6 +138,7 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   checkMix(command, given);
   checkSamples(options);
   if (maps.includes("")) throw new UsageError("MAP is an empty name; give a file, or leave it out");
-  if (maps.length === 0 && !options.cave && (options.goto || options.earth)) maps.push(EARTH);
+  const meansEarth = options.earth !== undefined || latLonNamed(options) !== undefined;
+  if (maps.length === 0 && !options.cave && meansEarth) maps.push(EARTH);
   return { command, maps, map: maps[0] ?? null, options, given: new Set(Object.keys(given)) };
 }

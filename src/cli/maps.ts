@@ -3,7 +3,9 @@
 import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { valuesOf } from "../options/option.ts";
+import { parsePlace } from "../options/places.ts";
 import { READING } from "../options/reading.ts";
+import { latLonNamed } from "../options/start.ts";
 import { isGranted } from "../platform/permissions.ts";
 import { commandLine } from "../platform/system.ts";
 import { hostsOf, isUrl } from "../sources/names.ts";
@@ -15,7 +17,11 @@ import { askIfPossible } from "./permissions.ts";
 import { ProgressLine } from "./progress.ts";
 
 export function sourceOptionsOf({ command, options }: Invocation): SourceOptions {
-  return { ...valuesOf(READING, options), near: options.goto, hurried: command === "explore" };
+  const asked = options.at?.map((given) => parsePlace(given, "cell")!).find(({ system }) =>
+    system === "geo"
+  );
+  const near = latLonNamed(options) ?? asked?.at;
+  return { ...valuesOf(READING, options), near, hurried: command === "explore" };
 }
 
 /** What a title or a message calls these maps. */

@@ -11,13 +11,13 @@ import type { OpenedMap } from "../sources/tiled_map.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import type { Invocation } from "./arguments.ts";
 import { builtInScene } from "./built_in.ts";
-import { openShowingProgress, sourceOptionsOf } from "./maps.ts";
+import { openShowingProgress, sourceOptionsOf, titleOf } from "./maps.ts";
 
 export interface Scene {
   readonly source: WorldSource;
   readonly explore: ExploreOptions;
-  /** The map's file, built in or not. */
-  readonly file: string;
+  /** What to call the map. */
+  readonly title: string;
   readonly geo: OpenedMap["geo"];
   /** What was guessed while reading the map. */
   readonly notes: readonly string[];
@@ -26,8 +26,10 @@ export interface Scene {
 }
 
 /** The part of a world's source that comes from the map's file. */
-export function mapPartOf({ grid, cave, tiles, info }: OpenedMap) {
-  return { grid, cave, tiles, fileSize: [info.width, info.height] as const };
+export function mapPartOf(
+  { grid, cave, tiles, info }: OpenedMap,
+): Pick<WorldSource, "grid" | "cave" | "tiles" | "fileSize"> {
+  return { grid, cave, tiles, fileSize: [info.width, info.height] };
 }
 
 export async function loadScene(invocation: Invocation): Promise<Scene> {
@@ -49,7 +51,7 @@ export async function loadScene(invocation: Invocation): Promise<Scene> {
   return {
     source: { ...mapPartOf(map), images, options: valuesOf({ ...WORLD, ...LOOK }, settled) },
     explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
-    file: maps[0],
+    title: titleOf(maps),
     close: map.close,
     geo: map.geo,
     notes: map.info.notes,

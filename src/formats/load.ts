@@ -2,6 +2,8 @@ import { InputError, UsageError } from "../core/errors.ts";
 import type { HeightGrid, Image } from "../core/grid.ts";
 import { boundsOf, type Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
+import { cellOfPlace } from "../geo/place.ts";
+import { parsePlace } from "../options/places.ts";
 import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
 import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
 import { type Area, type Raster, wholeArea } from "./bytes/raster.ts";
@@ -60,27 +62,43 @@ const NORMALISED = 2;
 /** Degrees of skew past which shapes are plainly distorted. */
 const MOST_SKEW = 5;
 
+type Size = Pick<Raster, "width" | "height">;
+
+function checkCell({ width, height }: Size, flag: string, col: number, row: number): void {
+  const whole = Number.isInteger(col) && Number.isInteger(row);
+  if (whole && col >= 0 && col < width && row >= 0 && row < height) return;
+  throw new UsageError(
+    `${flag} ${col},${row} is outside the map's cells: ` +
+      `columns are 0 to ${width - 1}, and rows 0 to ${height - 1}.`,
+  );
+}
+
 /** The part to read: the crop, trimmed to the map. */
-export function chooseArea(
-  { width, height }: Pick<Raster, "width" | "height">,
-  { crop, at = [] }: MapOptions,
-): Area {
-  const check = (flag: string, col: number, row: number): void => {
-    const whole = Number.isInteger(col) && Number.isInteger(row);
-    if (whole && col >= 0 && col < width && row >= 0 && row < height) return;
-    throw new UsageError(
-      `${flag} ${col},${row} is outside the map's cells: ` +
-        `columns are 0 to ${width - 1}, and rows 0 to ${height - 1}.`,
-    );
-  };
-  for (const [col, row] of at) check("--at", col, row);
+export function chooseArea({ width, height }: Size, { crop }: MapOptions): Area {
   if (!crop) return { left: 0, top: 0, width, height };
   const [left, top, across, down] = crop;
-  check("--crop", left, top);
+  checkCell({ width, height }, "--crop", left, top);
   if (!(Number.isInteger(across) && Number.isInteger(down) && across > 0 && down > 0)) {
     throw new UsageError("--crop needs a width and a height of 1 or more whole cells.");
   }
   return { left, top, width: Math.min(across, width - left), height: Math.min(down, height - top) };
+}
+
+/** The cell that holds each of the places in the option `at`. */
+export async function cellsAt(
+  map: Size & { readonly geo?: Georeference | null },
+  { at = [] }: MapOptions,
+): Promise<[number, number][]> {
+  const cells: [number, number][] = [];
+  for (const given of at) {
+    const place = parsePlace(given, "cell")!;
+    const [col, row] = place.system === "cell"
+      ? place.at
+      : (await cellOfPlace(place, map.geo ?? null)).map(Math.round);
+    checkCell(map, "--at", col, row);
+    cells.push([col, row]);
+  }
+  return cells;
 }
 
 function chooseBands(raster: Raster, { cave, channel = "r" }: MapOptions): number[] {
@@ -156,7 +174,7 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
   const flip = Boolean(raster.southUp) !== Boolean(options.flipY);
   const found = await readCells(
     raster,
-    { area, stride, flip, at: options.at ?? [] },
+    { area, stride, flip, at: await cellsAt(raster, options) },
     code,
     options,
     notes,

@@ -1,6 +1,7 @@
 // Options that say how a map's file is read.
 
 import type { Rows } from "./option.ts";
+import { type GivenPlace, parsePlace, place } from "./places.ts";
 import * as is from "./values.ts";
 
 export const CHANNELS = ["r", "g", "b"] as const;
@@ -36,11 +37,23 @@ export interface MapOptions {
   readonly offline?: boolean;
   /** Reads red as the floor, green as the ceiling and blue as the water. */
   readonly cave?: boolean;
-  /** The column and row of each cell whose value `info.samples` is to give. */
-  readonly at?: readonly (readonly [number, number])[];
+  /** The places whose values `info.samples` is to give: column and row, or "geo:LAT,LON". */
+  readonly at?: readonly (string | readonly [number, number])[];
   /** Called now and then during a long read, with the share done from 0 to 1. */
   readonly onProgress?: (share: number) => void;
 }
+
+const ANY_PLACE = place("cell"), WHOLE_CELL = is.list("", [is.INDEX, is.INDEX]);
+
+/** A place, which if it is given in cells is a whole one. */
+const CELL: is.Value<GivenPlace> = {
+  ...ANY_PLACE,
+  expected: ANY_PLACE.expected.replace("COL,ROW", "COL,ROW in whole cells, from 0"),
+  accepts(value: unknown): value is GivenPlace {
+    const found = parsePlace(value, "cell");
+    return found !== undefined && (found.system !== "cell" || WHOLE_CELL.accepts(found.at));
+  },
+};
 
 export const READING = {
   channel: {
@@ -138,8 +151,8 @@ export const READING = {
   at: {
     stage: "reading",
     group: "Info",
-    takes: ["COL,ROW", is.list("COL,ROW in whole cells, from 0", [is.INDEX, is.INDEX])],
-    help: "also print the value of this cell; may be repeated",
+    takes: ["PLACE", CELL],
+    help: "also print the value at COL,ROW, geo:LAT,LON or xy:X,Y; may be repeated",
     repeats: true,
   },
 } as const satisfies Rows<Omit<MapOptions, "onProgress">>;

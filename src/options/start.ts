@@ -2,7 +2,7 @@
 
 import type { LookKey, LookOptions } from "./look.ts";
 import { FROM_MAP, type Rows } from "./option.ts";
-import { parsePlacedCamera, place } from "./places.ts";
+import { parsePlace, parsePlacedCamera, place } from "./places.ts";
 import * as is from "./values.ts";
 
 /** Of a picture, in pixels. */
@@ -110,6 +110,14 @@ export interface ViewOptions extends LookOptions {
 }
 
 export type StartOptions = Omit<ViewOptions, LookKey | "width" | "height" | "frame">;
+
+/** The latitude and longitude at which these options start, if they name one. */
+export function latLonNamed({ goto, camera }: StartOptions): readonly [number, number] | undefined {
+  const named = typeof camera === "string"
+    ? parsePlacedCamera(camera)?.place
+    : parsePlace(goto, "geo");
+  return named?.system === "geo" ? named.at : undefined;
+}
 
 export const START = {
   still: {

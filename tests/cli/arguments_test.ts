@@ -104,10 +104,25 @@ Deno.test("a bad mix of words is refused with the way out", () => {
   refuses(() => parse("--tour --path a"), /--tour or --path, not both/);
   refuses(() => parse("--size 16384x9 --samples 9"), /the most is 8/);
   refuses(() => parse("--port 80"), /--port needs --window/);
-  refuses(
-    () => parseArguments(["N1.hgt", "my N2.hgt"]),
-    /\ngdal_merge.py -o merged.tif N1.hgt 'my N2.hgt'$/,
-  );
+});
+
+Deno.test("there may be several maps, and with none a latitude and longitude mean earth", () => {
+  const lines = [
+    "a b",
+    "--goto 1,2",
+    "--camera geo:1,2,3,4,5",
+    "--earth a",
+    "--goto cell:1,2",
+    "a --goto 1,2",
+  ];
+  assert.deepEqual(lines.map((line) => parse(line).maps.join()), [
+    "a,b",
+    "earth",
+    "earth",
+    "earth",
+    "",
+    "a",
+  ]);
 });
 
 Deno.test("--winter brings snow and music unless they are turned off", async () => {

@@ -119,7 +119,7 @@ Deno.test("crop, reduction and flip keep each sample at its own cell", async () 
 Deno.test("info gives the file's own doubles, as JSON and as text", async () => {
   const file = tiff(2, 1, [1234.56789012345, NaN], "Float64", UTM), at = [[0, 0], [1, 0]];
   const info = (json) =>
-    open("a.tif", file, { at }, (path, options) => runInfo(path, options, json));
+    open("a.tif", file, { at }, (path, options) => runInfo([path], options, json));
   assert.deepEqual(JSON.parse(await info(true)), {
     format: "geotiff",
     width: 2,

@@ -1,31 +1,32 @@
 // Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
 
-import { basename } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { replaceNotices } from "../../explore/notices.ts";
-import { type LoadedMap, loadMap } from "../../formats/load.ts";
 import { openPlaces, type Places, type Whereabouts } from "../../geo/place.ts";
-import { valuesOf } from "../../options/option.ts";
-import { READING } from "../../options/reading.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { isStdout } from "../../platform/output.ts";
 import { programWords } from "../../platform/process/launch.ts";
 import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
 import { commandLine } from "../../platform/system.ts";
-import { callInThread, moduleUrl } from "../../platform/threads.ts";
+import { stampOfMaps } from "../../sources/inputs.ts";
+import { hostsOf } from "../../sources/names.ts";
+import { openInThread, type ThreadedMap } from "../../sources/thread/client.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
+import { sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
 import { loadScene, mapPartOf, type Scene } from "../scene.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
 import { renderWords } from "./reproduce.ts";
-import { stampOf, watchFile } from "./watch.ts";
+import { watchFiles } from "./watch.ts";
 
 async function checkUsage(invocation: Invocation): Promise<void> {
-  const { map, options } = invocation;
-  if (options.watch && map === null) throw new UsageError("--watch needs a MAP to watch");
+  const { maps, options } = invocation;
+  if (options.watch && (maps.length === 0 || hostsOf(maps, options.earth).length > 0)) {
+    throw new UsageError("--watch needs a MAP on disk to watch");
+  }
   if (options.record !== undefined) {
     if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
     await refuseToOverwrite(invocation, "--record", [options.record], "path");
@@ -53,8 +54,6 @@ function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
   };
 }
 
-const LOAD_MODULE = moduleUrl("../../formats/load.ts", import.meta.url);
-
 interface Begun {
   readonly exploration: Exploration;
   readonly record: RecordingFile | null;
@@ -63,9 +62,10 @@ interface Begun {
 
 /** No closure here may hold the first map, whose memory must go when --watch replaces it. */
 async function begin(invocation: Invocation): Promise<Begun> {
-  const { map, options } = invocation;
+  const { maps, options } = invocation;
   const frontend = await openFrontend(invocation);
-  const stamp = map === null ? null : stampOf(map);
+  const stamp = (): Promise<string | null> => stampOfMaps(maps, options.earth);
+  const firstStamp = options.watch ? await stamp() : null;
   const scene = await loadScene(invocation);
   const record = options.record === undefined ? null : await RecordingFile.open(options.record);
   const refreshPlace = (): void => exploration.refreshPlace();
@@ -77,21 +77,28 @@ async function begin(invocation: Invocation): Promise<Begun> {
   record?.keepSaving(exploration.recording);
   if (!options.watch) return { exploration, record, stopWatching: null };
 
-  const { file, source: { images, options: sceneOptions } } = scene;
-  let notes = scene.notes, outcome = "";
+  const { title, source: { images, options: sceneOptions } } = scene;
+  let { notes, close } = scene, outcome = "";
   const report = (text: string): void => {
     exploration.withdraw(outcome);
     exploration.notice(outcome = text);
   };
-  const stopWatching = watchFile(file, stamp, {
-    load: (): Promise<LoadedMap> =>
-      callInThread(LOAD_MODULE, loadMap, file, valuesOf(READING, options)),
-    async onLoad(loaded: LoadedMap): Promise<void> {
-      await exploration.replaceSource({ images, options: sceneOptions, ...mapPartOf(loaded) });
+  const stopWatching = watchFiles(firstStamp, {
+    stamp,
+    load: (): Promise<ThreadedMap> => openInThread(maps, sourceOptionsOf(invocation)),
+    onDiscard: (loaded: ThreadedMap): void => loaded.close?.(),
+    async onLoad(loaded: ThreadedMap): Promise<void> {
+      let unwanted = loaded.close;
+      try {
+        await exploration.replaceSource({ images, options: sceneOptions, ...mapPartOf(loaded) });
+        [unwanted, close] = [close, loaded.close];
+      } finally {
+        unwanted?.();
+      }
       describe = describerOf(loaded.geo, refreshPlace);
       refreshPlace();
       replaceNotices(exploration, notes, notes = loaded.info.notes);
-      report(`Reloaded ${basename(file)}.`);
+      report(`Reloaded ${title}.`);
     },
     onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),
   });

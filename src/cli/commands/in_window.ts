@@ -1,4 +1,3 @@
-import { basename } from "node:path";
 import type { Options } from "../../options/table.ts";
 import { collectGarbage } from "../../platform/garbage.ts";
 import type { View } from "../../scene/view.ts";
@@ -41,7 +40,7 @@ async function start(
     threads: options.threads,
     port: options.port,
     open: options.open,
-    title: basename(scene.file),
+    title: scene.title,
     host: {
       describePlace,
       savePicture: (view: View, abandoned: AbortSignal): Promise<string> =>

@@ -40,7 +40,7 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
     rows.push(["Bounds", `x ${west} to ${east}, y ${south} to ${north}`]);
   }
   info.samples.forEach((value: number | null, n: number): void => {
-    rows.push([`At ${at[n].join(",")}`, value === null ? "no data" : rounded(value)]);
+    rows.push([`At ${at[n]}`, value === null ? "no data" : rounded(value)]);
   });
   for (const note of info.notes) rows.push(["Note", note]);
   const column = Math.max(...rows.map(([label]: string[]): number => label.length)) + 2;

@@ -2,7 +2,7 @@
 import { InputError } from "../../core/errors.ts";
 import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
-import { chooseArea, infoOf, type MapInfo, mapOf } from "../../formats/load.ts";
+import { cellsAt, chooseArea, infoOf, type MapInfo, mapOf } from "../../formats/load.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
 import { copyOverlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
 import { regionAt, squaresIn } from "../resample.ts";
@@ -96,7 +96,9 @@ export async function mosaicInfo(
   options: MapOptions,
   remote: boolean,
 ): Promise<MapInfo> {
-  const { frame, cells, layers } = mosaic, area = chooseArea(frame, options), { at = [] } = options;
+  const { frame, cells, layers } = mosaic,
+    area = chooseArea(frame, options),
+    at = await cellsAt(frame, options);
   const cellCount = area.width * area.height;
   const scannable = cellCount <= (remote ? DEFAULT_MAX_SIZE : STREAMED_SIDE) ** 2 &&
     (!remote || options.crop);

@@ -1,6 +1,6 @@
 // A set of web tiles as a map. Its cells are the pixels of the whole world at its finest zoom.
 import { InputError } from "../../core/errors.ts";
-import { chooseArea, type MapInfo, mapOf } from "../../formats/load.ts";
+import { cellsAt, chooseArea, type MapInfo, mapOf } from "../../formats/load.ts";
 import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
@@ -182,9 +182,9 @@ export async function tileSetInfo(
   options: SourceOptions,
 ): Promise<MapInfo> {
   const { frame, zooms, focus } = await openSet(name, store, options);
-  chooseArea(frame, options);
+  const cells = await cellsAt(frame, options);
   const info = await unscannedInfo(frame, focus);
-  const values = await Promise.all((options.at ?? []).map((cell) => zooms.valueAt(...cell)));
+  const values = await Promise.all(cells.map((cell) => zooms.valueAt(...cell)));
   const { left, top, width, height } = focus;
   return {
     ...info,

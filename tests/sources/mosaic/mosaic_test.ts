@@ -118,7 +118,7 @@ testWithMaps("tiles in two UTM zones meet without a seam", async ({ write, open 
     );
   });
   const { grid, geo } = await open(files), system = zone(32), row = grid.height >> 1;
-  assert.match(geo.crs.name, /32N/);
+  assert.equal(geo.crs.epsg, 32632);
   for (let col = 0; col < 70; col++) {
     const place = system.inverse([geo.west + 100 * col + 50, geo.north - 100 * row - 50]);
     // In a tile's outermost half cell, its edge is carried on level.
