@@ -15,10 +15,10 @@ Usage:
   ridgewalk info MAP... [--json] [--at COL,ROW]...   say what a map holds
 
 MAP is a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, SRTM .hgt, ESRI ASCII grid,
-USGS DEM or RAW file, which may be inside a .gz or .zip. Several files, a folder,
-a zip or a .vrt are one mosaic. A {z}/{x}/{y} template, TileJSON, .pmtiles or
-COG may be on disk or at a URL. The MAP earth is the world, fetched as you go;
---goto with no MAP means earth.
+USGS DEM or RAW file, which may be inside a .gz or .zip.
+Several files, a folder, a zip or a .vrt are one mosaic. A {z}/{x}/{y} template,
+TileJSON, .pmtiles or COG may be on disk or at a URL. The MAP earth is the
+world, fetched as you go; --goto LAT,LON with no MAP means earth.
 While exploring, arrows move, A and D turn, ? lists the keys and Esc quits.
 
 Examples:

@@ -74,7 +74,7 @@ Deno.test("values may be negative, and options may stand anywhere", () => {
   assert.deepEqual(options.camera, { col: -10, row: 5, alt: -3.5, heading: -90, pitch: -45 });
   assert.deepEqual([options.heights, options.nodata], [[-5, 1000], -3.4e38]);
   assert.deepEqual(parse("--goto -33.9,18.4").options.goto, "-33.9,18.4");
-  assert.deepEqual(parse("info a --at 1,2 --at 3,4").options.at, [[1, 2], [3, 4]]);
+  assert.deepEqual(parse("info a --at 1,2 --at 3,4").options.at, ["1,2", "3,4"]);
   assert.deepEqual(parse("--cell-size 2 --cell-size 5").options.cellSize, [5, 5]);
   assert.equal(parse("--step 1/4").options.step, 0.25);
   assert.equal(parse("info -- -odd.png").map, "-odd.png");

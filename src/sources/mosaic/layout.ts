@@ -1,7 +1,7 @@
 // Lays pieces that say where they are on one grid.
 import { InputError } from "../../core/errors.ts";
 import { boundsOf, type Crs, type Georeference } from "../../geo/georeference.ts";
-import { groundCellSize } from "../../geo/ground_size.ts";
+import { groundCellSize } from "../../geo/cell_size.ts";
 import { openTransform, type Pair } from "../../geo/transform.ts";
 import { wrap } from "../../math/scalar.ts";
 import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
