@@ -15,32 +15,19 @@ const MARKS = "slw";
 /** A sample may move by 1%, and one in thirty, on a skyline or a shore, may be another thing. */
 const DEPTH_TOLERANCE = 0.01, MOST_STRAYS = 1 / 30;
 
-/** The mesh is simplified to within a pixel, so a truer one may move a surface by this much too. */
-const MESH_PIXELS = 0.25;
-
-const along = (size) => Array.from({ length: size / SPACING }, (_, n) => (n + 0.5) * SPACING);
-
-/** For each sample, how much its depth changes in that share of a pixel, up or down its surface. */
-function meshSlack({ depth }) {
-  const step = (i, j) => Math.abs(depth[j] - depth[i]) || 0;
-  const slack = (i) =>
-    MESH_PIXELS * Math.min(step(i, i - WIDTH), step(i, i + WIDTH), depth[i] / 10);
-  return along(HEIGHT).flatMap((y) => along(WIDTH).map((x) => slack(y * WIDTH + x)));
-}
-
 /** Rows of samples, each a letter for the surface and then its depth. */
 function sampled({ depth, stencil }) {
+  const along = (size) => Array.from({ length: size / SPACING }, (_, n) => (n + 0.5) * SPACING);
   const sample = (i) => MARKS[stencil[i]] + (depth[i] === Infinity ? "" : +depth[i].toPrecision(4));
   return along(HEIGHT).map((y) => along(WIDTH).map((x) => sample(y * WIDTH + x)).join(" "));
 }
 
 function assertGeometry(name, picture) {
-  const rows = sampled(picture), slack = meshSlack(picture);
+  const rows = sampled(picture);
   const [actual, wanted] = [rows, expected("geometry", name, rows)]
     .map((rows) => rows.join(" ").split(" "));
-  const strays = wanted.map((sample, i) => [sample, actual[i]]).filter(([was, now], i) =>
-    was[0] !== now[0] ||
-    Math.abs(now.slice(1) - was.slice(1)) > Math.max(DEPTH_TOLERANCE * was.slice(1), slack[i])
+  const strays = wanted.map((sample, i) => [sample, actual[i]]).filter(([was, now]) =>
+    was[0] !== now[0] || Math.abs(now.slice(1) - was.slice(1)) > DEPTH_TOLERANCE * was.slice(1)
   );
   const listed = strays.map((pair) => pair.join(" → ")).join(", ");
   assert.ok(strays.length <= MOST_STRAYS * wanted.length, `${name}: ${listed}`);
@@ -71,10 +58,11 @@ async function render(line) {
 const HILLS = "hills.png --heights 0,400 --cell-size 40";
 
 // The relief of lowland.tif is so low that the release drew it six times as high, and it is wide
-// enough for the Earth's curvature to show.
+// enough for the Earth's curvature to show. Where a shore is seen at a grazing angle, every cell is
+// drawn, since a simplified mesh may come nearer to the data than the release's did.
 const QUICK = {
   "a bare camera on low relief": "lowland.tif --quality plain --camera 16,30,260,350,-8",
-  "a path on low relief": "lowland.tif --quality plain --path ../files/path.json",
+  "a path on low relief": "lowland.tif --quality plain --detail 0 --path ../files/path.json",
 };
 const SLOW = {
   "a map without units": "hills.png --camera 16,30,30000,350,-8",
@@ -113,6 +101,10 @@ Deno.test("the library frames a camera on low relief as it did", async () => {
   assertGeometry("renderView", picture);
 
   const heights = { width: 33, height: 25, values: [...map.grid.values] };
-  using landscape = await openLandscape(heights, { cellSize: [900, 700], quality: "plain" });
+  using landscape = await openLandscape(heights, {
+    cellSize: [900, 700],
+    quality: "plain",
+    detail: 0,
+  });
   assertGeometry("openLandscape", await landscape.render({ ...view, view: "fly", fov: 50 }));
 });

@@ -15,15 +15,15 @@ const VERTICES = [4, 1, 3, 7, 5];
 const FROM = [0, 0, 0, 6, 2], TO = [8, 2, 6, 8, 8];
 const GRID = new Float64Array(9);
 
-/** Goes by the share of the smallest wet squares that the shore runs through. */
+/** Goes by the share of the water's smallest squares, or of the land's, that the shore runs through. */
 function exactnessFor({ bounds: [{ low, high }] }: DetailTree, water: number): number {
-  let wet = 0, shore = 0;
+  let wet = 0, dry = 0, shore = 0;
   for (let square = 0; square < low.length; square++) {
-    if (!(low[square] <= water)) continue;
-    wet++;
-    if (high[square] > water) shore++;
+    if (low[square] <= water) wet++;
+    if (high[square] > water) dry++;
+    if (low[square] <= water && high[square] > water) shore++;
   }
-  const share = shore / wet;
+  const share = shore / Math.max(Math.min(wet, dry), 1);
   return Math.max(LEAST_EXACTNESS, MOST_EXACTNESS * share * share * share);
 }
 
