@@ -22,15 +22,15 @@ export function strayValues(raster: Raster, found: Gathered, notes: string[]): n
   const spelled = (value: number): string => String(Number(stored(value).toPrecision(7)));
   const isMark = (value: number): boolean =>
     INTEGER_ENDS.includes(stored(value)) || MARK.test(spelled(value));
+  const isGround = (value: number): boolean =>
+    Math.abs(value) * (raster.metresPerValue ?? 1) <= BEYOND_GROUND;
   const low = isMark(found.min) ? found.nextMin : found.min;
   const high = isMark(found.max) ? found.nextMax : found.max;
   const certain: number[] = [];
   for (const [value, gap] of [[found.min, low - found.min], [found.max, found.max - high]]) {
     if (!(high > low && gap > high - low)) continue;
-    const metres = Math.abs(value) * (raster.metresPerValue ?? 1);
-    if (
-      raster.white === null && metres > BEYOND_GROUND && Math.abs(stored(value)) >= SMALLEST_VOID
-    ) {
+    const guessable = raster.white === null && Math.abs(stored(value)) >= SMALLEST_VOID;
+    if (guessable && !isGround(value) && isGround(low) && isGround(high)) {
       certain.push(stored(value));
     } else {
       const mark = spelled(value);

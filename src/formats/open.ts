@@ -1,51 +1,25 @@
 // deno-lint-ignore-file no-control-regex -- signatures are made of control characters
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
+import { CHANNELS } from "../options/reading.ts";
 import { withFile } from "./bytes/disk.ts";
-import { unsupported } from "./bytes/errors.ts";
-import { CHANNELS, type MapOptions } from "../options/reading.ts";
-import { describe } from "./describe.ts";
-import { readSidecars, type Sidecars } from "./sidecars/sidecars.ts";
-import type { Raster, StoredRaster } from "./bytes/raster.ts";
+import { Unsupported } from "./bytes/errors.ts";
+import type { Raster } from "./bytes/raster.ts";
 import { head, latin, type Source } from "./bytes/source.ts";
+import { describe } from "./describe.ts";
+import { openStored, type Purpose } from "./identify.ts";
+import { readSidecars } from "./sidecars/sidecars.ts";
 
-/** A map's options, or "picture" where the file is wanted for its colours. */
-export type Purpose = MapOptions | "picture";
+export type { Purpose };
 
-const RAW_NAME = /\.(raw|r8|r16|r32|f32|bin|bytes|data?)$/i;
 /** A zip that holds a gzip file is as deep as people nest them. */
 const MOST_WRAPPINGS = 2;
+const UTF16_TEXT = /^(\xff\xfe(.\0){4}|\xfe\xff(\0.){4})/s;
+/** A file of such a name that isn't recognised is damaged, and GDAL would make no more of it. */
+const OWN_NAME = /\.(png|bmp|jpe?g|webp|p[gp]m|tiff?|exr|dt[012]|asc|gz|zip)$/i;
 
-/** Formats that GDAL converts, by how they start or are named. */
-const CONVERTIBLE: readonly [string, RegExp][] = [
-  ["OpenEXR (.exr)", /^v\/1\x01|\.exr$/i],
-  ["NetCDF or HDF", /^(CDF[\x01\x02\x05]|\x89HDF|\x0e\x03\x13\x01)/],
-  ["ERDAS Imagine", /^EHFA_HEADER_TAG/],
-  ["JPEG 2000", /^\0\0\0\x0cjP/],
-  ["GIF", /^GIF8[79]a/],
-  ["DTED", /^UHL1/],
-  ["a GeoPackage or MBTiles database", /^SQLite format 3/],
-  ["a Surfer grid", /^DS(AA|BB|RB)/],
-  ["a Terragen terrain", /^TERRAGEN/],
-  ["a GRASS ASCII grid", /^north:/i],
-  ["a GDAL virtual raster", /^<VRTDataset/],
-  ["a list of XYZ points", /\.xyz$/i],
-  ["an ESRI binary grid", /\.(adf|bil|flt)$/i],
-];
-
-/** Other things that are handed over as maps, and what to do instead. */
-const MISTAKEN: readonly [RegExp, string][] = [
-  [
-    /^(7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ|\(\xb5\/\xfd|.{257}ustar)/s,
-    "only .gz and .zip archives are read. Unpack this one first.",
-  ],
-  [/^(\xff\xfe(.\0){4}|\xfe\xff(\0.){4})/s, "this is UTF-16 text. Save it as UTF-8 or ASCII."],
-  [/^version https:\/\/git-lfs/, "this is a Git LFS pointer, not the map. Run: git lfs pull"],
-  [/^\s*<(!doctype html|html)/i, "this is a web page, not a map. Download the file again."],
-  [/^LASF/, "this is a point cloud. Make a GeoTIFF of it first, as PDAL's writers.gdal does."],
-];
-
-async function unwrap(file: Source): Promise<Source> {
+/** What is inside a gzip file or a zip, and as UTF-8 if it is text. */
+async function unwrap(file: Source, purpose: Purpose): Promise<Source> {
   let source = file;
   for (let depth = 0; depth < MOST_WRAPPINGS; depth++) {
     const start = latin(head(source, 4));
@@ -55,69 +29,54 @@ async function unwrap(file: Source): Promise<Source> {
       ? await (await import("./archive/gzip.ts")).gunzip(source)
       : await (await import("./archive/zip.ts")).unzip(source);
   }
-  return source;
+  const raw = purpose !== "picture" && (purpose.raw || purpose.rawType);
+  if (raw || !UTF16_TEXT.test(latin(head(source, 10)))) return source;
+  return (await import("./bytes/text.ts")).asUtf8(source);
 }
 
-/** Opens the formats that have a signature. Each reader is loaded only when it is needed. */
-async function openByContent(
-  source: Source,
-  start: string,
-  purpose: Purpose,
-  sidecars: Sidecars,
-): Promise<StoredRaster | null> {
-  if (start.startsWith("\x89PNG")) return (await import("./image/png.ts")).openPng(source);
-  if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) {
-    return (await import("./image/bmp.ts")).openBmp(source);
-  }
-  if (/^(II[*+]\0|MM\0[*+])/.test(start)) {
-    const asPicture = purpose === "picture";
-    return (await import("./tiff/tiff.ts")).openTiff(
-      source,
-      asPicture ? {} : purpose,
-      asPicture,
-      sidecars,
-    );
-  }
-  if (/^(\xff\xd8\xff[\xc0-\xfe]|RIFF.{4}WEBP)/s.test(start)) {
-    const { openWithSkia, inspectJpeg, inspectWebp } = await import("./image/skia.ts");
-    return openWithSkia(source, start.startsWith("RIFF") ? inspectWebp : inspectJpeg);
-  }
-  if (/^(\xef\xbb\xbf)?\s*P[2356](\s+[\d#]|#)/i.test(start)) {
-    return (await import("./image/pgm.ts")).openPgm(source);
-  }
-  if (/\bn(cols|rows)\b/i.test(start)) {
-    return (await import("./dem/ascii_grid.ts")).openAsciiGrid(source);
-  }
-  // No signature, but its pattern and reference system are numbers at fixed places.
-  if (/^.{150} {5}[14] {4}[ \d-]\d/s.test(start)) {
-    return (await import("./dem/usgs_dem.ts")).openUsgsDem(source);
-  }
-  return null;
+/** The raster in a file that is not packed; null if its format isn't known here. */
+async function openRaster(source: Source, purpose: Purpose): Promise<Raster | null> {
+  const asPicture = purpose === "picture", { channel = "r", nodata } = asPicture ? {} : purpose;
+  const found: string[] = [],
+    sidecars = await readSidecars(source, CHANNELS.indexOf(channel), found);
+  const stored = await openStored(source, purpose, sidecars), notes = stored?.notes ?? [];
+  notes.push(...found);
+  return stored && await describe(source, stored, sidecars, { asPicture, nodata }, notes);
 }
 
-async function openStored(
-  source: Source,
-  purpose: Purpose,
-  sidecars: Sidecars,
-): Promise<StoredRaster> {
-  if (source.size === 0) throw new InputError("the file is empty. Copy or export it again.");
-  const options = purpose === "picture" ? {} : purpose, start = latin(head(source, 1024));
-  const raster = options.raw ? null : await openByContent(source, start, purpose, sidecars);
-  if (raster) return raster;
-  if (options.raw || options.rawType) {
-    return (await import("./dem/raw.ts")).openRaw(source, options);
-  }
-  for (const [pattern, advice] of MISTAKEN) if (pattern.test(start)) throw new InputError(advice);
-  for (const [format, pattern] of CONVERTIBLE) {
-    if (pattern.test(`${start}/${source.name}`)) throw unsupported(source, format);
-  }
-  if (/\.hgt$/i.test(source.name)) return (await import("./dem/hgt.ts")).openHgt(source);
-  if (RAW_NAME.test(source.name)) return (await import("./dem/raw.ts")).openRaw(source, options);
-  throw new InputError(
-    "this is not a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, HGT, ASCII grid or USGS DEM, or its " +
-      "header is damaged." +
+function unknownFormat(purpose: Purpose, more: string = ""): InputError {
+  return new InputError(
+    `this is not a PNG, BMP, JPEG, WebP, PGM, EXR, GeoTIFF or elevation grid, or its header is damaged.${more}` +
       (purpose === "picture" ? "" : "\nIf it has no header, give --raw WxH and --raw-type."),
   );
+}
+
+/** Hands a file that can't be read here to GDAL. `lack` says what is missing, if that is known. */
+async function withGdalRaster<T>(
+  source: Source,
+  purpose: Purpose,
+  lack: Unsupported | null,
+  use: (raster: Raster) => Promise<T>,
+): Promise<T> {
+  const { gdalObstacle, withConverted } = await import("./gdal.ts");
+  function refuse(reason: InputError | null): InputError {
+    if (!lack) {
+      return unknownFormat(
+        purpose,
+        reason ? "" : ` Other formats need GDAL, which ${gdalObstacle()}.`,
+      );
+    }
+    if (reason) return new InputError(`${lack.feature} is not supported, and ${reason.message}`);
+    return new InputError(
+      `${lack.feature} needs GDAL, which ${gdalObstacle()}. Or convert the file where it is:\n${lack.command}`,
+    );
+  }
+  return await withConverted(source, async ({ source: copy, format, notes }): Promise<T> => {
+    const raster = await openRaster(copy, purpose).catch((error: unknown): never => {
+      throw error instanceof Unsupported ? lack ?? new Unsupported(source, error.feature) : error;
+    });
+    return await use({ ...raster!, format, notes: [...notes, ...raster!.notes ?? []] });
+  }, refuse);
 }
 
 /** Opens `file`, or the map packed in it, as a raster that lasts while `use` runs. */
@@ -126,12 +85,14 @@ export async function withRasterIn<T>(
   purpose: Purpose,
   use: (raster: Raster) => Promise<T>,
 ): Promise<T> {
-  const source = await unwrap(file), asPicture = purpose === "picture", found: string[] = [];
-  const { channel = "r", nodata } = asPicture ? {} : purpose;
-  const sidecars = await readSidecars(source, CHANNELS.indexOf(channel), found);
-  const stored = await openStored(source, purpose, sidecars), notes = stored.notes ?? [];
-  notes.push(...found);
-  return await use(await describe(source, stored, sidecars, { asPicture, nodata }, notes));
+  const source = await unwrap(file, purpose);
+  const opened = await openRaster(source, purpose).catch((error: unknown): Unsupported => {
+    if (error instanceof Unsupported) return error;
+    throw error;
+  });
+  if (opened && !(opened instanceof Unsupported)) return await use(opened);
+  if (!opened && OWN_NAME.test(source.name)) throw unknownFormat(purpose);
+  return await withGdalRaster(source, purpose, opened, use);
 }
 
 /** Keeps the file at `path` open as a raster while `use` runs, and names it in any complaint. */

@@ -7,7 +7,23 @@ import { loadImage, loadMap } from "../../src/formats/load.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import { withFolder } from "../support/folder.ts";
 import { slow } from "../support/needs.ts";
-import { asciiGrid, bmp, hill, open, pack, placed, png, refuses, tiff, usgsDem } from "./files.ts";
+import {
+  asciiGrid,
+  bmp,
+  dted,
+  exr,
+  grassGrid,
+  hill,
+  open,
+  pack,
+  placed,
+  png,
+  refuses,
+  tiff,
+  usgsDem,
+  withoutGdal,
+  xyzLines,
+} from "./files.ts";
 
 const BYTES = hill(8, 6).map((share) => Math.round(share * 250));
 const GREYS = Array.from({ length: 1024 }, (_, i) => i >> 2);
@@ -23,6 +39,10 @@ const SAMPLES = Object.entries({
   // No reader can tell that a text has lost part of its last number, so these end in one digit.
   "text.pgm": `P2 8 6 255\n${BYTES.with(-1, 7).join(" ")}\n`,
   "a.asc": asciiGrid(8, 6, BYTES.with(-1, 7)),
+  "grass.asc": grassGrid(8, 6, BYTES.with(-1, 7)),
+  "a.xyz": xyzLines(4, 3, BYTES.with(11, 7)).join("\n"),
+  "a.dt0": dted(8, 6, BYTES),
+  "a.exr": exr(8, 6, { Y: ["Float16", BYTES] }),
   "a.dem": usgsDem(8, 6, BYTES),
   "plain.tif": tiff(8, 6, BYTES, "Float32", PLACE),
   "deflate.tif": tiff(8, 6, BYTES, "Int16", { ...PLACE, 259: [8], 317: [2] }, deflateSync),
@@ -36,7 +56,7 @@ const SAMPLES = Object.entries({
 async function attempt(path, bytes) {
   Deno.writeFileSync(path, bytes);
   try {
-    return await loadMap(path);
+    return await withoutGdal(() => loadMap(path));
   } catch (error) {
     assert.equal(error.name, "InputError", `${path}, ${bytes.length} bytes: ${error.stack}`);
     assert.ok(error.message.startsWith(`${path}: `));
@@ -55,7 +75,9 @@ Deno.test("a file cut anywhere is refused, or has lost nothing", () =>
       assert.ok(whole, name);
       for (let length = bytes.length - 1; length >= 0; length -= length > 400 ? 37 : 1) {
         const cut = await attempt(path, bytes.subarray(0, length));
-        if (cut) assert.deepEqual(cut.grid, whole.grid, `${name} cut to ${length} bytes`);
+        // A list of points that has lost lines is a smaller grid, or one with voids.
+        if (cut && name === "a.xyz") assert.ok(cut.info.height < 3 || cut.info.nodataCount > 0);
+        else if (cut) assert.deepEqual(cut.grid, whole.grid, `${name} cut to ${length} bytes`);
       }
     }
   }));
@@ -115,8 +137,16 @@ Deno.test("a header that claims 100000 × 100000 is refused", async () => {
     tiff(1, 1, [0], "Uint8", { 256: [side], 257: [side], 259: [8] }),
     tiff(1, 1, [0], "Uint8", { 256: [side], 257: [side], 278: [1] }),
     jpeg,
+    exr(1, 1, { Y: ["Float32", [0]] }, { claim: [side, side] }),
+    grassGrid(1, 1, [0]).replace(/(rows|cols): 1/g, `$1: ${side}`),
   ];
   for (const file of files) await refuses(open("a", file), /100000 × 100000|too large/);
+  await refuses(
+    open("a", exr(1, 1, { Y: ["Float32", [0]] }, { claim: [60000, 60000] })),
+    /cut short/,
+  );
+  await refuses(open("a", dted(1, 1, [0]).fill("9", 47, 55)), /cut short/);
+  await refuses(open("a.xyz", "0 0 1\n1 1 1\n60000 60000 1"), /not on a grid/);
   await refuses(open("a", png(1, 1, [0], { claim: [16000, 16000] })), /can't hold/);
 });
 
@@ -130,8 +160,14 @@ Deno.test("what is not a map says what it is", () =>
     }
     await refuses(open("a.tif", "<!DOCTYPE html><title>Sign in"), /web page/);
     await refuses(open("a.tif", "version https://git-lfs.github.com/spec/v1"), /git lfs pull/);
-    await refuses(open("a", "v/1\x01\x02\0\0\0"), /EXR.*\ngdal_translate .* converted.tif$/);
-    await refuses(open("it's\n\x1b[2J.exr", "?"), /^\P{Cc}+\n.* \$'.*it\\'s\\012\\033\[2J.exr' /u);
+    await withoutGdal(async () => {
+      await refuses(open("a", "CDF\x01"), /NetCDF.*install.*\ngdal_translate .* converted.tif$/);
+      await refuses(open("a.xyzzy", "?"), /not a PNG.*GDAL.*install/);
+      await refuses(
+        open("it's\n\x1b[2J.adf", "?"),
+        /^\P{Cc}+\n.* \$'.*it\\'s\\012\\033\[2J.adf' /u,
+      );
+    });
   }));
 
 Deno.test("a 1 × 1 map is a map", async () => {

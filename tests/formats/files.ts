@@ -164,3 +164,82 @@ export function bmp(width, height, bits, pixels, { compression = 0, table = [] }
 
 /** Runs `use` as on a machine whose PATH has no GDAL. */
 export const withoutGdal = (use) => withEnv({ PATH: import.meta.dirname }, use);
+
+/** Saves several files side by side, and reads the first with `load`. */
+export function openAmong(files, options = {}, load = loadMap) {
+  return withFolder(async (folder) => {
+    for (const [name, content] of Object.entries(files)) {
+      await Deno.writeFile(join(folder, name), Buffer.from(content));
+    }
+    return await load(join(folder, Object.keys(files)[0]), options);
+  });
+}
+
+/**
+ * An uncompressed EXR of rows. `channels` maps each name to a DataView's type and the values.
+ * `claim` is the size that its header gives, and `upwards` stores the last row first.
+ */
+export function exr(width, height, channels, { claim, upwards, origin = [0, 0] } = {}) {
+  const integers = (...list) => pack(list, "Int32", true), names = Object.keys(channels).sort();
+  const join = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
+  const attribute = (name, type, data) => join(`${name}\0${type}\0`, integers(data.length), data);
+  const codeOf = (name) => ["Uint32", "Float16", "Float32"].indexOf(channels[name][0]);
+  const box = integers(
+    ...origin,
+    ...(claim ?? [width, height]).map((side, n) => origin[n] + side - 1),
+  );
+  const header = join(
+    "v/1\x01",
+    integers(2),
+    attribute(
+      "channels",
+      "chlist",
+      join(...names.map((name) => join(`${name}\0`, integers(codeOf(name), 0, 1, 1))), [0]),
+    ),
+    attribute("compression", "compression", [0]),
+    attribute("dataWindow", "box2i", box),
+    attribute("displayWindow", "box2i", box),
+    attribute("lineOrder", "lineOrder", [upwards ? 1 : 0]),
+    attribute("pixelAspectRatio", "float", pack([1], "Float32", true)),
+    attribute("screenWindowCenter", "v2f", integers(0, 0)),
+    attribute("screenWindowWidth", "float", pack([1], "Float32", true)),
+    [0],
+  );
+  const rows = cells(1, height, (_, y) => {
+    const row = ([type, values]) => pack(values.slice(y * width, (y + 1) * width), type, true);
+    const data = join(...names.map((name) => row(channels[name])));
+    return join(integers(origin[1] + y, data.length), data);
+  });
+  const offsets = rows.map((row, y) =>
+    integers(header.length + 8 * height + row.length * (upwards ? height - 1 - y : y), 0)
+  );
+  return join(header, ...offsets, ...upwards ? rows.reverse() : rows);
+}
+
+/** A DTED cell whose south-west sample is at 43°N 80°W, with samples 30 seconds apart. */
+export function dted(width, height, values) {
+  const four = (n) => String(n).padStart(4, "0");
+  const header = `UHL10800000W0430000N03000300${"".padEnd(19)}${four(width)}${four(height)}`;
+  const columns = cells(width, 1, (col) => {
+    const heights = cells(1, height, (_, up) => values[(height - 1 - up) * width + col]);
+    const words = heights.map((value) => value < 0 ? 0x8000 - value : value);
+    const record = pack([0xaa00, col, col, 0, ...words], "Uint16");
+    return Buffer.concat([record, pack([record.reduce((sum, byte) => sum + byte, 0)], "Uint32")]);
+  });
+  return Buffer.concat([Buffer.from(header.padEnd(3428)), ...columns]);
+}
+
+/** The lines of an XYZ grid of 10 m cells whose north-west sample is at 400000, 5600000. */
+export function xyzLines(width, height, values) {
+  return cells(
+    width,
+    height,
+    (col, row) => `${400000 + 10 * col} ${5600000 - 10 * row} ${values[row * width + col]}`,
+  );
+}
+
+export function grassGrid(width, height, values) {
+  const rows = cells(1, height, (_, row) => values.slice(row * width, (row + 1) * width).join(" "));
+  return `north: ${4e6 + 30 * height}\nsouth: 4000000\neast: ${5e5 + 30 * width}\nwest: 500000\n` +
+    `rows: ${height}\ncols: ${width}\n${rows.join("\n")}\n`;
+}

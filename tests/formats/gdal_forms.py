@@ -52,19 +52,23 @@ def dataset(kind="float32", crs="EPSG:32610", transform=UTM, nodata=None, bands=
 
 
 def ground_cell(srs, transform, size):
-    """The chords across the centre cell, from PROJ's geocentric coordinates."""
-    if not srs.IsGeographic() and not re.search("Pseudo|Web", srs.GetName()):
-        return [abs(transform[n]) * srs.GetLinearUnits() for n in (1, 5)]
+    """The chords across the centre cell, from PROJ; in a projection true to 1%, the cell's sides."""
     shape = f"+a={srs.GetSemiMajor()} +b={srs.GetSemiMinor()}"
-    source = system(f"+proj=longlat {shape}" if srs.IsGeographic() else "EPSG:3857")
-    convert = osr.CoordinateTransformation(source, system(f"+proj=geocent {shape}"))
-    transform = [term * np.degrees(srs.GetAngularUnits()) for term in transform]
+    to_space = osr.CoordinateTransformation(system(f"+proj=longlat {shape}"), system(f"+proj=geocent {shape}"))
+    angles = srs.CloneGeogCS()
+    angles.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
+    to_angles = osr.CoordinateTransformation(srs, angles)
 
     def at(across, down):
         point = gdal.ApplyGeoTransform(transform, size[0] / 2 + across, size[1] / 2 + down)
-        return np.array(convert.TransformPoint(*point, 0))
+        place = np.array(to_angles.TransformPoint(*point)[:2]) * np.degrees(angles.GetAngularUnits())
+        return np.array(to_space.TransformPoint(*place, 0))
 
-    return [np.linalg.norm(at(0.5, 0) - at(-0.5, 0)), np.linalg.norm(at(0, 0.5) - at(0, -0.5))]
+    chords = [np.linalg.norm(at(0.5, 0) - at(-0.5, 0)), np.linalg.norm(at(0, 0.5) - at(0, -0.5))]
+    if srs.IsGeographic() or re.search("Pseudo|Web", srs.GetName()):
+        return chords
+    sides = [abs(transform[n]) * srs.GetLinearUnits() for n in (1, 5)]
+    return sides if np.allclose(chords, sides, rtol=0.01, atol=0) else chords
 
 
 def record(name, band=1, masked=True, place=None, **expected):
@@ -82,7 +86,7 @@ def record(name, band=1, masked=True, place=None, **expected):
         values = values[::-1] if transform[5] > 0 else values
         x, y = gdal.ApplyGeoTransform(transform, *size)
         form["bounds"] = [transform[0], min(y, transform[3]), x, max(y, transform[3])]
-    if transform and srs:
+    if transform and srs and not srs.IsLocal():
         srs.SetAxisMappingStrategy(osr.OAMS_TRADITIONAL_GIS_ORDER)
         form["cell"] = ground_cell(srs, transform, size)
     if place:
@@ -97,11 +101,12 @@ def record(name, band=1, masked=True, place=None, **expected):
 
 
 def save(name, made, options=(), driver="GTiff", refused=None, **expected):
+    """`refused` is a word of the reason; with `gdal=True`, it is so only where GDAL is missing."""
     gdal.GetDriverByName(driver).CreateCopy(name, made, options=list(options))
-    if refused:
+    if refused and not expected.get("gdal"):
         forms.append({"name": name, "refused": refused})
     else:
-        record(name, **expected)
+        record(name, refused=refused, **expected)
 
 
 def storage():
@@ -147,14 +152,11 @@ def storage():
     save("grey-jpeg.tif", dataset("uint8"), ["COMPRESS=JPEG", "BLOCKYSIZE=16"], slack=2)
     options = ["COMPRESS=JPEG", "PHOTOMETRIC=YCBCR", *TILES]
     save("ycbcr-jpeg.tif", dataset("uint8", bands=3), options, slack=2)
-    save("lzma.tif", dataset(), ["COMPRESS=LZMA"], refused="LZMA")
+    save("lzma.tif", dataset(), ["COMPRESS=LZMA"], refused="LZMA", gdal=True)
     save("complex.tif", dataset("complex64"), refused="complex")
     save("bits-24.tif", dataset("uint32"), ["NBITS=24"], refused="24-bit")
-    save("fax.tif", dataset("uint8", values=HILL > 50), ["NBITS=1", "COMPRESS=CCITTFAX4"], refused="fax")
-    save("cmyk.tif", dataset("uint8", bands=4), ["PHOTOMETRIC=CMYK"], refused="CMYK")
-    save("grid.nc", dataset(), driver="netCDF", refused="NetCDF")
-    save("grid.img", dataset(), driver="HFA", refused="ERDAS")
-    save("grid.bil", dataset(), driver="EHdr", refused="ESRI binary")
+    save("fax.tif", dataset("uint8", values=HILL > 50), ["NBITS=1", "COMPRESS=CCITTFAX4"], refused="fax", gdal=True)
+    save("cmyk.tif", dataset("uint8", bands=4), ["PHOTOMETRIC=CMYK"], refused="CMYK", gdal=True)
 
 
 def voids():
@@ -250,8 +252,6 @@ def places():
     save("no-system.tif", dataset(crs=None), cell=[30, 20])
     save("nowhere.tif", dataset(crs=None, transform=None), cell=None)
     save("world-file.tif", dataset(crs=None), ["PROFILE=BASELINE", "TFW=YES"], cell=[30, 20])
-    save("rotated.tif", dataset(transform=(500000, 26, 15, 5000000, 15, -26)), refused="rotated")
-    save("westward.tif", dataset(transform=(500000, -30, 0, 5000000, 0, -30)), refused="east to west")
 
 
 def other_formats():
@@ -277,7 +277,105 @@ def other_formats():
     save("clear.webp", dataset("uint8", None, None, bands=4, values=HILL + 1), ["LOSSLESS=YES"], "WEBP")
 
 
-for write in [storage, voids, units, places, other_formats]:
+def sidecars():
+    gdal.SetConfigOption("GDAL_TIFF_INTERNAL_MASK", "NO")
+    for name, driver, kind in [("tif", "GTiff", "float32"), ("png", "PNG", "uint16"), ("8.png", "PNG", "uint8")]:
+        gdal.GetDriverByName(driver).CreateCopy(f"msk.{name}", dataset(kind))
+        made = gdal.Open(f"msk.{name}")
+        made.CreateMaskBand(gdal.GMF_PER_DATASET)
+        made.GetRasterBand(1).GetMaskBand().WriteArray((HILL > 20) * 255)
+        made = None
+        record(f"msk.{name}", place=1)
+    made = dataset("uint16", "EPSG:27700", (400000, 30, 0, 300000, 0, -20), nodata=9)
+    made.GetRasterBand(1).SetScale(0.05)
+    made.GetRasterBand(1).SetOffset(-400)
+    made.GetRasterBand(1).SetUnitType("ft")
+    save("aux.tif", made, ["PROFILE=BASELINE"], place=15, unit=0.3048)
+    save("aux.png", made, driver="PNG", place=15, unit=0.3048)
+    # A file opened only for reading takes its edits in the sidecar, where they override its tags.
+    gdal.GetDriverByName("GTiff").CreateCopy("overridden.tif", dataset("int16", nodata=7))
+    made = gdal.Open("overridden.tif")
+    made.SetGeoTransform((300000, 10, 0, 4000000, 0, -10))
+    made.SetSpatialRef(system("EPSG:32633"))
+    made.GetRasterBand(1).SetNoDataValue(int(made.ReadAsArray()[0, 0]))
+    made = None
+    record("overridden.tif", place=1)
+    low = dataset("uint16", values=HILL * 9, nodata=65535)
+    save("world.png", low, ["WORLDFILE=YES"], "PNG", place=1, unit=1)
+    save("world.jpg", dataset("uint8"), ["WORLDFILE=YES"], "JPEG", place=1, slack=2)
+    save("world.bmp", dataset("uint8"), ["WORLDFILE=YES"], "BMP", place=1)
+    keywords = {
+        "utm": ("UTM\nZone 10\nDatum NAD83\nUnits METERS\nParameters", UTM),
+        "south": ("UTM\nZone -33\nDatum WGS84\nUnits METERS\nParameters", UTM),
+        "degrees": ("GEOGRAPHIC\nDatum WGS84\nUnits DD\nParameters", (7, 0.001, 0, 46, 0, -0.001)),
+        "albers": (
+            "ALBERS\nDatum NAD83\nUnits METERS\nParameters\n29 30 0.0 /* 1st\n45 30 0.0 /* 2nd\n"
+            "-96 0 0.0 /* meridian\n23 0 0.0 /* origin\n0.0 /* easting\n0.0 /* northing",
+            (-900000, 30, 0, 800000, 0, -30),
+        ),
+        "transverse": (
+            "TRANSVERSE\nDatum WGS84\nUnits FEET\nParameters\n0.9999\n-0 30 0.0\n40 0 0.0\n700.0\n50.0",
+            (90000, 30, 0, 80000, 0, -30),
+        ),
+    }
+    for name, (text, transform) in keywords.items():
+        gdal.GetDriverByName("AAIGrid").CreateCopy(f"arc-{name}.asc", dataset("int16", None, transform))
+        with open(f"arc-{name}.prj", "w") as out:
+            out.write(f"Projection {text}\n")
+        record(f"arc-{name}.asc", place=2)
+
+
+def grids():
+    for kind in ["uint8", "int16", "uint16", "int32", "uint32", "float32"]:
+        save(f"{kind}.bil", dataset(kind, nodata=255), driver="EHdr", place=1)
+    save("floats.flt", dataset(nodata=-9999), driver="EHdr", place=1)
+    save("colour.bil", dataset("uint8", bands=3), driver="EHdr", band=2)
+    kinds = ["uint8", "int16", "uint16", "int32", "uint32", "float32", "float64"]
+    for kind, order in itertools.product(kinds, ["BSQ", "BIL", "BIP"]):
+        made = dataset(kind, "EPSG:32733", nodata=255, bands=3)
+        save(f"envi-{kind}-{order}.img", made, [f"INTERLEAVE={order}"], "ENVI", place=1)
+    degrees = (7, 0.001, 0, 46, 0, -0.001)
+    save("envi-added.dat", dataset(crs="EPSG:4326", transform=degrees), ["SUFFIX=ADD"], "ENVI", place=1)
+    save("envi-laea.raw", dataset(crs="EPSG:3035", transform=(4e6, 30, 0, 3e6, 0, -30)), driver="ENVI", place=1)
+    for name, made in [("utm", dataset(crs="EPSG:32733")), ("degrees", dataset(crs="EPSG:4326", transform=degrees))]:
+        gdal.GetDriverByName("ENVI").CreateCopy(f"old-{name}.dat", made)
+        with open(f"old-{name}.hdr") as header:
+            text = re.sub("coordinate system string.*", "", header.read())
+        with open(f"old-{name}.hdr", "w") as out:
+            out.write(text.replace("byte order = 0", "byte order = 1"))
+        np.fromfile(f"old-{name}.dat", "<f4").astype(">f4").tofile(f"old-{name}.dat")
+        record(f"old-{name}.dat", place=1)
+    for level, rows, cols, south in [(0, 121, 121, -34), (0, 121, 61, 60), (1, 1201, 1201, 43)]:
+        across, down = 1 / (cols - 1), 1 / (rows - 1)
+        tile = (-71 - across / 2, across, 0, south + 1 + down / 2, 0, -down)
+        made = dataset("int16", "EPSG:4326", tile, -32767, values=np.resize(HILL * 9 - 300, (rows, cols)))
+        save(f"{south}.dt{level}", made, driver="DTED", place=1)
+    for n, options in enumerate([[], ["COLUMN_SEPARATOR=,", "ADD_HEADER_LINE=YES"], ["COLUMN_SEPARATOR=;"]]):
+        save(f"points-{n}.xyz", dataset(crs=None), options, "XYZ", cell=[30, 20])
+    thirds = (7, 1 / 3600, 0, 46, 0, -1 / 3600)
+    save("points-degrees.xyz", dataset(crs=None, transform=thirds), driver="XYZ")
+    with open("grass.asc", "w") as out:
+        out.write("north: 5001060\nsouth: 5000000\neast: 502250\nwest: 500000\nrows: 53\ncols: 75\nnull: -1\n")
+        np.savetxt(out, np.where(HILL > 100, -1, HILL), "%.3f")
+    record("grass.asc", cell=[30, 20])
+
+
+def long_tail():
+    made = dataset(transform=(500000, 30, 0, 5000000, 0, -30), nodata=-9999)
+    for name, driver, word in [
+        ("a.nc", "netCDF", "NetCDF"), ("a.img", "HFA", "ERDAS"), ("a.gpkg", "GPKG", "GeoPackage"),
+        ("a.grd", "GS7BG", "Surfer"), ("text.grd", "GSAG", "Surfer"), ("a.rst", "RST", "GDAL"),
+        ("a.lbl", "ISIS3", "planetary"), ("r.grd", "RRASTER", "GDAL"), ("a.ers", "ERS", "GDAL"),
+        ("zmap.dat", "ZMap", "ZMap"), ("a.bt", "BT", "GDAL"),
+    ]:
+        save(name, made, driver=driver, refused=word, gdal=True, slack=1e-3)
+    gdal.GetDriverByName("netCDF").CreateCopy("two.nc", dataset(bands=2))
+    record('NETCDF:two.nc:Band1', refused="NetCDF", gdal=True)
+    os.rename("NETCDF:two.nc:Band1.f64", "two.nc.f64")
+    forms[-1]["name"] = "two.nc"
+
+
+for write in [storage, voids, units, places, other_formats, sidecars, grids, long_tail]:
     write()
 with open("forms.json", "w") as out:
     json.dump(forms, out)

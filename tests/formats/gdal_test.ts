@@ -4,7 +4,7 @@ import { loadMap } from "../../src/formats/load.ts";
 import { openPlaces } from "../../src/geo/place.ts";
 import { lacksProgram } from "../support/needs.ts";
 import { withFolder } from "../support/folder.ts";
-import { cells, near } from "./files.ts";
+import { cells, near, withoutGdal } from "./files.ts";
 
 /** Debian's python3-gdal installs for the system's own Python. */
 const PYTHON = "/usr/bin/python3";
@@ -52,30 +52,34 @@ async function checkPart(path, form, { grid: whole }) {
   assert.deepEqual([...grid.values], expected, "a crop is misread");
 }
 
-/** A shortened copy is refused, unless all that it lost was beside the point. */
-async function checkCuts(path, form, { grid }) {
+/** A shortened copy is refused or gets a note, unless all that it lost was beside the point. */
+async function checkCuts(path, form, { grid, info }) {
   const bytes = await Deno.readFile(path);
   for (const share of [0.97, 0.5]) {
     await Deno.writeFile(path, bytes.subarray(0, bytes.length * share));
     const cut = await loadMap(path, { channel: form.channel }).catch((error) => error);
-    if (cut.grid) assert.deepEqual(cut.grid, grid, "a shortened copy is misread");
-    else assert.equal(cut.name, "InputError", cut.stack);
+    if (!cut.grid) assert.equal(cut.name, "InputError", cut.stack);
+    else if (cut.info.notes.length === info.notes.length) {
+      assert.deepEqual(cut.grid, grid, "a shortened copy is misread without a word");
+    }
   }
 }
 
 /** A refusal names the feature, and its command makes a file that opens. */
 async function checkRefusal(folder, form) {
-  const error = await loadMap(join(folder, form.name)).catch((error) => error);
+  const error = await withoutGdal(() => loadMap(join(folder, form.name))).catch((error) => error);
   assert.equal(error.name, "InputError");
   const [reason, command] = error.message.split("\n");
   assert.match(reason.slice(reason.indexOf(": ")), new RegExp(form.refused));
+  // Nothing can be suggested for a file of no known format, nor GDAL's way to name one of many grids.
+  if (form.refused === "GDAL" || form.name === "two.nc") return;
   await run("sh", ["-c", command], folder);
   assert.ok((await loadMap(join(folder, "converted.tif"))).info.max > 0);
   await Deno.remove(join(folder, "converted.tif"));
 }
 
 Deno.test("forms written by GDAL read as GDAL reads them, or are refused by name", {
-  ignore: lacksProgram("gdal_translate", "gdal_merge.py"),
+  ignore: lacksProgram("gdal_translate", "gdalinfo"),
 }, () =>
   withFolder(async (folder) => {
     await run(PYTHON, [join(import.meta.dirname, "gdal_forms.py"), folder]);
@@ -84,11 +88,15 @@ Deno.test("forms written by GDAL read as GDAL reads them, or are refused by name
     for (const form of forms) {
       try {
         if (form.refused) await checkRefusal(folder, form);
-        else {
+        if (!form.refused || form.gdal) {
           const path = join(folder, form.name);
           const map = await loadMap(path, { channel: form.channel });
           await checkValues(path, form, map);
           await checkPlace(form, map);
+          if (form.gdal) {
+            assert.match(map.info.notes[0], /^Read through GDAL/);
+            continue;
+          }
           await checkPart(path, form, map);
           await checkCuts(path, form, map);
         }

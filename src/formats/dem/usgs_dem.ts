@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import { unsupported } from "../bytes/errors.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import { type Crs, FOOT, northUp, US_FOOT } from "../../geo/georeference.ts";
 import { checkSize, WHOLE_SIDE } from "../bytes/limits.ts";
 import type { Block, StoredRaster } from "../bytes/raster.ts";
@@ -74,7 +74,7 @@ function crsOf(source: Source, system: number, zone: number, unit: number, datum
     return { ...coded(name, degreesCode), kind: "geographic", unit: 1 };
   }
   if (system === GEOGRAPHIC || (unit !== FEET && unit !== METRES)) {
-    throw unsupported(source, `a USGS DEM with ground unit ${unit}`);
+    throw new Unsupported(source, `a USGS DEM with ground unit ${unit}`);
   }
   const known = system === UTM && unit === METRES && zone > 0 &&
     zone <= (datum === 2 || datum === 3 ? 60 : 22);
@@ -99,7 +99,7 @@ export function openUsgsDem(source: Source): StoredRaster {
   const corners = fields(546, 24, 8), [xStep, yStep, zStep] = fields(816, 12, 3);
   const [width] = fields(858, 6, 1), [datum] = start > 892 ? fields(890, 2, 1) : [1];
   if (!(xStep > 0 && yStep > 0 && zStep > 0)) throw damaged("its header gives no spacing");
-  if (fields(786, 24, 1)[0]) throw unsupported(source, "a rotated USGS DEM", "gdalwarp");
+  if (fields(786, 24, 1)[0]) throw new Unsupported(source, "a rotated USGS DEM", "gdalwarp");
   const crs = crsOf(source, system, zone, groundUnit, datum);
   const geographic = crs.kind === "geographic";
   // The corners are south-west, north-west, north-east and south-east; on a plane, off the grid.

@@ -1,4 +1,4 @@
-import { unsupported } from "../bytes/errors.ts";
+import { InputError } from "../../core/errors.ts";
 import { checkSize, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
 import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import { applyPalette, unpackBits } from "../bytes/samples.ts";
@@ -55,7 +55,9 @@ function readHeader(source: Source): Header {
   const runLength = compression === 1 || compression === 2, height = Math.abs(signedHeight);
   checkSize(width, height, runLength ? WHOLE_SIDE : STREAMED_SIDE);
   if (!DEPTHS[compression]?.includes(bits) || (size === OS2_V2_HEADER && compression > 2)) {
-    throw unsupported(source, `a ${bits}-bit BMP with compression ${compression}`, "magick");
+    throw new InputError(
+      `a ${bits}-bit BMP with compression ${compression} is not supported. Save it as a PNG.`,
+    );
   }
   const paletteAt = FILE_HEADER + size, entryBytes = old ? 3 : 4;
   if (start < paletteAt) throw damaged("its pixels start inside its header");

@@ -1,4 +1,4 @@
-import { unsupported } from "../bytes/errors.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, checkWholeBytes } from "../bytes/limits.ts";
 import { type Area, rowsPerBlock, type Samples } from "../bytes/raster.ts";
 import { isSampleType, swapBytes, toSamples, unpackBits } from "../bytes/samples.ts";
@@ -78,22 +78,22 @@ function sampleDecoder(
   const differs = (tag: "BitsPerSample" | "SampleFormat", first: number): boolean =>
     directory.list(tag).some((value: number): boolean => value !== first);
   if (differs("BitsPerSample", bits) || differs("SampleFormat", format)) {
-    throw unsupported(source, "a TIFF whose bands differ in type", "gdal_translate -b 1");
+    throw new Unsupported(source, "a TIFF whose bands differ in type", "gdal_translate -b 1");
   }
-  if (directory.number("FillOrder", 1) !== 1) throw unsupported(source, "reversed bit order");
+  if (directory.number("FillOrder", 1) !== 1) throw new Unsupported(source, "reversed bit order");
   if (!isSampleType(type)) {
     if (KINDS[format] === "u" && bits >= 1 && bits < 16 && bits % 1 === 0 && predictor === 1) {
       return (bytes: Uint8Array): Samples => unpackBits(bytes, bits, perRow);
     }
     const kind = KINDS[format] ? `${bits}-bit` : "complex";
-    throw unsupported(
+    throw new Unsupported(
       source,
       `a TIFF of ${kind} samples`,
       "gdal_translate -ot Float32 -co NBITS=32",
     );
   }
   if (![1, DIFFERENCES, FLOAT_DIFFERENCES].includes(predictor)) {
-    throw unsupported(source, `predictor ${predictor}`);
+    throw new Unsupported(source, `predictor ${predictor}`);
   }
   return (bytes: Uint8Array): Samples => {
     if (predictor === FLOAT_DIFFERENCES) {

@@ -3,7 +3,7 @@
 import { Buffer } from "node:buffer";
 import { inflateSync, zstdDecompressSync } from "node:zlib";
 import { InputError } from "../../core/errors.ts";
-import { unsupported } from "../bytes/errors.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import { explainZlib } from "../bytes/inflate.ts";
 import { decodePixels, type Encoded, inspectJpeg, inspectWebp } from "../image/skia.ts";
 import { damaged, type Source } from "../bytes/source.ts";
@@ -183,11 +183,11 @@ export async function chooseCodec(
       return await lercCodec(directory);
     case COMPRESSION.jpeg:
       if (bits === 8 && (depth === 1 || depth === 3)) return jpegCodec(directory);
-      throw unsupported(source, `JPEG compression of ${depth} bands of ${bits} bits`);
+      throw new Unsupported(source, `JPEG compression of ${depth} bands of ${bits} bits`);
     case COMPRESSION.webp:
       if (bits !== 8 || depth < 3 || depth > 4) throw damaged("WebP can't hold such samples");
       return (packed, shape): Promise<Uint8Array> => unpackPicture(inspectWebp(packed), shape);
     default:
-      throw unsupported(source, `${REFUSED[compression] ?? `type ${compression}`} compression`);
+      throw new Unsupported(source, `${REFUSED[compression] ?? `type ${compression}`} compression`);
   }
 }

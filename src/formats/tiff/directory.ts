@@ -44,6 +44,9 @@ function directoryOf(parsed: ImageFileDirectory, bigEndian: boolean): Directory 
     number: (tag: Tag, otherwise: number): number => list(tag)[0] ?? otherwise,
     text: (tag: Tag): string => String(value(tag) ?? "").replace(/\0+$/, ""),
     geoKeys(): Record<string, unknown> {
+      // The parser would run through as many keys as are claimed.
+      const keys = list("GeoKeyDirectory");
+      if (!(keys[3] <= 0xffff)) throw damaged("its GeoTIFF keys can't be read");
       try {
         return parsed.parseGeoKeyDirectory() ?? {};
       } catch {

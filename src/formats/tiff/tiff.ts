@@ -1,4 +1,4 @@
-import { unsupported } from "../bytes/errors.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import { CHANNELS, type MapOptions } from "../../options/reading.ts";
 import type { Area, Block, Metadata, Raster, Samples, StoredRaster } from "../bytes/raster.ts";
 import { firstStated, type Sidecars } from "../sidecars/sidecars.ts";
@@ -38,7 +38,7 @@ async function openMask(source: Source, mask: Directory, picture: TiffBlocks): P
   const sides = ["width", "height", "blockWidth", "blockHeight"] as const;
   if (sides.every((side): boolean => blocks[side] === picture[side])) return { blocks, index: 0 };
   const command = "gdal_translate -b 1 -b mask -colorinterp_2 alpha -mask none";
-  throw unsupported(source, "a mask tiled unlike its picture", command);
+  throw new Unsupported(source, "a mask tiled unlike its picture", command);
 }
 
 function readPalette(directory: Directory): Uint8Array {
@@ -89,7 +89,7 @@ async function openPicture(
   const compression = directory.number("Compression", COMPRESSION.none);
   const model = directory.number("PhotometricInterpretation", BLACK_IS_ZERO);
   if (model > PALETTE && !(model === YCBCR && compression === COMPRESSION.jpeg)) {
-    throw unsupported(source, `a TIFF in ${COLOUR_MODELS[model] ?? `type ${model}`} colour`);
+    throw new Unsupported(source, `a TIFF in ${COLOUR_MODELS[model] ?? `type ${model}`} colour`);
   }
   const bands = chooseBands(directory, picture, notes);
   if (model === RGB && bands.length < 3) throw damaged("it is RGB, with fewer than three bands");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { seededRandom } from "../../../src/math/random.ts";
-import { asciiGrid, cells, open, pack, refuses, usgsDem } from "../files.ts";
+import { asciiGrid, cells, grassGrid, open, pack, refuses, usgsDem } from "../files.ts";
 
 const VALUES = [1.5, -2.25, 300, -9999, 1234.5, 6];
 const GRID = asciiGrid(3, 2, VALUES, { cell: 2.5 });
@@ -9,6 +9,8 @@ const PGM = "P2\n3 2\n1000\n1 20 300\n1000 0 6\n";
 
 const ANY_TEXT = {
   "a byte-order mark": (text) => `\ufeff${text}`,
+  "UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
+  "UTF-16, big-endian": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
   "CRLF": (text) => text.replaceAll("\n", "\r\n"),
   "CR": (text) => text.replaceAll("\n", "\r"),
   "upper case": (text) => text.toUpperCase(),
@@ -50,6 +52,26 @@ Deno.test("three digits after every comma are decimals, where nothing speaks aga
   }
 });
 
+Deno.test("commas that could still separate thousands are said to be decimal", async () => {
+  const { info } = await open("a.asc", asciiGrid(2, 1, ["1,250", "1,500"]));
+  assert.equal(info.max, 1.5);
+  assert.match(info.notes.join(), /"1,250" on line 7 is taken as a decimal mark/);
+});
+
+Deno.test("a GRASS grid reads the same however it was saved", async () => {
+  const text = grassGrid(3, 2, VALUES.with(3, "*")), clean = await open("a.asc", text);
+  assert.deepEqual([...clean.grid.values], VALUES.with(3, NaN));
+  assert.deepEqual(clean.info.bounds, [500000, 4000000, 500090, 4000060]);
+  const named = (text) => text.replace("*", "-1").replace("rows", "null: -1\ntype: float\nrows");
+  for (const [name, change] of Object.entries({ ...ANY_TEXT, named })) {
+    assert.deepEqual(await open("a.txt", change(text)), clean, name);
+  }
+  const angles =
+    "north: 46:30N\nsouth: 46N\neast: 7:00:36W\nwest: 8W\nrows: 1\ncols: 1\nmultiplier: 2\n7";
+  const { info } = await open("a.asc", angles);
+  assert.deepEqual([info.max, info.bounds], [14, [-8, 46, -7.01, 46.5]]);
+});
+
 Deno.test("a text PGM reads the same however it was saved", async () => {
   const clean = await open("a.pgm", PGM);
   assert.deepEqual([clean.grid.fullScale, ...clean.grid.values], [1000, 1, 20, 300, 1000, 0, 6]);
@@ -88,7 +110,9 @@ Deno.test("a text that can't be read says why", async () => {
     [GRID.replace("2.5\n", "0\n"), /cellsize must be/],
     [GRID.replace("nrows 2", "nrows two"), /nrows is "two"/],
     [`Survey of 2019\n${GRID}`, /"Survey" is not a key/],
-    [Buffer.from(`\ufeff${GRID}`, "utf16le"), /UTF-16/],
+    [asciiGrid(2, 1, ["1,210", "-9,999"]), /"1,210" on line 7 may have a thousands/],
+    [asciiGrid(2, 1, ["1,210", "1,220"], { cell: 2.5 }), /thousands/],
+    [grassGrid(1, 1, [5]).replace("south: 4", "south: 5"), /north must be more than south/],
     [PGM.replace("300", "3000"), /3000 .* maximum, 1000/],
     [PGM.replace("300", "3,5"), /3.5 is not a whole number/],
   ];
