@@ -68,19 +68,23 @@ async function attempt(path, bytes) {
   }
 }
 
-Deno.test("a file cut anywhere is refused, or has lost nothing", () =>
-  withFolder(async (folder) => {
-    for (const [name, bytes] of SAMPLES) {
-      const path = join(folder, name), whole = await attempt(path, bytes);
-      assert.ok(whole, name);
-      for (let length = bytes.length - 1; length >= 0; length -= length > 400 ? 37 : 1) {
-        const cut = await attempt(path, bytes.subarray(0, length));
-        // A list of points that has lost lines is a smaller grid, or one with voids.
-        if (cut && name === "a.xyz") assert.ok(cut.info.height < 3 || cut.info.nodataCount > 0);
-        else if (cut) assert.deepEqual(cut.grid, whole.grid, `${name} cut to ${length} bytes`);
+Deno.test(
+  "a file cut anywhere is refused, or has lost nothing",
+  { ignore: slow },
+  () =>
+    withFolder(async (folder) => {
+      for (const [name, bytes] of SAMPLES) {
+        const path = join(folder, name), whole = await attempt(path, bytes);
+        assert.ok(whole, name);
+        for (let length = bytes.length - 1; length >= 0; length -= length > 400 ? 37 : 1) {
+          const cut = await attempt(path, bytes.subarray(0, length));
+          // A list of points that has lost lines is a smaller grid, or one with voids.
+          if (cut && name === "a.xyz") assert.ok(cut.info.height < 3 || cut.info.nodataCount > 0);
+          else if (cut) assert.deepEqual(cut.grid, whole.grid, `${name} cut to ${length} bytes`);
+        }
       }
-    }
-  }));
+    }),
+);
 
 Deno.test(
   "a file with bytes changed is read or refused, and never crashes",

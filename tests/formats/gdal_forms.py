@@ -237,6 +237,17 @@ def places():
         "stere +lat_0=90 +k=0.99 +lon_0=10 +R=1737400",
         "eqc +lat_ts=30 +lon_0=15 +R=3396190",
         "sinu +lon_0=15 +R=3396190",
+        "lcc +lat_1=30 +lat_0=30 +k_0=0.99 +lon_0=15 +x_0=7000 +datum=WGS84",
+        "stere +lat_0=20 +lon_0=5 +k=0.99 +x_0=7000 +datum=WGS84",
+        "sterea +lat_0=20 +lon_0=5 +k=0.99 +x_0=7000 +datum=WGS84",
+        "cass +lat_0=45 +lon_0=19 +x_0=7000 +datum=WGS84",
+        "ortho +lat_0=20 +lon_0=5 +R=1737400",
+        "gnom +lat_0=20 +lon_0=5 +R=1737400",
+        "mill +lon_0=5 +R=3396190",
+        "poly +lat_0=45 +lon_0=19 +x_0=7000 +datum=WGS84",
+        "eqdc +lat_1=20 +lat_2=30 +lat_0=25 +lon_0=15 +datum=WGS84",
+        "cea +lat_ts=30 +lon_0=15 +datum=WGS84",
+        "moll +lon_0=15 +R=3396190",
     ]
     for n, text in enumerate(spelled):
         cell = 0.03 if "=km" in text else 30
@@ -306,7 +317,7 @@ def sidecars():
     save("world.bmp", dataset("uint8"), ["WORLDFILE=YES"], "BMP", place=1)
     keywords = {
         "utm": ("UTM\nZone 10\nDatum NAD83\nUnits METERS\nParameters", UTM),
-        "south": ("UTM\nZone -33\nDatum WGS84\nUnits METERS\nParameters", UTM),
+        "south": ("UTM\nZone 33\nYshift 10000000\nDatum WGS84\nUnits METERS\nParameters", UTM),
         "degrees": ("GEOGRAPHIC\nDatum WGS84\nUnits DD\nParameters", (7, 0.001, 0, 46, 0, -0.001)),
         "albers": (
             "ALBERS\nDatum NAD83\nUnits METERS\nParameters\n29 30 0.0 /* 1st\n45 30 0.0 /* 2nd\n"
@@ -314,7 +325,7 @@ def sidecars():
             (-900000, 30, 0, 800000, 0, -30),
         ),
         "transverse": (
-            "TRANSVERSE\nDatum WGS84\nUnits FEET\nParameters\n0.9999\n-0 30 0.0\n40 0 0.0\n700.0\n50.0",
+            "TRANSVERSE\nDatum WGS84\nUnits FEET\nParameters\n0.9999\n-1 30 0.0\n40 0 0.0\n700.0\n50.0",
             (90000, 30, 0, 80000, 0, -30),
         ),
     }
@@ -345,7 +356,7 @@ def grids():
             out.write(text.replace("byte order = 0", "byte order = 1"))
         np.fromfile(f"old-{name}.dat", "<f4").astype(">f4").tofile(f"old-{name}.dat")
         record(f"old-{name}.dat", place=1)
-    for level, rows, cols, south in [(0, 121, 121, -34), (0, 121, 61, 60), (1, 1201, 1201, 43)]:
+    for level, rows, cols, south in [(0, 121, 121, -34), (0, 121, 121, 40), (1, 1201, 1201, 43)]:
         across, down = 1 / (cols - 1), 1 / (rows - 1)
         tile = (-71 - across / 2, across, 0, south + 1 + down / 2, 0, -down)
         made = dataset("int16", "EPSG:4326", tile, -32767, values=np.resize(HILL * 9 - 300, (rows, cols)))

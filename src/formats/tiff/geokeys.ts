@@ -26,12 +26,23 @@ const METHODS = {
   transverseMercator: 1,
   mercator: 7,
   lambertTwoParallels: 8,
+  lambertOneParallel: 9,
   lambertAzimuthal: 10,
   albers: 11,
   equidistantAzimuthal: 12,
+  equidistantConic: 13,
+  stereographic: 14,
   polarStereographic: 15,
+  obliqueStereographic: 16,
   equirectangular: 17,
+  cassini: 18,
+  gnomonic: 19,
+  miller: 20,
+  orthographic: 21,
+  polyconic: 22,
+  robinson: 23,
   sinusoidal: 24,
+  cylindricalEqualArea: 28,
 } as const;
 
 /** Degrees in EPSG's angular units, where not one: radian, minute, second, grad and gon. */
@@ -116,6 +127,11 @@ function crsOf(keys: Keys, datumShift: unknown, citations: string[], notes: stri
   }
   const translated = !method || Object.values<number>(METHODS).includes(method);
   const faithful = known || (translated && !definition.includes("longlat"));
+  if (!faithful && method && !web) {
+    notes.push(
+      "Its projection is not known here, so its scale is unchecked; --cell-size overrides.",
+    );
+  }
   return {
     ...common,
     kind: web ? "web-mercator" : "plane",
