@@ -32,7 +32,8 @@ export function strayValues(raster: Raster, found: Gathered, notes: string[]): n
     const guessable = raster.white === null && Math.abs(stored(value)) >= SMALLEST_VOID;
     if (guessable && !isGround(value) && isGround(low) && isGround(high)) {
       certain.push(stored(value));
-    } else {
+    } else if (raster.white === null || raster.bands % 2 === 1) {
+      // In a picture with alpha, the note on its clear pixels says this better.
       const mark = spelled(value);
       notes.push(
         `${mark} stands far from all other values; if it marks no data, add --nodata ${mark}.`,
@@ -70,7 +71,9 @@ export function describeReading(
   if (clearValue !== undefined) {
     notes.push(
       "Its transparent pixels are read as ground" +
-        (Number.isNaN(clearValue) ? "." : `; --nodata ${clearValue} makes them voids.`),
+        (Number.isNaN(clearValue) || channelsDiffer
+          ? "."
+          : `; --nodata ${clearValue} makes them voids.`),
     );
   }
   return notes;

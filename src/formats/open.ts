@@ -1,4 +1,3 @@
-// deno-lint-ignore-file no-control-regex -- signatures are made of control characters
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
 import { CHANNELS } from "../options/reading.ts";
