@@ -10,6 +10,7 @@ const LAYERS = `
   formats/write formats
   raster raster/sampling raster/visibility raster/gl
   terrain/pyramid terrain terrain/lod terrain/chunks
+  terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/thread
   scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave

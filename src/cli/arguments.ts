@@ -22,8 +22,6 @@ export interface Invocation {
   readonly command: CommandName;
   /** None for a built-in scene. */
   readonly maps: readonly string[];
-  /** The first of them. */
-  readonly map: string | null;
   readonly options: Options;
   /** The keys of the options that were given. */
   readonly given: ReadonlySet<string>;
@@ -140,5 +138,5 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   if (maps.includes("")) throw new UsageError("MAP is an empty name; give a file, or leave it out");
   const meansEarth = options.earth !== undefined || latLonNamed(options) !== undefined;
   if (maps.length === 0 && !options.cave && meansEarth) maps.push(EARTH);
-  return { command, maps, map: maps[0] ?? null, options, given: new Set(Object.keys(given)) };
+  return { command, maps, options, given: new Set(Object.keys(given)) };
 }

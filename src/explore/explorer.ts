@@ -57,6 +57,8 @@ export class Explorer {
   #scale: TrueScale;
   #still: boolean;
   #steps: number = -1;
+  /** On a map in chunks, the height under the camera after the last step. */
+  #groundBelow: number | null = null;
   #playback: Playback | null;
   /** What the playback set last. It sets nothing again until that changes, so keys still work. */
   #played: Settings | null = null;
@@ -121,11 +123,20 @@ export class Explorer {
     if (this.#playback) this.#play(this.#playback);
     else {
       this.#easeScale();
+      this.#followGround();
       this.rig.step(push, this.#look.water);
     }
+    if (this.#site.loaded) this.#groundBelow = this.rig.land.ground(this.rig.camera);
     const trueScale = simplest(this.#site.defaults, this.#scale);
     const settings = { view: this.rig.mode, ...this.#look, still: this.#still, trueScale };
     this.#recorder?.add(this.#steps, this.rig.camera, settings);
+  }
+
+  /** Finer ground may have come since the last step, higher or lower than what was there. */
+  #followGround(): void {
+    const { rig } = this, before = this.#groundBelow;
+    if (before === null || rig.mode === "orbit") return;
+    if (!Object.is(rig.land.ground(rig.camera), before)) rig.settle(this.#look.water);
   }
 
   #easeScale(): void {
@@ -215,7 +226,8 @@ export class Explorer {
   #setLook(look: Look, site: Site = this.#site): void {
     const before = this.#look;
     const drawn = siteAsDrawn(site, { ...look, ...geometryOf(site.defaults, this.#scale) });
-    const reshaped = site !== this.#site || drawn.terrain.zScale !== this.#drawn.terrain.zScale;
+    const reshaped = site !== this.#site || drawn.terrain.zScale !== this.#drawn.terrain.zScale ||
+      drawn.curvature !== this.#drawn.curvature;
     this.#look = look;
     this.#site = site;
     if (reshaped) this.rig.settle(look.water, this.#drawn = drawn);

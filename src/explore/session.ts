@@ -9,7 +9,7 @@ import { firstHint, helpLines } from "../input/keymap.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
 import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
-import type { World } from "../scene/world.ts";
+import { creditOf, type World } from "../scene/world.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import { openingNotes } from "./camera/start.ts";
 import type { Display, Hud } from "./display.ts";
@@ -18,6 +18,7 @@ import { drawCrosshair } from "./hud/crosshair.ts";
 import { Minimap } from "./hud/minimap.ts";
 import { readingsOf } from "./hud/readings.ts";
 import { StatusLine } from "./hud/status.ts";
+import { LoadingReport } from "./loading_report.ts";
 import { type Notices, replaceNotices } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
 import type { CameraPath } from "./paths/path.ts";
@@ -43,7 +44,9 @@ export interface Snapshot extends Checkpoint {
 export interface SessionSetup {
   readonly world: World;
   /** The session loads its worlds into it, but leaves it open. */
-  readonly renderer: Pick<Renderer, "load" | "draw" | "revision">;
+  readonly renderer:
+    & Pick<Renderer, "load" | "draw" | "revision">
+    & Partial<Pick<Renderer, "loading" | "notes">>;
   readonly display: Display;
   readonly host: Host;
   readonly options: ExploreOptions;
@@ -79,6 +82,7 @@ export class Session implements Notices {
   readonly #status: StatusLine;
   readonly #notices: Set<string>;
   readonly #pictures: PictureQueue;
+  readonly #loading: LoadingReport = new LoadingReport(this);
   /** Pictures are held back for a frame, so that the screen says so while they keep it waiting. */
   readonly #wantedPictures: View[] = [];
   #pictureKey: { at: number; repeats: number } = { at: -Infinity, repeats: 0 };
@@ -106,10 +110,13 @@ export class Session implements Notices {
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
     this.#worldNotes = world.notes;
     this.#explorer = new Explorer(world, options, resume);
-    const opening = resume ? [] : [...options.notices ?? [], ...openingNotes(world, options)];
+    const credit = creditOf(world);
+    const opening = resume
+      ? []
+      : [...credit, ...options.notices ?? [], ...openingNotes(world, options)];
     this.#notices = new Set(resume?.notices ?? opening);
     const hint = [firstHint(this.#keys), display.hint].filter(Boolean).join(" · ");
-    this.#status = new StatusLine(hint, opening);
+    this.#status = new StatusLine(hint, opening, credit[0]);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
     this.#music = resume?.music ?? options.music ?? false;
     renderer.load(world);
@@ -206,7 +213,14 @@ export class Session implements Notices {
 
   #startPictures(): void {
     for (const view of this.#wantedPictures.splice(0)) this.#pictures.add(view);
-    this.#status.activity = this.#pictures.busy ? SAVING : null;
+  }
+
+  /** Tells of the work under way, and of what drawing has had to guess. */
+  #report(): void {
+    const { loading, notes = [] } = this.#setup.renderer;
+    for (const note of notes) if (!this.#notices.has(note)) this.notice(note);
+    const ground = loading ? this.#loading.update(loading) : null;
+    this.#status.activity = this.#pictures.busy ? SAVING : ground;
   }
 
   /**
@@ -235,6 +249,7 @@ export class Session implements Notices {
         waiting = null;
       }
       this.#startPictures();
+      this.#report();
       const wait = Math.min(this.#due - performance.now(), STEP_MS);
       if (wait > 0) await sleep(wait);
     }
@@ -287,7 +302,13 @@ export class Session implements Notices {
     }
     this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
     if (view.block && !this.#explorer.progress.playing) drawCrosshair(frame, size.pixelAspect ?? 1);
-    this.#minimap?.draw(frame, size, this.#explorer.rig.land, view);
+    this.#minimap?.draw(
+      frame,
+      size,
+      this.#explorer.rig.land,
+      view,
+      this.#setup.renderer.loading?.pending,
+    );
     this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
     this.#showMs = performance.now() - now;
   }

@@ -1,5 +1,6 @@
 import type { Image } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
+import { arrive } from "../explore/arrival.ts";
 import { openingNotes } from "../explore/camera/start.ts";
 import { openFilm } from "../explore/paths/film.ts";
 import { mostSamples } from "../frame/frame.ts";
@@ -125,7 +126,8 @@ export async function openLandscape(
     );
     const picture = Promise.all([opening, turn]).then(async ([start]): Promise<Picture> => {
       if (closed) throw new Error("This landscape is closed.");
-      const view = openFilm(world, start, width / height).view(frame);
+      const arrival = await arrive(world, start);
+      const view = openFilm(arrival.world, arrival.options, width / height).view(frame);
       const drawn = await renderer.draw(view, { width, height, samples }, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
       return { ...copyOf(drawn), depth, stencil, camera: view.camera };

@@ -1,8 +1,9 @@
 import { cosDeg, sinDeg, tanDeg } from "../math/portable.ts";
 import { clamp, length, wrap } from "../math/scalar.ts";
 import type { Area } from "../terrain/terrain.ts";
+import { curvatureOf } from "../terrain/curvature.ts";
 import { LocalFrame } from "../terrain/local_frame.ts";
-import { curvatureOf, mirrorShift } from "./curvature.ts";
+import { mirrorShift } from "./curved_mirror.ts";
 import { anchorOf, rangeOfSight } from "./sight.ts";
 import type { View } from "./view.ts";
 import type { World } from "./world.ts";
@@ -94,13 +95,15 @@ export class Projection {
     this.eyeRow = row;
     this.zScale = terrain.zScale;
     this.eyeZ = alt * terrain.zScale;
-    this.curvature = curvatureOf(world, view);
+    // Under water, too little is seen for its curve to matter.
+    const submerged = view.water !== null && alt <= Math.fround(view.water);
+    this.curvature = submerged ? 0 : curvatureOf(world, view);
     // A flat map has one size of cell. On a round one, cells are as they truly lie from the eye.
     const round = chunks !== null && (chunks.endless || this.curvature > 0 && !view.block);
     const scale = round ? chunks.scale : terrain;
     this.frame.centre(scale, row);
     [this.eyeX, this.eyeY, this.skyShift] = anchorOf(scale, terrain, this.frame, col, row);
-    this.range = round ? rangeOfSight(world, this.frame, this.eyeZ) : Infinity;
+    this.range = round ? rangeOfSight(world.defaults.radius, this.frame, this.eyeZ) : Infinity;
     const away = length((col - terrain.col0) * terrain.cellX, (row - terrain.row0) * terrain.cellY);
     const level = 2 * Math.min(this.range, chunks?.endless ? Infinity : away + extent.side);
     this.farthest = level * (1 + this.curvature * level) + Math.abs(this.eyeZ) +

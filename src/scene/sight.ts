@@ -14,13 +14,13 @@ const ANCHOR_DEGREES = 1.4142;
 /** Clouds are anchored as if all cells were as wide as at this cosine of the latitude. */
 const CLOUD_WIDTH = 0.7;
 
-/** An endless map can't be shown as a block, and is round unless it is asked not to be. */
+/** An endless map can't be shown as a block. */
 export function viewAsDrawn({ chunks }: World, view: View): View {
-  return chunks?.endless ? { ...view, block: false, curvature: view.curvature ?? "on" } : view;
+  return chunks?.endless ? { ...view, block: false } : view;
 }
 
 /** The level distance to which ground is drawn. */
-export function rangeOfSight({ radius }: World, frame: LocalFrame, eyeZ: number): number {
+export function rangeOfSight(radius: number, frame: LocalFrame, eyeZ: number): number {
   const horizon = Math.sqrt(2 * radius * Math.max(eyeZ, 0));
   const wanted = Math.min(Math.max(LEAST_RANGE, PAST_HORIZON * horizon), MOST_RANGE);
   return Math.min(wanted, WITHIN_FRAME * frame.reach);

@@ -12,6 +12,8 @@ export interface View extends Look {
   readonly block: boolean;
   /** Used where `exaggerate` is null. It stretches the ground's shape, but not its light or cover. */
   readonly guessedExaggeration: number;
+  /** Used where `curvature` is null. */
+  readonly guessedCurvature: boolean;
 }
 
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */

@@ -7,7 +7,7 @@ import type { ChunkLayout } from "../terrain/chunks/layout.ts";
 import { LoadedGround } from "../terrain/chunks/loaded_ground.ts";
 import { coverOfChunks, layoutOf, overviewOf, spacingOf, spanOf } from "../terrain/chunks/plan.ts";
 import { chooseCover, type Cover } from "../terrain/cover.ts";
-import { chooseDefaults, radiusOf, walkerFor } from "../terrain/defaults.ts";
+import { chooseDefaults, walkerFor } from "../terrain/defaults.ts";
 import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
@@ -33,8 +33,6 @@ export interface World {
   readonly edges: Area;
   /** The width of the landscape that clouds and haze go by, in ground units. */
   readonly span: number;
-  /** The mean radius of the body that the map lies on, in metres. */
-  readonly radius: number;
   /** Set for a map that is too large for one grid. */
   readonly chunks: ChunkLayout | null;
   /** Its heights. They alone aren't plain data, and other threads are given null. */
@@ -106,7 +104,6 @@ function worldOfGrid(source: WorldSource): World & { notes: string[] } {
     extent,
     edges: edgesOf(terrain),
     span: extent.side,
-    radius: radiusOf(source.grid),
     chunks: null,
     loaded: null,
     defaults,
@@ -135,7 +132,8 @@ export function buildWorld(source: WorldSource): World {
   const chunks = layoutOf(source, terrain, notes);
   if (chunks === null) return world;
   const span = spanOf(terrain), spacing = spacingOf(chunks, terrain);
-  const defaults = { ...world.defaults, ...walkerFor(terrain, spacing, spacing, span) };
+  const curved = chunks.endless && terrain.metric ? "always" : world.defaults.curved;
+  const defaults = { ...world.defaults, curved, ...walkerFor(terrain, spacing, spacing, span) };
   return {
     ...world,
     edges: chunks.edges,
@@ -147,6 +145,12 @@ export function buildWorld(source: WorldSource): World {
     textureSize: TEXTURE_CELLS * spacing,
     snow: planSnowfall(source.options, source.images.flake, defaults.eyeHeight * terrain.zScale),
   };
+}
+
+/** Whom a world's source asks to be credited, if anyone. */
+export function creditOf({ loaded }: World): string[] {
+  const credit = loaded?.pyramid.facts.credit;
+  return credit ? [credit] : [];
 }
 
 /** A world at a view's exaggeration. It shares the world's memory, so any frame can afford it. */

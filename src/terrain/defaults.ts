@@ -10,8 +10,10 @@ const FLAT_RELIEF = 0.035, ENOUGH_RELIEF = 0.05;
 /** Beyond this, hills turn into crags. Light and colour show what relief is still too low. */
 const MOST_EXAGGERATION = 3;
 /** In metres: the shore of the Dead Sea, below which there is no dry land, and a little more. */
-const LOWEST_LAND = -450;
-const EARTH_RADIUS = 6_371_008;
+export const LOWEST_LAND = -450;
+const EARTH_RADIUS = 6_371_008, EARTH_REFRACTION = 0.13;
+
+export const SEA_NOTE = "Ground at or below 0 is taken to be under water; --water off drains it.";
 
 function hasUnits({ options, grid }: WorldSource): boolean {
   return options.heights !== undefined || grid.metresPerValue !== null;
@@ -47,21 +49,23 @@ function waterLevel(source: WorldSource, terrain: Terrain, notes: string[]): num
   if (water !== undefined) return water;
   const level = seaLevel(source, terrain);
   if (level !== null) {
-    const guess = hasUnits(source)
-      ? "Ground at or below 0 is taken to be under water"
-      : `Water covers the lowest ground, up to ${level}`;
-    notes.push(`${guess}; --water off drains it.`);
+    const lowest = `Water covers the lowest ground, up to ${level}; --water off drains it.`;
+    notes.push(hasUnits(source) ? SEA_NOTE : lowest);
   } else if (terrain.max < 0 && realUnit(source) !== null && source.grid.body !== "other") {
     notes.push("All the ground is below sea level, and is drawn dry; --water 0 floods it.");
   }
   return level;
 }
 
+/** Whether the file itself gives the map's size and heights in real units. */
+function hasOwnScale(source: WorldSource, terrain: Terrain): boolean {
+  return realUnit(source) !== null && terrain.metric && !source.options.cellSize && !source.cave;
+}
+
 /** The exaggeration that gives this range of heights enough relief, where the file sets the scale. */
 function fullExaggeration(source: WorldSource, terrain: Terrain, [low, high]: Range): number {
-  const ownScale = realUnit(source) !== null && terrain.metric && !source.options.cellSize;
   const relief = (high - low) * terrain.zScale / extentOf(terrain).side;
-  if (!(ownScale && relief > 0 && relief < FLAT_RELIEF) || source.cave) return 1;
+  if (!(hasOwnScale(source, terrain) && relief > 0 && relief < FLAT_RELIEF)) return 1;
   return roughly(ENOUGH_RELIEF / relief, relief > ENOUGH_RELIEF / 3 ? 2 : 1);
 }
 
@@ -86,8 +90,14 @@ export function chooseDefaults(source: WorldSource, terrain: Terrain, notes: str
   const { dx, dy, side } = extentOf(terrain);
   const cell = Math.max(terrain.cellX, terrain.cellY);
   const enough = fullExaggeration(source, terrain, usualRange(terrain));
+  const { grid, options } = source, water = waterLevel(source, terrain, notes);
   return {
-    water: waterLevel(source, terrain, notes),
+    water,
+    mayBeDry: water === 0 && options.water === undefined && realUnit(source) !== null &&
+      !grid.depths,
+    curved: hasOwnScale(source, terrain) ? "at true scale" : "never",
+    radius: radiusOf(grid),
+    refraction: grid.body === "other" ? 0 : EARTH_REFRACTION,
     ...walkerFor(terrain, cell, Math.sqrt(dx * dy), side),
     exaggeration: Math.min(enough, MOST_EXAGGERATION),
     releasedExaggeration: fullExaggeration(source, terrain, [terrain.min, terrain.max]),

@@ -1,13 +1,21 @@
 import { atan2Deg, cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp, length } from "../math/scalar.ts";
+import type { GroundMethod } from "../options/start.ts";
 import { measureBounds } from "./bounds.ts";
+import type { LoadedGround } from "./chunks/loaded_ground.ts";
+import { spanOf } from "./chunks/plan.ts";
 import { groundHeight } from "./ground.ts";
-import type { Defaults, Terrain } from "./terrain.ts";
+import { type CellScale, LocalFrame } from "./local_frame.ts";
+import { type Area, type Defaults, edgesOf, sampleAt, type Terrain } from "./terrain.ts";
 
 /** As much of a world as moving about in it needs. */
 export interface Site {
   readonly terrain: Terrain;
   readonly defaults: Defaults;
+  /** The finer ground of a map in chunks. */
+  readonly loaded?: LoadedGround | null;
+  /** As `curvatureOf` gives it, for the view in which the site is drawn. Default 0. */
+  readonly curvature?: number;
 }
 
 /** A place, in the file's cells. */
@@ -17,46 +25,69 @@ export interface Spot {
 }
 
 /** A rectangle of the map with the height of its highest sample. */
-export interface Patch {
-  readonly west: number;
-  readonly east: number;
-  readonly north: number;
-  readonly south: number;
+export interface Patch extends Area {
   readonly top: number;
 }
 
 const PATCHES_ACROSS = 64;
 
-/** A terrain seen in the file's cells and in ground units. */
-export class TerrainQuery {
+const POINT = new Float64Array(2);
+
+/** A map seen in the file's cells and in ground units, whether it is one grid or in chunks. */
+export class TerrainQuery implements Area {
+  /** The map; its overview; or, if it is endless, the landscape around the start. */
   readonly terrain: Terrain;
-  /** The map's edges, in the file's cells. */
+  /** The map's edges, in the file's cells. An endless map has none to the west or the east. */
   readonly west: number;
   readonly east: number;
   readonly north: number;
   readonly south: number;
-  /** The longer side, in ground units. */
+  /** The cells that `terrain` stands for, and their longer side in ground units. */
+  readonly landscape: Area;
   readonly side: number;
+  /** What a camera's distances and speeds go by: `side`, or less on a map in chunks. */
+  readonly span: number;
+  readonly loaded: LoadedGround | null;
+  readonly curvature: number;
+  /** Set where cells are drawn as they truly lie from the eye, rather than all of one size. */
+  readonly #scale: CellScale | null;
+  readonly #frame: LocalFrame = new LocalFrame();
+  #frameRow: number = NaN;
   #patches: Patch[] | undefined;
 
-  constructor(terrain: Terrain) {
-    this.terrain = terrain;
-    this.west = terrain.col0;
-    this.north = terrain.row0;
-    this.east = terrain.col0 + (terrain.width - 1) * terrain.stride;
-    this.south = terrain.row0 + (terrain.height - 1) * terrain.stride;
-    this.side = Math.max(
-      (this.east - this.west) * terrain.cellX,
-      (this.south - this.north) * terrain.cellY,
-    );
+  constructor({ terrain, loaded = null, curvature = 0 }: Omit<Site, "defaults">) {
+    const { zScale, exaggeration } = terrain, layout = loaded?.layout;
+    this.terrain = loaded?.landscape ? { ...loaded.landscape, zScale, exaggeration } : terrain;
+    this.loaded = loaded;
+    this.curvature = curvature;
+    const edges = layout?.edges ?? edgesOf(terrain);
+    [this.west, this.east, this.north, this.south] = [
+      edges.west,
+      edges.east,
+      edges.north,
+      edges.south,
+    ];
+    const { west, east, north, south } = this.landscape = layout?.endless
+      ? edgesOf(this.terrain)
+      : edges;
+    this.side = Math.max((east - west) * this.terrain.cellX, (south - north) * this.terrain.cellY);
+    this.span = layout ? spanOf(terrain) : this.side;
+    this.#scale = layout?.scale.varying && (layout.endless || curvature > 0) ? layout.scale : null;
   }
 
-  /** The place at these shares of the way east and south. */
-  at(east: number, south: number): Spot {
-    return {
-      col: this.west + (this.east - this.west) * east,
-      row: this.north + (this.south - this.north) * south,
-    };
+  /** The place at these shares of the way east and south across the landscape. */
+  at(eastwards: number, southwards: number): Spot {
+    const { west, east, north, south } = this.landscape;
+    return { col: west + (east - west) * eastwards, row: north + (south - north) * southwards };
+  }
+
+  /** The finest grid that is at hand for a place, but none finer than `stride`. It must not be kept. */
+  terrainAt({ col, row }: Spot, stride: number = 0): Terrain {
+    const finer = this.loaded?.terrainAt(col, row, stride);
+    if (!finer) return this.terrain;
+    return this.loaded!.layout.endless || finer.stride <= this.terrain.stride
+      ? finer
+      : this.terrain;
   }
 
   holds({ col, row }: Spot): boolean {
@@ -67,50 +98,84 @@ export class TerrainQuery {
     return { col: clamp(col, this.west, this.east), row: clamp(row, this.north, this.south) };
   }
 
+  #frameAt({ row }: Spot): LocalFrame {
+    if (row !== this.#frameRow) this.#frame.centre(this.#scale!, this.#frameRow = row);
+    return this.#frame;
+  }
+
   /** The place some ground units ahead and to the right, for one who faces `heading`. */
   ahead(from: Spot, heading: number, forward: number, right: number = 0): Spot {
-    const sin = sinDeg(heading), cos = cosDeg(heading);
-    return {
-      col: from.col + (forward * sin + right * cos) / this.terrain.cellX,
-      row: from.row + (right * sin - forward * cos) / this.terrain.cellY,
-    };
+    const sin = sinDeg(heading), cos = cosDeg(heading), { cellX, cellY } = this.terrain;
+    const east = forward * sin + right * cos, south = right * sin - forward * cos;
+    if (this.#scale === null) {
+      return { col: from.col + east / cellX, row: from.row + south / cellY };
+    }
+    POINT.set([east, south]);
+    this.#frameAt(from).toCells(POINT);
+    return { col: from.col + POINT[0], row: from.row + POINT[1] };
+  }
+
+  /** The place from which `to` is so far ahead. On a round map, that isn't quite straight back. */
+  behind(to: Spot, heading: number, distance: number): Spot {
+    let from = this.ahead(to, heading, -distance);
+    for (let round = 0; this.#scale && round < 4; round++) {
+      const reached = this.ahead(from, heading, distance);
+      from = { col: from.col + to.col - reached.col, row: from.row + to.row - reached.row };
+    }
+    return from;
+  }
+
+  /** Ground units east and south from one place to another, the short way round. */
+  #offset(from: Spot, to: Spot): [number, number] {
+    const { cellX, cellY } = this.terrain, layout = this.loaded?.layout;
+    let cols = to.col - from.col;
+    if (layout?.endless) cols -= Math.round(cols / layout.width) * layout.width;
+    if (this.#scale === null) return [cols * cellX, (to.row - from.row) * cellY];
+    POINT.set([cols, to.row - from.row]);
+    this.#frameAt(from).toGround(POINT);
+    return [POINT[0], POINT[1]];
   }
 
   /** In ground units. */
   distance(from: Spot, to: Spot): number {
-    const { cellX, cellY } = this.terrain;
-    return length((to.col - from.col) * cellX, (to.row - from.row) * cellY);
+    return length(...this.#offset(from, to));
   }
 
   /** From −180 to 180. */
   bearing(from: Spot, to: Spot): number {
-    const { cellX, cellY } = this.terrain;
-    return atan2Deg((to.col - from.col) * cellX, (from.row - to.row) * cellY);
+    const [east, south] = this.#offset(from, to);
+    return atan2Deg(east, 0 - south);
   }
 
-  /** The index of the nearest sample. */
+  /** How far the ground is drawn to fall away at a level distance, in height units. */
+  drop(distance: number): number {
+    return this.curvature * distance * distance / this.terrain.zScale;
+  }
+
+  /** The index of the nearest sample of `terrain`. */
   sampleAt({ col, row }: Spot): number {
-    const { width, height, stride } = this.terrain;
-    return clamp(Math.round((row - this.north) / stride), 0, height - 1) *
-        width +
-      clamp(Math.round((col - this.west) / stride), 0, width - 1);
+    return sampleAt(this.terrain, col, row);
   }
 
-  /** The height of the drawn ground; NaN in a void. */
-  ground({ col, row }: Spot): number {
-    return groundHeight(this.terrain, "mesh", col, row);
+  /** The height of the nearest sample, in the finest grid that is no finer than `stride`. */
+  nearestHeight(spot: Spot, stride?: number): number {
+    const terrain = this.terrainAt(spot, stride);
+    return terrain.heights[sampleAt(terrain, spot.col, spot.row)];
+  }
+
+  /** The height of the ground, by default as it is drawn; NaN in a void. */
+  ground(spot: Spot, method: GroundMethod = "mesh"): number {
+    return groundHeight(this.terrainAt(spot), method, spot.col, spot.row);
   }
 
   /** Whether the height here rests on a sample that was made up to fill a void. */
-  isFilled({ col, row }: Spot): boolean {
+  isFilled(spot: Spot): boolean {
     // At a sample itself, only that one counts.
-    const { filled, stride } = this.terrain, half = stride * 0.4999;
+    const terrain = this.terrainAt(spot), { filled, stride } = terrain, half = stride * 0.4999;
     for (let corner = 0; filled && corner < 4; corner++) {
-      const near = {
-        col: col + (corner & 1 ? half : -half),
-        row: row + (corner & 2 ? half : -half),
-      };
-      if (filled[this.sampleAt(near)] === 1) return true;
+      const col = spot.col + (corner & 1 ? half : -half),
+        row = spot.row + (corner & 2 ? half : -half);
+      if (filled[sampleAt(terrain, col, row)] === 1) return true;
     }
     return false;
   }
@@ -123,7 +188,7 @@ export class TerrainQuery {
 
   /** The true slope in degrees, without exaggeration; NaN in a void. */
   slope(spot: Spot): number {
-    const { stride, cellX, cellY, zScale, exaggeration } = this.terrain;
+    const { stride, cellX, cellY } = this.terrainAt(spot), { zScale, exaggeration } = this.terrain;
     const rise = (cols: number, rows: number, cell: number): number => {
       const from = this.nearestInside({ col: spot.col - cols, row: spot.row - rows });
       const to = this.nearestInside({ col: spot.col + cols, row: spot.row + rows });
@@ -142,11 +207,11 @@ export class TerrainQuery {
     const { width, height, heights, stride } = this.terrain;
     const size = Math.ceil((Math.max(width, height) - 1) / PATCHES_ACROSS);
     const { across, high } = measureBounds(this.terrain, [heights], size);
-    const span = size * stride;
+    const span = size * stride, edges = edgesOf(this.terrain);
     return Array.from(high, (top: number, square: number): Patch => {
-      const west = this.west + square % across * span;
-      const north = this.north + Math.floor(square / across) * span;
-      const east = Math.min(west + span, this.east), south = Math.min(north + span, this.south);
+      const west = edges.west + square % across * span;
+      const north = edges.north + Math.floor(square / across) * span;
+      const east = Math.min(west + span, edges.east), south = Math.min(north + span, edges.south);
       return { west, east, north, south, top };
     }).filter((patch: Patch): boolean => patch.top > -Infinity);
   }

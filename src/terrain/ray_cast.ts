@@ -13,6 +13,10 @@ export interface Hit extends Spot {
 }
 
 const HALVINGS = 30;
+/** In ground units: how far a ray is followed where the map sets it no end. */
+const FARTHEST = 600_000;
+/** On a map in chunks, steps are at least this share of the distance, as its samples are. */
+const LEAST_STEP = 1 / 400;
 
 /** The first ground or water along a camera's axis. Null if there is none, or the block's side. */
 export function castRay(land: TerrainQuery, eye: Camera, water: number | null): Hit | null {
@@ -20,12 +24,14 @@ export function castRay(land: TerrainQuery, eye: Camera, water: number | null): 
   const unit = land.ahead(eye, eye.heading, cosDeg(eye.pitch));
   const perCol = unit.col - eye.col, perRow = unit.row - eye.row;
   const perAlt = sinDeg(eye.pitch) / zScale;
-  const pointAt = (distance: number): Hit => ({
-    col: eye.col + perCol * distance,
-    row: eye.row + perRow * distance,
-    alt: eye.alt + perAlt * distance,
-    distance,
-  });
+  // Over curved ground, a straight ray climbs, and turns against the cells.
+  const straight = land.curvature === 0 && land.loaded === null;
+  const pointAt = (distance: number): Hit => {
+    const alt = eye.alt + perAlt * distance, level = distance * cosDeg(eye.pitch);
+    return straight
+      ? { col: eye.col + perCol * distance, row: eye.row + perRow * distance, alt, distance }
+      : { ...land.ahead(eye, eye.heading, level), alt: alt + land.drop(level), distance };
+  };
   const isUnder = (distance: number): boolean => {
     const point = pointAt(distance);
     return point.alt <= land.ground(point) || point.alt <= (water ?? -Infinity);
@@ -33,12 +39,16 @@ export function castRay(land: TerrainQuery, eye: Camera, water: number | null): 
 
   // Only the part of the ray within the map's box is searched.
   const margin = land.side / zScale / 1000;
-  let near = 0, far = Infinity;
+  // An overview's range may miss a summit, and a climbing ray may leave the box late.
+  const [lowest, highest] = straight
+    ? [min - margin, Math.max(max, water ?? max) + margin]
+    : [-Infinity, Infinity];
+  let near = 0, far = straight ? Infinity : FARTHEST;
   for (
     const [start, step, low, high] of [
       [eye.col, perCol, land.west, land.east],
       [eye.row, perRow, land.north, land.south],
-      [eye.alt, perAlt, min - margin, Math.max(max, water ?? max) + margin],
+      [eye.alt, perAlt, lowest, highest],
     ]
   ) {
     if (step === 0 && (start < low || start > high)) return null;
@@ -49,12 +59,18 @@ export function castRay(land: TerrainQuery, eye: Camera, water: number | null): 
   }
   if (!(near < far) || isUnder(near)) return null;
 
-  const step = stride / 2 / length(perCol, perRow);
-  let above = near, below = Math.min(near + step, far);
+  const perStride = 0.5 / length(perCol, perRow);
+  const next = (distance: number): number => {
+    if (straight) return Math.min(distance + stride * perStride, far);
+    const cell = land.terrainAt(pointAt(distance)).stride *
+      Math.min(perStride, land.terrain.cellX * 4);
+    return Math.min(distance + Math.max(cell, land.loaded ? distance * LEAST_STEP : 0), far);
+  };
+  let above = near, below = next(near);
   while (!isUnder(below)) {
     if (below === far) return null;
     above = below;
-    below = Math.min(below + step, far);
+    below = next(below);
   }
   for (let round = 0; round < HALVINGS; round++) {
     const middle = (above + below) / 2;

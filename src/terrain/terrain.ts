@@ -1,3 +1,5 @@
+import { clamp } from "../math/scalar.ts";
+
 /** The least and the greatest of some values. */
 export type Range = readonly [number, number];
 
@@ -52,6 +54,13 @@ export interface Defaults {
   readonly lifeSize: boolean;
   /** Top walking speed, in ground units a second. */
   readonly speed: number;
+  /** Whether ground below a sea at 0 may yet be dry land: the sea is guessed, from real heights. */
+  readonly mayBeDry: boolean;
+  /** When the ground is curved. Only a map whose own file gives its size is, unless asked. */
+  readonly curved: "never" | "at true scale" | "always";
+  /** The mean radius of the map's body in metres, and the share of its curve that the air hides. */
+  readonly radius: number;
+  readonly refraction: number;
   /** A modest exaggeration that lets a map of low relief read from orbit; otherwise 1. */
   readonly exaggeration: number;
   /** What version 1.0 guessed instead, which cameras and paths stored with it were framed for. */
@@ -92,6 +101,13 @@ export interface Area {
 export function edgesOf({ col0, row0, width, height, stride }: Terrain): Area {
   const east = col0 + (width - 1) * stride, south = row0 + (height - 1) * stride;
   return { west: col0, east, north: row0, south };
+}
+
+/** The index of the sample nearest to one of the file's cells. */
+export function sampleAt(terrain: Terrain, col: number, row: number): number {
+  const { width, height, stride, col0, row0 } = terrain;
+  return clamp(Math.round((row - row0) / stride), 0, height - 1) * width +
+    clamp(Math.round((col - col0) / stride), 0, width - 1);
 }
 
 export function extentOf(terrain: Terrain): Extent {

@@ -67,7 +67,7 @@ Deno.test("docs/options.md and the version are up to date", () => {
 });
 
 Deno.test("values may be negative, and options may stand anywhere", () => {
-  const { command, map, options } = parse(
+  const { command, maps: [map], options } = parse(
     "--water -20 render --camera -10,5,-3.5,-90,-45 a.png --heights=-5,1e3 -o - --nodata -3.4e38",
   );
   assert.deepEqual([command, map, options.water, options.output], ["render", "a.png", -20, "-"]);
@@ -77,7 +77,7 @@ Deno.test("values may be negative, and options may stand anywhere", () => {
   assert.deepEqual(parse("info a --at 1,2 --at 3,4").options.at, ["1,2", "3,4"]);
   assert.deepEqual(parse("--cell-size 2 --cell-size 5").options.cellSize, [5, 5]);
   assert.equal(parse("--step 1/4").options.step, 0.25);
-  assert.equal(parse("info -- -odd.png").map, "-odd.png");
+  assert.equal(parse("info -- -odd.png").maps[0], "-odd.png");
   assert.equal(parse("-- --winter").options.winter, true);
 });
 

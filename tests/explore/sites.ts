@@ -38,6 +38,9 @@ export function site(width, height, heightAt, terrain = {}, defaults = {}) {
       speed: 6,
       exaggeration: 1,
       releasedExaggeration: 1,
+      curved: "never",
+      radius: 6371008,
+      refraction: 0.13,
       ...defaults,
     },
   };

@@ -50,7 +50,14 @@ export function worldOf(
 export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<View> = {}): View {
   return {
     camera: { col, row, alt, heading, pitch },
-    ...{ ...lookOf({}, null), frame: 0, block: false, guessedExaggeration: 1, ...more },
+    ...{
+      ...lookOf({}, null),
+      frame: 0,
+      block: false,
+      guessedExaggeration: 1,
+      guessedCurvature: false,
+      ...more,
+    },
   };
 }
 

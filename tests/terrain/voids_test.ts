@@ -24,7 +24,7 @@ Deno.test("--voids fills every void or none", () => {
 });
 
 Deno.test("ground counts as filled wherever a made-up sample has a part in its height", () => {
-  const land = new TerrainQuery(worldOf(GRID).terrain);
+  const land = new TerrainQuery(worldOf(GRID));
   const filled = [18.5, 19, 19.1, 20, 29, 29.9, 30, 90].map((col) =>
     land.isFilled({ col, row: 25 })
   );

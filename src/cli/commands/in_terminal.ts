@@ -1,4 +1,5 @@
 import { openPlayer } from "../../audio/player.ts";
+import { arrive, PATIENCE_MS } from "../../explore/arrival.ts";
 import { buildInBackground } from "../../explore/background.ts";
 import { Session } from "../../explore/session.ts";
 import { startView } from "../../explore/camera/start.ts";
@@ -59,9 +60,13 @@ export class TerminalFrontend implements Frontend {
 
   async start(scene: Scene, describePlace: DescribePlace): Promise<Exploration> {
     const options = this.#options, renderer = this.#renderer;
-    const world = buildWorld(scene.source);
+    const { world, options: explore } = await arrive(
+      buildWorld(scene.source),
+      scene.explore,
+      PATIENCE_MS,
+    );
     // A place that is off the map is refused before the screen is taken.
-    if (scene.explore.goto) startView(world, scene.explore);
+    if (explore.goto) startView(world, explore);
     // These outlast the terminal's own listeners, so that a second signal can't cut off the saving.
     onEndSignal(this.#end.bind(this));
     const early: Action[] = [], notices: string[] = [];
@@ -89,7 +94,7 @@ export class TerminalFrontend implements Frontend {
         world,
         renderer,
         display: terminal,
-        options: { ...scene.explore, notices },
+        options: { ...explore, notices },
         host: {
           describePlace,
           savePicture: (view: View, signal: AbortSignal): Promise<string> =>

@@ -1,6 +1,7 @@
 // `ridgewalk render`: draws a range of frames and writes them.
 
 import type { Image } from "../../core/grid.ts";
+import { arrive } from "../../explore/arrival.ts";
 import { openingNotes } from "../../explore/camera/start.ts";
 import { type Film, openFilm } from "../../explore/paths/film.ts";
 import type { Frame, FrameSize } from "../../frame/frame.ts";
@@ -8,7 +9,7 @@ import { defaultThreads, Renderer } from "../../frame/renderer.ts";
 import type { Options } from "../../options/table.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
-import { buildWorld } from "../../scene/world.ts";
+import { buildWorld, creditOf } from "../../scene/world.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { say } from "../messages.ts";
@@ -107,10 +108,11 @@ export async function render(invocation: Invocation): Promise<void> {
       loadScene(invocation),
       openEncoder(plan, options),
     ]);
-    const world = buildWorld(scene.source);
-    renderer.load(world);
+    const whole = buildWorld(scene.source);
+    renderer.load(whole);
+    const { world, options: explore } = await arrive(whole, scene.explore);
     const aspect = frameSize.width * (frameSize.pixelAspect ?? 1) / frameSize.height;
-    const film = openFilm(world, scene.explore, aspect);
+    const film = openFilm(world, explore, aspect);
     const range: Range = options.frames ?? [0, plan.single ? 0 : (film.frames ?? 1) - 1];
     // Only now is the length of a tour or a path known.
     if (!options.frames && plan.name.numbered) await checkNames([1, range[1]]);
@@ -119,11 +121,11 @@ export async function render(invocation: Invocation): Promise<void> {
       Deno.exit(statusOf(signal));
     });
     // Somebody watching learns of guesses in time to stop. In a log, a failure is all that is said.
-    const notes = [...scene.notes, ...world.notes, ...openingNotes(world, scene.explore)],
+    const notes = [...scene.notes, ...world.notes, ...openingNotes(world, explore)],
       watched = Deno.stderr.isTerminal();
     if (watched) notes.forEach(say);
     await writeFrames({ plan, options, renderer, film }, range, frameSize, progress);
-    if (!watched) notes.forEach(say);
+    [...watched ? [] : notes, ...renderer.notes, ...creditOf(world)].forEach(say);
   } finally {
     progress.clear();
     renderer.close();

@@ -32,10 +32,10 @@ function optionsOf({ view, flat }: LastView, { options }: Invocation): [string, 
 
 /** The words after `ridgewalk`. `output` is the picture's name. */
 export function renderWords(invocation: Invocation, last: LastView, output: string): string[] {
-  const { map, options, given } = invocation;
+  const { maps, options, given } = invocation;
   const fixed = Object.entries(options).filter(([key]) => given.has(key) && isFixed(key));
   const words = [...fixed, ...optionsOf(last, invocation)].flatMap(([key, value]) =>
     wordsOf(key, value)
   );
-  return ["render", ...map === null ? [] : [shellFile(map)], ...words, "-o", output];
+  return ["render", ...maps.map(shellFile), ...words, "-o", output];
 }

@@ -3,8 +3,8 @@
 import { clamp, lerp } from "../../math/scalar.ts";
 import { type GroundMethod, START } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
-import { groundHeight } from "../../terrain/ground.ts";
 import { type Site, type Spot, TerrainQuery } from "../../terrain/query.ts";
+import { sampleAt, type Terrain } from "../../terrain/terrain.ts";
 import type { ExploreOptions } from "../options.ts";
 
 /** In eye heights: the lowest roof that a walker passes under. */
@@ -19,9 +19,9 @@ export abstract class Collider {
   abstract readonly enclosed: boolean;
   readonly #method: GroundMethod;
 
-  constructor({ terrain, defaults }: Site, options: ExploreOptions) {
-    this.land = new TerrainQuery(terrain);
-    this.eyeHeight = options.eyeHeight ?? defaults.eyeHeight;
+  constructor(site: Site, options: ExploreOptions) {
+    this.land = new TerrainQuery(site);
+    this.eyeHeight = options.eyeHeight ?? site.defaults.eyeHeight;
     this.#method = options.ground ?? START.ground.default;
   }
 
@@ -51,9 +51,8 @@ export abstract class Collider {
 
   /** What the walker stands on: the ground or the water. NaN in a void. */
   floor(spot: Spot, water: number | null): number {
-    const { terrain } = this.land;
     return Math.max(
-      groundHeight(terrain, this.#method, spot.col, spot.row),
+      this.land.ground(spot, this.#method),
       this.land.ground(spot),
       this.waterAt(spot, water),
     );
@@ -70,7 +69,7 @@ export abstract class Collider {
    * a triangle, so the gap is narrowest where the line crosses one of the mesh's edges.
    */
   connects(from: Spot, to: Spot): boolean {
-    const { stride, step, col0, row0 } = this.land.terrain;
+    const { stride, step, col0, row0 } = this.land.terrainAt(from);
     const gap = (spot: Spot): number => this.roof(spot) - this.land.ground(spot);
     const least = Math.min(this.eyeHeight, gap(from), gap(to));
     const spacing = stride * Math.max(step, 1);
@@ -92,8 +91,16 @@ export abstract class Collider {
       this.room(spot) >= 0 && !(measured && this.land.isFilled(spot));
     const start = this.inside(wanted);
     if (fits(start)) return start;
-    const { width, height, heights, col0, row0, stride } = this.land.terrain;
-    const centre = this.land.sampleAt(start);
+    const near = this.land.terrainAt(start), found = this.#search(near, start, fits);
+    return fits(found) || near === this.land.terrain
+      ? found
+      : this.#search(this.land.terrain, start, fits);
+  }
+
+  /** The nearest of a grid's samples that `fits`, or else the roomiest. */
+  #search(terrain: Terrain, start: Spot, fits: (spot: Spot) => boolean): Spot {
+    const { width, height, heights, col0, row0, stride } = terrain;
+    const centre = sampleAt(terrain, start.col, start.row);
     const i0 = centre % width, j0 = Math.floor(centre / width);
     let roomiest = start, widest = -Infinity;
     for (let ring = 0; ring < Math.max(width, height); ring++) {

@@ -36,16 +36,16 @@ function rateOutdoors(
   water: number | null,
 ): Sight {
   const { land } = collider;
-  const { heights, zScale } = land.terrain;
-  const unit = land.ahead(from, heading, land.side);
+  const { zScale } = land.terrain;
+  const unit = land.ahead(from, heading, land.span);
   let skyline = -Infinity, seen = 0, wet = 0, blocked = 0;
   for (let sample = 1; sample <= SAMPLES_PER_RAY; sample++) {
     const far = sample / SAMPLES_PER_RAY, share = 0.6 * far * far;
     const col = from.col + (unit.col - from.col) * share;
     const row = from.row + (unit.row - from.row) * share;
     if (!land.holds({ col, row })) break;
-    const ground = heights[land.sampleAt({ col, row })];
-    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.side);
+    const ground = land.nearestHeight({ col, row });
+    const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.span);
     if (!(rise >= skyline)) continue;
     skyline = rise;
     seen += far;
@@ -61,7 +61,7 @@ function rateOutdoors(
 /** Rates a line of sight under a roof by how far it goes. */
 function rateEnclosed(collider: Collider, from: Spot, eye: number, heading: number): number {
   const { land } = collider;
-  const unit = land.ahead(from, heading, land.side);
+  const unit = land.ahead(from, heading, land.span);
   let sample = 1;
   for (; sample <= SAMPLES_PER_RAY; sample++) {
     const far = sample / SAMPLES_PER_RAY, share = 0.4 * far * far;

@@ -5,7 +5,7 @@ import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 import { castRay } from "../../terrain/ray_cast.ts";
-import { extentOf } from "../../terrain/terrain.ts";
+import { extentOf, usualRange } from "../../terrain/terrain.ts";
 import type { Collider } from "./collider.ts";
 import { type Push, STEPS_PER_SECOND } from "./motion.ts";
 
@@ -14,6 +14,8 @@ const FILL = 0.92;
 /** A little west of north, so that the block reads as a solid. */
 const HEADING = 345;
 const PITCHES = [-35, -45, -55, -70, -90];
+/** In degrees: a pivot is seen at least this clear of the slope before it, and so never grazed. */
+const CLEARANCE = 2;
 
 export interface Orbit {
   /** Where the camera looks, in the file's cells and height units. */
@@ -28,16 +30,16 @@ export interface Orbit {
 export function orbitCamera(collider: Collider, orbit: Orbit, water: number | null): Camera {
   const { land } = collider;
   const { pivot, distance, heading, pitch } = orbit;
-  const spot = land.ahead(pivot, heading, -distance * cosDeg(pitch));
-  const alt = pivot.alt - distance * sinDeg(pitch) / land.terrain.zScale;
+  const level = distance * cosDeg(pitch), spot = land.behind(pivot, heading, level);
+  const alt = pivot.alt - land.drop(level) - distance * sinDeg(pitch) / land.terrain.zScale;
   const lowest = land.holds(spot) ? collider.eye(spot, water) : NaN;
   return { ...spot, alt: lowest > alt ? lowest : alt, heading, pitch };
 }
 
 function orbitAhead(land: TerrainQuery, camera: Camera, distance: number): Orbit {
   const { heading, pitch } = camera;
-  const spot = land.ahead(camera, heading, distance * cosDeg(pitch));
-  const alt = camera.alt + distance * sinDeg(pitch) / land.terrain.zScale;
+  const level = distance * cosDeg(pitch), spot = land.ahead(camera, heading, level);
+  const alt = camera.alt + land.drop(level) + distance * sinDeg(pitch) / land.terrain.zScale;
   return { pivot: { ...spot, alt }, distance, heading, pitch };
 }
 
@@ -82,7 +84,11 @@ export function orbitAbout(
     pitch,
   }));
   return orbits.find((orbit: Orbit): boolean => {
-    const hit = castRay(land, orbitCamera(collider, orbit, water), water);
+    const hit = castRay(
+      land,
+      orbitCamera(collider, { ...orbit, pitch: orbit.pitch + CLEARANCE }, water),
+      water,
+    );
     return hit === null || hit.distance > distance * 0.9999;
   }) ?? orbits.at(-1)!;
 }
@@ -141,10 +147,12 @@ export function frameMap(
     zs.push(level * cosP + up * sinP);
   };
   const { base } = extentOf(land.terrain);
-  const { west, east, north, south } = land;
+  const { west, east, north, south } = land.landscape;
   // Water fills the map's whole rectangle, voids too.
   const sea = water !== null && water > base ? [{ west, east, north, south, top: water }] : [];
-  for (const patch of [...land.patches, ...sea]) {
+  const highest = usualRange(land.terrain)[1];
+  const patches = land.patches.map((patch) => ({ ...patch, top: Math.min(patch.top, highest) }));
+  for (const patch of [...patches, ...sea]) {
     for (const alt of [base, patch.top]) {
       add(patch.west, patch.north, alt);
       add(patch.east, patch.north, alt);

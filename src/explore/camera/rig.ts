@@ -140,7 +140,7 @@ export class Rig {
     if (mode === "walk") return this.#take({ mode: "fly", camera });
     if (mode === "fly" && !this.enclosed) {
       if (!this.#collider.holds(camera)) return this.#frameMap(water);
-      return this.#orbit(camera, ORBIT_DISTANCE * this.land.side, water);
+      return this.#orbit(camera, ORBIT_DISTANCE * this.land.span, water);
     }
     const { col, row } = this.focus(water) ?? this.#pose.orbit!.pivot;
     const wanted = { ...camera, col, row, pitch: 0 };
@@ -157,7 +157,7 @@ export class Rig {
   goTo(spot: Spot, water: number | null): void {
     const { mode, orbit } = this.#pose;
     if (mode !== "orbit") return this.#take({ mode, camera: standAt(this.#collider, spot, water) });
-    this.#orbit(spot, Math.min(orbit!.distance, ORBIT_DISTANCE * this.land.side), water);
+    this.#orbit(spot, Math.min(orbit!.distance, ORBIT_DISTANCE * this.land.span), water);
   }
 
   /** One notch faster (1) or slower (−1); in orbit, nearer or farther. */

@@ -1,8 +1,9 @@
-// Which geometry a view has where no option says: true scale on foot and in the air, and a guessed
+// Which geometry a view has where no option says: true scale and curvature on foot and in the air, and a guessed
 // exaggeration in orbit, where low relief would not show.
 
 import { lerp, smoothstep } from "../../math/scalar.ts";
 import type { View } from "../../scene/view.ts";
+import { curvatureOf, type Curving } from "../../terrain/curvature.ts";
 import { exaggeratedSite } from "../../terrain/exaggerate.ts";
 import type { Site } from "../../terrain/query.ts";
 import type { Defaults } from "../../terrain/terrain.ts";
@@ -14,22 +15,28 @@ import type { ExploreOptions } from "../options.ts";
  */
 export type TrueScale = number | null;
 
-export type Geometry = Pick<View, "guessedExaggeration">;
+export type Geometry = Pick<View, "guessedExaggeration" | "guessedCurvature">;
 
 export function trueScaleFor(options: ExploreOptions, orbiting: boolean): TrueScale {
   return (options.path ?? options).keepsGuess ? null : orbiting ? 0 : 1;
 }
 
 export function geometryOf(defaults: Defaults, scale: TrueScale): Geometry {
-  if (scale === null) return { guessedExaggeration: defaults.releasedExaggeration };
+  const { curved } = defaults;
+  const guessedCurvature = curved === "always" || curved === "at true scale" && scale === 1;
+  if (scale === null) {
+    return { guessedExaggeration: defaults.releasedExaggeration, guessedCurvature };
+  }
   return {
     guessedExaggeration: scale < 1 ? lerp(defaults.exaggeration, 1, smoothstep(0, 1, scale)) : 1,
+    guessedCurvature,
   };
 }
 
 /** The site as a view of this look and geometry draws it. */
-export function siteAsDrawn(site: Site, look: Pick<View, "exaggerate"> & Geometry): Site {
-  return exaggeratedSite(site, look.exaggerate ?? look.guessedExaggeration);
+export function siteAsDrawn(site: Site, look: Pick<View, "exaggerate"> & Curving & Geometry): Site {
+  const curvature = curvatureOf(site, look);
+  return { ...exaggeratedSite(site, look.exaggerate ?? look.guessedExaggeration), curvature };
 }
 
 /** Null wherever that stands for the same geometry, so that what is stored stays in the old forms. */

@@ -14,7 +14,7 @@ import { findLookout, standAt } from "./lookout.ts";
 import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
 import { exaggerationNotice, geometryOf, siteAsDrawn, trueScaleFor } from "./scale.ts";
 
-/** In lengths of the map's longer side: how far from a place a camera starts, and how high. */
+/** In spans of the map: how far from a place a camera starts, and how high. */
 export const ORBIT_DISTANCE = 0.4;
 const FLYING_DISTANCE = 0.15, FLYING_HEIGHT = 0.06;
 
@@ -89,8 +89,9 @@ export function orbitPose(collider: Collider, orbit: Orbit, water: number | null
 
 /** The camera turned to face the ground or water at a place. */
 function aimedAt(land: TerrainQuery, camera: Camera, target: Spot, water: number | null): Camera {
-  const rise = (land.surface(target, water) - camera.alt) * land.terrain.zScale;
-  const pitch = atan2Deg(rise, land.distance(camera, target));
+  const distance = land.distance(camera, target);
+  const rise = land.surface(target, water) - land.drop(distance) - camera.alt;
+  const pitch = atan2Deg(rise * land.terrain.zScale, distance);
   return { ...camera, heading: land.bearing(camera, target), pitch };
 }
 
@@ -141,7 +142,7 @@ export function startPose(
   const centre = place ?? target;
   if (centre && (mode === "orbit" || airborne && !target)) {
     const facing = place && target ? { heading: land.bearing(place, target) } : options.look ?? {};
-    const distance = land.side * (mode === "orbit" ? ORBIT_DISTANCE : FLYING_DISTANCE);
+    const distance = land.span * (mode === "orbit" ? ORBIT_DISTANCE : FLYING_DISTANCE);
     return {
       ...orbitPose(collider, orbitAbout(collider, centre, distance, facing, water), water),
       mode,
@@ -155,7 +156,7 @@ export function startPose(
     ? landed(collider, cameraOf(options.home), water)
     : findLookout(collider, water);
   if (airborne) {
-    camera = { ...camera, alt: camera.alt + FLYING_HEIGHT * land.side / zScale, pitch: -12 };
+    camera = { ...camera, alt: camera.alt + FLYING_HEIGHT * land.span / zScale, pitch: -12 };
   }
   if (target) camera = aimedAt(land, camera, target, water);
   const { heading = camera.heading, pitch = camera.pitch } = options.look ?? {};

@@ -39,7 +39,8 @@ function slides(collider: Collider, from: Spot, to: Spot): Spot[] {
 
 /** Goes from one place towards another, sliding along edges, voids and walls. */
 function travel(collider: Collider, from: Spot, to: Spot): Spot {
-  const samples = length(to.col - from.col, to.row - from.row) / collider.land.terrain.stride;
+  const samples = length(to.col - from.col, to.row - from.row) /
+    collider.land.terrainAt(from).stride;
   const parts = Math.min(Math.ceil(samples * 2), MAX_PARTS);
   const cols = (to.col - from.col) / parts, rows = (to.row - from.row) / parts;
   let at: Spot = { col: from.col, row: from.row };
@@ -111,7 +112,7 @@ export function fly(
   const height = clamp((camera.alt - land.surface(camera, water)) * zScale, 0, land.side);
   const haste = enclosed
     ? 1
-    : 2 + height / Math.max(6 * collider.eyeHeight * zScale, land.side / 200);
+    : 2 + height / Math.max(6 * collider.eyeHeight * zScale, land.span / 200);
   const stride = speed * haste / STEPS_PER_SECOND;
   const level = push.forward * stride * cosDeg(camera.pitch);
   const wanted = land.ahead(camera, camera.heading, level, push.right * stride);

@@ -25,8 +25,11 @@ export class StatusLine {
   #page: number = 0;
   /** The width last asked for, which decides how many pages a message has. */
   #columns: number = 80;
+  readonly #credit: string | undefined;
 
-  constructor(hint: string, notices: readonly string[]) {
+  /** The `credit` ends the line whenever there is room for it beside useful readings. */
+  constructor(hint: string, notices: readonly string[], credit?: string) {
+    this.#credit = credit && oneLine(credit);
     this.#hint = hint;
     const texts = notices.length > 0 ? [hint, ...notices] : [];
     this.#opening = texts.map((text: string): Message => ({ text, stay: NOTICE_MS }));
@@ -35,7 +38,7 @@ export class StatusLine {
 
   /** Changes whenever the line would, the readings apart. */
   get state(): string {
-    return `${this.#hint} ${this.#wholeOpening() ?? [this.#page, this.#message]}`;
+    return `${this.#hint} ${this.#wholeOpening() ?? [this.#page, this.#message]} ${this.activity}`;
   }
 
   get #message(): string | undefined {
@@ -103,9 +106,17 @@ export class StatusLine {
   text(readings: readonly string[], columns: number): string {
     this.#columns = columns;
     const opening = this.#wholeOpening();
-    if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    const usual = this.#hint === null ? readings : [this.#hint, "? help · Esc quit"];
+    if (opening !== null) {
+      return this.activity && fits(opening + GAP + this.activity)
+        ? opening + GAP + this.activity
+        : opening;
+    }
+    const plain = this.#hint === null ? readings : [this.#hint, "? help · Esc quit"];
+    const credited = this.#credit
+      ? plain.slice(0, -2).map((form) => form + GAP + this.#credit)
+      : [];
+    const usual = [...credited, ...plain];
     const message = this.#message;
     if (message === undefined || message === this.#hint || columns < 1) {
       return usual.find(fits) ?? "? help".slice(0, columns);

@@ -47,9 +47,10 @@ function stretchOf(values: number[], whole: number): [number, number] {
 
 function subjectOf(land: TerrainQuery, water: number | null): Subject {
   const dry = land.patches.filter((patch) => patch.top > (water ?? -Infinity));
+  const { west, east, north, south } = land.landscape;
   const middles = (dry.length > 0 ? dry : land.patches).map(middleOf);
-  const [col, across] = stretchOf(middles.map((spot) => spot.col), land.east - land.west);
-  const [row, down] = stretchOf(middles.map((spot) => spot.row), land.south - land.north);
+  const [col, across] = stretchOf(middles.map((spot) => spot.col), east - west);
+  const [row, down] = stretchOf(middles.map((spot) => spot.row), south - north);
   const size = Math.max(across * land.terrain.cellX, down * land.terrain.cellY);
   return { col, row, across, down, size };
 }

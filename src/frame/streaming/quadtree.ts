@@ -79,12 +79,13 @@ export class Quadtree {
     else this.#roots.delete(`${key.x},${key.y}`);
   }
 
-  /** The finest real ground that has come for a cell, or null. It must not be kept. */
-  terrainAt(col: number, row: number): Terrain | null {
+  /** The finest real ground that has come for a cell, no finer than `stride`; or null. It must not be kept. */
+  terrainAt(col: number, row: number, stride: number = 0): Terrain | null {
     const top = keyAt(this.layout.top, col, row), { name, shift } = this.#wrapped(top.x, top.y);
     let found: Terrain | null = null;
     for (let node = this.#roots.get(name); node?.chunk?.terrain.enlarged === 0;) {
       const { terrain } = node.chunk, half = (terrain.width - 1) / 2 * terrain.stride;
+      if (found && terrain.stride < stride) break;
       // A child's samples start a quarter of its parent's stride sooner.
       const east = col - shift - terrain.col0 >= half - terrain.stride / 4;
       const south = row - terrain.row0 >= half - terrain.stride / 4;

@@ -1,6 +1,7 @@
 import { clamp } from "../../math/scalar.ts";
 import { cellSizeAt } from "../local_frame.ts";
 import type { Pyramid } from "../pyramid/pyramid.ts";
+import type { Patch } from "../pyramid/tiles.ts";
 import { edgesOf, type Terrain } from "../terrain.ts";
 import { terrainOfRegion } from "./heights.ts";
 import { type ChunkLayout, strideOf } from "./layout.ts";
@@ -9,7 +10,7 @@ import { type ChunkLayout, strideOf } from "./layout.ts";
 const SURVEY_REACH = 72;
 
 /** Finds the finest ground at a cell, or null. */
-type Finder = (col: number, row: number) => Terrain | null;
+type Finder = (col: number, row: number, stride: number) => Terrain | null;
 
 /**
  * The heights of a map in chunks that the calling thread has at hand: a survey around one place,
@@ -41,11 +42,12 @@ export class LoadedGround {
     this.#drawn = drawn;
   }
 
-  /** The finest ground at a cell, or null. It is good until the caller returns to the event loop. */
-  terrainAt(col: number, row: number): Terrain | null {
-    const drawn = this.#drawn?.(col, row) ?? null, { endless, width } = this.layout;
+  /** The finest ground at a cell that is no finer than `stride`, or null. It must not be kept. */
+  terrainAt(col: number, row: number, stride: number = 0): Terrain | null {
+    const drawn = this.#drawn?.(col, row, stride) ?? null, { endless, width } = this.layout;
     for (const terrain of this.surveyed) {
       if (drawn && drawn.stride <= terrain.stride) break;
+      if (terrain.stride < stride) continue;
       const { west, east, north, south } = edgesOf(terrain);
       const shift = endless ? Math.floor((col - west) / width) * width : 0;
       if (col - shift < west || col - shift > east || row < north || row > south) continue;
@@ -66,18 +68,18 @@ export class LoadedGround {
   ): Promise<LoadedGround> {
     const { pyramid, layout } = this, { west, east, north, south } = layout.edges;
     const col = clamp(wantedCol, west, east), row = clamp(wantedRow, north, south);
-    const stop = new AbortController(), side = 2 * SURVEY_REACH + 1;
-    const timer = patience === undefined ? undefined : setTimeout(() => stop.abort(), patience);
+    const side = 2 * SURVEY_REACH + 1;
+    const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    const late = patience === undefined ? null : new Promise<Patch>((resolve): void => {
+      timer = setTimeout(() => resolve(missing), patience);
+    });
     const read = async (level: number): Promise<{ terrain: Terrain; real: boolean }> => {
       const first = (cell: number): number => Math.floor(cell / strideOf(level)) - SURVEY_REACH;
       const region = { left: first(col), top: first(row), width: side, height: side };
-      const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
-      const { values, dataLevel } = await pyramid.read(level, region, stop.signal).catch(
-        (error) => {
-          if (patience === undefined) throw error;
-          return missing;
-        },
-      );
+      const reading = pyramid.read(level, region);
+      const { values, dataLevel } =
+        await (late ? Promise.race([reading.catch(() => missing), late]) : reading);
       const real = dataLevel <= level || level === layout.top && values !== missing.values;
       return { terrain: terrainOfRegion(layout, whole, level, region, values), real };
     };
@@ -95,7 +97,6 @@ export class LoadedGround {
       return new LoadedGround(pyramid, layout, surveyed, layout.endless ? wide.terrain : null);
     } finally {
       clearTimeout(timer);
-      stop.abort();
     }
   }
 }

@@ -1,5 +1,6 @@
 // The page's entry point. It fetches the map, then runs the same session as a terminal does.
 
+import { arrive, PATIENCE_MS } from "../../explore/arrival.ts";
 import { buildInBackground } from "../../explore/background.ts";
 import { Session } from "../../explore/session.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
@@ -75,19 +76,20 @@ class Page {
   }
 
   async #start(welcome: Welcome): Promise<void> {
-    const { explore, resume } = this.#welcome = welcome;
-    listenToUser(explore.keys ?? "arrows", (action) => this.#act(action));
+    const { resume } = this.#welcome = welcome;
+    listenToUser(welcome.explore.keys ?? "arrows", (action) => this.#act(action));
     browser.addEventListener("beforeunload", () => void (this.#leaving = true));
     const music = this.#music = new WebMusic();
     const renderer = this.#renderer = new Renderer({
       threads: CAN_SHARE ? welcome.threads ?? defaultThreads() : 0,
       onFailure: (error: Error): void => this.#fail(error),
     });
-    const world = await fetchWorld((share) => {
+    const whole = await fetchWorld((share) => {
       if (!this.#ended) {
         cover(share < 1 ? "Loading the map…" : "Building the landscape…", share);
       }
     });
+    const { world, options: explore } = await arrive(whole, welcome.explore, PATIENCE_MS);
     if (this.#ended) return;
     const host = {
       savePicture: this.#link.savePicture.bind(this.#link),

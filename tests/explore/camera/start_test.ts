@@ -112,7 +112,7 @@ Deno.test("a walker on a summit or at a wall's foot has both land and sky in vie
   const pit = site(101, 101, (i, j) => Math.hypot(i - 50, j - 50));
   for (const map of [cone, pit]) {
     const { camera } = startView(map, { goto: [50, 50], view: "walk" });
-    const land = new TerrainQuery(map.terrain);
+    const land = new TerrainQuery(map);
     const meets = (tilt) => castRay(land, { ...camera, pitch: camera.pitch + tilt }, null) !== null;
     assert.deepEqual([meets(-5), meets(29)], [true, false]);
   }

@@ -6,7 +6,7 @@ import { grid, site } from "../sites.ts";
 const ramp = (i) => i < 1 ? NaN : 100 * i;
 
 function fullest(col, terrain = {}, more = {}) {
-  const land = new TerrainQuery(site(40, 3, ramp, { cellX: 100, cellY: 100, ...terrain }).terrain);
+  const land = new TerrainQuery(site(40, 3, ramp, { cellX: 100, cellY: 100, ...terrain }));
   const camera = { col, row: 1, alt: 3220, heading: 359.8, pitch: 0 };
   const usual = {
     mode: "walk",

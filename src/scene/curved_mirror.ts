@@ -1,17 +1,5 @@
-// The ground and the water fall away from the eye by curvature × distance².
-import type { View } from "./view.ts";
-import type { World } from "./world.ts";
-
-const EARTH_REFRACTION = 0.13;
 /** Halving this often finds where a ray is mirrored to a 4000th of the way. */
 const HALVINGS = 12;
-
-/** (1 − k) / 2R. A cave is flat, and so is the little that can be seen under water. */
-export function curvatureOf({ cave, cover, radius }: World, view: View): number {
-  const submerged = view.water !== null && view.camera.alt <= Math.fround(view.water);
-  if (view.curvature !== "on" || cave || submerged) return 0;
-  return (1 - (view.refraction ?? (cover.body === "earth" ? EARTH_REFRACTION : 0))) / (2 * radius);
-}
 
 /**
  * How far a point's mirror image is displaced by curved water, in shares of the point's drop: from

@@ -1,0 +1,86 @@
+// What has to be known of the place where a film or an exploration opens, before it can open.
+
+import type { World } from "../scene/world.ts";
+import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
+import { spacingOf } from "../terrain/chunks/plan.ts";
+import { isDryDepression } from "../terrain/depression.ts";
+import { sampleAt } from "../terrain/terrain.ts";
+import { opensInOrbit, startView } from "./camera/start.ts";
+import type { ExploreOptions } from "./options.ts";
+
+/** Exploring waits this many milliseconds at most for the ground at its start. */
+export const PATIENCE_MS = 2000;
+
+type Cell = readonly [number, number];
+
+export interface Arrival {
+  /** The same world, with the ground around the start at hand, and notes on the place. */
+  readonly world: World;
+  readonly options: ExploreOptions;
+}
+
+function cellGiven({ path, camera, goto, lookAt }: ExploreOptions): Cell | undefined {
+  const given = path?.keys[0].camera ?? camera ?? goto ?? lookAt;
+  return given && [given[0], given[1]];
+}
+
+/** A map in chunks is surveyed around its start, so a start has to be chosen first, from afar. */
+function withStart(world: World, options: ExploreOptions): ExploreOptions {
+  const { chunks } = world, { path, camera, goto, lookAt } = options;
+  if (!chunks || path || camera || goto) return options;
+  if (opensInOrbit(world, options) && (lookAt || !chunks.endless)) return options;
+  if (chunks.endless) {
+    return {
+      ...options,
+      goto: chunks.home,
+      view: options.view ?? (options.tour ? undefined : "orbit"),
+    };
+  }
+  if (options.tour) return options;
+  const { col, row } = startView(world, { ...options, view: "walk" }).camera;
+  return { ...options, goto: [col, row] };
+}
+
+async function surveyed(world: World, cell: Cell, patience?: number): Promise<World> {
+  const { terrain, span, chunks } = world;
+  const loaded = await world.loaded!.survey(terrain, span, cell, patience),
+    [finest] = loaded.surveyed;
+  // Where the data is fine enough, the walker is a person.
+  const spacing = Math.min(
+    spacingOf(chunks!, terrain),
+    finest ? finest.cellX * finest.stride : Infinity,
+  );
+  const walker = chunks!.endless ? walkerFor(terrain, spacing, spacing, span) : {};
+  return { ...world, loaded, defaults: { ...world.defaults, ...walker } };
+}
+
+/** Whether the sea that was guessed would flood a start that is on dry land. */
+function floodsStart(world: World, options: ExploreOptions, [col, row]: Cell): boolean {
+  // Cameras and paths in bare cells were stored with the sea where it is.
+  const stored = (options.path ?? options).keepsGuess && !world.chunks?.endless;
+  if (stored || options.water !== undefined || !world.defaults.mayBeDry) return false;
+  const verdicts = (world.loaded?.surveyed ?? [world.terrain])
+    .map((terrain) => isDryDepression(terrain, sampleAt(terrain, col, row)));
+  const finest = world.loaded?.surveyed[0] ?? world.terrain;
+  return finest.heights[sampleAt(finest, col, row)] < 0 &&
+    verdicts.find((dry) => dry !== null) === true;
+}
+
+/**
+ * The result depends on the map and the options alone. With `patience`, it goes on after that many
+ * milliseconds with what has come; without, it rejects if any ground can't be had.
+ */
+export async function arrive(
+  whole: World,
+  wanted: ExploreOptions,
+  patience?: number,
+): Promise<Arrival> {
+  const options = withStart(whole, wanted), cell = cellGiven(options);
+  if (cell === undefined) return { world: whole, options };
+  const world = whole.loaded ? await surveyed(whole, cell, patience) : whole;
+  if (!floodsStart(world, options, cell)) return { world, options };
+  const note =
+    "The start is dry land below sea level, so the sea is left out; --water 0 floods it.";
+  const notes = [...world.notes.filter((other: string): boolean => other !== SEA_NOTE), note];
+  return { world: { ...world, notes }, options: { ...options, water: "off" } };
+}
