@@ -44,18 +44,18 @@ function widen(
   rows: number,
   width: number,
 ): void {
-  let low = bounds.low[square], high = bounds.high[square], sum = 0;
+  let low = bounds.low[square], high = bounds.high[square];
   for (; rows > 0; rows--, start += width) {
-    for (let at = start; at < start + columns; at++) {
+    for (let at = start | 0, end = start + columns | 0; at < end; at++) {
       const value = heights[at];
+      if (value >= low && value <= high) continue;
       if (value < low) low = value;
       if (value > high) high = value;
-      sum += value;
+      if (value !== value) bounds.rim[square] = 1;
     }
   }
   bounds.low[square] = low;
   bounds.high[square] = high;
-  if (Number.isNaN(sum)) bounds.rim[square] = 1;
 }
 
 function emptyBounds(across: number, down: number): Bounds {

@@ -59,7 +59,7 @@ export function measureTerrain(source: WorldSource, notes: string[]): Terrain {
   const [scale, offset] = heightMapping(grid, options);
   const convert = (values: Float32Array): Float32Array => converted(grid, values, scale, offset);
   if (grid.depths && !options.heights) {
-    notes.push("The file's values are depths: they are drawn, and read out, as heights below 0.");
+    notes.push("Depths are drawn, and read out, as heights below 0.");
   }
   const { heights: known, usual } = screened(convert(grid.values), source, notes);
   const [min, max] = rangeOf(known);
