@@ -1,11 +1,11 @@
 /** A picture: four bytes a pixel (red, green, blue, unpremultiplied alpha), top row first. */
-export interface Image {
+export interface Image<Memory extends ArrayBufferLike = ArrayBufferLike> {
   /** Pixels across. */
   readonly width: number;
   /** Pixels down. */
   readonly height: number;
   /** `width × height × 4` bytes. */
-  readonly data: Uint8Array;
+  readonly data: Uint8Array<Memory>;
 }
 
 /** Heights as a file gave them, perhaps cropped or reduced. Row 0 is north, column 0 west. */

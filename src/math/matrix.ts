@@ -32,6 +32,51 @@ export function multiply(...matrices: readonly Matrix4[]): Matrix4 {
   }, IDENTITY);
 }
 
+/** The matrix that undoes another. Throws if there is none. */
+export function invert(matrix: Matrix4): Matrix4 {
+  // Gauss–Jordan elimination on the columns, each with a column of the identity under it.
+  const columns = [0, 4, 8, 12].map((at: number): number[] =>
+    [matrix, IDENTITY].flatMap((m: Matrix4): number[] => [m[at], m[at + 1], m[at + 2], m[at + 3]])
+  );
+  for (let k = 0; k < 4; k++) {
+    for (let other = k + 1; other < 4; other++) {
+      if (Math.abs(columns[other][k]) <= Math.abs(columns[k][k])) continue;
+      [columns[k], columns[other]] = [columns[other], columns[k]];
+    }
+    const pivot = columns[k].map((value: number): number => value / columns[k][k]);
+    columns.forEach((column: number[], i: number): void => {
+      columns[i] = i === k ? pivot : column.map((value, row) => value - column[k] * pivot[row]);
+    });
+  }
+  // Adding 0 turns −0 into 0, which a test's strict comparison would tell apart.
+  const inverse = columns.flatMap((column) => column.slice(4).map((value) => value + 0));
+  if (matrix.length === 16 && inverse.every(Number.isFinite)) return inverse;
+  throw new RangeError(`The matrix [${Array.from(matrix)}] has no inverse.`);
+}
+
+/**
+ * Where a matrix takes a point, after the division by w. Through a projection, x and y run from −1
+ * to 1 across the picture, with y up, and (z + 1) / 2 is the depth.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { invert, transformPoint, translation } from "@ridgewalk/ridgewalk/raster";
+ *
+ * assert.deepEqual(transformPoint(invert(translation([1, 2, 3])), [5, 5, 5]), [4, 3, 2]);
+ * ```
+ */
+export function transformPoint(matrix: Matrix4, point: ArrayLike<number>): Vector3 {
+  if (matrix.length !== 16 || point.length !== 3) {
+    throw new RangeError(
+      `transformPoint takes 16 numbers and then 3, not ${matrix.length} and ${point.length}.`,
+    );
+  }
+  const row = (r: number): number =>
+    matrix[r] * point[0] + matrix[4 + r] * point[1] + matrix[8 + r] * point[2] + matrix[12 + r];
+  const w = row(3);
+  return [row(0) / w, row(1) / w, row(2) / w];
+}
+
 /** Moves by an offset. */
 export function translation(offset: Vector3): Matrix4 {
   return [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, offset[0], offset[1], offset[2], 1];

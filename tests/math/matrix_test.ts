@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import {
+  invert,
   lookAt,
   type Matrix4,
   multiply,
@@ -7,6 +8,7 @@ import {
   perspective,
   rotation,
   scaling,
+  transformPoint,
   translation,
 } from "../../src/math/matrix.ts";
 
@@ -46,4 +48,21 @@ Deno.test("what would make a matrix of NaN is refused", () => {
   assert.throws(() => lookAt([0, 5, 0], [0, 0, 0]), /line of sight/);
   assert.throws(() => perspective(60, 1, 0, 10), /near 0/);
   assert.throws(() => orthographic(0, 0, 0, 1), /no volume/);
+});
+
+Deno.test("an inverse undoes its matrix, projections and swapped axes included", () => {
+  const camera = multiply(perspective(50, 2, 0.1, 99), lookAt([1, 2, 3], [0, 1, 0]));
+  for (const matrix of [camera, rotation([1, 1, 1], 120), scaling([1e-9, -2, 1e9])]) {
+    assertMaps(multiply(invert(matrix), matrix), [0.3, -0.7, 0.9], [0.3, -0.7, 0.9]);
+  }
+  assert.deepEqual(invert(translation([1, 2, -3])), translation([-1, -2, 3]));
+  assert.throws(() => invert(scaling([1, 0, 1])), /no inverse/);
+  assert.throws(() => invert([1, 0, 0, 1]), /no inverse/);
+});
+
+Deno.test("a point is transformed and divided by w", () => {
+  assert.deepEqual(transformPoint(translation([1, 2, 3]), [1, 1, 1]), [2, 3, 4]);
+  const [x, y, z] = transformPoint(perspective(90, 2, 1, 3), [2, -1, -2]);
+  assert.ok(Math.hypot(x - 0.5, y + 0.5, z - 0.5) < 1e-12);
+  assert.throws(() => transformPoint([1, 2, 3], translation([0, 0, 0])), /not 3 and 16/);
 });

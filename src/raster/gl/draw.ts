@@ -1,9 +1,19 @@
 import { doubleArea, edgeColumn, firstCentre } from "../coverage.ts";
+import {
+  interleave,
+  type Layout,
+  type Mesh,
+  type NamedAttributes,
+  NO_NAMES,
+} from "./attributes.ts";
 import { type DrawCounts, FragmentStage } from "./fragments.ts";
-import type { Framebuffer } from "./framebuffer.ts";
-import { SCREEN_X, SCREEN_Y } from "./interpolator.ts";
-import { choose, type DrawState } from "./state.ts";
-import { checkMesh, type Mesh, VertexStage } from "./vertices.ts";
+import { type Framebuffer, isStrict } from "./framebuffer.ts";
+import { Interpolator, SCREEN_X, SCREEN_Y } from "./interpolator.ts";
+import { findMistakes, isList, report } from "./mistakes.ts";
+import { MISTAKES_IN, READS_POSITION } from "./run.ts";
+import { MESH, STATE } from "./shapes.ts";
+import { choose, type DrawState, type PolygonOffset } from "./state.ts";
+import { checkMesh, countVertices, VertexStage } from "./vertices.ts";
 
 /**
  * Draws triangles, in order, as OpenGL would. A pixel is covered if its centre is inside, or on a
@@ -24,7 +34,11 @@ import { checkMesh, type Mesh, VertexStage } from "./vertices.ts";
  * assertPixel(target, 6, 6, [0, 0, 0]);
  * ```
  */
-export function drawTriangles(target: Framebuffer, mesh: Mesh, state: DrawState): DrawCounts {
+export function drawTriangles(
+  target: Framebuffer,
+  mesh: Mesh<ArrayLike<number> | NamedAttributes>,
+  state: DrawState,
+): DrawCounts {
   const scanner = new Scanner(target, mesh, state, 3);
   const { indices } = mesh, count = indices?.length ?? scanner.vertices.vertexCount;
   for (let i = 0; i < count; i += 3) {
@@ -47,7 +61,11 @@ export function drawTriangles(target: Framebuffer, mesh: Mesh, state: DrawState)
  * assert.equal(drawLines(new Framebuffer(8, 8), line, state).drawn, 6);
  * ```
  */
-export function drawLines(target: Framebuffer, mesh: Mesh, state: DrawState): DrawCounts {
+export function drawLines(
+  target: Framebuffer,
+  mesh: Mesh<ArrayLike<number> | NamedAttributes>,
+  state: DrawState,
+): DrawCounts {
   const scanner = new Scanner(target, mesh, state, 2);
   const { indices } = mesh, count = indices?.length ?? scanner.vertices.vertexCount;
   for (let i = 0; i < count; i += 2) {
@@ -66,21 +84,36 @@ function lineEnd(major: number, minor: number): number {
   return Math.abs(major - centre) + Math.abs(minor - (minor + 128 & -256)) < 128 ? centre : major;
 }
 
+/** The mesh in flat arrays. One that is so already, and needs no names, is not copied. */
+function flatten(mesh: Mesh<unknown>, state: DrawState): { mesh: Mesh; layout: Layout } {
+  const named = typeof mesh.attributes === "object" && !isList(mesh.attributes);
+  return named || state.vertex || READS_POSITION.has(state.shader!)
+    ? interleave(mesh, countVertices(mesh), state.vertex)
+    : { mesh: mesh as Mesh, layout: NO_NAMES };
+}
+
 /** One draw: turns what the vertex stage puts on screen into spans for the fragment stage. */
 class Scanner {
   readonly vertices: VertexStage;
   readonly #fragments: FragmentStage;
+  readonly #offset: PolygonOffset | null;
   readonly #culledSign: number;
   readonly #left: number;
   readonly #top: number;
   readonly #right: number;
   readonly #bottom: number;
 
-  constructor(target: Framebuffer, mesh: Mesh, state: DrawState, corners: number) {
-    const given = checkMesh(mesh, corners), attributes = state.shader ? given : 0;
-    this.#fragments = new FragmentStage(target, state, attributes);
+  constructor(target: Framebuffer, given: Mesh<unknown>, state: DrawState, corners: number) {
+    const strict = isStrict(target, state);
+    report(findMistakes("state", state, STATE, findMistakes("mesh", given, MESH)), strict);
+    report(MISTAKES_IN.get(state.shader!) ?? [], strict);
+    const { mesh, layout } = flatten(given, state);
+    const each = checkMesh(mesh, corners), attributes = state.shader ? each : 0;
+    const run = new Interpolator(attributes, target.width, layout);
+    this.#fragments = new FragmentStage(target, state, run, strict);
     const { reciprocal } = this.#fragments.depth;
     this.vertices = new VertexStage(target, mesh, attributes, state.transform, reciprocal);
+    this.#offset = state.polygonOffset || null;
     this.#culledSign = choose("cull", CULLED_SIGNS, state.cull ?? "none");
     const { x, y, width, height } = state.scissor ??
       { x: 0, y: 0, width: target.width, height: target.height };
@@ -144,6 +177,9 @@ class Scanner {
     const end = Math.min(firstCentre(Y[c]), this.#bottom);
     if (first >= end) return;
     this.#fragments.interpolator.fitTriangle(screen, a * stride, b * stride, c * stride);
+    if (this.#offset) {
+      this.#fragments.interpolator.offsetDepth(this.#offset, this.#fragments.depth.reciprocal);
+    }
     for (let y = first; y < end; y++) {
       const upper = y < middle ? a : b, lower = y < middle ? b : c;
       const long = edgeColumn(X[a], Y[a], X[c] - X[a], Y[c] - Y[a], y);

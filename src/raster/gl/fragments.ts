@@ -7,7 +7,8 @@ import {
   stencilTables,
 } from "./depth_stencil.ts";
 import type { Framebuffer } from "./framebuffer.ts";
-import { Interpolator } from "./interpolator.ts";
+import type { Interpolator } from "./interpolator.ts";
+import { quote, report } from "./mistakes.ts";
 import type { Shader } from "./run.ts";
 import type { DrawState } from "./state.ts";
 
@@ -35,12 +36,14 @@ export class FragmentStage {
   readonly #stencil: StencilTables | null;
   readonly #shader: Shader | null;
   readonly #blender: Blender | null;
+  readonly #strict: boolean;
   /** The depth and the verdict of each column of the current span. */
   readonly #depths: Float32Array;
   readonly #verdicts: Uint8Array;
 
-  constructor(target: Framebuffer, state: DrawState, attributes: number) {
-    this.interpolator = new Interpolator(attributes, target.width);
+  constructor(target: Framebuffer, state: DrawState, interpolator: Interpolator, strict: boolean) {
+    this.interpolator = interpolator;
+    this.#strict = strict;
     this.depth = depthRule(state.depth);
     this.#target = target;
     this.#pixels = new Int32Array(target.data.buffer);
@@ -64,10 +67,23 @@ export class FragmentStage {
       while (end < to && verdicts[end] !== REJECTED) end++;
       if (end === start) continue;
       run.startRun(start, end);
-      shader(run);
+      const result: unknown = shader(run);
+      if (result !== undefined || run.misused) this.#checkShader(result);
       this.#paint(row, start, end);
       this.#store(row, start, end);
     }
+  }
+
+  /** A shader that is written as other libraries have them leaves its pixels white or black. */
+  #checkShader(result: unknown): void {
+    const returned = Array.isArray(result) || typeof result === "function" ||
+      result instanceof Promise;
+    if (!returned && !this.interpolator.misused) return;
+    const fault = returned
+      ? `returns ${result instanceof Promise ? "a promise" : quote(result)}, which is ignored`
+      : "gives run.set too few numbers";
+    const message = `The shader ${fault}. Write \`run.set(i, red, green, blue)\` for each pixel.`;
+    report([{ path: "shader", message }], this.#strict);
   }
 
   #test(row: number, from: number, to: number): void {

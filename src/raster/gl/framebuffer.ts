@@ -1,4 +1,7 @@
 import type { Image } from "../../core/grid.ts";
+import { clamp } from "../../math/scalar.ts";
+import { findMistakes, report } from "./mistakes.ts";
+import { CLEAR, FRAMEBUFFER } from "./shapes.ts";
 
 /** Red, green, blue and alpha, each from 0 to 255. Alpha is 255 if left out. */
 export type Color = readonly [red: number, green: number, blue: number, alpha?: number];
@@ -11,9 +14,28 @@ export interface ClearValues {
   readonly depth?: number;
   /** The stencil value, from 0 to 255. */
   readonly stencil?: number;
+  /** Throws for a misspelt key or a value of the wrong shape. Default: the target's setting. */
+  readonly strict?: boolean;
 }
 
-const MAX_SIDE = 16384;
+/** Anything with a depth for each pixel: a `Framebuffer`, or a picture of a landscape. */
+export interface DepthBuffer {
+  /** Pixels across. */
+  readonly width: number;
+  /** Pixels down. */
+  readonly height: number;
+  /** Top row first. */
+  readonly depth: Float32Array;
+}
+
+export const MAX_SIDE = 16384;
+
+const STRICT_TARGETS = new WeakSet<Framebuffer>();
+
+/** Whether a mistake in a call throws. The call's own setting comes before its target's. */
+export function isStrict(target: Framebuffer, call: { readonly strict?: boolean }): boolean {
+  return call?.strict ?? STRICT_TARGETS.has(target);
+}
 
 /**
  * Colour, depth and stencil to draw into. Pixel (x, y) has index `y * width + x`; row 0 is the top.
@@ -34,15 +56,21 @@ export class Framebuffer implements Image {
   /** Pixels down. */
   readonly height: number;
   /** Red, green, blue and alpha of each pixel. */
-  readonly data: Uint8Array;
+  readonly data: Uint8Array<ArrayBuffer>;
   /** The depth of each pixel. */
   readonly depth: Float32Array;
   /** The stencil value of each pixel. */
   readonly stencil: Uint8Array;
 
-  /** Starts opaque black, at depth 1 and stencil 0. Each side is from 1 to 16384 pixels. */
-  constructor(width: number, height: number) {
+  /**
+   * Starts opaque black, at depth 1 and stencil 0. Each side is from 1 to 16384 pixels. With
+   * `strict`, a misspelt key or a value of the wrong shape in any draw or clear throws, where it
+   * would otherwise print a warning.
+   */
+  constructor(width: number, height: number, options: { readonly strict?: boolean } = {}) {
     checkSize(width, height);
+    report(findMistakes("Framebuffer's options", options, FRAMEBUFFER), options?.strict);
+    if (options?.strict) STRICT_TARGETS.add(this);
     this.width = width;
     this.height = height;
     this.data = new Uint8Array(width * height * 4);
@@ -53,10 +81,33 @@ export class Framebuffer implements Image {
 
   /** Fills the buffers named; with no argument, all three, as they were at the start. */
   clear(values: ClearValues = { color: [0, 0, 0], depth: 1, stencil: 0 }): void {
+    report(findMistakes("clear's argument", values, CLEAR), isStrict(this, values));
     if (values.color) new Int32Array(this.data.buffer).fill(packColor(values.color));
     if (values.depth !== undefined) this.depth.fill(values.depth);
     if (values.stencil !== undefined) this.stencil.fill(values.stencil);
   }
+}
+
+/** The depth of a pixel, or of the nearest one if it lies outside. */
+export function depthAt({ width, height, depth }: DepthBuffer, x: number, y: number): number {
+  return depth[clamp(y, 0, height - 1) * width + clamp(x, 0, width - 1)];
+}
+
+/**
+ * The depth of the pixel that holds (u, v), where (0, 0) is the top left corner and (1, 1) the
+ * bottom right. Outside, it is that of the nearest pixel.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { Framebuffer, sampleDepth } from "@ridgewalk/ridgewalk/raster";
+ *
+ * const target = new Framebuffer(2, 1);
+ * target.depth.set([0.25, 0.5]);
+ * assert.equal(sampleDepth(target, 0.75, 0.5), 0.5);
+ * ```
+ */
+export function sampleDepth(buffer: DepthBuffer, u: number, v: number): number {
+  return depthAt(buffer, Math.floor(u * buffer.width), Math.floor(v * buffer.height)) ?? NaN;
 }
 
 export function colorBytes(color: Color): Uint8ClampedArray {

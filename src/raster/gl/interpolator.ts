@@ -1,9 +1,19 @@
+import { indexIn, type Layout, NO_NAMES } from "./attributes.ts";
 import type { Run } from "./run.ts";
+import type { PolygonOffset } from "./state.ts";
 
 // A vertex on screen is x and y in pixels, then what varies linearly there: depth, 1/w, and each
 // attribute over w.
 export const SCREEN_X = 0, SCREEN_Y = 1, FIRST_VARYING = 2;
 export const DEPTH = 0, INVERSE_W = 1, FIRST_ATTRIBUTE = 2;
+
+/** A unit of polygon offset: enough to change any 32-bit float up to 1, and what llvmpipe takes. */
+const DEPTH_STEP = 1 / 0x800000;
+
+/** The names of a run's attributes. */
+export function layoutOf(run: Run): Layout {
+  return run instanceof Interpolator ? run.layout : NO_NAMES;
+}
 
 /**
  * The planes of one triangle or line, and the run that a shader sees of them. A value is worked
@@ -17,6 +27,9 @@ export class Interpolator implements Run {
   front: boolean = true;
   readonly colors: Uint8ClampedArray;
   readonly discarded: Uint8Array;
+  readonly layout: Layout;
+  /** Whether `set` has been called without a whole colour. */
+  misused: boolean = false;
 
   readonly #words: Int32Array;
   readonly #atOrigin: Float64Array;
@@ -27,8 +40,11 @@ export class Interpolator implements Run {
   /** The first vertex, less half a pixel, so that whole numbers stand for pixel centres. */
   #originX: number = 0;
   #originY: number = 0;
+  /** Whether depth may have been offset out of its range, 0 to 1. */
+  #clampsDepth: boolean = false;
 
-  constructor(attributes: number, longestRun: number) {
+  constructor(attributes: number, longestRun: number, layout: Layout) {
+    this.layout = layout;
     const varyings = FIRST_ATTRIBUTE + attributes;
     this.#atOrigin = new Float64Array(varyings);
     this.#perX = new Float64Array(varyings);
@@ -56,6 +72,19 @@ export class Interpolator implements Run {
     }
   }
 
+  /** Moves the fitted triangle's depth away from the eye, as `glPolygonOffset` does. */
+  offsetDepth({ factor = 0, units = 0 }: PolygonOffset, reciprocal: boolean): void {
+    const slope = factor * Math.max(Math.abs(this.#perX[DEPTH]), Math.abs(this.#perY[DEPTH]));
+    if (reciprocal) {
+      // 1/w falls with distance, and its steps are in proportion to it.
+      const scale = 1 - units * DEPTH_STEP;
+      this.#atOrigin[DEPTH] = this.#atOrigin[DEPTH] * scale - slope;
+      this.#perX[DEPTH] *= scale;
+      this.#perY[DEPTH] *= scale;
+    } else this.#atOrigin[DEPTH] += slope + units * DEPTH_STEP;
+    this.#clampsDepth = !reciprocal;
+  }
+
   /** Fits the planes to a line, varying along the axis `SCREEN_X` or `SCREEN_Y` only. */
   fitLine(screen: Float64Array, a: number, b: number, axis: number): void {
     const extent = screen[b + axis] - screen[a + axis];
@@ -81,6 +110,8 @@ export class Interpolator implements Run {
   fillDepths(depths: Float32Array, from: number, to: number): void {
     const atRow = this.#atRow[DEPTH], perX = this.#perX[DEPTH], originX = this.#originX;
     for (let x = from; x < to; x++) depths[x] = atRow + perX * (x - originX);
+    if (!this.#clampsDepth) return;
+    for (let x = from; x < to; x++) depths[x] = Math.min(Math.max(depths[x], 0), 1);
   }
 
   /** Makes ready for a shader the pixels of the current row from column `from` up to `to`. */
@@ -103,6 +134,7 @@ export class Interpolator implements Run {
 
   set(pixel: number, red: number, green: number, blue: number, alpha: number = 255): void {
     const colors = this.colors, at = pixel * 4;
+    if (blue === undefined) this.misused = true;
     colors[at] = red;
     colors[at + 1] = green;
     colors[at + 2] = blue;
@@ -113,28 +145,36 @@ export class Interpolator implements Run {
     this.discarded[pixel] = 1;
   }
 
-  attribute(pixel: number, index: number): number {
+  attribute(pixel: number, which: number | string, component: number = 0): number {
+    return this.#attribute(pixel, this.#indexOf(which, component));
+  }
+
+  #attribute(pixel: number, index: number): number {
     const k = FIRST_ATTRIBUTE + index;
     if (!(k < this.#atRow.length && index >= 0)) this.#refuse(index);
     const overW = this.#atRow[k] + this.#perX[k] * (this.x + pixel - this.#originX);
     return overW * this.#distances[pixel];
   }
 
-  slopeX(pixel: number, index: number): number {
-    return this.#slope(this.#perX, pixel, index);
+  slopeX(pixel: number, which: number | string, component: number = 0): number {
+    return this.#slope(this.#perX, pixel, this.#indexOf(which, component));
   }
 
-  slopeY(pixel: number, index: number): number {
-    return this.#slope(this.#perY, pixel, index);
+  slopeY(pixel: number, which: number | string, component: number = 0): number {
+    return this.#slope(this.#perY, pixel, this.#indexOf(which, component));
   }
 
   distance(pixel: number): number {
     return this.#distances[pixel];
   }
 
+  #indexOf(which: number | string, component: number): number {
+    return typeof which === "string" ? indexIn(this.layout, which, component) : which + component;
+  }
+
   /** The quotient rule, on (attribute/w) ÷ (1/w). */
   #slope(per: Float64Array, pixel: number, index: number): number {
-    const change = per[FIRST_ATTRIBUTE + index] - this.attribute(pixel, index) * per[INVERSE_W];
+    const change = per[FIRST_ATTRIBUTE + index] - this.#attribute(pixel, index) * per[INVERSE_W];
     return change * this.#distances[pixel];
   }
 

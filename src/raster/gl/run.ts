@@ -1,4 +1,6 @@
 import { type Color, colorBytes } from "./framebuffer.ts";
+import { findMistakes, type Mistake, report } from "./mistakes.ts";
+import { COLOR } from "./shapes.ts";
 
 /**
  * Neighbouring pixels in one row of one triangle or line, for a shader to colour. `pixel` counts
@@ -21,12 +23,15 @@ export interface Run {
   set(pixel: number, red: number, green: number, blue: number, alpha?: number): void;
   /** Leaves a pixel's colour, depth and stencil as they were. */
   discard(pixel: number): void;
-  /** One of the mesh's attributes at a pixel's centre, perspective-correct. */
-  attribute(pixel: number, index: number): number;
+  /**
+   * One of the mesh's attributes at a pixel's centre, perspective-correct: by its index, or by its
+   * name and component, as in `attribute(i, "uv", 1)`. A mesh with names also has "position".
+   */
+  attribute(pixel: number, which: number | string, component?: number): number;
   /** How fast an attribute changes there, per pixel to the right. */
-  slopeX(pixel: number, index: number): number;
+  slopeX(pixel: number, which: number | string, component?: number): number;
   /** How fast an attribute changes there, per pixel down. */
-  slopeY(pixel: number, index: number): number;
+  slopeY(pixel: number, which: number | string, component?: number): number;
   /** Clip-space w at a pixel's centre: under `perspective`, the distance along the view axis. */
   distance(pixel: number): number;
 }
@@ -52,10 +57,20 @@ export interface Run {
  */
 export type Shader = (run: Run) => void;
 
+/** The shaders that read "position" even from a mesh whose attributes have no names. */
+export const READS_POSITION: WeakSet<Shader> = new WeakSet();
+
+/** What was wrong with the arguments that made a shader, for a strict draw to refuse. */
+export const MISTAKES_IN: WeakMap<Shader, readonly Mistake[]> = new WeakMap();
+
 /** A shader that paints one colour. */
 export function flatShader(color: Color): Shader {
+  const mistakes = findMistakes("flatShader's color", color, COLOR);
+  report(mistakes, false);
   const [red, green, blue, alpha] = colorBytes(color);
-  return (run: Run): void => {
+  const shader = (run: Run): void => {
     for (let i = 0; i < run.length; i++) run.set(i, red, green, blue, alpha);
   };
+  if (mistakes.length > 0) MISTAKES_IN.set(shader, mistakes);
+  return shader;
 }

@@ -1,4 +1,5 @@
 import type { Matrix4 } from "../../math/matrix.ts";
+import type { VertexFunction } from "./attributes.ts";
 import type { Color } from "./framebuffer.ts";
 import type { Shader } from "./run.ts";
 
@@ -25,6 +26,17 @@ export interface DepthState {
    * and nothing is clipped by the far plane.
    */
   readonly mode?: "z/w" | "1/w";
+}
+
+/**
+ * Moves a triangle's depth away from the eye, or towards it if negative, as `glPolygonOffset` does.
+ * It keeps a shadow map from shading its own surfaces, and a decal from fighting with its wall.
+ */
+export interface PolygonOffset {
+  /** Times the triangle's greatest change of depth from one pixel to the next. Default 0. */
+  readonly factor?: number;
+  /** Times the least step that depth is sure to resolve: 2⁻²³ under z/w. Default 0. */
+  readonly units?: number;
 }
 
 /** What becomes of a stencil value. "increment" and "decrement" stop at 255 and 0. */
@@ -109,12 +121,16 @@ export interface Rectangle {
 
 /** All that decides how a mesh is drawn. Nothing carries over from one draw to the next. */
 export interface DrawState {
+  /** Moves vertices, and gives them attributes. It is called once for each, before `transform`. */
+  readonly vertex?: VertexFunction;
   /** Takes positions to OpenGL's clip space (y up). Default: they are in it already. */
   readonly transform?: Matrix4;
   /** Colours the pixels. Without one, only depth and stencil are drawn. */
   readonly shader?: Shader;
   /** Without it, depth is neither tested nor written. `{}` lets the nearest surface win. */
   readonly depth?: DepthState;
+  /** Offsets the depth of triangles, before the test. Lines have none. */
+  readonly polygonOffset?: PolygonOffset;
   /** Without it, the stencil buffer is neither tested nor written. */
   readonly stencil?: StencilState;
   /** Without it, colours replace. "alpha" lays them over by their alpha; "add" adds that much. */
@@ -123,6 +139,8 @@ export interface DrawState {
   readonly cull?: "none" | "back" | "front";
   /** Only these pixels are touched. They get the values that they would get without it. */
   readonly scissor?: Rectangle;
+  /** Throws for a misspelt key or a value of the wrong shape. Default: the target's setting. */
+  readonly strict?: boolean;
 }
 
 /** `table[name]`, or an error that lists the names. Callers without types make such mistakes. */

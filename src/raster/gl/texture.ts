@@ -1,6 +1,10 @@
 import type { Image } from "../../core/grid.ts";
+import { indexIn, UNNAMED } from "./attributes.ts";
 import { checkImage, type Color } from "./framebuffer.ts";
+import { layoutOf } from "./interpolator.ts";
+import { findMistakes, report } from "./mistakes.ts";
 import type { Run, Shader } from "./run.ts";
+import { TEXTURE } from "./shapes.ts";
 import { choose } from "./state.ts";
 
 /** How a {@linkcode Texture} is read. */
@@ -9,6 +13,10 @@ export interface TextureOptions {
   readonly filter?: "nearest" | "bilinear" | "trilinear";
   /** What lies outside 0 to 1. Default "repeat". */
   readonly wrap?: "repeat" | "clamp" | "mirror";
+  /** Puts v = 0 at the picture's bottom row, as OpenGL's meshes have it. Default false. */
+  readonly flipY?: boolean;
+  /** Throws for a misspelt key or a value of the wrong shape, instead of warning. */
+  readonly strict?: boolean;
 }
 
 const NEAREST = 0, BILINEAR = 1, TRILINEAR = 2;
@@ -41,9 +49,10 @@ export class Texture {
   /** Copies the image, and makes its mipmaps if the filter uses them. */
   constructor(image: Image, options: TextureOptions = {}) {
     checkImage(image);
+    report(findMistakes("Texture's options", options, TEXTURE), options.strict);
     this.#filter = choose("filter", FILTERS, options.filter ?? "trilinear");
     this.#wrap = choose("wrap", WRAPS, options.wrap ?? "repeat");
-    let level: Image = {
+    let level: Image = options.flipY ? flipY(image) : {
       width: image.width,
       height: image.height,
       data: new Uint8Array(image.data),
@@ -64,9 +73,13 @@ export class Texture {
     return [SUM[0], SUM[1], SUM[2], SUM[3]];
   }
 
-  /** Sets a run's colours from the texture. u is the attribute `index`, and v the one after it. */
-  paint(run: Run, index: number = 0): void {
-    const { colors } = run;
+  /**
+   * Sets a run's colours from the texture, at the attribute of this name, or at the one of this
+   * index and the next. Default: "uv", or 0 if the attributes have no names.
+   */
+  paint(run: Run, attribute?: number | string): void {
+    const { colors } = run,
+      index = typeof attribute === "number" ? attribute : indexOfU(run, attribute);
     PLACE[LEVEL] = 0;
     for (let i = 0; i < run.length; i++) {
       if (this.#filter === TRILINEAR) this.#chooseLevel(run, i, index);
@@ -122,9 +135,36 @@ export class Texture {
   }
 }
 
-/** A shader that paints a texture. u is the attribute `index`, and v the one after it. */
-export function textureShader(texture: Texture, index: number = 0): Shader {
-  return (run: Run): void => texture.paint(run, index);
+/** A shader that paints a texture, as {@linkcode Texture.paint} does. */
+export function textureShader(texture: Texture, attribute?: number | string): Shader {
+  return (run: Run): void => texture.paint(run, attribute);
+}
+
+/**
+ * A copy of an image with its rows in the other order. WebGL's `readPixels` gives the bottom row
+ * first.
+ *
+ * ```ts
+ * import { flipY } from "@ridgewalk/ridgewalk/raster";
+ * import { assertPixel } from "@ridgewalk/ridgewalk/testing";
+ *
+ * const data = Uint8Array.of(1, 1, 1, 255, 2, 2, 2, 255);
+ * assertPixel(flipY({ width: 1, height: 2, data }), 0, 0, [2, 2, 2]);
+ * ```
+ */
+export function flipY(image: Image): Image<ArrayBuffer> {
+  checkImage(image);
+  const { width, height } = image, pitch = width * 4, data = new Uint8Array(pitch * height);
+  for (let from = 0; from < data.length; from += pitch) {
+    data.set(image.data.slice(from, from + pitch), data.length - pitch - from);
+  }
+  return { width, height, data };
+}
+
+function indexOfU(run: Run, name: string | undefined): number {
+  const layout = layoutOf(run);
+  const unnamed = layout.size === 0 || layout.has(UNNAMED) && !layout.has("uv");
+  return name === undefined && unnamed ? 0 : indexIn(layout, name ?? "uv", 1) - 1;
 }
 
 /** The coordinate from 0 to 1 that reads the same colour; 0 for one that isn't a number. */

@@ -1,6 +1,7 @@
 import { IDENTITY, type Matrix4 } from "../../math/matrix.ts";
 import { Clipper } from "../clip.ts";
 import { GUARD_BAND, snap } from "../coverage.ts";
+import type { Mesh } from "./attributes.ts";
 import type { Framebuffer } from "./framebuffer.ts";
 import {
   DEPTH,
@@ -11,28 +12,21 @@ import {
   SCREEN_Y,
 } from "./interpolator.ts";
 
-/** Vertices, in flat arrays of any kind. */
-export interface Mesh {
-  /** `positionSize` numbers for each vertex. */
-  readonly positions: ArrayLike<number>;
-  /** 2 for x, y (z is 0); 3, the default, for x, y, z (w is 1); 4 for x, y, z, w. */
-  readonly positionSize?: 2 | 3 | 4;
-  /** What the shader reads, such as u, v or a colour: equally many numbers for each vertex. */
-  readonly attributes?: ArrayLike<number>;
-  /** Three vertex numbers for each triangle, or two for each line. Default: 0, 1, 2 and so on. */
-  readonly indices?: ArrayLike<number>;
-}
-
 /** Closer to the eye than this, 1/w would overflow a depth buffer. */
 const LEAST_W = 1e-30;
 
-/** How many attributes each vertex has. Throws unless the mesh is made of whole primitives. */
-export function checkMesh(mesh: Mesh, corners: number): number {
-  const size = mesh.positionSize ?? 3, count = mesh.positions.length / size;
+export function countVertices({ positions, positionSize }: Mesh<unknown>): number {
+  const size = positionSize ?? 3, count = positions.length / size;
   if (![2, 3, 4].includes(size)) throw new RangeError(`positionSize is 2, 3 or 4, not ${size}.`);
   if (!Number.isInteger(count)) {
-    throw new RangeError(`${mesh.positions.length} positions don't make vertices of ${size} each.`);
+    throw new RangeError(`${positions.length} positions don't make vertices of ${size} each.`);
   }
+  return count;
+}
+
+/** How many attributes each vertex has. Throws unless the mesh is made of whole primitives. */
+export function checkMesh(mesh: Mesh, corners: number): number {
+  const count = countVertices(mesh);
   const { attributes = [], indices = [] } = mesh;
   const each = attributes.length === 0 ? 0 : attributes.length / count;
   if (!Number.isInteger(each)) {

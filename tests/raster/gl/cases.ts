@@ -1,5 +1,6 @@
 // Seeded geometry and states that the rasteriser's tests share.
 import { seededRandom } from "../../../src/math/random.ts";
+import type { Mesh } from "../../../src/raster/gl/attributes.ts";
 import { drawTriangles } from "../../../src/raster/gl/draw.ts";
 import type { Framebuffer } from "../../../src/raster/gl/framebuffer.ts";
 import type { Shader } from "../../../src/raster/gl/run.ts";
@@ -9,7 +10,6 @@ import type {
   Comparison,
   StencilOperation,
 } from "../../../src/raster/gl/state.ts";
-import type { Mesh } from "../../../src/raster/gl/vertices.ts";
 import { GL } from "../../support/osmesa.ts";
 import type { PixelShader, PlainState, Vertex } from "./oracle.ts";
 
@@ -159,7 +159,11 @@ export function runShader(shade: PixelShader, attributes: number): Shader {
 }
 
 /** The real rasteriser, called as the plain one is. */
-export function drawFast(target: Framebuffer, triangles: Vertex[][], state: PlainState) {
-  const shader = state.shade && runShader(state.shade, triangles[0][0].length - 4);
+export function drawFast(
+  target: Framebuffer,
+  triangles: Vertex[][],
+  { shade, ...state }: PlainState,
+) {
+  const shader = shade && runShader(shade, triangles[0][0].length - 4);
   return drawTriangles(target, meshOf(triangles), { ...state, shader });
 }

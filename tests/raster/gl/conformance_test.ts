@@ -84,6 +84,15 @@ conforms("triangles that pass through each other", (twin, dice) => {
   }
 });
 
+conforms("polygon offset", (twin, dice) => {
+  for (let n = 0; n < 200; n++) {
+    const polygonOffset = { factor: dice.between(-2, 2), units: dice.between(-1e5, 1e5) };
+    twin.clear();
+    twin.draw([triangle(dice)], { ...COUNT, depth: { test: "always" }, polygonOffset });
+    assertSame(twin, [n, polygonOffset]);
+  }
+});
+
 conforms("every stencil function and operation, with masks and discards", (twin, dice) => {
   const operations = namesOf(OPERATIONS);
   for (const test of namesOf(COMPARISONS)) {

@@ -67,12 +67,12 @@ export class Twin {
   }
 
   draw(primitives: Vertex[][], state: TwinState = {}) {
-    const mesa = this.#mesa, gl = mesa.gl, { texture, cutoff = -1e9 } = state;
+    const mesa = this.#mesa, gl = mesa.gl, { texture, cutoff = -1e9, lines, ...rest } = state;
     const vertices = primitives.map((corners) => corners.map((vertex) => vertex.map(Math.fround)));
     const shader = texture
-      ? textureShader(new Texture(texture.image, texture))
+      ? textureShader(new Texture(texture.image, { filter: texture.filter, wrap: texture.wrap }))
       : runShader((color) => color[0] < cutoff ? null : color, 4);
-    (state.lines ? drawLines : drawTriangles)(this.ours, meshOf(vertices), { ...state, shader });
+    (lines ? drawLines : drawTriangles)(this.ours, meshOf(vertices), { ...rest, shader });
 
     gl.glUseProgram(this.#program);
     gl.glUniform4f(mesa.uniform(this.#program, "mode"), texture ? 1 : 0, cutoff, 0, 0);
@@ -86,18 +86,20 @@ export class Twin {
       gl.glEnableVertexAttribArray(index);
       gl.glVertexAttribPointer(index, 4, GL.FLOAT, 0, 32, BigInt(index * 16));
     }
-    gl.glDrawArrays(state.lines ? GL.LINES : GL.TRIANGLES, 0, vertices.flat().length);
+    gl.glDrawArrays(lines ? GL.LINES : GL.TRIANGLES, 0, vertices.flat().length);
   }
 
   theirs() {
     return this.#mesa.read();
   }
 
-  #configure({ depth, stencil, blend, cull = "none", scissor }: TwinState) {
+  #configure({ depth, stencil, blend, cull = "none", scissor, polygonOffset }: TwinState) {
     const mesa = this.#mesa, gl = mesa.gl;
     mesa.toggle(GL.DEPTH_TEST, depth !== undefined);
     gl.glDepthFunc(COMPARISONS[depth?.test ?? "less"]);
     gl.glDepthMask(depth?.write === false ? 0 : 1);
+    mesa.toggle(GL.POLYGON_OFFSET_FILL, polygonOffset !== undefined);
+    gl.glPolygonOffset(polygonOffset?.factor ?? 0, polygonOffset?.units ?? 0);
 
     mesa.toggle(GL.STENCIL_TEST, stencil !== undefined);
     const { test = "always", reference = 0, readMask = 255, writeMask = 255 } = stencil ?? {};
