@@ -7,16 +7,8 @@ import { PERMISSION_FLAGS } from "./permissions.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
-// Both a shell script and a module: the flags are too long for a #! line. npm links to it from
-// elsewhere, and Deno doesn't follow that link, so it finds main.js from its own real path.
-const COMMAND = `#!/bin/sh
-":" //; command -v deno >/dev/null || { echo "ridgewalk: needs Deno; npm install deno brings it" >&2; exit 1; }
-":" //; exec deno run --quiet --no-config --node-modules-dir=manual ${
-  PERMISSION_FLAGS.join(" ")
-} "$0" "$@"
-import { pathToFileURL } from "node:url";
-await import(new URL("main.js", pathToFileURL(Deno.realPathSync(import.meta.filename))).href);
-`;
+const COMMAND = Deno.readTextFileSync(join(ROOT, "tools/command.js"))
+  .replace("const PERMISSIONS = [];", `const PERMISSIONS = ${JSON.stringify(PERMISSION_FLAGS)};`);
 
 async function denoPack(): Promise<Uint8Array | null> {
   const folder = await Deno.makeTempDir();
@@ -37,7 +29,13 @@ function withCommand(packageJson: string): string {
   const { dependencies, ...rest } = JSON.parse(packageJson);
   // `deno pack` loosens each version to a range; these are the ones that were tested.
   for (const name in dependencies) dependencies[name] = dependencies[name].replace("^", "");
-  return JSON.stringify({ ...rest, bin: { ridgewalk: "ridgewalk.js" }, dependencies }, null, 2);
+  const added = {
+    bin: { ridgewalk: "ridgewalk.js" },
+    engines: { node: ">=20.16" },
+    // A bundler may leave out any other file of which nothing is used.
+    sideEffects: ["./main.js", "**/*worker.js", "**/page.js", "**/version.js"],
+  };
+  return JSON.stringify({ ...rest, ...added, dependencies }, null, 2);
 }
 
 const plain = await denoPack() ?? Deno.exit(1);
