@@ -1,6 +1,7 @@
 /**
  * A software rasteriser that follows OpenGL's rules and draws the same bytes on every machine, and
- * the landscape renderer that is built beside it. The `testing` export has assertions for both.
+ * the landscape renderer that is built beside it. The `raster` export is the rasteriser alone, and
+ * the `testing` export has assertions for both.
  *
  * ```ts
  * import { drawTriangles, Framebuffer } from "@ridgewalk/ridgewalk";
@@ -25,41 +26,14 @@
  */
 
 // The rasteriser
-export type { Image } from "./src/core/grid.ts";
-export {
-  lookAt,
-  type Matrix4,
-  multiply,
-  orthographic,
-  perspective,
-  rotation,
-  scaling,
-  translation,
-  type Vector3,
-} from "./src/math/matrix.ts";
-export { drawLines, drawTriangles } from "./src/raster/gl/draw.ts";
-export type { DrawCounts } from "./src/raster/gl/fragments.ts";
-export { type ClearValues, type Color, Framebuffer } from "./src/raster/gl/framebuffer.ts";
-export { flatShader, type Run, type Shader } from "./src/raster/gl/run.ts";
-export type {
-  BlendEquation,
-  BlendFactor,
-  BlendRule,
-  BlendState,
-  Comparison,
-  DepthState,
-  DrawState,
-  Rectangle,
-  StencilOperation,
-  StencilState,
-} from "./src/raster/gl/state.ts";
-export { Texture, type TextureOptions, textureShader } from "./src/raster/gl/texture.ts";
-export type { Mesh } from "./src/raster/gl/vertices.ts";
+export * from "./raster.ts";
 
 // Files
 export type { MapInfo } from "./src/formats/load.ts";
 export type { MapOptions } from "./src/options/reading.ts";
-export { encodePng, type HeightMap, loadImage, loadMap } from "./src/library/files.ts";
+export { type HeightMap, loadMap } from "./src/library/files.ts";
+export { encodePng, loadImage } from "./src/library/images.ts";
+export { type LoadedMesh, loadMesh, type Model } from "./src/library/meshes.ts";
 export { InputError } from "./src/core/errors.ts";
 export type { HeightGrid } from "./src/core/grid.ts";
 

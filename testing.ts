@@ -1,6 +1,7 @@
 /**
  * Assertions for tests that check rendering pixel by pixel. They are exact unless given a
  * tolerance, throw `node:assert`'s `AssertionError`, and take any RGBA image, whatever drew it.
+ * The readers of pictures and models are here too, since this export runs on Node 20.
  *
  * ```ts
  * import { drawTriangles, flatShader, Framebuffer } from "@ridgewalk/ridgewalk";
@@ -18,6 +19,8 @@
  */
 
 export type { Image } from "./src/core/grid.ts";
+export { loadImage } from "./src/library/images.ts";
+export { type LoadedMesh, loadMesh, type Model } from "./src/library/meshes.ts";
 export type { Color } from "./src/raster/gl/framebuffer.ts";
 export { assertImage } from "./src/testing/images.ts";
 export {

@@ -7,7 +7,7 @@ import { SOURCE } from "./support/source.ts";
 const LAYERS = `
   core math options platform platform/process geo
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
-  formats/write formats
+  formats/mesh formats/write formats
   raster raster/sampling raster/visibility raster/gl
   terrain/pyramid terrain terrain/lod terrain/chunks
   terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
@@ -25,8 +25,8 @@ const LAYERS = `
 
 /** The folders whose results must not depend on the engine. The page runs them too. */
 const EXACT = /^(core|math|options|raster|terrain|scene|frame|input|explore)\//;
-/** The files that may use Deno's own API: the platform, the server, the command, and snapshots. */
-const ON_DENO = /^(platform|window\/server\/server|cli|testing\/snapshot)\b/;
+/** The files that may use Deno's own API: the platform, the server and the command. */
+const ON_DENO = /^(platform|window\/server\/server|cli)\b/;
 
 const layerOf = (path: string) => LAYERS.includes(path) ? path : posix.dirname(path);
 

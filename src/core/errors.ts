@@ -8,3 +8,9 @@ export class InputError extends Error {
 export class UsageError extends InputError {
   override name: string = "UsageError";
 }
+
+/** Puts where a fault in the input lies, such as a file's name, before its message. */
+export function located(error: unknown, where: string): unknown {
+  if (error instanceof InputError) error.message = `${where}: ${error.message}`;
+  return error;
+}

@@ -1,11 +1,9 @@
-import { fileURLToPath } from "node:url";
-import type { HeightGrid, Image } from "../core/grid.ts";
+import type { HeightGrid } from "../core/grid.ts";
 import * as formats from "../formats/load.ts";
-import * as png from "../formats/write/png.ts";
 import type { Georeference } from "../geo/georeference.ts";
 import { type MapOptions, READING } from "../options/reading.ts";
-import { checkImage } from "../raster/gl/framebuffer.ts";
 import { checkOptions, type Checks, checksOf } from "./checks.ts";
+import { pathOf } from "./images.ts";
 
 /** A heightmap or an elevation model, read from a file. */
 export interface HeightMap {
@@ -48,23 +46,4 @@ export async function loadMap(file: string | URL, options: MapOptions = {}): Pro
   const { grid, cave, info, geo } = await formats.loadMap(pathOf(file), options);
   georeferences.set(grid, geo);
   return cave ? { grid, cave, info } : { grid, info };
-}
-
-/** Reads a PNG, BMP, JPEG, WebP or TIFF picture as 8-bit RGBA. Rejects with an `InputError`. */
-export async function loadImage(file: string | URL): Promise<Image> {
-  return await formats.loadImage(pathOf(file), { maxSize: 16384 });
-}
-
-/** The bytes of a PNG file that holds an image exactly. The image may be drawn into again at once. */
-export async function encodePng(image: Image): Promise<Uint8Array> {
-  checkImage(image);
-  return await png.encodePng(copyOf(image));
-}
-
-export function copyOf({ width, height, data }: Image): Image {
-  return { width, height, data: new Uint8Array(data) };
-}
-
-export function pathOf(file: string | URL): string {
-  return file instanceof URL || file.startsWith("file:") ? fileURLToPath(file) : file;
 }

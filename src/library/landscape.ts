@@ -16,7 +16,8 @@ import { buildWorld } from "../scene/world.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
 import { checkOptions, type Checks, checksOf } from "./checks.ts";
-import { copyOf, georeferenceOf, type HeightMap } from "./files.ts";
+import { georeferenceOf, type HeightMap } from "./files.ts";
+import { copyOf } from "./images.ts";
 import { exploreOptionsOf } from "./opening.ts";
 
 const IMAGE: is.Check = {
@@ -52,7 +53,7 @@ export interface Heights {
 }
 
 /** A view of a landscape, top row first. Its arrays are yours to keep. */
-export interface Picture extends Image {
+export interface Picture extends Image<ArrayBuffer> {
   /** Distance along the view axis to ground or water, in ground units; Infinity for sky. */
   readonly depth: Float32Array;
   /** 0 for sky, 1 for terrain, 2 for water. */

@@ -24,7 +24,7 @@ export interface TerminalOptions {
   readonly colors?: "truecolor" | "256";
   /** The error in a colour channel, out of 255, that is accepted to save bytes. Default 0. */
   readonly tolerance?: number;
-  /** Takes the bytes, and says how many it took. Default `Deno.stdout`. */
+  /** Takes the bytes, and says how many it took. Default: standard output. */
   readonly output?: { write(bytes: Uint8Array): number | Promise<number> };
 }
 

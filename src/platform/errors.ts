@@ -1,6 +1,8 @@
+import { IS_DENO } from "./runtime.ts";
+
 /** Whether Deno refused something for want of a permission. */
 export function isRefusal(error: unknown): boolean {
-  return error instanceof Deno.errors.NotCapable;
+  return IS_DENO && error instanceof Deno.errors.NotCapable;
 }
 
 /** The system's reason for a failed file operation, without its number and the call's name. */

@@ -2,7 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import process from "node:process";
 import { isGranted, readEnv } from "./permissions.ts";
+import { IS_DENO } from "./runtime.ts";
 import { SYSTEM } from "./system.ts";
 
 /**
@@ -71,11 +73,28 @@ export interface ProgramResult {
   readonly stderr: string;
 }
 
+type RunOptions = Pick<Deno.CommandOptions, "args" | "env">;
+
+async function runOnNode(
+  name: ProgramName,
+  { args, env }: RunOptions,
+): Promise<ProgramResult | null> {
+  const { execFile } = await import("node:child_process");
+  return new Promise((resolve) => {
+    const options = { env: { ...process.env, ...env }, maxBuffer: Infinity };
+    execFile(name, args, options, (error, stdout, stderr): void => {
+      // A code that is a word, such as ENOENT, is the system's and not the program's.
+      resolve(typeof error?.code === "string" ? null : { success: !error, stdout, stderr });
+    }).stdin?.end();
+  });
+}
+
 /** Runs a program to its end, or resolves to null if it is missing or not allowed. */
 export async function runProgram(
   name: ProgramName,
-  options: Deno.CommandOptions,
+  options: RunOptions,
 ): Promise<ProgramResult | null> {
+  if (!IS_DENO) return runOnNode(name, options);
   const child = startProgram(name, { ...options, stdout: "piped", stderr: "piped" });
   if (child === null) return null;
   const { success, stdout, stderr } = await child.output();

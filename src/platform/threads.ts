@@ -8,8 +8,13 @@ export function moduleUrl(path: string, base: string): URL {
 }
 
 export function coreCount(): number {
-  return navigator.hardwareConcurrency || 1;
+  return globalThis.navigator?.hardwareConcurrency || 1;
 }
+
+/** Node has no `Worker`. Its own threads aren't imported, so that a bundler never sees them. */
+const NODE_THREADS = typeof Worker === "undefined"
+  ? globalThis.process?.getBuiltinModule?.("node:worker_threads")
+  : undefined;
 
 export interface Thread<Message> {
   send(message: Message): void;
@@ -23,6 +28,12 @@ export function startThread<Message, Reply>(
   onReply: (reply: Reply) => void,
   onCrash: (reason: string) => void,
 ): Thread<Message> {
+  if (NODE_THREADS) {
+    // A thread would otherwise inherit flags that are for the program alone, such as --input-type.
+    const worker = new NODE_THREADS.Worker(module, { execArgv: [] });
+    worker.on("message", onReply).on("error", (error: Error): void => onCrash(error.message));
+    return { send: (message) => worker.postMessage(message), end: () => void worker.terminate() };
+  }
   const worker = new Worker(module, { type: "module" });
   worker.onmessage = ({ data }: MessageEvent<Reply>): void => onReply(data);
   worker.onerror = (event: ErrorEvent): void => {
@@ -36,7 +47,7 @@ export function startThread<Message, Reply>(
 export function serveParent<Message, Reply>(
   handle: (message: Message, reply: (reply: Reply) => void) => void,
 ): void {
-  const scope = globalThis as unknown as {
+  const scope = (NODE_THREADS?.parentPort ?? globalThis) as unknown as {
     onmessage: (event: MessageEvent<Message>) => void;
     postMessage(reply: Reply): void;
   };

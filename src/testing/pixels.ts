@@ -1,6 +1,7 @@
 import { AssertionError } from "node:assert/strict";
 import type { Image } from "../core/grid.ts";
 import { checkImage, type Color } from "../raster/gl/framebuffer.ts";
+import { findMistakes, report, type Shape } from "../raster/gl/mistakes.ts";
 
 /** How closely values must agree. */
 export interface CompareOptions {
@@ -100,7 +101,15 @@ function indexOf(image: Image, x: number, y: number): number {
   throw new RangeError(`(${x}, ${y}) is not a pixel of this ${width} × ${height} image.`);
 }
 
-export function toleranceOf({ tolerance = 0 }: CompareOptions): number {
+export const COMPARE: Shape = {
+  example: "{ tolerance: 1 }",
+  members: { tolerance: null },
+  aliases: { tolerance: "threshold epsilon delta" },
+};
+
+export function toleranceOf(options: CompareOptions, shape: Shape = COMPARE): number {
+  report(findMistakes("options", options, shape), false);
+  const { tolerance = 0 } = options;
   if (tolerance >= 0) return tolerance;
   throw new RangeError(`A tolerance is 0 or more, not ${tolerance}.`);
 }

@@ -1,26 +1,43 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { copyOf, encodePng, loadImage, pathOf } from "../library/files.ts";
 import { InputError } from "../core/errors.ts";
 import type { Image } from "../core/grid.ts";
+import { copyOf, encodePng, loadImage, pathOf } from "../library/images.ts";
+import { readEnv } from "../platform/permissions.ts";
+import { hasTestFlag, IS_DENO } from "../platform/runtime.ts";
 import { checkImage } from "../raster/gl/framebuffer.ts";
+import type { Shape } from "../raster/gl/mistakes.ts";
+import { SWITCH } from "../raster/gl/shapes.ts";
 import { describeDifference, differenceImage } from "./images.ts";
-import { type CompareOptions, fail, toleranceOf } from "./pixels.ts";
+import { COMPARE, type CompareOptions, fail, toleranceOf } from "./pixels.ts";
 
 /** How to treat a snapshot. */
 export interface SnapshotOptions extends CompareOptions {
-  /** Rewrites a reference that is missing or differs. Default: whether `--update` was given. */
+  /**
+   * Rewrites a reference that is missing or differs. Default: whether `UPDATE_SNAPSHOTS=1` is set,
+   * or `deno test` was given `-- --update`.
+   */
   readonly update?: boolean;
 }
 
 const EXTENSION = /\.png$/i;
-const ACCEPT = "run the test again with `-- --update` at the end of the command";
+/** Deno lets a test read the environment only with a permission, but its arguments always. */
+const ACCEPT = IS_DENO
+  ? "with `-- --update` at the end of the command"
+  : "with UPDATE_SNAPSHOTS=1 in the environment";
+
+const OPTIONS: Shape = { ...COMPARE, members: { ...COMPARE.members, update: SWITCH } };
+
+function updateIsAsked(): boolean {
+  return hasTestFlag("--update") || /^(1|true)$/.test(readEnv("UPDATE_SNAPSHOTS") ?? "");
+}
 
 /**
  * Fails unless an image equals the PNG file at `reference`, or if there is no such file. A failure
  * names the first pixels that differ, and leaves NAME.actual.png and NAME.diff.png beside the
- * reference. `deno test -RW -- --update` writes the reference instead.
+ * reference. With `UPDATE_SNAPSHOTS=1`, or `deno test -RW -- --update`, it writes the reference
+ * instead.
  *
  * ```ts
  * import { Framebuffer } from "@ridgewalk/ridgewalk";
@@ -41,7 +58,7 @@ export async function assertSnapshot(
   checkImage(image);
   // Copied before the first wait, since the caller may go on drawing.
   const actual = copyOf(image);
-  const tolerance = toleranceOf(options), path = pathOf(reference);
+  const tolerance = toleranceOf(options, OPTIONS), path = pathOf(reference);
   if (!EXTENSION.test(path)) {
     throw new RangeError(`A reference's name ends in .png, unlike ${path}`);
   }
@@ -54,7 +71,7 @@ export async function assertSnapshot(
     ? expected
     : describeDifference(actual, expected, tolerance);
   if (fault === null) return;
-  if (options.update ?? Deno.args.includes("--update")) return await save(path, actual);
+  if (options.update ?? updateIsAsked()) return await save(path, actual);
 
   const lines = [`Snapshot ${path} doesn't match.`, fault];
   lines.push(await leave("Actual image", actualPath, actual));
@@ -62,16 +79,15 @@ export async function assertSnapshot(
     const difference = differenceImage(actual, expected, tolerance);
     lines.push(await leave("Difference", differencePath, difference));
   }
-  fail([...lines, `If the actual image is right, ${ACCEPT}.`].join("\n"));
+  fail([...lines, `If the actual image is right, run the test again ${ACCEPT}.`].join("\n"));
 }
 
 /** The reference, or why there is none. */
 async function readReference(path: string): Promise<Image | string> {
+  if (!statSync(path, { throwIfNoEntry: false })) return "The reference is missing.";
   try {
-    await Deno.stat(path);
     return await loadImage(path);
   } catch (error) {
-    if (error instanceof Deno.errors.NotFound) return "The reference is missing.";
     if (error instanceof InputError) return `The reference can't be read: ${error.message}`;
     throw error;
   }

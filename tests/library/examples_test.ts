@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import * as library from "../../mod.ts";
+import * as raster from "../../raster.ts";
 import * as testing from "../../testing.ts";
 import { slow } from "../support/needs.ts";
 import { Replay } from "../terminal/replay.ts";
@@ -21,8 +22,9 @@ Deno.test("the cube spins, with no permissions", async () => {
   assert.equal(new Set(pictures).size, 3);
 });
 
-Deno.test("the mirror passes its pixel test", { ignore: slow }, async () => {
-  assert.match(await deno("test", "--no-prompt", "-RW", "examples/mirror_test.ts"), /1 passed/);
+Deno.test("the mirror and the lighthouse pass their pixel tests", { ignore: slow }, async () => {
+  const files = ["examples/mirror_test.ts", "examples/lighthouse_test.ts"];
+  assert.match(await deno("test", "--no-prompt", "-RW", ...files), /2 passed/);
 });
 
 inFolder("the picture of a DEM is written, and the program ends", async (folder) => {
@@ -36,7 +38,15 @@ inFolder("the picture of a DEM is written, and the program ends", async (folder)
 }, slow);
 
 Deno.test("the examples in doc comments and in the manual run", { ignore: slow }, async () => {
-  const sources = ["mod.ts", "testing.ts", "src/library", "src/testing", "src/raster", "src/math"];
+  const sources = [
+    "mod.ts",
+    "raster.ts",
+    "testing.ts",
+    "src/library",
+    "src/testing",
+    "src/raster",
+    "src/math",
+  ];
   const said = await deno(
     "test",
     "-RW",
@@ -50,15 +60,20 @@ Deno.test("the examples in doc comments and in the manual run", { ignore: slow }
   assert.ok(Number(/(\d+) passed/.exec(said)?.[1]) >= 20, said);
 });
 
-Deno.test("the public names stay as they were released", () => {
+Deno.test("the public names are these, and no others", () => {
+  const namesOf = (module) => Object.keys(module).join(" ");
   assert.equal(
-    Object.keys(library).join(" "),
-    "Framebuffer InputError TerminalScreen Texture drawLines drawTriangles encodePng flatShader " +
-      "loadImage loadMap lookAt multiply openLandscape orthographic perspective renderView " +
-      "rotation scaling textureShader translation",
+    namesOf(raster),
+    "Framebuffer Texture drawLines drawTriangles flatShader flipY invert litShader lookAt multiply " +
+      "orthographic perspective rotation sampleDepth scaling textureShader transformPoint translation",
+  );
+  for (const name in raster) assert.equal(library[name], raster[name]);
+  assert.equal(
+    Object.keys(library).filter((name) => !(name in raster)).join(" "),
+    "InputError TerminalScreen encodePng loadImage loadMap loadMesh openLandscape renderView",
   );
   assert.equal(
-    Object.keys(testing).join(" "),
-    "assertDepth assertImage assertPixel assertSnapshot assertStencil",
+    namesOf(testing),
+    "assertDepth assertImage assertPixel assertSnapshot assertStencil loadImage loadMesh",
   );
 });

@@ -14,7 +14,8 @@ const ARRAYS = {
   i32: Int32Array,
   u64: BigUint64Array,
   i64: BigInt64Array,
-  f16: Float16Array,
+  // Node 20, which reads reference images, has none.
+  f16: globalThis.Float16Array,
   f32: Float32Array,
   f64: Float64Array,
 } as const;
@@ -44,11 +45,11 @@ export function toSamples(bytes: Uint8Array, type: SampleType, bigEndian: boolea
     bytes.byteOffset,
     bytes.length / size,
   );
-  if (array instanceof Float16Array) return new Float32Array(array);
+  if (type === "f16") return new Float32Array(array as Float16Array);
   if (array instanceof BigInt64Array || array instanceof BigUint64Array) {
     return Float64Array.from<bigint>(array, Number);
   }
-  return array;
+  return array as Samples;
 }
 
 /** Unpacks rows of `bits`-bit samples, highest bit first; each row starts on a byte. */

@@ -59,9 +59,8 @@ async function encode(layout: Layout): Promise<Uint8Array> {
   viewOf(header).setUint32(4, layout.height);
   header.set([layout.depth, COLOUR_TYPES[layout.channels]], 8);
   const deflate = createDeflate({ level: 4, chunkSize: 1 << 18 });
-  const compressed: Uint8Array[] = await Array.fromAsync(
-    Readable.from(filteredRows(layout), { objectMode: false }).pipe(deflate),
-  );
+  const compressed: Uint8Array[] = await Readable.from(filteredRows(layout), { objectMode: false })
+    .pipe(deflate).toArray();
   const file = Buffer.concat([
     SIGNATURE,
     ...chunk("IHDR", [header]),

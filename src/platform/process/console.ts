@@ -2,21 +2,25 @@
 
 import process from "node:process";
 import { readEnv } from "../permissions.ts";
+import { IS_DENO } from "../runtime.ts";
 import { SYSTEM } from "../system.ts";
 
 export function isTerminal(stream: "stdin" | "stdout" | "stderr"): boolean {
-  return Deno[stream].isTerminal();
+  return IS_DENO ? Deno[stream].isTerminal() : process[stream].isTTY === true;
 }
 
 /** The size in cells; 80 × 24 where nobody has set one. */
 export function consoleSize(): { columns: number; rows: number } {
-  const { columns, rows } = Deno.consoleSize();
+  const { columns, rows } = IS_DENO ? Deno.consoleSize() : process.stdout;
   return { columns: columns || 80, rows: rows || 24 };
 }
 
 /** Resolves to how many of the bytes were taken. */
 export function writeStdout(bytes: Uint8Array): Promise<number> {
-  return Deno.stdout.write(bytes);
+  if (IS_DENO) return Deno.stdout.write(bytes);
+  return new Promise((resolve, reject) => {
+    process.stdout.write(bytes, (error) => error ? reject(error) : resolve(bytes.length));
+  });
 }
 
 /** For a process that is exiting. It blocks for as long as nobody reads. */
