@@ -1,10 +1,11 @@
 // Maps that were probably misread: what is certain is acted on, and what is doubtful is said.
 import assert from "node:assert/strict";
 import type { HeightGrid } from "../../src/core/grid.ts";
+import { startView } from "../../src/explore/camera/start.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
 import { measureTerrain } from "../../src/terrain/measure.ts";
 import { usualRange } from "../../src/terrain/terrain.ts";
-import { gridOf, type Heights, hills, IMAGES } from "../support/landscape.ts";
+import { gridOf, type Heights, hills, IMAGES, worldOf } from "../support/landscape.ts";
 
 function measured(at: Heights, facts: Partial<HeightGrid> = {}, options: SceneOptions = {}) {
   const grid = gridOf(80, 80, at, facts), notes: string[] = [];
@@ -30,6 +31,13 @@ Deno.test("a mast stays, but doesn't decide the range", () => {
   const { max, usual, said } = measured(spiked(750));
   assert.deepEqual([max, usual], [750, [600, 620.75]]);
   assert.match(said, /1 cell .*--nodata/);
+});
+
+Deno.test("orbit frames the ground as it would without the mast", () => {
+  const [bare, masted] = [ground, spiked(750)].map((at) =>
+    startView(worldOf(gridOf(80, 80, at)), {}).camera
+  );
+  assert.ok(Math.abs(masted.alt - bare.alt) < 3, `${masted.alt}, ${bare.alt}`);
 });
 
 Deno.test("a wild pixel doesn't flatten a picture that has no unit", () => {
