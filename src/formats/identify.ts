@@ -94,7 +94,7 @@ async function openByName(source: Source, options: MapOptions): Promise<StoredRa
   if (/\.hgt$/i.test(name)) return (await import("./dem/hgt.ts")).openHgt(source);
   const table = TABLE_NAME.test(name) &&
     (await import("./dem/points.ts")).startsWithPoints(latin(head(source, TABLE_BYTES)));
-  if (table || /\.xyz$/i.test(name)) return (await import("./dem/xyz.ts")).openXyz(source);
+  if (table || /\.(xyz|[ct]sv)$/i.test(name)) return (await import("./dem/xyz.ts")).openXyz(source);
   return RAW_NAME.test(name) ? (await import("./dem/raw.ts")).openRaw(source, options) : null;
 }
 

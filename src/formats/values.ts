@@ -8,8 +8,8 @@ export const SMALLEST_VOID = 9999;
 /** No height is this large; files mark voids with the ends of the floating-point range. */
 const HUGE = 1e30;
 
-/** Lossy compression tints grey by up to this many levels. */
-const LOSSY_TINT = 8;
+/** How far lossy compression tints a grey byte, and an editor's colour profile a grey float. */
+const [LOSSY_TINT, FLOAT_TINT] = [8, 0.001];
 
 /** What else a reader is to take for no data. */
 export interface Guesses {
@@ -94,7 +94,8 @@ export class ValueReader {
   }
 
   #compareChannels(samples: Samples, start: number, count: number): void {
-    const { bands, lossy } = this.#raster, slack = lossy ? LOSSY_TINT : 0;
+    const { bands, lossy, white } = this.#raster;
+    const slack = lossy ? LOSSY_TINT : white === null ? FLOAT_TINT : 0;
     for (let at = start, end = start + count * bands; at < end; at += bands) {
       const red = samples[at];
       if (Math.abs(red - samples[at + 1]) > slack || Math.abs(red - samples[at + 2]) > slack) {

@@ -31,7 +31,8 @@ const COLUMN_NAMES = [
   /^(z|h|alt|altitude|elev?|elevation|height|value)(?![a-z])|^point_z/i,
 ];
 const LINE_END = /\r\n?|\n/;
-const BLANK = /^[\s;,"\x1a]*$|^\s*#/;
+/** An empty row, or a comment; but #N/A and #DIV/0! are a spreadsheet's errors. */
+const BLANK = /^[\s;,"\x1a]*$|^\s*#(?!N\/A|[A-Z/0]+[!?])/;
 const MOST_TITLE_LINES = 30;
 /** A point may have a colour, a normal and an intensity. More numbers are a row of heights. */
 const MOST_UNNAMED = 10;
@@ -51,29 +52,56 @@ function split(line: string, separator: string): string[] {
   return fields;
 }
 
+/** Which of a heading's fields are x, y and the height; −1 for those that it doesn't name. */
+function namedColumns(heading: string, separator: string): number[] {
+  const names = split(heading.replace(/^\s*#/, ""), separator).map((name) => name.trim());
+  return COLUMN_NAMES.map((name: RegExp) => names.findIndex((one: string) => name.test(one)));
+}
+
+function numericFields(fields: string[]): number[] {
+  return [...fields.keys()].filter((n: number): boolean => parseNumber(fields[n].trim()) !== null);
+}
+
 /** The layout of a table whose first row of data is `line`; null if that is no such row. */
 function layoutOf(line: string, heading: string): Layout | null {
   for (const separator of SEPARATORS) {
-    const fields = split(line, separator).map((field: string): string => field.trim());
-    const names = split(heading.replace(/^\s*#/, ""), separator).map((name) => name.trim());
-    const named = COLUMN_NAMES.map((name: RegExp) => names.findIndex((one) => name.test(one)));
-    const numeric = [...fields.keys()].filter((n): boolean => parseNumber(fields[n]) !== null);
-    const byName = named.every((n) => numeric.includes(n) || (n === named[2] && fields[n] === ""));
-    if (!byName && numeric.length < 3) continue;
-    // Two names are enough where only one number is left for the height.
+    const fields = split(line, separator), fieldCount = fields.length;
+    const named = namedColumns(heading, separator), numeric = numericFields(fields);
+    // Under a full heading, a row is data even if it is faulty, so that its fault is told.
+    const headed = Math.min(...named) >= 0 && Math.max(...named) < fieldCount &&
+      split(heading.replace(/^\s*#/, ""), separator).length <= fieldCount;
+    if (headed && /\p{Nd}/u.test(line)) {
+      return { separator, fieldCount, columns: named, guessedAmong: 0 };
+    }
+    if (numeric.length < 3) continue;
+    // Two names are enough to tell the order.
     const rest = numeric.filter((n: number): boolean => n !== named[0] && n !== named[1]);
-    const placed = named[0] >= 0 && named[1] >= 0 && rest.length === numeric.length - 2;
-    const columns = byName ? named : placed ? [named[0], named[1], rest[0]] : numeric.slice(0, 3);
-    const guessedAmong = byName || numeric.length === 3 ? 0 : numeric.length;
-    return { separator, fieldCount: fields.length, columns, guessedAmong };
+    const placed = rest.length === numeric.length - 2;
+    const columns = placed ? [named[0], named[1], rest[0]] : numeric.slice(0, 3);
+    return {
+      separator,
+      fieldCount,
+      columns,
+      guessedAmong: numeric.length > 3 ? numeric.length : 0,
+    };
   }
   return null;
 }
 
+/** The fields of a line that is no point, if most start with a digit, as a title's don't. */
+function faultyPoint(line: string): string[] | undefined {
+  return SEPARATORS.map((separator: string): string[] => split(line, separator)).find((fields) => {
+    const figures = fields.filter((field: string): boolean => /^\s*-?\p{Nd}/u.test(field)).length;
+    return figures >= 2 && figures > fields.length / 2;
+  });
+}
+
 /** Whether a text that starts so is a table of points. */
 export function startsWithPoints(text: string): boolean {
-  const lines = text.split(LINE_END, MOST_TITLE_LINES);
-  return !text.includes("\0") && lines.some((line) => layoutOf(line, "") !== null);
+  const isHeading = (line: string): boolean =>
+    SEPARATORS.some((separator): boolean => !namedColumns(line, separator).includes(-1));
+  return !text.includes("\0") &&
+    text.split(LINE_END, MOST_TITLE_LINES).some((line) => layoutOf(line, "") ?? isHeading(line));
 }
 
 /** The lines of a text, many at a time. */
@@ -108,12 +136,7 @@ class PointReader {
 
   read(line: string): void {
     this.#line++;
-    if (!this.#layout) {
-      if (this.#line > MOST_TITLE_LINES) throw this.noPoints();
-      this.#layout = BLANK.test(line) ? null : layoutOf(line, this.#heading);
-      if (!this.#layout && /[a-z]/i.test(line)) this.#heading = line;
-      if (this.#layout?.guessedAmong) this.#sayColumns(this.#layout);
-    }
+    if (!this.#layout) this.#findLayout(line);
     if (!this.#layout || BLANK.test(line) || line === this.#heading) return;
     const { separator, fieldCount, columns } = this.#layout, fields = split(line, separator);
     if (fields.length > fieldCount && !BLANK.test(fields.slice(fieldCount).join(""))) {
@@ -150,6 +173,17 @@ class PointReader {
       `Columns ${columns.map((n: number) => n + 1).join(", ")} are taken as x, y and the height; ` +
         "a first line that names them x, y and z overrides.",
     );
+  }
+
+  #findLayout(line: string): void {
+    if (this.#line > MOST_TITLE_LINES) throw this.noPoints();
+    this.#layout = BLANK.test(line) ? null : layoutOf(line, this.#heading);
+    if (this.#layout?.guessedAmong) this.#sayColumns(this.#layout);
+    if (this.#layout) return;
+    // Reading a faulty first point tells its fault, where passing it over as a title would lose it.
+    const fields = BLANK.test(line) ? undefined : faultyPoint(line);
+    if (fields) { for (const n of [0, 1, 2]) this.#number(fields[n] || undefined, n); }
+    if (/[a-z]/i.test(line)) this.#heading = line;
   }
 
   #grow(): void {

@@ -61,6 +61,8 @@ Deno.test("a table that is no grid says why", async () => {
     [cells(300, 1, () => `${digits()} ${digits()} 5`).join("\n"), /not on a grid.*\n.*gdal_grid/],
     [`${TEXT}400000 5600000 3`, /"400000 5600000" is listed with two heights/],
     [`${TEXT}400000 5600`, /line 13 doesn't have x, y and a height/],
+    [TEXT.replace("1200.5", "about"), /"about" on line 1 is not a number/],
+    [`x y z\n${TEXT.replace("400000", "４00000")}`, /on line 2 is not a number/],
     [TEXT.replace("1211.5", "12ll"), /"12ll" on line 6 is not a number/],
     [fields((x, y) => `${x};${y};1,210`), /"1,210" on line 1 may have a thousands separator/],
     [fields((x, y, _, n) => `${x},${y},${n ? "1,210" : 990}`), /line 2 has 4 fields/],
