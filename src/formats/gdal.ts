@@ -7,7 +7,7 @@ import { mayRun, type ProgramName, runProgram } from "../platform/programs.ts";
 import { withScratchFolder } from "../platform/scratch.ts";
 import { commandLine } from "../platform/system.ts";
 import { withFile } from "./bytes/disk.ts";
-import { checkSize, STREAMED_SIDE } from "./bytes/limits.ts";
+import { WHOLE_SIDE } from "./bytes/limits.ts";
 import type { Source } from "./bytes/source.ts";
 
 /** A GeoTIFF that GDAL made, and what to tell of it. */
@@ -118,7 +118,12 @@ export async function withConverted<T>(
   }
   if (!report || report instanceof InputError) throw refuse(report);
   const { driverShortName, driverLongName, size: [width, height], bands } = report;
-  checkSize(width, height, STREAMED_SIDE);
+  if (width * height > WHOLE_SIDE * WHOLE_SIDE) {
+    throw new InputError(
+      `${width} × ${height} cells are too many to convert each time. Do it once, with:\n` +
+        commandLine(["gdal_translate", "-of", "COG", dataset, "converted.tif"]),
+    );
+  }
   notes.unshift(`Read through GDAL, as ${oneLine(driverLongName)}.`);
   const args = ["-q", "-of", "GTiff", "-co", "TILED=YES", "-co", "BIGTIFF=IF_SAFER"];
   // More bands than a colour picture has are times or levels.
