@@ -7,13 +7,13 @@ import { SOURCE } from "./support/source.ts";
 const LAYERS = `
   core math options platform platform/process geo
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
-  formats/mesh formats/write formats
+  formats/mesh formats/write formats formats/vector
   raster raster/sampling raster/visibility raster/gl
   terrain/pyramid terrain terrain/lod terrain/chunks
   terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/thread
-  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave
+  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave scene/overlays
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore

@@ -11,7 +11,8 @@ ridgewalk [MAP] [options]                 explore in the terminal; no MAP: the b
 ridgewalk [MAP] --window [options]        explore in a browser window
 ridgewalk render [MAP] -o FILE [options]  write frames; needs no terminal and no display
 ridgewalk info MAP [--json] [--at COL,ROW]...
-ridgewalk [render|info] --help
+ridgewalk profile MAP --route FILE | --via PLACE --via PLACE...
+ridgewalk [render|info|profile] --help
 ridgewalk --version
 \`\`\`
 
@@ -39,6 +40,7 @@ const USES: Record<CommandName, string> = {
   explore: "exploring",
   render: "`render`",
   info: "`info`",
+  profile: "`profile`",
 };
 
 function section([title, flags]: [Group, Flag[]]): string {

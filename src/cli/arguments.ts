@@ -4,7 +4,9 @@ import { parseArgs } from "node:util";
 import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
 import { mostSamples } from "../frame/frame.ts";
+import type { OverlayFiles } from "../library/overlays.ts";
 import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
+import { isName } from "../options/places.ts";
 import { latLonNamed } from "../options/start.ts";
 import {
   commandsOf,
@@ -25,6 +27,10 @@ export interface Invocation {
   readonly options: Options;
   /** The keys of the options that were given. */
   readonly given: ReadonlySet<string>;
+  /** Whether to open on the overlays, rather than on the whole map. */
+  readonly framesOverlays?: boolean;
+  /** Set once they are read, when `options` no longer give any place by its name. */
+  readonly overlays?: OverlayFiles;
 }
 
 /** A question about the program itself. */
@@ -41,6 +47,9 @@ interface Typed {
 
 /** A misspelt flag is this many edits at most from the one that is suggested. */
 const MOST_TYPOS = 3;
+const COMMANDS: readonly CommandName[] = ["render", "info", "profile"];
+/** Such a file, in a MAP's place, is an overlay. */
+const OVERLAY_NAME = /\.(gpx|kml|kmz|geojson)$/i;
 
 /** Options are taken wherever they stand, so that one in the wrong command gets a useful answer. */
 function split(args: readonly string[]): { words: string[]; typed: Typed[] } {
@@ -72,7 +81,7 @@ function flagNamed(name: string): Flag {
   );
 }
 
-function valueOf(flag: Flag, text: string | undefined): unknown {
+function valueOf(flag: Flag, text: string | undefined, hasNames: boolean): unknown {
   const { name, option, negated } = flag;
   if (!option.takes) {
     if (text !== undefined) throw new UsageError(`${name} takes no value`);
@@ -81,13 +90,15 @@ function valueOf(flag: Flag, text: string | undefined): unknown {
   if (text === undefined) throw new UsageError(`${name} needs a value: ${synopsisOf(flag)}`);
   const kind = kindOf(option), value = read(kind, text);
   if (value !== undefined) return value;
+  if (hasNames && kind.takesNames && isName(text)) return text;
   throw new UsageError(`bad ${name} "${text}": expected ${kind.expected}`);
 }
 
 function readAll(typed: readonly Typed[]): Record<string, unknown> {
   const values: Record<string, unknown> = {};
+  const hasNames = typed.some(({ name }) => name === "--overlay" || name === "--route");
   for (const { name, text } of typed) {
-    const flag = flagNamed(name), { key, option } = flag, value = valueOf(flag, text);
+    const flag = flagNamed(name), { key, option } = flag, value = valueOf(flag, text, hasNames);
     values[key] = option.repeats ? [...values[key] as unknown[] ?? [], value] : value;
   }
   return values;
@@ -97,6 +108,7 @@ const USES: Record<CommandName, string> = {
   explore: "exploring",
   render: "`ridgewalk render`",
   info: "`ridgewalk info`",
+  profile: "`ridgewalk profile`",
 };
 
 function checkMix(command: CommandName, given: Readonly<Record<string, unknown>>): void {
@@ -127,16 +139,25 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   const has = (...names: string[]): boolean => typed.some(({ name }) => names.includes(name));
   const wantsHelp = words[0] === "help";
   const rest = words.slice(wantsHelp ? 1 : 0);
-  const command = rest[0] === "render" || rest[0] === "info" ? rest[0] : "explore";
+  const command = COMMANDS.find((name) => name === rest[0]) ?? "explore";
   if (has("-V", "--version") && !has("-h", "--help")) return { asks: "version", command };
   if (has("-h", "--help") || wantsHelp) return { asks: "help", command };
 
-  const maps = rest.slice(command === "explore" ? 0 : 1);
-  const given = readAll(typed), options = valuesOf(OPTIONS, given) as Options;
+  const files = rest.slice(command === "explore" ? 0 : 1);
+  const isOverlay = (file: string): boolean => command !== "info" && OVERLAY_NAME.test(file);
+  const maps = files.filter((file) => !isOverlay(file)), loose = files.filter(isOverlay);
+  const isTrack = command === "profile" && !has("--route", "--via") && loose.length === 1;
+  const asFlags = loose.map((text): Typed => ({ name: isTrack ? "--route" : "--overlay", text }));
+  const given = readAll([...typed, ...asFlags]), options = valuesOf(OPTIONS, given) as Options;
   checkMix(command, given);
   checkSamples(options);
   if (maps.includes("")) throw new UsageError("MAP is an empty name; give a file, or leave it out");
-  const meansEarth = options.earth !== undefined || latLonNamed(options) !== undefined;
+  const meansEarth = options.earth !== undefined || latLonNamed(options) !== undefined ||
+    isName(options.goto) || loose.length > 0;
   if (maps.length === 0 && !options.cave && meansEarth) maps.push(EARTH);
-  return { command, maps, options, given: new Set(Object.keys(given)) };
+  if (maps.length === 0 && (options.overlay ?? options.route) !== undefined) {
+    throw new UsageError("an overlay needs a MAP to lie on; the MAP earth is the whole world");
+  }
+  const framesOverlays = loose.length > 0 || maps[0] === EARTH || options.route !== undefined;
+  return { command, maps, options, given: new Set(Object.keys(given)), framesOverlays };
 }

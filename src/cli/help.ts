@@ -13,12 +13,13 @@ Usage:
   ridgewalk [MAP...] --window [options]     explore in a browser window
   ridgewalk render [MAP...] -o FILE [options]        write pictures and films
   ridgewalk info MAP... [--json] [--at COL,ROW]...   say what a map holds
+  ridgewalk profile MAP... --route FILE              heights along a track
 
 MAP is a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, SRTM .hgt, ESRI ASCII grid,
 USGS DEM or RAW file, which may be inside a .gz or .zip.
 Several files, a folder, a zip or a .vrt are one mosaic. A {z}/{x}/{y} template,
 TileJSON, .pmtiles or COG may be on disk or at a URL. The MAP earth is the
-world, fetched as you go; --goto LAT,LON with no MAP means earth.
+world, fetched as you go; --goto or a GPX, KML or GeoJSON with no MAP means it.
 While exploring, arrows move, A and D turn, ? lists the keys and Esc quits.
 
 Examples:
@@ -27,6 +28,7 @@ Examples:
   ridgewalk --goto 46.56,7.96 --view walk
   ridgewalk island.png --heights 0,400 --cell-size 5 --water 60 --watch
   ridgewalk N46E007.hgt --goto 46.56,7.96 --view fly
+  ridgewalk N46E007.hgt --overlay peaks.geojson --goto Eiger --view walk
   ridgewalk render dem.tif -o dem.png --time 17:30
   ridgewalk info dem.tif`,
   render: `Write frames. Needs no terminal and no display.
@@ -40,7 +42,7 @@ Examples:
   ridgewalk render map.png -o depth.pfm --pass depth --camera 64,90,300,0,-30
   ridgewalk render --tour --frames 0-99 -o out/%04d.png
   ridgewalk render --tour --size 480x270 -o tour.gif
-  ridgewalk render --tour --format y4m -o - | ffmpeg -i - tour.mp4`,
+  ridgewalk render dem.tif --route hike.gpx --duration 20 -o hike.mp4`,
   info: `Say what a map file holds.
 
 Usage:
@@ -49,6 +51,15 @@ Usage:
 Examples:
   ridgewalk info dem.tif
   ridgewalk info N46E007.hgt --json --at 0,0 --at 600,600`,
+  profile: `Measure the ground along a track: a chart and totals, a table, or JSON.
+
+Usage:
+  ridgewalk profile MAP... --route FILE [-o FILE.csv] [--json]
+  ridgewalk profile MAP... --via PLACE --via PLACE... [-o FILE.csv] [--json]
+
+Examples:
+  ridgewalk profile N46E007.hgt --route hike.gpx
+  ridgewalk profile dem.tif --via 46.56,7.96 --via 46.58,8.01 -o line.csv`,
 };
 
 function entry(flag: string, text: string): string {

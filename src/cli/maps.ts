@@ -2,6 +2,7 @@
 
 import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
+import { middleOf } from "../library/overlays.ts";
 import { valuesOf } from "../options/option.ts";
 import { parsePlace } from "../options/places.ts";
 import { READING } from "../options/reading.ts";
@@ -16,11 +17,13 @@ import { say } from "./messages.ts";
 import { askIfPossible } from "./permissions.ts";
 import { ProgressLine } from "./progress.ts";
 
-export function sourceOptionsOf({ command, options }: Invocation): SourceOptions {
+export function sourceOptionsOf({ command, options, overlays }: Invocation): SourceOptions {
   const asked = options.at?.map((given) => parsePlace(given, "cell")!).find(({ system }) =>
     system === "geo"
   );
-  const near = latLonNamed(options) ?? asked?.at;
+  const via = parsePlace(options.via?.[0], "geo");
+  const near = latLonNamed(options) ?? asked?.at ??
+    (via?.system === "geo" ? via.at : overlays && middleOf(overlays));
   return { ...valuesOf(READING, options), near, hurried: command === "explore" };
 }
 

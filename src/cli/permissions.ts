@@ -4,8 +4,10 @@ import { isGranted } from "../platform/permissions.ts";
 import { isInstalled, type ProgramName, PROGRAMS } from "../platform/programs.ts";
 import type { Invocation } from "./arguments.ts";
 
-/** The programs that exploring may start. */
-function programsFor({ options }: Invocation): readonly ProgramName[] {
+/** The programs that a command is likely to start. */
+function programsFor({ command, options }: Invocation): readonly ProgramName[] {
+  const film = options.format === "mp4" || /\.mp4$/i.test(options.output ?? "");
+  if (command !== "explore") return film ? PROGRAMS.video : [];
   if (!options.window) return [...PROGRAMS.jobControl, ...PROGRAMS.sound];
   return !options.open ? [] : [...PROGRAMS.chromium, ...PROGRAMS.opener];
 }
@@ -33,7 +35,7 @@ function askForPermissions(invocation: Invocation): void {
   const canSearch = ask({ name: "read" }) && ask({ name: "env" });
   if (command !== "info") ask({ name: "write" });
   if (options.window) ask({ name: "net", host: "127.0.0.1" });
-  if (command !== "explore" || !canSearch) return;
+  if (command === "info" || !canSearch) return;
   for (const program of programsFor(invocation)) {
     if (isInstalled(program)) ask({ name: "run", command: program });
   }

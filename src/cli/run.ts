@@ -1,5 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
+import { readOverlays, withPlacesFound } from "../library/overlays.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";
@@ -24,12 +25,15 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   obtainPermissions(request);
   enterUsersFolder();
-  announceHosts(request);
-  if (request.command === "explore") {
-    return await (await import("./commands/explore.ts")).explore(request);
+  const overlays = await readOverlays(request.options), { command } = request;
+  const invocation = { ...request, overlays, options: withPlacesFound(request.options, overlays) };
+  announceHosts(invocation);
+  if (command === "explore") {
+    return await (await import("./commands/explore.ts")).explore(invocation);
   }
-  if (request.command === "render") await (await import("./commands/render.ts")).render(request);
-  else await info(request);
+  if (command === "render") await (await import("./commands/render.ts")).render(invocation);
+  else if (command === "profile") await (await import("./commands/profile.ts")).profile(invocation);
+  else await info(invocation);
   return 0;
 }
 

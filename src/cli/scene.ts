@@ -3,6 +3,7 @@
 import type { ExploreOptions } from "../explore/options.ts";
 import { loadSceneImages } from "../library/assets.ts";
 import { exploreOptionsOf } from "../library/opening.ts";
+import { placeOverlays } from "../library/overlays.ts";
 import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { PICTURES, WORLD } from "../options/world.ts";
@@ -47,13 +48,19 @@ export async function loadScene(invocation: Invocation): Promise<Scene> {
     openShowingProgress(maps, sourceOptionsOf(invocation)),
     loadSceneImages(valuesOf(PICTURES, options)),
   ]);
-  const explore = await exploreOptionsOf(settled, map.geo);
+  const placed = await placeOverlays(invocation.overlays, map), { overlays } = placed;
+  const explore = await exploreOptionsOf(settled, map.geo, placed, invocation.framesOverlays);
   return {
-    source: { ...mapPartOf(map), images, options: valuesOf({ ...WORLD, ...LOOK }, settled) },
+    source: {
+      ...mapPartOf(map),
+      images,
+      overlays,
+      options: valuesOf({ ...WORLD, ...LOOK }, settled),
+    },
     explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
     title: titleOf(maps),
     close: map.close,
     geo: map.geo,
-    notes: map.info.notes,
+    notes: [...map.info.notes, ...placed.notes],
   };
 }

@@ -1,5 +1,6 @@
 // What has to be known of the place where a film or an exploration opens, before it can open.
 
+import { clamp } from "../math/scalar.ts";
 import type { World } from "../scene/world.ts";
 import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
@@ -7,6 +8,7 @@ import { isDryDepression } from "../terrain/depression.ts";
 import { sampleAt } from "../terrain/terrain.ts";
 import { opensInOrbit, startView } from "./camera/start.ts";
 import type { ExploreOptions } from "./options.ts";
+import { followRoute } from "./paths/route.ts";
 
 /** Exploring waits this many milliseconds at most for the ground at its start. */
 export const PATIENCE_MS = 2000;
@@ -22,6 +24,22 @@ export interface Arrival {
 function cellGiven({ path, camera, goto, lookAt }: ExploreOptions): Cell | undefined {
   const given = path?.keys[0].camera ?? camera ?? goto ?? lookAt;
   return given && [given[0], given[1]];
+}
+
+/** The options, with a path that follows their route, or a place in the middle of what to show. */
+async function amongOverlays(world: World, options: ExploreOptions): Promise<ExploreOptions> {
+  const { route, around } = options, { west, east, north, south } = world.edges;
+  if (route) return { ...options, path: await followRoute(world, route, options) };
+  if (!around) return options;
+  const cols = [around[0], around[2]].map((col) => clamp(col, west, east));
+  const rows = [around[1], around[3]].map((row) => clamp(row, north, south));
+  const goto = [(cols[0] + cols[1]) / 2, (rows[0] + rows[1]) / 2] as const;
+  return {
+    ...options,
+    goto,
+    around: [cols[0], rows[0], cols[1], rows[1]],
+    view: options.view ?? (options.tour ? undefined : "orbit"),
+  };
 }
 
 /** A map in chunks is surveyed around its start, so a start has to be chosen first, from afar. */
@@ -75,7 +93,7 @@ export async function arrive(
   wanted: ExploreOptions,
   patience?: number,
 ): Promise<Arrival> {
-  const options = withStart(whole, wanted), cell = cellGiven(options);
+  const options = withStart(whole, await amongOverlays(whole, wanted)), cell = cellGiven(options);
   if (cell === undefined) return { world: whole, options };
   const world = whole.loaded ? await surveyed(whole, cell, patience) : whole;
   if (!floodsStart(world, options, cell)) return { world, options };

@@ -1,5 +1,6 @@
 import type { FrameSize } from "../frame/frame.ts";
 import type { Image } from "../core/grid.ts";
+import type { Sighting } from "../scene/overlays/label_layout.ts";
 
 /** The text that goes with a frame. */
 export interface Hud {
@@ -7,6 +8,8 @@ export interface Hud {
   status(columns: number): string;
   /** The help's lines (at most 76 × 21), or null while it is closed. */
   readonly help: readonly string[] | null;
+  /** The named points in the picture, for the display to label. */
+  readonly sightings?: readonly Sighting[];
 }
 
 /** Where an exploration is shown: a terminal or a canvas. The loop calls it 30 times a second. */

@@ -1,3 +1,4 @@
+import type { Box } from "../core/features.ts";
 import type { LookOptions } from "../options/look.ts";
 import type { SessionOptions } from "../options/session.ts";
 import type { CameraTuple, StartOptions } from "../options/start.ts";
@@ -18,6 +19,10 @@ export interface ExploreOptions
   readonly home?: CameraTuple;
   /** The file's cell (column, row) to centre on. */
   readonly goto?: readonly [number, number];
+  /** The cells to have in view. `arrive` goes to their middle. */
+  readonly around?: Box;
+  /** The columns and rows of a track to follow. `arrive` makes a path of it. */
+  readonly route?: readonly number[];
   /** The way to face, from the grid's north. */
   readonly look?: { readonly heading: number; readonly pitch?: number };
   /** The cell to face. */

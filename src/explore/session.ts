@@ -1,5 +1,6 @@
 // The loop: 30 steps a second by the clock, and as many frames as the machine and display allow.
 
+import type { Overlay } from "../core/features.ts";
 import { wrapText } from "../core/text.ts";
 import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
@@ -86,7 +87,7 @@ export class Session implements Notices {
   /** Pictures are held back for a frame, so that the screen says so while they keep it waiting. */
   readonly #wantedPictures: View[] = [];
   #pictureKey: { at: number; repeats: number } = { at: -Infinity, repeats: 0 };
-  #worldNotes: readonly string[];
+  #world: World;
   #onStop: () => void = () => {};
   #minimap: Minimap | null;
   #music: boolean;
@@ -108,7 +109,7 @@ export class Session implements Notices {
     const { renderer, display, host, options, resume } = this.#setup = setup;
     this.#keys = options.keys ?? SESSION.keys.default;
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
-    this.#worldNotes = world.notes;
+    this.#world = world;
     this.#explorer = new Explorer(world, options, resume);
     const credit = creditOf(world);
     const opening = resume
@@ -153,8 +154,20 @@ export class Session implements Notices {
   replaceWorld(world: World): void {
     this.#setup.renderer.load(world);
     this.#explorer.replaceSite(world);
-    replaceNotices(this, this.#worldNotes, world.notes);
-    this.#worldNotes = world.notes;
+    replaceNotices(this, this.#world.notes, world.notes);
+    this.#world = world;
+    this.refresh();
+  }
+
+  /** What lies on the map, in its cells. `findFeature` looks up a name in them. */
+  get overlays(): readonly Overlay[] {
+    return this.#world.overlays;
+  }
+
+  /** Lays one more overlay over the others, as `placeOverlay` gives it. The camera stays. */
+  addOverlay(overlay: Overlay): void {
+    this.#world = { ...this.#world, overlays: [...this.overlays, overlay] };
+    this.#setup.renderer.load(this.#world);
     this.refresh();
   }
 
@@ -291,7 +304,7 @@ export class Session implements Notices {
     }
     this.#drawnState = state;
     const started = performance.now();
-    const frame = await renderer.draw(view, size, { hurry: true });
+    const frame = await renderer.draw(view, size, { hurry: true, sightings: true });
     return { frame, view, size, drawMs: performance.now() - started };
   }
 
@@ -309,7 +322,11 @@ export class Session implements Notices {
       view,
       this.#setup.renderer.loading?.pending,
     );
-    this.#setup.display.show(frame, this.#hud(view, drawMs), drawMs);
+    this.#setup.display.show(
+      frame,
+      { ...this.#hud(view, drawMs), sightings: frame.sightings },
+      drawMs,
+    );
     this.#showMs = performance.now() - now;
   }
 

@@ -34,7 +34,7 @@ const DRIVERS = `netCDF HDF4 HDF4Image HDF5 HDF5Image BAG GRIB GMT HFA GSAG GSBG
   ISG GTX BYN ACE2 RMF KEA TGA SGI`.split(/\s+/).flatMap((name: string): string[] => ["-if", name]);
 
 /** A label or a sidecar may still name another source, which these keep GDAL from fetching. */
-const OFFLINE = {
+export const OFFLINE = {
   GDAL_SKIP:
     "VRT DERIVED HTTP WMS WMTS WCS OGCAPI STACTA STACIT EEDAI DAAS PLMOSAIC PLSCENES NGW " +
     "KMLSUPEROVERLAY PostGISRaster",
@@ -47,7 +47,7 @@ const HEIGHT_NAMES = /[:/](z|elev\w*|height\w*|topo\w*|dem|dtm|alt\w*|orog|bed\w
 const ARCHIVES = /^(\/vsig?zip\/)*/;
 
 /** The source's name for GDAL, such that no driver takes it for an address; null if not on disk. */
-function localPath({ gdalPath }: Source): string | null {
+export function localPath({ gdalPath }: Source): string | null {
   const prefix = ARCHIVES.exec(gdalPath)![0], path = resolve(gdalPath.slice(prefix.length));
   // The path of a zip's member goes on past the zip.
   const starts = [...path.matchAll(/[\\/]|$/g)].map(({ index }): string => path.slice(0, index));

@@ -2,6 +2,7 @@ import { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { Atmosphere } from "../scene/atmosphere.ts";
 import type { Lighting } from "../scene/lighting.ts";
 import type { ChunkScene } from "../scene/chunks/pieces.ts";
+import { OverlayPass } from "../scene/overlays/pass.ts";
 import type { PassContext, Passes } from "../scene/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
@@ -48,6 +49,7 @@ export class ColumnRenderer {
   readonly #main: PassContext;
   readonly #mirror: PassContext;
   readonly #passes: Passes;
+  readonly #overlays: OverlayPass | null;
   #samples: Int32Array = new Int32Array(0);
 
   constructor(world: World, lighting: Lighting, view: View) {
@@ -55,6 +57,7 @@ export class ColumnRenderer {
     this.#main = emptyContext(world, lighting, view, this.#atmosphere);
     this.#mirror = emptyContext(world, lighting, view, this.#atmosphere);
     this.#passes = passesFor(world, this.#main, this.#mirror);
+    this.#overlays = world.overlays.length > 0 ? new OverlayPass(this.#main) : null;
   }
 
   /** Draws pixels `left ≤ x < right` of a frame. */
@@ -78,7 +81,7 @@ export class ColumnRenderer {
     main.view = this.#mirror.view = view;
     projection.aim(world, view, width, height, size.pixelAspect);
 
-    const unit = columnUnit(samples);
+    const unit = columnUnit(samples), overlays = view.overlays ? this.#overlays : null;
     const stripWidth = unit * Math.ceil(STRIP_SAMPLES / (height * samples * unit));
     for (let from = left; from < right; from += stripWidth) {
       const to = Math.min(from + stripWidth, right);
@@ -90,7 +93,8 @@ export class ColumnRenderer {
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
       main.origin = samples > 1 ? -target.left : 0;
-      this.#passes.draw(to * samples, samples, output.depth !== null);
+      this.#passes.draw(to * samples, samples, output.depth !== null || overlays !== null);
+      overlays?.draw(to * samples, samples, output.anchors);
       if (samples > 1) resolveColour(main, size, output, from, to);
       resolveBuffers(target, size, output, from, to);
     }

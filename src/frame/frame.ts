@@ -1,5 +1,6 @@
 import type { Image } from "../core/grid.ts";
 import { GUARD_BAND } from "../raster/coverage.ts";
+import type { Sighting } from "../scene/overlays/label_layout.ts";
 
 /** The size of a frame to draw. */
 export interface FrameSize {
@@ -22,4 +23,6 @@ export interface Frame extends Image {
   readonly depth: Float32Array | null;
   /** If asked for: 0 sky, 1 terrain, 2 water. */
   readonly stencil: Uint8Array | null;
+  /** If asked for: the named points that it shows, the most prominent first. */
+  readonly sightings?: readonly Sighting[];
 }

@@ -1,5 +1,7 @@
 import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../core/memory.ts";
 import { coreCount } from "../platform/threads.ts";
+import { drawLabels } from "../scene/overlays/label_drawing.ts";
+import { ANCHOR_SIZE, pointsOf, sightingsOf } from "../scene/overlays/points.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
@@ -29,6 +31,8 @@ export interface DrawOptions {
   readonly buffers?: boolean;
   /** Uses whatever lighting is ready, and bakes the right one in the background. */
   readonly hurry?: boolean;
+  /** Returns sightings, for a display that has text of its own, instead of drawing their labels. */
+  readonly sightings?: boolean;
 }
 
 /** Draws frames on a pool of threads. They start at once, so make it before loading a map. */
@@ -38,6 +42,7 @@ export class Renderer {
   readonly #pool: Pool;
   readonly #columns: Columns;
   readonly #setup: RendererOptions;
+  #world: World | null = null;
   #baker: Baker | null = null;
   #streamer: Streamer | null = null;
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
@@ -64,6 +69,7 @@ export class Renderer {
         ? new Streamer(world, this.#pool, this.#setup, () => this.revision++)
         : null;
       this.#holdsOldWorld = this.#baker !== null;
+      this.#world = world;
       this.#baker = new Baker(this.#pool, world, this.#onBaked.bind(this));
     });
   }
@@ -107,7 +113,7 @@ export class Renderer {
   }
 
   async #draw(wanted: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
-    const baker = this.#baker;
+    const baker = this.#baker, world = this.#world!;
     if (baker === null) throw new Error("There is no world to draw: call load first.");
     await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted));
     const streamer = this.#streamer;
@@ -117,7 +123,9 @@ export class Renderer {
     const { view, selection } = await ground ?? { view: wanted, selection: null };
 
     const { width, height } = size, slot = this.#slot ^= 1;
-    const output = this.#outputFor(slot, width * height, options.buffers === true);
+    const anchors = pointsOf(world).length * ANCHOR_SIZE;
+    const output = this.#outputFor(slot, width * height, options.buffers === true, anchors);
+    output.anchors.fill(0);
     const edges = this.#columns.edges(width, columnUnit(size.samples));
     const drawing = Promise.all(
       edges.slice(1).map((right, thread) => {
@@ -129,22 +137,28 @@ export class Renderer {
     );
     this.#columns.learn(edges, await (streamer?.during(drawing) ?? drawing));
     if (options.hurry) baker.catchUp(wanted);
-    return {
+    const frame = {
       width,
       height,
       data: new Uint8Array(output.pixels.buffer, 0, width * height * 4),
       depth: output.depth?.subarray(0, width * height) ?? null,
       stencil: output.stencil?.subarray(0, width * height) ?? null,
     };
+    const sightings = view.labels ? sightingsOf(world, output.anchors) : [];
+    if (options.sightings) return { ...frame, sightings };
+    drawLabels(frame, sightings, world.overlays);
+    return frame;
   }
 
-  #outputFor(slot: number, count: number, buffers: boolean): FrameBuffers {
+  #outputFor(slot: number, count: number, buffers: boolean, anchors: number): FrameBuffers {
     const old = this.#outputs[slot];
-    if (old?.pixels.length >= count && (old.depth !== null) === buffers) return old;
+    const fits = old?.pixels.length >= count && old.anchors.length === anchors;
+    if (fits && (old.depth !== null) === buffers) return old;
     const output = this.#outputs[slot] = {
       pixels: sharedInts(count),
       depth: buffers ? sharedFloats(count) : null,
       stencil: buffers ? sharedBytes(count) : null,
+      anchors: sharedFloats(anchors),
     };
     this.#pool.tell({ kind: "output", slot, output });
     return output;

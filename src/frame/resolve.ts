@@ -10,6 +10,8 @@ export interface FrameBuffers {
   readonly pixels: Int32Array;
   readonly depth: Float32Array | null;
   readonly stencil: Uint8Array | null;
+  /** Where the overlays' named points are seen. */
+  readonly anchors: Float32Array;
 }
 
 /** Each pixel of columns `from ≤ x < to` becomes the rounded mean of its samples (16 × 16 at most). */

@@ -21,6 +21,11 @@ export interface Places {
   cellOfXy(x: number, y: number): Pair;
   /** As those two, for a place that may lie beyond the map, as a camera may. */
   cellBeyond(place: Place): Pair;
+  /** Likewise, or null where the map's projection has no such place. */
+  cellOrNull(place: Place): Pair | null;
+  /** Whether latitude and longitude can be had at all. */
+  readonly hasDegrees: boolean;
+  latLonOf(col: number, row: number): Pair | null;
   describe(col: number, row: number): Whereabouts;
 }
 
@@ -95,12 +100,23 @@ export async function openPlaces(geo: Georeference): Promise<Places> {
     );
   }
 
+  function cellOrNull({ system, at }: Place): Pair | null {
+    const point = system === "geo" ? project(...at) : at;
+    return point && cellAt(point);
+  }
+
   return {
     describe,
-    cellBeyond({ system, at }: Place): Pair {
-      const point = system === "geo" ? project(...at) : at;
-      if (point === null) throw offMap(...at);
-      return cellAt(point);
+    cellOrNull,
+    hasDegrees: transform !== null,
+    latLonOf(col: number, row: number): Pair | null {
+      const place = transform?.inverse(pointOf(col, row));
+      return place ? [place[1], wrap(place[0] + 180, 360) - 180] : null;
+    },
+    cellBeyond(place: Place): Pair {
+      const cell = cellOrNull(place);
+      if (cell === null) throw offMap(...place.at);
+      return cell;
     },
     cellOfLatLon(latitude: number, longitude: number): Pair {
       const point = project(latitude, longitude), cell = point && onMap(cellAt(point));

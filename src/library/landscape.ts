@@ -9,7 +9,7 @@ import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { LONGEST_SIDE, START, type ViewOptions } from "../options/start.ts";
 import * as is from "../options/values.ts";
-import { type LandscapeOptions, PICTURES, WORLD } from "../options/world.ts";
+import { type LandscapeOptions, OVERLAYS, PICTURES, WORLD } from "../options/world.ts";
 import { checkImage } from "../raster/gl/framebuffer.ts";
 import type { Camera } from "../scene/view.ts";
 import { buildWorld } from "../scene/world.ts";
@@ -19,6 +19,7 @@ import { checkOptions, type Checks, checksOf } from "./checks.ts";
 import { georeferenceOf, type HeightMap } from "./files.ts";
 import { copyOf } from "./images.ts";
 import { exploreOptionsOf } from "./opening.ts";
+import { placeOverlays, readOverlays, withPlacesFound } from "./overlays.ts";
 
 const IMAGE: is.Check = {
   expected: "an image, such as loadImage() gives",
@@ -26,7 +27,7 @@ const IMAGE: is.Check = {
 };
 
 const LANDSCAPE_CHECKS: Checks = {
-  ...checksOf({ ...WORLD, ...LOOK }),
+  ...checksOf({ ...WORLD, ...OVERLAYS, ...LOOK }),
   ...Object.fromEntries(Object.keys(PICTURES).map((key) => [key, IMAGE])),
   snowTexture: {
     expected: `${IMAGE.expected}, or false`,
@@ -105,12 +106,15 @@ export async function openLandscape(
   }
   const ground = groundOf(map);
   const images = { ...await loadSceneImages(), ...own };
-  const world = buildWorld({ ...ground, images, options: scene });
+  const files = await readOverlays(options), geo = georeferenceOf(ground.grid);
+  const placed = await placeOverlays(files, { ...ground, geo });
+  const world = buildWorld({ ...ground, images, overlays: placed.overlays, options: scene });
   const renderer = new Renderer({ threads });
   renderer.load(world);
 
   let closed = false, turn: Promise<unknown> = Promise.resolve();
-  async function render(wanted: ViewOptions = {}): Promise<Picture> {
+  async function render(named: ViewOptions = {}): Promise<Picture> {
+    const wanted = files.all.length > 0 ? withPlacesFound(named, files) : named;
     checkOptions(wanted, VIEW_CHECKS);
     const { size, samples } = valuesOf(START, wanted);
     const { width = size[0], height = size[1], frame = 0 } = wanted;
@@ -123,7 +127,8 @@ export async function openLandscape(
     const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
     const opening = exploreOptionsOf(
       { ...scene, ...Object.fromEntries(structuredClone(given)) },
-      georeferenceOf(ground.grid),
+      geo,
+      placed,
     );
     const picture = Promise.all([opening, turn]).then(async ([start]): Promise<Picture> => {
       if (closed) throw new Error("This landscape is closed.");
@@ -141,7 +146,7 @@ export async function openLandscape(
     renderer.close();
   }
   return {
-    notes: [...world.notes, ...openingNotes(world, scene)],
+    notes: [...placed.notes, ...world.notes, ...openingNotes(world, scene)],
     render,
     close,
     [Symbol.dispose]: close,
@@ -173,7 +178,10 @@ export async function renderView(
   map: HeightMap | Heights,
   options: LandscapeOptions & Omit<ViewOptions, "snowTexture"> = {},
 ): Promise<Picture> {
-  checkOptions(options, { ...VIEW_CHECKS, ...LANDSCAPE_CHECKS });
+  // A place may be a name, which can't be checked until the overlays are read.
+  const later = Object.keys(VIEW_CHECKS).filter((key) => "takesNames" in VIEW_CHECKS[key]!);
+  const unchecked = Object.fromEntries(later.map((key) => [key, null]));
+  checkOptions(options, { ...VIEW_CHECKS, ...unchecked, ...LANDSCAPE_CHECKS });
   const only = (names: object): object =>
     Object.fromEntries(Object.entries(options).filter(([name]): boolean => name in names));
   const threads = options.threads ?? defaultThreads();

@@ -2,6 +2,7 @@
 // and finds places on the map.
 
 import { InputError } from "../core/errors.ts";
+import { boxOf } from "../core/features.ts";
 import { printable } from "../core/text.ts";
 import type { ExploreOptions } from "../explore/options.ts";
 import type { CameraPath } from "../explore/paths/path.ts";
@@ -14,6 +15,7 @@ import { SESSION, type SessionOptions } from "../options/session.ts";
 import { type Camera, START, type StartOptions, tupleOf } from "../options/start.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { readWholeFile } from "../platform/files.ts";
+import type { PlacedOverlays } from "./overlays.ts";
 
 async function loadPath(file: string): Promise<CameraPath> {
   const { parsePath } = await import("../explore/paths/path_file.ts");
@@ -57,9 +59,27 @@ async function startOf(options: StartOptions, geo: Georeference | null): Promise
   return { goto, look: { heading: heading + await northAt(geo, goto), pitch } };
 }
 
+/** Where the overlays would have the camera be, unless the options say. */
+function startAmong(
+  { overlays, route }: PlacedOverlays,
+  { camera, goto, gotoXy, lookAt, path, tour, view = "fly" }: StartOptions,
+  framed: boolean,
+): Pick<ExploreOptions, "route" | "goto" | "around"> {
+  if ((camera ?? goto ?? gotoXy ?? lookAt ?? path) !== undefined) return {};
+  if (route && view === "fly" && !tour) return { route };
+  const parts = route
+    ? [route]
+    : overlays.flatMap(({ features }) => features.flatMap(({ parts }) => parts));
+  if (parts.length === 0 || !route && !framed) return {};
+  return view === "walk" ? { goto: [parts[0][0], parts[0][1]] } : { around: boxOf(parts) };
+}
+
+/** With `framed`, it opens on the overlays rather than on the whole map. */
 export async function exploreOptionsOf(
   options: SceneOptions & StartOptions & SessionOptions,
   geo: Georeference | null,
+  placed?: PlacedOverlays,
+  framed: boolean = false,
 ): Promise<ExploreOptions> {
   const { winter = false, snow = winter, music = winter } = options;
   const { camera: _camera, goto: _goto, look: _look, lookAt: _lookAt, ...plain } = valuesOf({
@@ -68,5 +88,12 @@ export async function exploreOptionsOf(
     ...SESSION,
   }, options);
   const path = options.path === undefined ? undefined : await loadPath(options.path);
-  return { ...plain, snow, music, path, ...await startOf(options, geo) };
+  return {
+    ...plain,
+    snow,
+    music,
+    path,
+    ...await startOf(options, geo),
+    ...placed && startAmong(placed, options, framed),
+  };
 }

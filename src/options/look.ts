@@ -20,6 +20,10 @@ export interface LookOptions {
   readonly refraction?: number;
   /** Draws the mesh as lines. Default false. */
   readonly wireframe?: boolean;
+  /** Whether overlays are shown. Default true. */
+  readonly overlays?: boolean;
+  /** Whether their named points have labels. Default true. */
+  readonly labels?: boolean;
   /** The water level. */
   readonly water?: number | "off";
   /** Whether water mirrors. Default true. */
@@ -93,6 +97,24 @@ export const LOOK = {
     default: false,
     label: "wireframe",
     key: { arrows: "w", wasd: "1" },
+  },
+  overlays: {
+    stage: "bake",
+    group: "Overlays",
+    help: "show the overlays",
+    negation: "hide the overlays, and keep their names as places",
+    default: true,
+    label: "overlays",
+    key: "o",
+  },
+  labels: {
+    stage: "view",
+    group: "Overlays",
+    help: "label named points",
+    negation: "no labels on named points",
+    default: true,
+    label: "labels",
+    key: "l",
   },
   water: {
     stage: "bake",

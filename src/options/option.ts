@@ -2,7 +2,7 @@
 
 import { SWITCH, type Value } from "./values.ts";
 
-export type CommandName = "explore" | "render" | "info";
+export type CommandName = "explore" | "render" | "info" | "profile";
 
 /**
  * The first stage that an option reaches, and so what a change to it invalidates: the map that was
@@ -15,8 +15,9 @@ const DRAWING: readonly CommandName[] = ["explore", "render"];
 
 /** The headings of the help and the manual, in order, with the commands that take their options. */
 export const GROUPS = {
-  "Reading the map": [...DRAWING, "info"],
+  "Reading the map": [...DRAWING, "info", "profile"],
   "Land": DRAWING,
+  "Overlays": DRAWING,
   "Water and sky": DRAWING,
   "Winter": DRAWING,
   "Camera and walker": DRAWING,
@@ -24,6 +25,7 @@ export const GROUPS = {
   "Exploring": ["explore"],
   "Rendering": ["render"],
   "Info": ["info"],
+  "Profile": ["profile"],
 } as const satisfies Record<string, readonly CommandName[]>;
 
 export type Group = keyof typeof GROUPS;

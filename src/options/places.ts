@@ -82,10 +82,19 @@ export function parsePlace(given: unknown, bare: Place["system"]): Place | undef
   return at && { system, at };
 }
 
+/** Whether a place is given in words, and so by the name of a feature in an overlay. */
+export function isName(given: unknown): given is string {
+  return typeof given === "string" && !PREFIX.test(given) &&
+    !/^[\s\d.+-]*(,[\s\d.+-]*)+$|^\s*$/.test(given) &&
+    parsePlace(given, "geo") === undefined;
+}
+
 export function place(bare: "geo" | "cell"): is.Value<GivenPlace> {
   const usual = bare === "geo" ? "LAT,LON in degrees, such as -33.9,18.4" : "COL,ROW";
   return {
-    expected: `${usual}; or geo:LAT,LON, xy:X,Y or cell:COL,ROW; in quotes if it has a space`,
+    expected:
+      `${usual}; or geo:LAT,LON, xy:X,Y, cell:COL,ROW or a name in an --overlay; in quotes if it has a space`,
+    takesNames: true,
     shape: `a pair [${bare === "geo" ? "latitude, longitude" : "column, row"}], or a place as text`,
     parse: (text: string): string => text,
     accepts: (value: unknown): value is GivenPlace => parsePlace(value, bare) !== undefined,

@@ -1,12 +1,13 @@
 // Options of the command itself: where pictures go, and how they get there.
 
 import type { Option } from "./option.ts";
+import { place } from "./places.ts";
 import * as is from "./values.ts";
 
 export const DISPLAY_MODES = ["half", "quadrant", "sextant", "kitty", "sixel"] as const;
 export type DisplayMode = typeof DISPLAY_MODES[number];
 
-export const FORMATS = ["png", "rgba", "pfm", "ansi", "gif", "y4m"] as const;
+export const FORMATS = ["png", "rgba", "pfm", "ansi", "gif", "y4m", "mp4"] as const;
 
 /** The error allowed in a colour channel, out of 255, where nothing else is asked for. */
 export const DEFAULT_TOLERANCE = 10;
@@ -75,6 +76,7 @@ export const PROGRAM = {
   output: {
     stage: "program",
     group: "Rendering",
+    commands: ["render", "profile"],
     short: "-o",
     takes: ["FILE", is.FILE],
     help: "where to write; - is stdout, and %04d in a name is the frame's number",
@@ -83,7 +85,7 @@ export const PROGRAM = {
     stage: "program",
     group: "Rendering",
     takes: ["NAME", is.oneOf(FORMATS)],
-    help: "png, rgba, pfm, ansi, gif or y4m",
+    help: "png, rgba, pfm, ansi, gif, y4m, or mp4 through ffmpeg",
     otherwise: "from the name",
   },
   pass: {
@@ -103,6 +105,15 @@ export const PROGRAM = {
   json: {
     stage: "program",
     group: "Info",
+    commands: ["info", "profile"],
     help: "print one JSON object",
+  },
+  via: {
+    stage: "program",
+    group: "Profile",
+    takes: ["PLACE", place("geo")],
+    help: "a corner of the line to measure; give two or more",
+    repeats: true,
+    excludes: ["route"],
   },
 } as const satisfies Record<string, Option>;

@@ -101,6 +101,8 @@ export interface ViewOptions extends LookOptions {
   readonly path?: string;
   /** Moves the camera along a scenic path made for the map. */
   readonly tour?: boolean;
+  /** The seconds that following a route takes. Default 30. */
+  readonly duration?: number;
   /** Freezes water, clouds and snow. */
   readonly still?: boolean;
   /** A walker's eye over ground or water, in the map's height units. */
@@ -183,6 +185,17 @@ export const START = {
     group: "Camera and walker",
     help: "fly a scenic path made for the map",
     excludes: ["path"],
+  },
+  duration: {
+    stage: "start",
+    group: "Overlays",
+    takes: [
+      "SECONDS",
+      is.numberWhere("seconds, above 0 and at most 86400", (n) => n > 0 && n <= 86400),
+    ],
+    help: "how long following the route takes",
+    default: 30,
+    needs: "route",
   },
   eyeHeight: {
     stage: "start",

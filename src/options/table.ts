@@ -15,9 +15,18 @@ import { PROGRAM } from "./program.ts";
 import { READING } from "./reading.ts";
 import { SESSION } from "./session.ts";
 import { START } from "./start.ts";
-import { PICTURES, WORLD } from "./world.ts";
+import { OVERLAYS, PICTURES, WORLD } from "./world.ts";
 
-const TABLE = { ...READING, ...WORLD, ...PICTURES, ...LOOK, ...START, ...SESSION, ...PROGRAM };
+const TABLE = {
+  ...READING,
+  ...WORLD,
+  ...PICTURES,
+  ...OVERLAYS,
+  ...LOOK,
+  ...START,
+  ...SESSION,
+  ...PROGRAM,
+};
 
 export const OPTIONS: Readonly<Record<string, Option>> = TABLE;
 

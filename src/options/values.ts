@@ -12,6 +12,8 @@ export interface Check {
 export interface Value<T> extends Check {
   /** Every value that it takes, if they are few. */
   readonly choices?: readonly T[];
+  /** Whether the name of an overlay's feature may stand for it, until that has been found. */
+  readonly takesNames?: true;
   /** What a flag's text stands for. The result has yet to pass `accepts`. */
   parse(text: string): unknown;
   accepts(value: unknown): value is T;

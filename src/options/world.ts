@@ -41,6 +41,10 @@ export interface SceneOptions extends LookOptions {
 
 /** How a map is shown. Whatever is left out follows from the map, as on the command line. */
 export interface LandscapeOptions extends Omit<SceneOptions, "snowTexture"> {
+  /** GPX, GeoJSON, KML, KMZ or CSV files. The names in them can be given as places. */
+  readonly overlay?: readonly string[];
+  /** A track to draw. The camera follows it, unless a view says where else to be. */
+  readonly route?: string;
   /** Imagery or a colour map, laid over the whole map. */
   readonly drape?: Image;
   /** Tiled over the ground. */
@@ -61,6 +65,7 @@ export const WORLD = {
   heights: {
     stage: "world",
     group: "Land",
+    commands: ["explore", "render", "profile"],
     takes: ["MIN,MAX", is.rising("MIN,MAX with MIN below MAX, such as 0,1200", is.NUMBER)],
     help: "the heights that 0 and full scale mean; other heights are then in these units",
     otherwise: FROM_MAP,
@@ -68,6 +73,7 @@ export const WORLD = {
   cellSize: {
     stage: "world",
     group: "Land",
+    commands: ["explore", "render", "profile"],
     takes: ["X[,Y]", is.CELL_SIZE],
     help: "ground distance across and down one cell",
     otherwise: FROM_MAP,
@@ -169,7 +175,31 @@ export const WORLD = {
 
 export type WorldOptions = WithDefaults<Omit<SceneOptions, LookKey>, typeof WORLD>;
 
-export type PictureKey = Exclude<keyof LandscapeOptions, keyof SceneOptions | "threads">;
+/** Files of points, lines and areas to lay on a map that says where it lies. */
+export type OverlayOptions = Pick<LandscapeOptions, "overlay" | "route">;
+
+export const OVERLAYS = {
+  overlay: {
+    stage: "world",
+    group: "Overlays",
+    commands: ["explore", "render", "info", "profile"],
+    takes: ["FILE", is.INPUT],
+    help: "lay a GPX, GeoJSON, KML, KMZ or CSV file on the map; its names are places",
+    repeats: true,
+  },
+  route: {
+    stage: "world",
+    group: "Overlays",
+    commands: ["explore", "render", "profile"],
+    takes: ["FILE", is.INPUT],
+    help: "draw this track and follow it; for profile, measure it",
+  },
+} as const satisfies Rows<OverlayOptions>;
+
+export type PictureKey = Exclude<
+  keyof LandscapeOptions,
+  keyof SceneOptions | keyof OverlayOptions | "threads"
+>;
 
 /** The pictures that a world is painted with. A flag names a file; a program gives an image. */
 export const PICTURES = {

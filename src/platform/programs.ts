@@ -23,7 +23,8 @@ export const PROGRAMS = {
     "brave-browser",
   ],
   opener: ["xdg-open", "open", "powershell"],
-  gdal: ["gdalinfo", "gdal_translate"],
+  gdal: ["gdalinfo", "gdal_translate", "ogr2ogr"],
+  video: ["ffmpeg"],
 } as const;
 
 export type ProgramName = (typeof PROGRAMS)[keyof typeof PROGRAMS][number];

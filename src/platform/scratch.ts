@@ -3,15 +3,23 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import process from "node:process";
 
-/** Runs `use` with a new, empty folder, which goes when it ends or the program does. */
-export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+/** A new, empty folder, which goes when it is removed or the program ends. */
+export function makeScratchFolder(): { readonly folder: string; remove(): void } {
   const folder = mkdtempSync(join(tmpdir(), "ridgewalk-"));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  function remove(): void {
+    process.off("exit", remove);
+    rmSync(folder, { recursive: true, force: true });
+  }
   process.once("exit", remove);
+  return { folder, remove };
+}
+
+/** Runs `use` with such a folder, which goes when it ends. */
+export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const { folder, remove } = makeScratchFolder();
   try {
     return await use(folder);
   } finally {
-    process.off("exit", remove);
     remove();
   }
 }

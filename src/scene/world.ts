@@ -1,3 +1,4 @@
+import type { Overlay } from "../core/features.ts";
 import { sharedFloats } from "../core/memory.ts";
 import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
@@ -56,6 +57,8 @@ export interface World {
   readonly waterTexture: ColourMap | null;
   readonly skyTexture: ColourMap | null;
   readonly drape: ColourMap | null;
+  /** A later one is drawn over those before it. */
+  readonly overlays: readonly Overlay[];
   readonly snow: Snowfall;
   readonly cave: Cave | null;
 }
@@ -122,6 +125,7 @@ function worldOfGrid(source: WorldSource): World & { notes: string[] } {
     waterTexture: images.waterTexture ? colourMapOf(images.waterTexture, true, 1024) : null,
     skyTexture: images.skyTexture ? colourMapOf(images.skyTexture, true, 1024) : null,
     drape: images.drape ? colourMapOf(images.drape, false, 4096) : null,
+    overlays: source.overlays ?? [],
     snow: planSnowfall(options, images.flake, eyeHeight),
     cave: buildCave(source, terrain, eyeHeight, notes),
   };

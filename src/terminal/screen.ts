@@ -13,6 +13,7 @@ import {
   FRAME_START,
 } from "./encode/encoder.ts";
 import type { SixelLimits } from "./encode/sixel.ts";
+import { TextLabels } from "./labels.ts";
 
 /** All that decides how a screen is drawn. */
 export interface Layout {
@@ -35,6 +36,7 @@ export class Screen {
   /** The rows of the picture. A terminal of one row has no status line. */
   readonly pictureRows: number;
   readonly #out: ByteWriter = new ByteWriter();
+  readonly #labels: TextLabels;
   #encoder: Encoder;
   /** What must be sent before the next frame. */
   #erase: string;
@@ -46,6 +48,11 @@ export class Screen {
     this.layout = layout;
     this.pictureRows = Math.max(1, layout.rows - 1);
     this.#encoder = this.#createEncoder();
+    this.#labels = new TextLabels(
+      { ...layout, rows: this.pictureRows },
+      layout.colors,
+      layout.mode,
+    );
     this.#erase = tidy + CLEAR;
   }
 
@@ -75,7 +82,7 @@ export class Screen {
     this.#erase = "";
 
     const start = out.length;
-    this.#encoder.encode(image, allowance, out);
+    this.#labels.encode(image, hud.sightings ?? [], this.#encoder, allowance, out, box);
     // Some terminals erase text under a sixel picture, even where it is transparent.
     if (helpChanged || (mode === "sixel" && out.length > start)) out.text(help);
     const status = rows > 1 ? fitted(plain(hud.status(columns)), columns) : "";

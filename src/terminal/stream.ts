@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import type { Image } from "../core/grid.ts";
-import type { FrameSize } from "../frame/frame.ts";
+import type { Frame, FrameSize } from "../frame/frame.ts";
 import { DEFAULT_TOLERANCE, type DisplayMode } from "../options/program.ts";
 import { ByteWriter } from "./encode/bytes.ts";
 import { createEncoder } from "./encode/displays.ts";
@@ -14,6 +14,7 @@ import {
   MOST_ROWS,
   USUAL_CELL,
 } from "./encode/encoder.ts";
+import { TextLabels } from "./labels.ts";
 
 export interface StreamOptions {
   readonly columns: number;
@@ -29,6 +30,7 @@ export class AnsiStream {
   /** The size of the pictures that `encode` takes. */
   readonly frameSize: FrameSize;
   readonly #encoder: Encoder;
+  readonly #labels: TextLabels;
   readonly #allowance: Allowance;
   readonly #out: ByteWriter = new ByteWriter();
 
@@ -40,13 +42,15 @@ export class AnsiStream {
       );
     }
     const viewport = { columns, rows, ...USUAL_CELL };
-    this.#encoder = createEncoder(display, viewport, colors === "256" ? "256" : "truecolor");
+    const depth = colors === "256" ? "256" : "truecolor";
+    this.#encoder = createEncoder(display, viewport, depth);
+    this.#labels = new TextLabels(viewport, depth, display);
     this.#allowance = { tolerance, spareBytes: Infinity };
     this.frameSize = this.#encoder.frameSize(1);
   }
 
   /** The next frame. The first is whole; each later one holds what changed. */
-  encode(image: Image): Uint8Array {
+  encode(image: Image & Pick<Frame, "sightings">): Uint8Array {
     const { width, height } = this.frameSize;
     if (image.width !== width || image.height !== height) {
       throw new RangeError(
@@ -54,7 +58,7 @@ export class AnsiStream {
       );
     }
     this.#out.text(FRAME_START);
-    this.#encoder.encode(image, this.#allowance, this.#out);
+    this.#labels.encode(image, image.sightings ?? [], this.#encoder, this.#allowance, this.#out);
     this.#out.text(FRAME_END);
     return this.#out.take();
   }

@@ -1,3 +1,4 @@
+import type { Overlay } from "../core/features.ts";
 import type { HeightGrid, Image } from "../core/grid.ts";
 import type { PictureKey, SceneOptions } from "../options/world.ts";
 import type { TileSource } from "./pyramid/tiles.ts";
@@ -27,5 +28,6 @@ export interface WorldSource {
   /** The file's size in cells, which a drape covers edge to edge even if `grid` is a crop. */
   readonly fileSize: readonly [number, number];
   readonly images: SceneImages;
+  readonly overlays?: readonly Overlay[];
   readonly options: SceneOptions;
 }

@@ -51,6 +51,8 @@ export async function openEncoder(
         trailer: GIF_TRAILER,
       };
     }
+    // ffmpeg is fed the same stream.
+    case "mp4":
     case "y4m": {
       const { Y4mStream } = await import("../../formats/write/y4m.ts");
       const y4m = new Y4mStream();

@@ -3,6 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { replaceNotices } from "../../explore/notices.ts";
 import { openPlaces, type Places, type Whereabouts } from "../../geo/place.ts";
+import { placeOverlays } from "../../library/overlays.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { isStdout } from "../../platform/output.ts";
 import { programWords } from "../../platform/process/launch.ts";
@@ -88,16 +89,22 @@ async function begin(invocation: Invocation): Promise<Begun> {
     load: (): Promise<ThreadedMap> => openInThread(maps, sourceOptionsOf(invocation)),
     onDiscard: (loaded: ThreadedMap): void => loaded.close?.(),
     async onLoad(loaded: ThreadedMap): Promise<void> {
-      let unwanted = loaded.close;
+      let unwanted = loaded.close, placed;
       try {
-        await exploration.replaceSource({ images, options: sceneOptions, ...mapPartOf(loaded) });
+        const { overlays } = placed = await placeOverlays(invocation.overlays, loaded);
+        await exploration.replaceSource({
+          images,
+          overlays,
+          options: sceneOptions,
+          ...mapPartOf(loaded),
+        });
         [unwanted, close] = [close, loaded.close];
       } finally {
         unwanted?.();
       }
       describe = describerOf(loaded.geo, refreshPlace);
       refreshPlace();
-      replaceNotices(exploration, notes, notes = loaded.info.notes);
+      replaceNotices(exploration, notes, notes = [...loaded.info.notes, ...placed.notes]);
       report(`Reloaded ${title}.`);
     },
     onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),

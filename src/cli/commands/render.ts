@@ -7,6 +7,7 @@ import { type Film, openFilm } from "../../explore/paths/film.ts";
 import type { Frame, FrameSize } from "../../frame/frame.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
 import type { Options } from "../../options/table.ts";
+import { openMp4, requireFfmpeg } from "../../platform/ffmpeg.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
 import { buildWorld, creditOf } from "../../scene/world.ts";
@@ -47,7 +48,8 @@ async function drawPreviews(job: Job, [first, last]: Range, size: FrameSize): Pr
 async function* drawAhead(job: Job, [first, last]: Range, size: FrameSize): AsyncGenerator<Frame> {
   const draw = (frame: number): Promise<Frame> => {
     const buffers = job.plan.pass !== "color";
-    const drawn = job.renderer.draw(job.film.view(frame), size, { buffers });
+    const sightings = job.plan.format === "ansi";
+    const drawn = job.renderer.draw(job.film.view(frame), size, { buffers, sightings });
     drawn.catch((): void => {}); // A failure is met when its turn comes.
     return drawn;
   };
@@ -84,7 +86,9 @@ async function writeFrames(
   const frames = drawAhead(job, range, size);
   const span = plan.name.numbered ? 1 : last - first + 1;
   for (let start = first; start <= last; start += span) {
-    const output: OutputFile = await openOutput(plan.name.nameOf(start));
+    const output: OutputFile = await (plan.format === "mp4" ? openMp4 : openOutput)(
+      plan.name.nameOf(start),
+    );
     const encoder: FileEncoder = await openEncoder(plan, options, previews);
     for (let frame = start; frame < start + span; frame++) {
       await output.write(await encoder.encode((await frames.next()).value));
@@ -101,6 +105,7 @@ export async function render(invocation: Invocation): Promise<void> {
   const checkNames = (frames: Range): Promise<void> =>
     refuseToOverwrite(invocation, "-o", plan.name.namesAtRisk(frames), plan.format);
   await checkNames(options.frames ?? [0, 0]);
+  if (plan.format === "mp4") requireFfmpeg();
   const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
   const progress = new ProgressLine();
   try {

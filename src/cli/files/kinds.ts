@@ -23,6 +23,8 @@ const KINDS = {
   gif: { name: "a GIF", start: /^GIF8[79]a/ },
   pfm: { name: "a PFM", start: /^Pf\s+\d/ },
   y4m: { name: "a y4m film", start: /^YUV4MPEG2 / },
+  mp4: { name: "an mp4 film", start: /^.{4}ftypisom.*Lavf/s },
+  profile: { name: "a profile", start: /^(distanceM,lat,lon,heightM|\{"lengthM":)/ },
   tiff: { name: "a TIFF", start: /^(II[*+]\0|MM\0[*+])/ },
   jpeg: { name: "a JPEG", start: /^\xff\xd8\xff[\xc0-\xfe]/ },
   // Raw pixels have no signature, but every one that is drawn is opaque.

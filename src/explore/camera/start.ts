@@ -1,8 +1,8 @@
 // Where an exploration or a film opens.
 
 import { InputError } from "../../core/errors.ts";
-import { atan2Deg } from "../../math/portable.ts";
-import { wrap } from "../../math/scalar.ts";
+import { atan2Deg, sinDeg } from "../../math/portable.ts";
+import { clamp, length, wrap } from "../../math/scalar.ts";
 import { LOOK, lookOf } from "../../options/look.ts";
 import { cameraOf, type ViewMode } from "../../options/start.ts";
 import type { Camera, View } from "../../scene/view.ts";
@@ -120,6 +120,19 @@ function placeOnMap(land: TerrainQuery, [col, row]: readonly [number, number]): 
   );
 }
 
+/** How far from their centre all the cells `around` it are in view, if there are any. */
+function distanceToShow(
+  land: TerrainQuery,
+  centre: Spot,
+  options: ExploreOptions,
+): number | undefined {
+  const { around, fov = LOOK.fov.default } = options;
+  if (!around) return undefined;
+  const { cellX, cellY } = land.terrainAt(centre);
+  const radius = length((around[2] - centre.col) * cellX, (around[3] - centre.row) * cellY);
+  return clamp(radius / sinDeg(fov / 2), land.span / 50, land.span * 8);
+}
+
 export function startPose(
   collider: Collider,
   options: ExploreOptions,
@@ -142,7 +155,8 @@ export function startPose(
   const centre = place ?? target;
   if (centre && (mode === "orbit" || airborne && !target)) {
     const facing = place && target ? { heading: land.bearing(place, target) } : options.look ?? {};
-    const distance = land.span * (mode === "orbit" ? ORBIT_DISTANCE : FLYING_DISTANCE);
+    const distance = distanceToShow(land, centre, options) ??
+      land.span * (mode === "orbit" ? ORBIT_DISTANCE : FLYING_DISTANCE);
     return {
       ...orbitPose(collider, orbitAbout(collider, centre, distance, facing, water), water),
       mode,

@@ -20,7 +20,11 @@ export function smoothed(run: readonly number[], reach: number, closed: boolean)
   return box(box(run));
 }
 
-/** A smooth run that is nowhere below the closed run given. */
-export function smoothedAbove(run: readonly number[], reach: number): number[] {
-  return smoothed(run.map((_, at) => Math.max(...windowAt(run, at, reach, true))), reach, true);
+/** A smooth run that is nowhere below the run given. */
+export function smoothedAbove(
+  run: readonly number[],
+  reach: number,
+  closed: boolean = true,
+): number[] {
+  return smoothed(run.map((_, at) => Math.max(...windowAt(run, at, reach, closed))), reach, closed);
 }

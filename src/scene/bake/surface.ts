@@ -5,6 +5,7 @@ import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import { latitudeOf } from "../../terrain/cover.ts";
 import type { Daylight } from "../daylight.ts";
 import type { World } from "../world.ts";
+import { tintAreas } from "./areas.ts";
 import { paintLandCover, roughen } from "./land_cover.ts";
 import { isNatural, type Lighting } from "../lighting.ts";
 import { hatchFilled, paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
@@ -114,6 +115,7 @@ export function bakeRow(
   else if (texture) paintEvenly(row, WHITE, 0);
   else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
   else paintEvenly(row, cover.body === "earth" ? PLAIN_GRASS : PLAIN_DUST, 128);
+  if (look.overlays) tintAreas(world.overlays, row);
 
   if (cover.shading > 1 && look.exaggerate === null) strengthenSlopes(row, cover.shading);
   if (covered) roughen(row);

@@ -2,7 +2,7 @@ import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
 import { Cells, fitCells, type Shape, SHAPES } from "./cells.ts";
-import type { Allowance, Colors, Encoder, Viewport } from "./encoder.ts";
+import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encoder.ts";
 import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
 import { Dither, paletteNumber } from "./palette.ts";
 import { ErrorBudget } from "./error_budget.ts";
@@ -30,7 +30,8 @@ export class BlockEncoder implements Encoder {
   readonly #wanted: Cells;
   /** What the terminal shows: `first` is the foreground. */
   readonly #shown: Cells;
-  #painted: boolean = false;
+  /** 1 for each cell that holds what was last written there. */
+  readonly #painted: Uint8Array;
   readonly #covered: Uint8Array;
   readonly #budget: ErrorBudget;
   readonly #dither: Dither | null;
@@ -40,7 +41,7 @@ export class BlockEncoder implements Encoder {
   readonly #plan: Int32Array;
 
   constructor(viewport: Viewport, shape: Shape, colors: Colors) {
-    const { columns, rows, covered } = viewport;
+    const { columns, rows } = viewport;
     const count = columns * rows;
     this.#viewport = viewport;
     this.#shape = shape;
@@ -59,9 +60,19 @@ export class BlockEncoder implements Encoder {
     this.#noError = new Uint8Array(count);
     this.#runs = new ColourRuns(count * 2);
     this.#plan = new Int32Array(count * 4);
-    for (let row = 0; covered && row < covered.rows; row++) {
-      const start = (covered.row + row) * columns + covered.column;
-      this.#covered.fill(1, start, start + covered.columns);
+    this.#painted = new Uint8Array(count);
+    this.leave([]);
+  }
+
+  leave(areas: readonly CellArea[]): void {
+    const { columns, covered } = this.#viewport;
+    this.#covered.fill(0);
+    for (const area of covered ? [covered, ...areas] : areas) {
+      for (let row = 0; row < area.rows; row++) {
+        const start = (area.row + row) * columns + area.column;
+        this.#covered.fill(1, start, start + area.columns);
+        this.#painted.fill(0, start, start + area.columns);
+      }
     }
   }
 
@@ -82,7 +93,6 @@ export class BlockEncoder implements Encoder {
       ? this.#planCells(dither.cells, this.#noError, this.#noError, 0)
       : this.#planCells(this.#wanted, budget.strict, budget.loose, spareBytes);
     this.#write(planned, out);
-    this.#painted = true;
     this.settled = dither ? dither.settled : this.#showsExactly(this.#wanted);
   }
 
@@ -112,7 +122,7 @@ export class BlockEncoder implements Encoder {
       const mask = wanted.masks[cell], first = wanted.first[cell], second = wanted.second[cell];
       const maxError = maxErrors[cell] * ONES;
       if (covered[cell] === 1) continue;
-      if (painted && this.#shows(cell, mask, first, second, maxError)) continue;
+      if (painted[cell] === 1 && this.#shows(cell, mask, first, second, maxError)) continue;
 
       const firstLow = lowOf(first, maxError), firstHigh = highOf(first, maxError);
       const secondLow = lowOf(second, maxError), secondHigh = highOf(second, maxError);
@@ -188,6 +198,7 @@ export class BlockEncoder implements Encoder {
         bytes[at++] = 109; // m
       }
       for (let glyph = this.#glyphs[ink]; glyph !== 0; glyph >>>= 8) bytes[at++] = glyph;
+      this.#painted[cell] = 1;
       shown.masks[cell] = ink;
       shown.first[cell] = frontColour;
       shown.second[cell] = backColour;

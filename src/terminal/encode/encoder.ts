@@ -46,6 +46,8 @@ export interface Allowance {
 export interface Encoder {
   /** The picture to draw. Pixel modes divide each side by `shrink`, a whole number. */
   frameSize(shrink: number): FrameSize;
+  /** Leaves these cells to text from now on, besides the viewport's, and takes back any others. */
+  leave(areas: readonly CellArea[]): void;
   /** Writes what changes the screen from the last picture to this one: nothing, if it is alike. */
   encode(image: Image, allowance: Allowance, out: ByteWriter): void;
   /** Whether encoding the last picture again would never write anything. */

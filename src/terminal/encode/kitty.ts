@@ -2,7 +2,7 @@ import { deflateSync } from "node:zlib";
 import type { Image } from "../../core/grid.ts";
 import type { ByteWriter } from "./bytes.ts";
 import type { Viewport } from "./encoder.ts";
-import { PixelEncoder } from "./pixels.ts";
+import { type PixelArea, PixelEncoder } from "./pixels.ts";
 
 /** Every frame replaces this one image, so the terminal's memory stays flat. */
 const IMAGE_ID = 7301;
@@ -19,8 +19,10 @@ export class KittyEncoder extends PixelEncoder {
   }
 
   protected override write(image: Image, out: ByteWriter): void {
-    const { columns, rows, covered } = this.viewport;
-    const pixels = covered ? this.#withHole(image) : this.#withoutAlpha(image);
+    const { columns, rows } = this.viewport;
+    const holes = this.coveredAreas(this.width / image.width, this.height / image.height);
+    const covered = holes.length > 0;
+    const pixels = covered ? this.#withHoles(image, holes) : this.#withoutAlpha(image);
     const payload = deflateSync(pixels, { level: 1 }).toString("base64");
     out.text("\x1b[H");
     let keys = `a=T,f=${covered ? 32 : 24},o=z,i=${IMAGE_ID},p=1,C=1,` +
@@ -43,11 +45,12 @@ export class KittyEncoder extends PixelEncoder {
   }
 
   /** Text shows through a hole, because kitty 0.26 spoils the colours of text over a picture. */
-  #withHole({ width, height, data }: Image): Uint8Array {
-    const { left, top, right, bottom } = this.coveredArea(this.width / width, this.height / height);
+  #withHoles({ width, data }: Image, holes: readonly PixelArea[]): Uint8Array {
     const rgba = data.slice();
-    for (let y = top; y < bottom; y++) {
-      rgba.fill(0, (y * width + left) * 4, (y * width + right) * 4);
+    for (const { left, top, right, bottom } of holes) {
+      for (let y = top; y < bottom; y++) {
+        rgba.fill(0, (y * width + left) * 4, (y * width + right) * 4);
+      }
     }
     return rgba;
   }

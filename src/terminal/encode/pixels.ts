@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import type { ByteWriter } from "./bytes.ts";
-import type { Allowance, Encoder, Viewport } from "./encoder.ts";
+import type { Allowance, CellArea, Encoder, Viewport } from "./encoder.ts";
 
 /** A rectangle of pixels; `right` and `bottom` lie just outside it. */
 export interface PixelArea {
@@ -19,6 +19,7 @@ export abstract class PixelEncoder implements Encoder {
   protected readonly width: number;
   protected readonly height: number;
   protected readonly viewport: Viewport;
+  #left: readonly CellArea[] = [];
   #last: Uint8Array = new Uint8Array(0);
 
   constructor(viewport: Viewport, width: number, height: number) {
@@ -31,6 +32,11 @@ export abstract class PixelEncoder implements Encoder {
     return { width: Math.ceil(this.width / shrink), height: Math.ceil(this.height / shrink) };
   }
 
+  leave(areas: readonly CellArea[]): void {
+    if (JSON.stringify(areas) !== JSON.stringify(this.#left)) this.#last = new Uint8Array(0);
+    this.#left = areas;
+  }
+
   encode(image: Image, _allowance: Allowance, out: ByteWriter): void {
     if (Buffer.compare(image.data, this.#last) === 0) return;
     if (this.#last.length !== image.data.length) this.#last = new Uint8Array(image.data.length);
@@ -40,15 +46,14 @@ export abstract class PixelEncoder implements Encoder {
   }
 
   /** Where text covers the picture, in units of `across` × `down` screen pixels. */
-  protected coveredArea(across: number, down: number): PixelArea {
+  protected coveredAreas(across: number, down: number): PixelArea[] {
     const { covered, cellWidth, cellHeight } = this.viewport;
-    if (!covered) return { left: 0, top: 0, right: 0, bottom: 0 };
-    return {
-      left: Math.ceil(covered.column * cellWidth / across),
-      top: Math.ceil(covered.row * cellHeight / down),
-      right: Math.floor((covered.column + covered.columns) * cellWidth / across),
-      bottom: Math.floor((covered.row + covered.rows) * cellHeight / down),
-    };
+    return (covered ? [covered, ...this.#left] : this.#left).map((area: CellArea): PixelArea => ({
+      left: Math.ceil(area.column * cellWidth / across),
+      top: Math.ceil(area.row * cellHeight / down),
+      right: Math.floor((area.column + area.columns) * cellWidth / across),
+      bottom: Math.floor((area.row + area.rows) * cellHeight / down),
+    }));
   }
 
   protected abstract write(image: Image, out: ByteWriter): void;

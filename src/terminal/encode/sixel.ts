@@ -50,9 +50,9 @@ export class SixelEncoder extends PixelEncoder {
       palette.map((rgb, i) => `#${i};2;${rgb.map((value) => Math.round(value / 2.55)).join(";")}`)
         .join(""),
     );
-    const hole = this.coveredArea(scale, 1);
+    const holes = this.coveredAreas(scale, 1);
     for (let top = 0; top < this.height; top += 6) {
-      const sixels = this.#gather(indices, image.width, top, scale, hole);
+      const sixels = this.#gather(indices, image.width, top, scale, holes);
       out.reserve(sixels * 16 + palette.length * 8);
       if (top > 0) out.bytes[out.length++] = NEXT_BAND;
       for (let colour = 0; colour < palette.length; colour++) this.#paint(colour, scale, out);
@@ -61,18 +61,31 @@ export class SixelEncoder extends PixelEncoder {
   }
 
   /** Sorts the band that starts at the screen's row `top` by colour, and counts its sixels. */
-  #gather(indices: Uint8Array, width: number, top: number, scale: number, hole: PixelArea): number {
+  #gather(
+    indices: Uint8Array,
+    width: number,
+    top: number,
+    scale: number,
+    holes: readonly PixelArea[],
+  ): number {
     const heads = this.#heads.fill(0);
     const next = this.#next, columns = this.#columns, bits = this.#bits;
     const starts = Int32Array.from(
       { length: Math.min(6, this.height - top) },
       (_, row) => Math.floor((top + row) / scale) * width,
     );
+    // For each column, the band's rows that are left to text.
+    const skipped = new Uint8Array(width);
+    for (const hole of holes) {
+      const from = Math.max(hole.top - top, 0), to = Math.min(hole.bottom - top, 6);
+      for (let x = hole.left; from < to && x < hole.right; x++) {
+        skipped[x] |= (1 << to) - (1 << from);
+      }
+    }
     let count = 0;
     for (let x = Math.ceil(this.width / scale) - 1; x >= 0; x--) {
-      const inHole = x >= hole.left && x < hole.right;
       for (let row = 0; row < starts.length; row++) {
-        if (inHole && top + row >= hole.top && top + row < hole.bottom) continue;
+        if (skipped[x] >> row & 1) continue;
         const colour = indices[starts[row] + x], head = heads[colour];
         if (columns[head] === x) bits[head] |= 1 << row;
         else {

@@ -50,7 +50,7 @@ export function overviewOf(source: WorldSource): WorldSource {
   return { ...source, options, grid: facts.wraps ? typicalGrid(source, facts) : source.grid };
 }
 
-function edgesOfMap({ wraps, focus, height }: PyramidFacts): Area {
+export function edgesOfMap({ wraps, focus, height }: PyramidFacts): Area {
   if (wraps) return { west: -Infinity, east: Infinity, north: 0, south: height - 1 };
   const { left, top } = focus;
   return { west: left, east: left + focus.width - 1, north: top, south: top + focus.height - 1 };

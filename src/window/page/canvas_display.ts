@@ -4,6 +4,7 @@ import type { Display, Hud } from "../../explore/display.ts";
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { browser, type Canvas, type Context2d, type Element } from "./dom.ts";
+import { PageLabels } from "./labels.ts";
 import type { Shown } from "../protocol.ts";
 import { Resolution } from "./resolution.ts";
 
@@ -34,6 +35,7 @@ export class CanvasDisplay implements Display {
   readonly #canvas: Canvas = browser.document.getElementById("picture");
   /** Not `alpha: false`: with no GPU, Chromium is much slower at stretching an opaque canvas. */
   readonly #context: Context2d = this.#canvas.getContext("2d");
+  readonly #labels: PageLabels = new PageLabels();
   readonly #stir: () => Stir;
   readonly #onFirstFrame: () => void;
   readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
@@ -93,6 +95,7 @@ export class CanvasDisplay implements Display {
     this.#pixels.data.set(data);
     this.#context.putImageData(this.#pixels, 0, 0);
     if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
+    this.#labels.show(hud.sightings ?? []);
 
     const { document, innerWidth } = browser;
     const columns = Math.max(Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH), 0);

@@ -30,10 +30,16 @@ interface Listenable {
 export interface Element extends Listenable {
   hidden: boolean;
   textContent: string;
+  className: string;
+  readonly style: Record<string, string>;
   setAttribute(name: string, value: string): void;
+  appendChild(child: Element): Element;
+  remove(): void;
 }
 
 export interface Context2d {
+  font: string;
+  measureText(text: string): { readonly width: number };
   createImageData(width: number, height: number): ImageData;
   putImageData(image: ImageData, x: number, y: number): void;
 }
@@ -73,8 +79,10 @@ interface Window extends Listenable {
     readonly hidden: boolean;
     readonly pointerLockElement: Element | null;
     exitPointerLock(): void;
+    createElement(tag: "canvas"): Canvas;
+    createElement(tag: "div"): Element;
     getElementById(id: "picture"): Canvas;
-    getElementById(id: "status" | "help" | "cover" | "message" | "progress"): Element;
+    getElementById(id: "labels" | "status" | "help" | "cover" | "message" | "progress"): Element;
   };
   close(): void;
 }

@@ -7,6 +7,13 @@ const STYLE = `
   [hidden], #status:empty { display: none !important; }
   #status, #help { position: fixed; margin: 0; white-space: pre; pointer-events: none; }
   #status { left: 0; bottom: 0; padding: 3px 10px; background: #10151cb8; contain: content; }
+  #labels div {
+    position: fixed; left: 0; top: 0; box-sizing: border-box; padding: 0 4px; pointer-events: none;
+    font: 600 14px/17px system-ui, sans-serif; white-space: pre; border-left: 1px solid;
+    text-shadow: 1px 1px 1px #0e131a, -1px 1px 1px #0e131a, 1px -1px 1px #0e131a, -1px -1px 1px #0e131a;
+    will-change: transform;
+  }
+  #labels .flipped { padding-left: 0; border-left: 0; border-right: 1px solid; }
   #help {
     top: 50%; left: 50%; transform: translate(-50%, -50%); padding: 1.2em 1.8em;
     box-sizing: border-box; width: max-content; max-width: 100%; max-height: 100%; overflow: auto;
@@ -44,6 +51,7 @@ export function pageMarkup(
 <link rel="icon" href="data:,">
 <style>${STYLE}</style>
 <canvas id="picture" role="img" aria-label="The landscape"></canvas>
+<div id="labels"></div>
 <div id="status"></div>
 <pre id="help" hidden></pre>
 <div id="cover"><div id="message" role="status">Loading…</div><progress id="progress"></progress></div>

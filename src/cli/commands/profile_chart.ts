@@ -1,0 +1,71 @@
+// A profile as text.
+
+import type { Profile } from "../../library/profile.ts";
+
+const ROWS = 12, WIDEST = 160;
+const EIGHTHS = " ▁▂▃▄▅▆▇█";
+
+function distance(metres: number): string {
+  return metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(2)} km`;
+}
+
+/** The lowest and highest height, and how to write any height in such a range. */
+function heightsOf({ points }: Profile): [number, number, (metres: number) => string] {
+  let low = Infinity, high = -Infinity;
+  for (const { heightM } of points) {
+    if (heightM !== null) [low, high] = [Math.min(low, heightM), Math.max(high, heightM)];
+  }
+  return [low, high, (metres: number): string => `${metres.toFixed(high - low < 30 ? 1 : 0)} m`];
+}
+
+export function totalsOf(profile: Profile): string {
+  const [low, high, height] = heightsOf(profile), { lengthM, ascentM, descentM } = profile;
+  const range = low <= high ? `   Lowest ${height(low)}   Highest ${height(high)}` : "";
+  return `Length ${distance(lengthM)}   Ascent ${height(ascentM)}   Descent ${
+    height(descentM)
+  }${range}`;
+}
+
+/** The height in each of `count` columns: the highest of its points, or else between two. */
+function columnsOf({ points, lengthM }: Profile, count: number): (number | null)[] {
+  let next = 0;
+  return Array.from({ length: count }, (_, column): number | null => {
+    const end = column === count - 1 ? Infinity : lengthM * (column + 1) / count;
+    let top: number | null = null;
+    const first = next;
+    for (; next < points.length && points[next].distanceM <= end; next++) {
+      const { heightM } = points[next];
+      if (heightM !== null) top = Math.max(top ?? heightM, heightM);
+    }
+    if (next > first || next === points.length) return top;
+    const from = points[next - 1], to = points[next];
+    if (from.heightM === null || to.heightM === null) return null;
+    const share = (end - lengthM / count / 2 - from.distanceM) / (to.distanceM - from.distanceM);
+    return from.heightM + (to.heightM - from.heightM) * share;
+  });
+}
+
+/** A chart that fits `columns` cells across. Where there is no height, it has a gap. */
+export function chartOf(profile: Profile, columns: number): string {
+  const [low, high, height] = heightsOf(profile);
+  const margin = Math.max(height(low).length, height(high).length);
+  const width = Math.max(Math.min(columns, WIDEST) - margin - 3, 24);
+  // The lowest ground fills half of the bottom row, and the highest half of the top one.
+  const bars = columnsOf(profile, width).map((metres) =>
+    metres === null ? 0 : Math.round(4 + 8 * (ROWS - 1) * ((metres - low) / (high - low) || 0))
+  );
+  const lines: string[] = [];
+  for (let row = high > low ? ROWS - 1 : 0; row >= 0; row--) {
+    const marked = row === ROWS - 1 || row % 4 === 0;
+    const label = marked ? height(low + (high - low) * row / (ROWS - 1)) : "";
+    const cells = bars.map((bar) => EIGHTHS[Math.min(Math.max(bar - 8 * row, 0), 8)]).join("");
+    lines.push(`${label.padStart(margin)} ${marked ? "┤" : "│"}${cells}`.trimEnd());
+  }
+  const indent = " ".repeat(margin + 1), half = distance(profile.lengthM / 2);
+  const scale = `0${half.padStart(width + half.length >> 1)}`;
+  return [
+    ...lines,
+    `${indent}└${"─".repeat(width)}`,
+    indent + scale + distance(profile.lengthM).padStart(width + 1 - scale.length),
+  ].join("\n");
+}

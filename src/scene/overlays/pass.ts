@@ -1,0 +1,107 @@
+// Draws the overlays' lines and dots over a shaded strip, and finds which named points it shows. It
+// reads depth, and writes neither depth nor stencil.
+import type { Feature } from "../../core/features.ts";
+import { clamp } from "../../math/scalar.ts";
+import { pack } from "../../raster/sampling/colour.ts";
+import type { PassContext } from "../pass_context.ts";
+import { DrawnGround } from "./drawn_ground.ts";
+import { type Line, lineOf, LineWalker } from "./lines.ts";
+import { ANCHOR_SIZE, pointsOf } from "./points.ts";
+import { Strokes } from "./strokes.ts";
+
+/** A feature's lines, with its pen. */
+interface Trace {
+  readonly lines: readonly Line[];
+  readonly colour: number;
+  readonly opacity: number;
+  readonly width: number;
+}
+
+/** A line is this share of the picture's height wide, but never too thin for a terminal. */
+const LINE_SHARE = 1 / 320, LEAST_PIXELS = 1.1;
+/** In a line's widths. */
+const OUTLINE = 0.5, CASING = 0.35, DOT = 2, WIDEST = 3;
+/** A summit's label may hide behind this many cells of its own mountain. */
+const OWN_CELLS = 3;
+
+function traceOf({ shape, parts, style }: Feature): Trace {
+  const { colour, opacity = 1, width = shape === "area" ? OUTLINE : 1 } = style;
+  return { lines: parts.map(lineOf), colour: pack(...colour!), opacity, width };
+}
+
+export class OverlayPass {
+  readonly #context: PassContext;
+  readonly #strokes: Strokes;
+  /** For each overlay. A later one is drawn over those before it. */
+  readonly #traces: Trace[][];
+
+  constructor(context: PassContext) {
+    this.#context = context;
+    this.#strokes = new Strokes(context);
+    this.#traces = context.world.overlays.map(({ features }) =>
+      features.filter(({ shape, style }) => shape !== "point" && style.opacity !== 0).map(traceOf)
+    );
+  }
+
+  /** Draws up to column `right`, and writes the sightings of the points that are in those columns. */
+  draw(right: number, samples: number, anchors: Float32Array): void {
+    const { world, target } = this.#context, strokes = this.#strokes;
+    const fine = target.bottom * LINE_SHARE, least = LEAST_PIXELS * samples;
+    const usual = Math.max(fine, least), casing = Math.max(fine * CASING, samples / 3);
+    const ground = new DrawnGround(this.#context, usual * WIDEST / 2 + casing + 2);
+    const walker = new LineWalker(ground, strokes, samples);
+    strokes.begin(right, casing, world.options.detail * samples);
+    for (const traces of this.#traces) {
+      for (const { lines, colour, opacity, width } of traces) {
+        strokes.colour = colour;
+        strokes.opacity = opacity;
+        strokes.radius = Math.max(fine * width, least * Math.min(width, 1.3)) / 2;
+        for (const line of lines) walker.walk(line);
+      }
+      strokes.blend();
+    }
+    strokes.opacity = 1;
+    strokes.radius = Math.max(fine * DOT, least * 0.8) / 2;
+    this.#drawPoints(ground, right, samples, anchors);
+    strokes.blend();
+  }
+
+  #drawPoints(ground: DrawnGround, right: number, samples: number, anchors: Float32Array): void {
+    const { world, target, projection } = this.#context,
+      strokes = this.#strokes,
+      { ends } = strokes;
+    const points = pointsOf(world);
+    // The most prominent is drawn last.
+    for (let id = points.length - 1; id >= 0; id--) {
+      const { row, colour, text } = points[id],
+        col = points[id].col + ground.shiftOf(points[id].col);
+      if (!ground.mayShow(col, row, 0) || !ground.locate(col, row)) continue;
+      const { x, y, w } = ground;
+      ends[0] = ends[3] = x;
+      ends[1] = ends[4] = y;
+      ends[2] = ends[5] = 1 / w;
+      strokes.colour = pack(colour[0], colour[1], colour[2]);
+      strokes.add();
+      if (text === "" || x < target.left || x >= right || y < 0 || y >= target.bottom) continue;
+      anchors[id * ANCHOR_SIZE] = x / (2 * projection.centreX);
+      anchors[id * ANCHOR_SIZE + 1] = y / target.bottom;
+      anchors[id * ANCHOR_SIZE + 2] = this.#clearness(ground, samples);
+    }
+  }
+
+  /** From 1 for a point in plain sight to 0 for one that is well below a ridge, or lost in fog. */
+  #clearness({ x, y, w, cell }: DrawnGround, samples: number): number {
+    const { world, target, projection, atmosphere } = this.#context;
+    const own = Math.min(OWN_CELLS * cell, w / 8) + 4 * samples * w / projection.focalY;
+    const depth = Math.max(2, (world.options.detail + 1) * Math.min(samples, target.bottom / 90));
+    let row = Math.max(Math.floor(y - 0.5), 0);
+    const column = Math.floor(x) - target.left, lowest = row;
+    while (
+      row >= 0 && y - row < depth + 2 && target.depth[row * target.pitch + column] * (w - own) > 1
+    ) {
+      row--;
+    }
+    const sunk = row < 0 ? depth : row === lowest ? 0 : y - row - 1;
+    return clamp(Math.min(1 - sunk / depth, 5 * (1 - atmosphere.fogAt(w))), 0, 1);
+  }
+}

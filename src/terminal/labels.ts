@@ -1,0 +1,108 @@
+// Labels as a terminal's own text, in cells that the picture leaves to them.
+import type { Image } from "../core/grid.ts";
+import { asAscii, widthOf } from "../core/text.ts";
+import type { Rgb } from "../raster/sampling/colour.ts";
+import { inkOf } from "../scene/overlays/label_drawing.ts";
+import { type Label, LabelLayout, type Sighting } from "../scene/overlays/label_layout.ts";
+import type { ByteWriter } from "./encode/bytes.ts";
+import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
+import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encode/encoder.ts";
+
+/** Text in one row of cells. `bytes` puts it there. */
+interface Piece extends CellArea {
+  readonly bytes: string;
+}
+
+const BACKGROUND = "48;5;234";
+
+function without(pieces: Piece[], others: Piece[]): Piece[] {
+  return pieces.filter((piece) => !others.some(({ bytes }) => bytes === piece.bytes));
+}
+
+function overlap(a: CellArea, b: CellArea): boolean {
+  return a.column < b.column + b.columns && b.column < a.column + a.columns &&
+    a.row < b.row + b.rows && b.row < a.row + a.rows;
+}
+
+function moveTo({ column, row }: Pick<CellArea, "column" | "row">): string {
+  return `\x1b[${row + 1};${column + 1}H`;
+}
+
+export class TextLabels {
+  readonly #layout: LabelLayout = new LabelLayout();
+  readonly #viewport: Viewport;
+  readonly #colors: Colors;
+  readonly #mode: ScreenMode;
+  #shown: Piece[] = [];
+  /** A new encoder starts on a screen that may have been cleared. */
+  #encoder: Encoder | null = null;
+
+  constructor(viewport: Viewport, colors: Colors, mode: ScreenMode) {
+    this.#viewport = viewport;
+    this.#colors = colors;
+    this.#mode = mode;
+  }
+
+  /** Encodes a picture with its labels, of which only those that changed are sent. None enters `kept`. */
+  encode(
+    image: Image,
+    sightings: readonly Sighting[],
+    encoder: Encoder,
+    allowance: Allowance,
+    out: ByteWriter,
+    kept?: CellArea,
+  ): void {
+    const { columns, rows, cellWidth, cellHeight } = this.#viewport;
+    const sheet = {
+      ...{ width: columns, height: rows, line: 1, em: cellHeight / cellWidth, stem: 1 },
+      widthOf: (text: string): number => widthOf(this.#plain(text)),
+    };
+    const before = encoder === this.#encoder ? this.#shown : [];
+    const now = this.#layout.place(sightings, sheet).map((label) => this.#piecesOf(label))
+      .filter((pieces) => !pieces.some((piece) => kept && overlap(piece, kept))).flat();
+    this.#shown = now;
+    this.#encoder = encoder;
+    // Blocks take the place of old text, but it would stay under a picture of pixels.
+    for (const piece of drawsPixels(this.#mode) ? without(before, now) : []) {
+      out.text(`${moveTo(piece)}\x1b[0;${BACKGROUND}m${" ".repeat(piece.columns)}\x1b[m`);
+    }
+    const start = out.length;
+    encoder.leave(now);
+    encoder.encode(image, allowance, out);
+    // Some terminals erase text under a sixel picture, even where it is transparent.
+    const erased = this.#mode === "sixel" && out.length > start;
+    for (const { bytes } of erased ? now : without(now, before)) out.text(bytes);
+  }
+
+  #plain(text: string): string {
+    return this.#mode === "ascii" ? asAscii(text) : text;
+  }
+
+  #styleOf(ink: Rgb): string {
+    const [red, green, blue] = ink.map((channel) => Math.max(Math.round((channel - 55) / 40), 0));
+    const pen = this.#colors === "256"
+      ? `5;${16 + 36 * red + 6 * green + blue}`
+      : `2;${ink.join(";")}`;
+    return `\x1b[0;38;${pen};${BACKGROUND}m`;
+  }
+
+  /** The name, with a pointer over its point; under a name that stands high, a stem too. */
+  #piecesOf({ sighting, x, y, top, flipped }: Label): Piece[] {
+    const name = this.#plain(sighting.text), style = this.#styleOf(inkOf(sighting));
+    const [pointer, stem] = this.#mode === "ascii" ? "v|" : "▾│",
+      foot = Math.floor(x),
+      row = Math.round(top);
+    const piece = (column: number, row: number, text: string): Piece => {
+      const bytes = `${moveTo({ column, row })}${style}${text}\x1b[m`;
+      return { column, row, columns: widthOf(text), rows: 1, bytes };
+    };
+    const lowest = Math.max(Math.floor(y) - 1, row), head = lowest === row ? pointer : stem;
+    const pieces = [
+      flipped ? piece(foot - widthOf(name), row, name + head) : piece(foot, row, head + name),
+    ];
+    for (let below = row + 1; below <= lowest; below++) {
+      pieces.push(piece(foot, below, below === lowest ? pointer : stem));
+    }
+    return pieces;
+  }
+}
