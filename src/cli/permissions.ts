@@ -8,7 +8,9 @@ import type { Invocation } from "./arguments.ts";
 function programsFor({ command, options }: Invocation): readonly ProgramName[] {
   const film = options.format === "mp4" || /\.mp4$/i.test(options.output ?? "");
   if (command !== "explore") return film ? PROGRAMS.video : [];
-  if (!options.window) return [...PROGRAMS.jobControl, ...PROGRAMS.sound];
+  if (!options.window) {
+    return [...PROGRAMS.jobControl, ...PROGRAMS.sound, ...options.watch ? PROGRAMS.lastWords : []];
+  }
   return !options.open ? [] : [...PROGRAMS.chromium, ...PROGRAMS.opener];
 }
 

@@ -13,6 +13,7 @@ import { SYSTEM } from "./system.ts";
  */
 export const PROGRAMS = {
   jobControl: ["kill", "ps"],
+  lastWords: ["tail"],
   sound: ["pacat", "pw-play", "aplay", "afplay", "powershell"],
   chromium: [
     "chromium",

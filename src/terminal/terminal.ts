@@ -29,6 +29,8 @@ export interface TerminalSetup {
   /** Left out, it adapts to the link. */
   readonly tolerance?: number;
   readonly keys: KeyScheme;
+  /** Whether to restore the screen even if the process is killed, at the cost of a second one. */
+  readonly guarded: boolean;
   onAction(action: Action): void;
   /** Something to tell the user about this terminal. Some of it is known only after the start. */
   onNotice(text: string): void;
@@ -68,6 +70,7 @@ export class Terminal implements Display {
   constructor(options: TerminalSetup) {
     this.#options = options;
     this.#tty = new Tty(options.tolerance, (bytes) => this.#feed(bytes), () => this.#end("SIGHUP"));
+    this.#tty.guarded = options.guarded;
     const mode = options.display ?? this.#capabilities.modes[0];
     this.#presenter = new Presenter(this.#tty, this.#capabilities, options.colors, mode);
     this.#input = new TerminalInput(options.keys, {

@@ -27,3 +27,6 @@ export function lacksProgram(...names: string[]): boolean {
 }
 
 export const lacksSharedData = lacks(existsSync(join(SHARED_DATA, "manifest.json")));
+
+/** For a test that sends a signal. On Windows that ends a process outright, or is refused. */
+export const lacksSignals = Deno.build.os === "windows";

@@ -75,6 +75,8 @@ export class TerminalFrontend implements Frontend {
       display: this.#displayGiven ? options.display : undefined,
       tolerance: options.tolerance,
       keys: options.keys,
+      // A map that is saved again may be too large for the memory that is left.
+      guarded: options.watch === true,
       onAction: (action: Action): unknown =>
         this.#session ? this.#session.act(action) : early.push(action),
       onNotice: (text: string): unknown =>

@@ -5,6 +5,7 @@ import {
   openKeyboard,
   writeNow,
 } from "../../platform/process/console.ts";
+import { leaveLastWords } from "../../platform/process/last_words.ts";
 import { MOST_COLUMNS, MOST_ROWS } from "../encode/encoder.ts";
 import { CANCEL, WriteQueue } from "./write_queue.ts";
 import { Pacer } from "./pacer.ts";
@@ -18,6 +19,7 @@ const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l" +
 /** The cursor goes home, for GNU screen and mosh, which have no other screen to go back to. */
 const LEAVE = "\x1b[m\x1b[2J\x1b[H\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l" +
   "\x1b[?7h\x1b[?25h\x1b[?1049l";
+const KILLED = "ridgewalk: killed, perhaps for lack of memory\r\n";
 const NO_MOUSE = "\x1b[?1002l";
 /** Answered with `CSI 0n` once everything before it has been taken. */
 const ASK_STATUS = "\x1b[5n";
@@ -35,12 +37,15 @@ export class Tty {
   stalled: boolean = false;
   /** What to send before leaving, beyond restoring the modes. */
   farewell: string = "";
+  /** Whether another process should stand by to restore the screen if this one is killed. */
+  guarded: boolean = false;
   readonly #writes: WriteQueue;
   readonly #keyboard: Keyboard = openKeyboard();
   readonly #onBytes: (bytes: Uint8Array) => void;
   readonly #onHangUp: () => void;
   #state: "left" | "entered" | "leaving" = "left";
   #modes: string = ENTER;
+  #endGuard: (() => void) | undefined;
   #reading: boolean = false;
   #hungUp: boolean = false;
   #answeredAt: number = 0;
@@ -68,6 +73,7 @@ export class Tty {
   /** Takes the terminal over, and sends `queries`. */
   enter(queries: string): void {
     this.#state = "entered";
+    if (this.guarded) this.#endGuard = leaveLastWords(CANCEL + LEAVE + KILLED);
     this.#attempt(() => this.#keyboard.setRaw(true));
     this.ask(this.#modes + queries + ASK_ATTRIBUTES);
     if (!this.#reading) this.#read();
@@ -109,6 +115,7 @@ export class Tty {
     if (!this.entered) return;
     const writes = this.#writes, pacer = this.pacer;
     this.#state = "leaving";
+    this.#endGuard?.();
     writes.cutFrames();
     writes.control(this.farewell + LEAVE);
     this.#askStatus(0);
@@ -129,6 +136,7 @@ export class Tty {
   abandon(): void {
     if (!this.entered) return;
     this.#state = "left";
+    this.#endGuard?.();
     this.#attempt(() => writeNow("stdout", CANCEL + this.farewell + LEAVE));
   }
 

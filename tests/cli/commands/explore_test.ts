@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { lacksProgram } from "../../support/needs.ts";
+import { lacksProgram, lacksSignals } from "../../support/needs.ts";
 import {
   assertRefused,
   assertSameBytes,
@@ -184,6 +184,7 @@ testInFolder(
     const { code, stdout } = await finish(child);
     assert.deepEqual([code, stdout], [143, ""]);
   },
+  lacksSignals,
 );
 
 testInFolder("the window reloads, saves pictures and records, up to Ctrl-C", async (folder) => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
-import { lacksProgram } from "../../support/needs.ts";
+import { lacksProgram, lacksSignals } from "../../support/needs.ts";
 import {
   assertRefused,
   assertSameBytes,
@@ -159,7 +159,7 @@ for (const [signal, status] of [["SIGINT", 130], ["SIGTERM", 143], ["SIGHUP", 12
     assert.equal((await finish(child)).code, status);
     assert.deepEqual(namesIn(folder), ["film.y4m", "hill.pgm"]);
     assert.equal(Deno.readTextFileSync(join(folder, "film.y4m")), "YUV4MPEG2 old");
-  });
+  }, lacksSignals);
 }
 
 testInFolder(
