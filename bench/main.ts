@@ -10,6 +10,7 @@ const BENCHMARKS: Readonly<Record<string, string | null>> = {
   frames: null,
   start: Deno.build.os === "linux" ? needs("script") : "Linux",
   llvmpipe: hasOsmesa ? null : "libosmesa6",
+  readers: Deno.build.os === "linux" ? needs("gdal_translate") ?? needs("exrmaketiled") : "Linux",
   terminal: null,
   terminal_link: needs("script"),
   winter_cave: null,

@@ -60,7 +60,7 @@ async function run(program: ProgramName, args: string[]): Promise<string | Input
   const result = await runProgram(program, { args: [...DRIVERS, ...args], env: OFFLINE });
   if (!result || result.success) return result && result.stdout;
   const reason = /^ERROR \d+: (.*)/m.exec(result.stderr)?.[1] ?? "it gives no reason";
-  return new InputError(`GDAL can't read it: ${oneLine(reason).slice(0, 300)}`);
+  return new InputError(`GDAL can't read this file: ${oneLine(reason).slice(0, 300)}`);
 }
 
 async function inspect(dataset: string): Promise<Report | InputError | null> {
@@ -135,7 +135,7 @@ export async function withConverted<T>(
     const path = join(folder, "converted.tif");
     const output = await run("gdal_translate", [...args, dataset, path]);
     if (typeof output !== "string") throw refuse(output);
-    const format = driverShortName === "GTiff" ? "geotiff" : driverShortName.toLowerCase();
+    const format = driverShortName.toLowerCase();
     return await withFile(path, (file: Source): Promise<T> => use({ source: file, format, notes }));
   });
 }

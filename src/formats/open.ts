@@ -65,7 +65,7 @@ async function withGdalRaster<T>(
         reason ? "" : ` Other formats need GDAL, which ${gdalObstacle()}.`,
       );
     }
-    if (reason) return new InputError(`${lack.feature} is not supported, and ${reason.message}`);
+    if (reason) return new InputError(`${lack.feature} is left to GDAL, and ${reason.message}`);
     return new InputError(
       `${lack.feature} needs GDAL, which ${gdalObstacle()}. Or convert the file where it is:\n${lack.command}`,
     );
@@ -74,7 +74,13 @@ async function withGdalRaster<T>(
     const raster = await openRaster(copy, purpose).catch((error: unknown): never => {
       throw error instanceof Unsupported ? lack ?? new Unsupported(source, error.feature) : error;
     });
-    return await use({ ...raster!, format, notes: [...notes, ...raster!.notes ?? []] });
+    // The copy is made anew at each opening, so no part of it is cheap to come back for.
+    return await use({
+      ...raster!,
+      format,
+      tiled: false,
+      notes: [...notes, ...raster!.notes ?? []],
+    });
   }, refuse);
 }
 

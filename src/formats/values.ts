@@ -1,5 +1,5 @@
-import { type ColourCode, decodeColour, EARTH_HEIGHTS } from "./encoding.ts";
 import type { Raster, Samples } from "./bytes/raster.ts";
+import { type ColourCode, decodeColour, EARTH_HEIGHTS } from "./encoding.ts";
 
 /** What elevation files use for no data without saying so. */
 const USUAL_VOIDS = [-32768, -32767, -9999];

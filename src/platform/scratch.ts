@@ -14,12 +14,24 @@ export function makeScratchFolder(): { readonly folder: string; remove(): void }
   return { folder, remove };
 }
 
-/** Runs `use` with such a folder, which goes when it ends. */
+/** Runs `use` with such a folder, which goes when it ends or a signal cuts it short. */
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
   const { folder, remove } = makeScratchFolder();
+  function finish(): void {
+    for (const [signal, listener] of listeners) process.off(signal, listener);
+    remove();
+  }
+  // The signal is sent again, to do whatever it would have done.
+  const listeners = (["SIGINT", "SIGTERM"] as const).map((signal) =>
+    [signal, (): void => {
+      finish();
+      process.kill(process.pid, signal);
+    }] as const
+  );
+  for (const [signal, listener] of listeners) process.on(signal, listener);
   try {
     return await use(folder);
   } finally {
-    remove();
+    finish();
   }
 }

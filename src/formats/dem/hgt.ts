@@ -1,6 +1,6 @@
 import { InputError } from "../../core/errors.ts";
-import { binaryBlocks } from "../bytes/binary_rows.ts";
 import { type Affine, northUp, WGS84 } from "../../geo/georeference.ts";
+import { binaryBlocks } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
 import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import type { Source } from "../bytes/source.ts";

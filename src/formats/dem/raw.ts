@@ -1,7 +1,7 @@
 import { InputError } from "../../core/errors.ts";
+import { type MapOptions, RAW_TYPES } from "../../options/reading.ts";
 import { binaryBlocks, type BinaryLayout } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import { type MapOptions, RAW_TYPES } from "../../options/reading.ts";
 import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
 import { bytesPerSample, type SampleType } from "../bytes/samples.ts";
 import type { Source } from "../bytes/source.ts";

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { Unsupported } from "../bytes/errors.ts";
 import { type Crs, FOOT, northUp, US_FOOT } from "../../geo/georeference.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, WHOLE_SIDE } from "../bytes/limits.ts";
 import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { cutShort, damaged, head, latin, type Source } from "../bytes/source.ts";

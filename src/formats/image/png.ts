@@ -2,7 +2,6 @@ import { crc32, createInflate } from "node:zlib";
 import { excerpt } from "../../core/text.ts";
 import { inflate, INFLATE_OPTIONS } from "../bytes/inflate.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
-import { unfilter } from "./png_filter.ts";
 import {
   type Area,
   type Block,
@@ -12,6 +11,7 @@ import {
 } from "../bytes/raster.ts";
 import { applyPalette, toSamples, unpackBits } from "../bytes/samples.ts";
 import { cutShort, damaged, latin, pieces, type Source, viewOf } from "../bytes/source.ts";
+import { unfilter } from "./png_filter.ts";
 
 interface Chunk {
   readonly type: string;

@@ -5,8 +5,8 @@ import { inflateSync, zstdDecompressSync } from "node:zlib";
 import { InputError } from "../../core/errors.ts";
 import { Unsupported } from "../bytes/errors.ts";
 import { explainZlib } from "../bytes/inflate.ts";
-import { decodePixels, type Encoded, inspectJpeg, inspectWebp } from "../image/skia.ts";
 import { damaged, type Source } from "../bytes/source.ts";
+import { decodePixels, type Encoded, inspectJpeg, inspectWebp } from "../image/skia.ts";
 import type { Directory } from "./directory.ts";
 
 /** A whole tile or strip. */

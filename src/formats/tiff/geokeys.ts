@@ -1,7 +1,7 @@
 import { type GeoKeys, toProj4 } from "npm:geotiff-geokeys-to-proj4@2026.11.15";
 import { printable } from "../../core/text.ts";
-import { type Crs, RADIANS_PER_DEGREE, WGS84_RADII } from "../../geo/georeference.ts";
 import { crsOfText, foreignRadii, namesWebMercator } from "../../geo/crs.ts";
+import { type Crs, RADIANS_PER_DEGREE, WGS84_RADII } from "../../geo/georeference.ts";
 
 /** What a GeoTIFF's keys say. */
 export interface GeoKeyFacts {

@@ -1,9 +1,9 @@
-import { Unsupported } from "../bytes/errors.ts";
 import { CHANNELS, type MapOptions } from "../../options/reading.ts";
+import { Unsupported } from "../bytes/errors.ts";
 import type { Area, Block, Metadata, Raster, Samples, StoredRaster } from "../bytes/raster.ts";
-import { firstStated, type Sidecars } from "../sidecars/sidecars.ts";
 import { applyPalette } from "../bytes/samples.ts";
 import { damaged, type Source } from "../bytes/source.ts";
+import { firstStated, type Sidecars } from "../sidecars/sidecars.ts";
 import { openBlocks, type TiffBlocks } from "./blocks.ts";
 import { COMPRESSION } from "./codecs.ts";
 import { type Directory, readDirectories } from "./directory.ts";

@@ -2,9 +2,9 @@ import { Buffer } from "node:buffer";
 import { Readable } from "node:stream";
 import { crc32, createDeflate } from "node:zlib";
 import type { Image } from "../../core/grid.ts";
-import { paeth } from "../image/png_filter.ts";
 import { rowsPerBlock } from "../bytes/raster.ts";
 import { viewOf } from "../bytes/source.ts";
+import { paeth } from "../image/png_filter.ts";
 
 interface Layout {
   readonly width: number;
