@@ -9,6 +9,8 @@ import type { World } from "./world.ts";
 const STEPS = 1024;
 /** Where ground is drawn only so far, it fades away from this share of the distance. */
 const FADE_FROM = 0.8;
+/** Haze there is whole at this many times the distance, and near by is this much thicker again. */
+const PAST_END = 1.4, NEAR_HAZE = 3;
 
 /** For each step: red, green, blue, and how far the sun's glow spreads there. */
 function gradientOf(light: Daylight, block: boolean): Float32Array {
@@ -51,6 +53,7 @@ export class Atmosphere {
   density: number = 0.5;
   /** The distance at which the ground ends, and so must have faded away. */
   #lastSeen: number = 0.5;
+  #nearHaze: number = 0.5;
   #light: Daylight | null = null;
   #block: boolean = false;
   #gradient: Float32Array = new Float32Array(0);
@@ -81,17 +84,20 @@ export class Atmosphere {
       projection.eyeY - sizeY / 2,
       Math.max(0, above),
     );
+    this.#nearHaze = 0;
     if (typeof fog === "number") this.density = 1 / fog;
     else if (fog === "off" || view.block) this.density = 0;
     else {
       const usual = world.chunks?.endless ? Infinity : Math.max(side * 3.2, away * 6);
-      this.density = (winter ? 1.5 : 1) / Math.min(usual, this.#lastSeen);
+      this.density = (winter ? 1.5 : 1) / Math.min(usual, this.#lastSeen * PAST_END);
+      this.#nearHaze = usual > this.#lastSeen * PAST_END ? NEAR_HAZE : 0;
     }
   }
 
   /** How much of a colour at this distance is haze, from 0 to 1. */
   fogAt(distance: number): number {
-    const clear = 1 - distance * this.density;
+    const share = distance * this.density;
+    const clear = 1 - share * (1 + this.#nearHaze) / (1 + share * this.#nearHaze);
     return clear > 0 ? 1 - clear * clear : 1;
   }
 

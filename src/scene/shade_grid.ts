@@ -17,8 +17,19 @@ export function createShadeGrid(terrain: Terrain, most: number): ShadeGrid {
   return { width, height, gap, values: sharedFloats(width * height).fill(1) };
 }
 
-/** The terrain's height under point (x, y) of a shade grid with this gap. */
-export function heightUnder(terrain: Terrain, gap: number, x: number, y: number): number {
-  const { width, height, heights } = terrain;
-  return heights[Math.min(y * gap, height - 1) * width + Math.min(x * gap, width - 1)];
+/** Reads the terrain's heights under one row of a shade grid with this gap, or under one column. */
+export function heightsUnder(
+  { width, height, heights }: Terrain,
+  gap: number,
+  line: number,
+  isColumn: boolean,
+  into: Float32Array,
+  from: number = 0,
+  to: number = into.length,
+): void {
+  const start = isColumn
+    ? Math.min(line * gap, width - 1)
+    : Math.min(line * gap, height - 1) * width;
+  const last = (isColumn ? height : width) - 1, pitch = isColumn ? width : 1;
+  for (let at = from; at < to; at++) into[at] = heights[start + Math.min(at * gap, last) * pitch];
 }

@@ -58,6 +58,8 @@ const SNOW_LINES = [
 const SOUTHERN_CHILL = 16;
 /** In metres: the snow line where the latitude isn't known, and the least from lush up to snow. */
 const USUAL_SNOW_LINE = 2100, LEAST_BELTS = 1500;
+/** In metres: a high region keeps its snow line at least this far over its mean height. */
+const SNOW_OVER_REGION = 650;
 /** Scarce snow lies this many times as high as this share of the ground. */
 const SNOW_CLEARANCE = 1.12, SNOWLESS_SHARE = 0.8;
 /** The limits of a snow line that the latitude doesn't set, as shares of the land's rise. */
@@ -88,14 +90,23 @@ export function latitudeOf({ latitude }: Cover, row: number): number | null {
   return Math.abs(degrees) > 90 ? Math.sign(degrees) * 180 - degrees : degrees;
 }
 
+/** High plateaus are dry and bare in the middle latitudes, at 1, and ice sheets beyond them, at 0. */
+function drynessAt(latitude: number): number {
+  return smoothstep(58, 45, Math.abs(latitude));
+}
+
+/** How many metres higher the belts lie in a region whose mean height is so many metres. */
+export function liftAt(latitude: number, meanHeight: number): number {
+  return drynessAt(latitude) * Math.max(meanHeight + SNOW_OVER_REGION - snowLineAt(latitude), 0);
+}
+
 export function beltsAt(cover: Cover, latitude: number | null): Belts {
   const { foot, rise, scarceSnow, unit } = cover, highest = foot + rise * MOST_SNOW_LINE;
   if (unit === null || latitude === null) {
     const line = Math.max(scarceSnow, unit === null ? foot : USUAL_SNOW_LINE / unit);
     return { foot, snowLine: clamp(line, foot + rise * LEAST_SNOW_LINE, highest), polar: false };
   }
-  // High plateaus are dry and bare in the middle latitudes, and ice sheets beyond them.
-  const real = snowLineAt(latitude) / unit, dryness = smoothstep(58, 45, Math.abs(latitude));
+  const real = snowLineAt(latitude) / unit, dryness = drynessAt(latitude);
   const snowLine = lerp(real, Math.max(real, scarceSnow), dryness);
   const lush = real - LEAST_BELTS / unit;
   // Lowlands stay under the snow either way. Drawing the belts closer lets colour show their relief.

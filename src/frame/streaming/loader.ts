@@ -1,10 +1,11 @@
 import type { BakedLook } from "../../options/look.ts";
+import type { ChunkOrder } from "../../scene/chunks/build.ts";
 import type { Chunk } from "../../scene/chunks/chunk.ts";
 import { regionOfChunk } from "../../terrain/chunks/layout.ts";
 import type { Pyramid } from "../../terrain/pyramid/pyramid.ts";
 import type { Pool } from "../threads/pool.ts";
 import { ChunkMemory } from "./memory.ts";
-import type { ChunkNode, Quadtree } from "./quadtree.ts";
+import { type ChunkNode, isFinal, type Quadtree } from "./quadtree.ts";
 
 /** Chunks are kept up to this many, unless more are wanted at once. */
 const KEPT_CHUNKS = 400;
@@ -12,13 +13,18 @@ const KEPT_CHUNKS = 400;
 const MOST_READS = 48;
 /** A thread has its next job in hand while its last answer is on the way. */
 const JOBS_A_THREAD = 2;
+/** A chunk that has not been read in this many milliseconds gets a stand-in. */
+const LATE_MS = 400;
+/** On an endless map, at most this many levels in a row are stood in for. */
+const MOST_STAND_INS = 2;
 
 /** A chunk on its way. */
 interface Work {
   readonly stop: AbortController;
-  /** Set once they are read; null if the chunk is to be enlarged from its parent. */
-  values?: Float32Array | null;
-  building?: true;
+  /** Set once it is read. */
+  values?: ChunkOrder["values"];
+  /** Set if that is taking long. */
+  late?: true;
 }
 
 export interface LoaderSetup {
@@ -36,10 +42,13 @@ export class ChunkLoader {
   readonly memory: ChunkMemory = new ChunkMemory();
   /** Chunks that could not be had, and why. They are tried again once taken out of here. */
   readonly failures: Map<ChunkNode, Error> = new Map();
+  /** Whether frames can use stand-ins for chunks that are late or have failed. */
+  hurried: boolean = false;
   /** Whether any chunk has had voids filled. */
   hasFilled: boolean = false;
   readonly #setup: LoaderSetup;
   readonly #work: Map<ChunkNode, Work> = new Map();
+  readonly #building: Set<ChunkNode> = new Set();
   /** How many jobs each builder has. */
   readonly #jobs: number[];
   #wanted: readonly ChunkNode[] = [];
@@ -54,11 +63,13 @@ export class ChunkLoader {
   /** Replaces what is wanted. The most urgent come first. */
   want(nodes: readonly ChunkNode[], look: BakedLook | null): void {
     const wanted = new Set(nodes);
-    this.#wanted = nodes;
+    this.#wanted = nodes = nodes.filter((node: ChunkNode): boolean =>
+      this.#setup.tree.nodes.has(node)
+    );
     this.#look = look;
     this.#baked = JSON.stringify(look);
     for (const [node, work] of this.#work) {
-      if (wanted.has(node) || work.building) continue;
+      if (wanted.has(node)) continue;
       work.stop.abort();
       this.#work.delete(node);
     }
@@ -68,66 +79,106 @@ export class ChunkLoader {
   }
 
   #dropOldest(wanted: ReadonlySet<ChunkNode>): void {
-    const { tree, drawers } = this.#setup;
-    for (const node of tree.nodes) {
-      if (tree.nodes.size <= KEPT_CHUNKS || wanted.has(node)) return;
-      if (this.#work.has(node) || node.children.some(Boolean)) continue;
-      tree.remove(node);
-      this.failures.delete(node);
-      if (!node.chunk) continue;
-      drawers.tell({ kind: "dropped", id: node.id });
-      this.memory.giveBack(node.chunk.terrain.heights.buffer);
+    const { nodes } = this.#setup.tree;
+    for (const node of nodes) {
+      if (nodes.size <= KEPT_CHUNKS || wanted.has(node)) return;
+      if (!this.#building.has(node) && !node.children.some(Boolean)) this.#drop(node);
     }
+  }
+
+  /** Forgets a node and all below it. */
+  #drop(node: ChunkNode): void {
+    const { tree, drawers } = this.#setup;
+    for (const child of node.children) if (child) this.#drop(child);
+    tree.remove(node);
+    this.failures.delete(node);
+    this.#work.get(node)?.stop.abort();
+    this.#work.delete(node);
+    if (!node.chunk) return;
+    drawers.tell({ kind: "dropped", id: node.id });
+    this.memory.giveBack(node.chunk.terrain.heights.buffer);
   }
 
   #proceed(): void {
     for (const node of this.#wanted) {
-      if (node.baked === this.#baked || this.failures.has(node)) continue;
-      const ready = !node.parent || node.parent.baked === this.#baked;
-      // Chunks that wait for their parents must leave room for those parents' reads.
-      const room = this.#work.size < (ready ? MOST_READS : MOST_READS / 2);
-      const work = this.#work.get(node) ?? (room ? this.#read(node) : undefined);
-      if (!ready || work?.values === undefined || work.building) continue;
+      const { parent } = node, baked = this.#baked;
+      if (isFinal(node, baked) || this.#building.has(node)) continue;
+      const ready = !parent || parent.baked === baked, current = node.baked === baked;
+      // What was built under a stand-in stays until the parent is final.
+      if (current && node.standIns === 0 && !isFinal(parent!, baked)) continue;
+      // Chunks that wait for their parents, or have stand-ins, must leave room for the others.
+      const room = this.#work.size < (ready && !current ? MOST_READS : MOST_READS / 2);
+      const failed = this.failures.has(node);
+      const work = this.#work.get(node) ?? (room && !failed ? this.#read(node) : undefined);
+      const overdue = failed || work?.late === true;
+      const values = work?.values ??
+        (overdue && !current && this.#mayStandIn(node) ? "stand in" : null);
+      if (!ready || values === null) continue;
       const thread = this.#jobs.indexOf(Math.min(...this.#jobs));
-      if (this.#jobs[thread] < JOBS_A_THREAD) void this.#build(node, work, thread);
+      if (this.#jobs[thread] < JOBS_A_THREAD) void this.#build(node, values, thread);
     }
+  }
+
+  /** A server that fails at every level would otherwise be asked for all of them, in vain. */
+  #mayStandIn({ parent }: ChunkNode): boolean {
+    const { endless } = this.#setup.tree.layout;
+    return this.hurried && (!endless || (parent?.standIns ?? 0) < MOST_STAND_INS);
   }
 
   #read(node: ChunkNode): Work {
-    const { pyramid, tree } = this.#setup, { key, parent } = node;
+    const { pyramid, tree: { layout } } = this.#setup, { key, parent } = node;
     const work: Work = { stop: new AbortController() }, { signal } = work.stop;
     this.#work.set(node, work);
-    const enlarged = (node.chunk ?? parent?.chunk)?.terrain.enlarged ?? 0;
-    if (enlarged > 0 || key.level < tree.layout.finest) work.values = null;
-    else {
-      pyramid.read(key.level, regionOfChunk(key), signal).then(({ values, dataLevel }): void => {
-        work.values = parent && dataLevel > key.level ? null : values;
-        this.#proceed();
-      }, (error: Error): void => void (signal.aborted || this.#fail(node, error)));
+    if (
+      node.chunk?.terrain.enlarged || parent?.chunk?.terrain.enlarged || key.level < layout.finest
+    ) {
+      work.values = "enlarge";
+      return work;
     }
+    // A server's coarse tiles come no later than its fine ones, but a mosaic's may take minutes.
+    const timer = layout.endless || !this.hurried ? undefined : setTimeout((): void => {
+      work.late = true;
+      this.#proceed();
+    }, LATE_MS);
+    pyramid.read(key.level, regionOfChunk(key), signal).then(({ values, dataLevel }): void => {
+      work.values = parent && dataLevel > key.level ? "enlarge" : values;
+      this.#proceed();
+    }, (error: Error): void => void (signal.aborted || this.#fail(node, error)))
+      .finally(() => clearTimeout(timer));
     return work;
   }
 
-  async #build(node: ChunkNode, work: Work, thread: number): Promise<void> {
-    const { builders, drawers, onChange } = this.#setup, { id, key } = node, baked = this.#baked;
-    const parent = node.parent?.chunk ?? null, memory = this.memory.take();
-    const order = { id, key, parent, values: work.values!, look: this.#look!, memory };
+  async #build(node: ChunkNode, values: ChunkOrder["values"], thread: number): Promise<void> {
+    const { tree, builders, drawers, onChange } = this.#setup, { id, key, parent } = node;
+    const memory = this.memory.take(), baked = this.#baked;
+    const order = { id, key, parent: parent?.chunk ?? null, values, look: this.#look!, memory };
+    const standIns = values === "stand in" ? (parent?.standIns ?? 0) + 1 : 0;
+    const provisional = standIns > 0 || parent?.provisional === true;
     let chunk: Chunk;
-    work.building = true;
+    this.#building.add(node);
     this.#jobs[thread]++;
+    if (standIns === 0) this.#work.delete(node);
     try {
       chunk = await this.memory.during(builders.run(thread, { kind: "chunk", order }));
     } catch (error) {
+      // Only a thread that has failed or been closed rejects, and no stand-in could be built either.
+      this.hurried = false;
       return this.#fail(node, error as Error);
     } finally {
+      this.#building.delete(node);
       this.#jobs[thread]--;
     }
-    this.#work.delete(node);
+    if (!tree.nodes.has(node)) return this.memory.giveBack(memory);
+    // The children of a stand-in took it for real ground.
+    if (node.standIns > 0 && chunk.mesh === null) {
+      for (const child of node.children) if (child) this.#drop(child);
+      this.#wanted = this.#wanted.filter((other: ChunkNode): boolean => tree.nodes.has(other));
+    }
     this.hasFilled ||= chunk.terrain.filled !== undefined;
     drawers.tell({ kind: "built", chunk });
     if (node.chunk) this.memory.giveBack(node.chunk.terrain.heights.buffer);
     else node.arrived = performance.now();
-    Object.assign(node, { chunk, baked });
+    Object.assign(node, { chunk, baked, standIns, provisional });
     this.#proceed();
     onChange();
   }

@@ -18,8 +18,17 @@ export interface ChunkNode {
   chunk: Chunk | null;
   /** Stands for the look that the chunk was baked for. */
   baked: string;
+  /** How many chunks in a row, up from this one, stand in for data that has not come. */
+  standIns: number;
+  /** Whether it or any ancestor was a stand-in when it was built, so that it must be built again. */
+  provisional: boolean;
   /** When it first had a chunk, by `performance.now`. */
   arrived: number;
+}
+
+/** Whether a node has its true chunk, baked for a look. */
+export function isFinal(node: ChunkNode, baked: string): boolean {
+  return node.baked === baked && !node.provisional;
 }
 
 /** The chunks that the calling thread knows of. A node's ancestors all have their chunks. */
@@ -60,6 +69,8 @@ export class Quadtree {
       children: [],
       chunk: null,
       baked: "",
+      standIns: 0,
+      provisional: false,
       arrived: 0,
     };
     this.nodes.add(node);
@@ -80,7 +91,12 @@ export class Quadtree {
   }
 
   /** The finest real ground that has come for a cell, no finer than `stride`; or null. It must not be kept. */
-  terrainAt(col: number, row: number, stride: number = 0): Terrain | null {
+  terrainAt(
+    col: number,
+    row: number,
+    stride: number = 0,
+    standIns: boolean = false,
+  ): Terrain | null {
     const top = keyAt(this.layout.top, col, row), { name, shift } = this.#wrapped(top.x, top.y);
     let found: Terrain | null = null;
     for (let node = this.#roots.get(name); node?.chunk?.terrain.enlarged === 0;) {
@@ -89,7 +105,7 @@ export class Quadtree {
       // A child's samples start a quarter of its parent's stride sooner.
       const east = col - shift - terrain.col0 >= half - terrain.stride / 4;
       const south = row - terrain.row0 >= half - terrain.stride / 4;
-      found = terrain;
+      if (standIns || node.standIns === 0) found = terrain;
       node = node.children[(east ? 1 : 0) + (south ? 2 : 0)];
     }
     return found && shift !== 0 ? { ...found, col0: found.col0 + shift } : found;

@@ -22,6 +22,8 @@ const LEAST_SAMPLES = 192, MOST_SAMPLES = 2048;
 const WEDGE_SAMPLES = 650_000;
 /** How many times real data is enlarged. */
 const MOST_ENLARGED = 2;
+/** Ground that is all under water is this many times coarser. */
+const SUNKEN_COARSENESS = 2;
 /** A chunk that comes late fades in over this many milliseconds. */
 export const ARRIVAL_MS = 300;
 
@@ -123,13 +125,14 @@ export class ChunkChoice {
     const { projection, water, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
     const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
     const [low, high] = node.chunk!.ranges[quarter];
-    const sunken = enlarged > 0 && water !== null && high <= water;
-    if (enlarged >= MOST_ENLARGED || sunken) return null;
+    const sunken = water !== null && high <= water;
+    if (enlarged >= MOST_ENLARGED || sunken && enlarged > 0) return null;
     // Land too small for this chunk to show may yet be in a finer one.
     if (low > high && enlarged > 0) return null;
     const [foot, head] = low > high ? [eyeZ, eyeZ] : [low * zScale, high * zScale];
     const level = this.#distance(area), above = Math.max(0, eyeZ - head, foot - eyeZ);
-    const away = length(level, above) / stride;
+    // Under water, and on a level sea, there is less to see.
+    const away = length(level, above) / stride * (sunken ? SUNKEN_COARSENESS : 1);
     if (away >= this.#reach || level > projection.range) return null;
 
     // Finer data may hold higher summits and deeper gorges, and a mirror shows them upside down.

@@ -8,7 +8,7 @@ import { groundHeight } from "../../terrain/ground.ts";
 import type { FrameSize } from "../frame.ts";
 import { Pool } from "../threads/pool.ts";
 import { ChunkLoader } from "./loader.ts";
-import { type ChunkNode, Quadtree } from "./quadtree.ts";
+import { type ChunkNode, isFinal, Quadtree } from "./quadtree.ts";
 import { ChunkChoice, type Viewpoint, type Want } from "./selection.ts";
 
 /** The first frame of an exploration waits this many milliseconds at most for its ground. */
@@ -115,6 +115,7 @@ export class Streamer {
   async roughly(view: View, size: Required<FrameSize>): Promise<Ground> {
     const first = this.#hurried === null,
       demand = this.#hurried = this.#demandOf(view, size, false);
+    this.#loader.hurried ||= first;
     let choice = this.#choose(demand);
     if (first) {
       this.#world.loaded!.follow(this.#tree.terrainAt.bind(this.#tree));
@@ -138,9 +139,9 @@ export class Streamer {
   #provisional(demand: Demand): View {
     const { view } = demand;
     if (this.#missing(demand).length === 0) return view;
-    const { camera } = view, terrain = this.#tree.terrainAt(camera.col, camera.row);
-    if (!terrain) return view.block ? view : { ...view, water: null };
-    const ground = groundHeight(terrain, "mesh", camera.col, camera.row);
+    const { camera } = view, terrain = this.#tree.terrainAt(camera.col, camera.row, 0, true);
+    const ground = terrain ? groundHeight(terrain, "mesh", camera.col, camera.row) : NaN;
+    if (Number.isNaN(ground)) return this.#world.chunks!.endless ? { ...view, water: null } : view;
     const alt = ground + this.#world.defaults.eyeHeight;
     return ground >= camera.alt && !view.block ? { ...view, camera: { ...camera, alt } } : view;
   }
@@ -180,7 +181,7 @@ export class Streamer {
 
   #missing({ wants, look }: Demand): ChunkNode[] {
     const baked = JSON.stringify(look);
-    return wants.filter(({ node, inSight }) => inSight && node.baked !== baked).map(({ node }) =>
+    return wants.filter(({ node, inSight }) => inSight && !isFinal(node, baked)).map(({ node }) =>
       node
     );
   }

@@ -143,13 +143,13 @@ export function roughen({ east, south, length }: SurfaceRow): void {
 // Each share below is a ramp from 0 to 1, written (|v| − |v − 1| + 1) / 2: it has no branch for
 // noise to make unpredictable, and no call to box its argument.
 function paint(row: SurfaceRow): void {
-  const { height, east, south, hollow, open, red, green, blue, grain, length } = row;
+  const { height, lift, east, south, hollow, open, red, green, blue, grain, length } = row;
   const { abs } = Math, C = COVERS;
   for (let x = 0; x < length; x++) {
     const broad = BROAD[x & 4095] * (1 / 128) - 1, mid = MID[x & 4095] * (1 / 128) - 1;
     const fine = (FINE[x & 4095] - 128) * (1 / FINE_SPREAD);
     const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
-    let v = (height[x] - BELTS[FOOT]) * BELTS[PER_UP];
+    let v = (height[x] - lift[x] - BELTS[FOOT]) * BELTS[PER_UP];
     const up = (v + abs(v)) * 0.5;
     v = hollow[x] * GULLY_EDGE + 0.5;
     const gully = abs(v) - abs(v - 1);

@@ -1,5 +1,5 @@
 import { length } from "../../math/scalar.ts";
-import { heightUnder, type ShadeGrid } from "../shade_grid.ts";
+import { heightsUnder, type ShadeGrid } from "../shade_grid.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
@@ -16,9 +16,10 @@ export function measureOpenness(
 ): void {
   const { width, height, gap, values } = grid;
   const { dx, dy } = extentOf(terrain);
-  const own = new Float64Array(width), horizon = new Float64Array(width);
+  const own = new Float32Array(width), other = new Float32Array(width);
+  const horizon = new Float64Array(width);
   for (let y = from; y < to; y++) {
-    for (let x = 0; x < width; x++) own[x] = heightUnder(terrain, gap, x, y);
+    heightsUnder(terrain, gap, y, false, own);
     values.fill(1, y * width, (y + 1) * width);
     for (const [east, south] of DIRECTIONS) {
       horizon.fill(0);
@@ -26,8 +27,9 @@ export function measureOpenness(
         const row = y + south * distance, shift = east * distance;
         if (row < 0 || row >= height) break;
         const perHeight = terrain.zScale / (length(east * dx, south * dy) * gap * distance);
+        heightsUnder(terrain, gap, row, false, other);
         for (let x = Math.max(0, -shift), end = Math.min(width, width - shift); x < end; x++) {
-          const slope = (heightUnder(terrain, gap, x + shift, row) - own[x]) * perHeight;
+          const slope = (other[x + shift] - own[x]) * perHeight;
           if (slope > horizon[x]) horizon[x] = slope;
         }
       }

@@ -4,7 +4,7 @@
 import { tanDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Daylight } from "../daylight.ts";
-import { heightUnder, type ShadeGrid } from "../shade_grid.ts";
+import { heightsUnder, type ShadeGrid } from "../shade_grid.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 /** The sun's apparent radius in degrees: larger than life, since haze widens it. */
@@ -16,6 +16,13 @@ const OPEN = -1e30;
 export interface ShadowHeights {
   readonly umbra: Float32Array;
   readonly penumbra: Float32Array;
+}
+
+/** The ground between the points of a row. */
+function between(row: Float32Array, across: number): number {
+  const near = Math.floor(across), last = row.length - 1;
+  const left = row[near < 0 ? 0 : near > last ? last : near];
+  return left + (row[near < -1 ? 0 : near >= last ? last : near + 1] - left) * (across - near);
 }
 
 /** How many lines cross a grid, whichever way they run. */
@@ -50,25 +57,21 @@ export function castShadows(
   // Even a sharp edge is spread over part of a cell, or it would be a staircase.
   const blur = Math.max(0.35 * Math.min(upperFall, stride), stride * 0.004);
 
-  /** The ground between the points of a row. */
-  const groundAt = (along: number, across: number): number => {
-    const near = Math.floor(across), a = clamp(near, 0, breadth - 1);
-    const b = clamp(near + 1, 0, breadth - 1);
-    const left = heightUnder(terrain, gap, alongX ? along : a, alongX ? a : along);
-    const right = heightUnder(terrain, gap, alongX ? along : b, alongX ? b : along);
-    return left + (right - left) * (across - near);
-  };
-
   // Each line's shadow from all but the last row. That one matters most, so a point finds its own.
   const count = to - from + 1;
   const upper = new Float64Array(count).fill(OPEN), lower = upper.slice(), last = upper.slice();
+  let here = new Float32Array(breadth), behind = new Float32Array(breadth);
   for (let step = 0; step < steps; step++) {
-    const along = forward ? step : steps - 1 - step, behind = along + (forward ? -1 : 1);
+    const along = forward ? step : steps - 1 - step;
     const shift = drift * step - (drift > 0 ? steps : 1);
     const first = from + Math.floor(shift), share = shift - Math.floor(shift);
     const start = Math.max(0, -1 - first), end = Math.min(count, breadth - first);
+    // Only the ground that these lines cross is read, with a point to spare on each side.
+    const least = Math.max(first + start - 2, 0), most = Math.min(first + end + 3, breadth);
+    [here, behind] = [behind, here];
+    heightsUnder(terrain, gap, along, alongX, here, least, most);
     for (let line = start + 1; line < end; line++) {
-      const across = first + line, before = step > 0 ? groundAt(behind, across - drift) : OPEN;
+      const across = first + line, before = step > 0 ? between(behind, across - drift) : OPEN;
       const x = alongX ? along : across, y = alongX ? across : along, at = y * grid.width + x;
       if (shadows && (step === 0 || across === 0 || across === breadth - 1)) {
         for (let near = line - 1; near <= line && shadows.umbra[at] > OPEN; near++) {
@@ -85,11 +88,11 @@ export function castShadows(
         shadows.umbra[at] = umbra;
         shadows.penumbra[at] = penumbra;
       }
-      const sun = (heightUnder(terrain, gap, x, y) - umbra + blur) / (penumbra - umbra + 2 * blur);
+      const sun = (here[across] - umbra + blur) / (penumbra - umbra + 2 * blur);
       values[at] = sun < 0 ? 0 : sun < 1 ? sun : 1;
     }
     for (let line = start; line < end; line++) {
-      const ground = groundAt(along, first + line + share), drop = last[line];
+      const ground = between(here, first + line + share), drop = last[line];
       upper[line] = (drop > upper[line] ? drop : upper[line]) - upperFall;
       lower[line] = (drop > lower[line] ? drop : lower[line]) - lowerFall;
       last[line] = ground;

@@ -33,6 +33,8 @@ export class SurfaceRow {
   /** How much of the sun and of the sky it sees. */
   readonly sunlit: Float32Array;
   readonly open: Float32Array;
+  /** How much higher than usual the belts of cover lie, in height units. The row's owner sets it. */
+  readonly lift: Float32Array;
   /** The ground's own colour in linear light, and how strongly close-up detail shows, to 255. */
   readonly red: Float32Array;
   readonly green: Float32Array;
@@ -62,6 +64,7 @@ export class SurfaceRow {
     this.hollow = new Float32Array(length);
     this.sunlit = new Float32Array(length);
     this.open = new Float32Array(length);
+    this.lift = new Float32Array(length);
     this.red = new Float32Array(length);
     this.green = new Float32Array(length);
     this.blue = new Float32Array(length);
@@ -131,6 +134,10 @@ function stretch(
   gap: number,
   to: Float32Array,
 ): void {
+  if (gap === 1 && Number.isInteger(first)) {
+    for (let x = 0; x < to.length; x++) to[x] = from[first + x | 0];
+    return;
+  }
   for (let x = 0; x < to.length; x++) {
     const i = first + x * gap, i0 = Math.min(i | 0, count - 2);
     to[x] = from[i0] + (from[i0 + 1] - from[i0]) * (i - i0);

@@ -1,7 +1,7 @@
 // Makes one chunk, from its own values and its parent alone, so it is the same in any frame.
 import { carveFrom, sharedFloats } from "../../core/memory.ts";
 import type { BakedLook } from "../../options/look.ts";
-import { enlarge, terrainOfRegion } from "../../terrain/chunks/heights.ts";
+import { enlarge, standInFor, terrainOfRegion } from "../../terrain/chunks/heights.ts";
 import {
   APRON,
   CHUNK,
@@ -24,8 +24,8 @@ export interface ChunkOrder {
   readonly id: number;
   readonly key: ChunkKey;
   readonly parent: Chunk | null;
-  /** The pyramid's values for its region, or null to enlarge its parent. */
-  readonly values: Float32Array | null;
+  /** The pyramid's values for its region; or there are none; or they have not come yet. */
+  readonly values: Float32Array | "enlarge" | "stand in";
   readonly look: BakedLook;
   /** `CHUNK_BYTES` that no thread is using, for the chunk to be built in. */
   readonly memory: ArrayBufferLike;
@@ -78,23 +78,31 @@ function meshOf(chunk: ChunkTerrain): ChunkMesh {
   return { terrain, tree, hasVoids: Number.isNaN(sum), steepest: step };
 }
 
+function heightsFor({ terrain, chunks }: World, { key, parent, values }: ChunkOrder): Terrain {
+  const layout = chunks!, region = regionOfChunk(key);
+  if (values === "enlarge") return enlarge(layout, parent!.terrain, (key.x & 1) + 2 * (key.y & 1));
+  if (values !== "stand in") return terrainOfRegion(layout, terrain, key.level, region, values);
+  const overview = layout.endless ? null : terrain;
+  // The overview may be finer than the parent, if that is a stand-in too.
+  const finer = parent && (!overview || parent.terrain.stride <= overview.stride);
+  return standInFor(layout, terrain, key.level, region, finer ? parent.terrain : overview);
+}
+
 export function buildChunk(whole: World, order: ChunkOrder): Chunk {
   const { id, key, parent, values, look } = order;
-  const world = exaggeratedWorld(whole, look.exaggerate), layout = world.chunks!;
-  const made = values
-    ? terrainOfRegion(layout, world.terrain, key.level, regionOfChunk(key), values)
-    : enlarge(layout, parent!.terrain, (key.x & 1) + 2 * (key.y & 1));
+  const world = exaggeratedWorld(whole, look.exaggerate), real = values !== "enlarge";
+  const made = heightsFor(world, order);
   return carveFrom(order.memory, (): Chunk => {
     const heights = sharedFloats(made.heights.length);
     heights.set(made.heights);
-    const terrain = { ...made, heights, key, enlarged: values ? 0 : parent!.terrain.enlarged + 1 };
+    const terrain = { ...made, heights, key, enlarged: real ? 0 : parent!.terrain.enlarged + 1 };
     return {
       id,
       parent: parent?.id ?? null,
       terrain,
-      mesh: values && meshOf(terrain),
+      mesh: real ? meshOf(terrain) : null,
       ranges: [0, 1, 2, 3].map((quarter: number) => rangeOfQuarter(heights, quarter)),
-      stray: parent && values ? strayFrom(parent.terrain, terrain) : 0,
+      stray: parent && real ? strayFrom(parent.terrain, terrain) : 0,
       ...bakeChunk(world, look, terrain, parent),
     };
   });

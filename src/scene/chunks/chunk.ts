@@ -22,6 +22,8 @@ export interface Chunk {
   /** What its children take over of the shade from ground beyond their aprons. */
   readonly shadows: ShadowHeights;
   readonly open: ShadeGrid;
+  /** How much higher than usual its belts of cover lie. */
+  readonly lift: ShadeGrid;
 }
 
 /** A chunk's own samples, without the apron, and their detail tree. */

@@ -1,8 +1,8 @@
 // From a pyramid's values to ground that can be drawn and walked on.
 import { clamp } from "../../math/scalar.ts";
 import { cellSizeAt } from "../local_frame.ts";
-import type { Region } from "../pyramid/tiles.ts";
-import type { Terrain } from "../terrain.ts";
+import { type Region, voids } from "../pyramid/tiles.ts";
+import { bilinear, type Terrain } from "../terrain.ts";
 import { fillVoids } from "../voids.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkLayout, strideOf } from "./layout.ts";
 
@@ -42,6 +42,25 @@ export function terrainOfRegion(
   const raw = heightsOf(layout, stride, region, values);
   const { heights, filled } = fillVoids(raw, width, layout.fillsVoids ? undefined : "open", []);
   return { ...whole, width, height, heights, filled, col0, row0, stride, cellX, cellY, step: 1 };
+}
+
+/** Stands in for a region whose values have not come: the heights of `coarser` ground, or none. */
+export function standInFor(
+  layout: ChunkLayout,
+  whole: Terrain,
+  level: number,
+  region: Region,
+  coarser: Terrain | null,
+): Terrain {
+  const terrain = terrainOfRegion(layout, whole, level, region, voids(region));
+  const { width, col0, row0, stride } = terrain;
+  const heights = terrain.heights.map((_: number, at: number): number => {
+    if (coarser === null) return NaN;
+    const i = (col0 + at % width * stride - coarser.col0) / coarser.stride;
+    const j = (row0 + Math.floor(at / width) * stride - coarser.row0) / coarser.stride;
+    return bilinear(coarser.heights, coarser.width, coarser.height, i, j);
+  });
+  return { ...terrain, heights };
 }
 
 /** The cubic midway between the sample at an index and the next, or their mean beside a void. */

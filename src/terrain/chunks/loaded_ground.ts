@@ -70,9 +70,11 @@ export class LoadedGround {
     const col = clamp(wantedCol, west, east), row = clamp(wantedRow, north, south);
     const side = 2 * SURVEY_REACH + 1;
     const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
+    // A mosaic's coarse levels may take minutes, and it has an overview to stand in for them.
+    const wait = layout.endless ? patience : patience && patience / 4;
     let timer: ReturnType<typeof setTimeout> | undefined;
-    const late = patience === undefined ? null : new Promise<Patch>((resolve): void => {
-      timer = setTimeout(() => resolve(missing), patience);
+    const late = wait === undefined ? null : new Promise<Patch>((resolve): void => {
+      timer = setTimeout(() => resolve(missing), wait);
     });
     const read = async (level: number): Promise<{ terrain: Terrain; real: boolean }> => {
       const first = (cell: number): number => Math.floor(cell / strideOf(level)) - SURVEY_REACH;

@@ -128,5 +128,8 @@ export function coverOfChunks(cover: Cover, layout: ChunkLayout, terrain: Terrai
   if (!layout.endless) {
     return { ...sized, beach: Math.min(cover.beach, spacing / 6 / terrain.zScale) };
   }
-  return { ...sized, scarceSnow: cover.foot, beach: WORLD_BEACH / terrain.zScale, shading: 1 };
+  if (cover.unit === null) return sized;
+  // The land has no one foot: its belts follow the latitude, and are lifted region by region.
+  const beach = WORLD_BEACH / cover.unit;
+  return { ...sized, foot: cover.high, scarceSnow: -Infinity, beach, shading: 1 };
 }
