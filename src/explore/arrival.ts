@@ -5,7 +5,7 @@ import type { World } from "../scene/world.ts";
 import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
 import { isDryDepression } from "../terrain/depression.ts";
-import { sampleAt } from "../terrain/terrain.ts";
+import { edgesOf, sampleAt, type Terrain } from "../terrain/terrain.ts";
 import { opensInOrbit, startView } from "./camera/start.ts";
 import type { ExploreOptions } from "./options.ts";
 import { followRoute } from "./paths/route.ts";
@@ -59,10 +59,18 @@ function withStart(world: World, options: ExploreOptions): ExploreOptions {
   return { ...options, goto: [col, row] };
 }
 
-async function surveyed(world: World, cell: Cell, patience?: number): Promise<World> {
+async function surveyed(
+  world: World,
+  cell: Cell,
+  target?: Cell,
+  patience?: number,
+): Promise<World> {
   const { terrain, span, chunks } = world;
-  const loaded = await world.loaded!.survey(terrain, span, cell, patience),
-    [finest] = loaded.surveyed;
+  const places = [cell, ...target ? [target] : []];
+  const [around, ...others] = await Promise.all(
+    places.map((place: Cell) => world.loaded!.survey(terrain, span, place, patience)),
+  );
+  const loaded = others.reduce((all, other) => all.with(other), around), [finest] = around.surveyed;
   // Where the data is fine enough, the walker is a person.
   const spacing = Math.min(
     spacingOf(chunks!, terrain),
@@ -77,11 +85,14 @@ function floodsStart(world: World, options: ExploreOptions, [col, row]: Cell): b
   // Cameras and paths in bare cells were stored with the sea where it is.
   const stored = (options.path ?? options).keepsGuess && !world.chunks?.endless;
   if (stored || options.water !== undefined || !world.defaults.mayBeDry) return false;
-  const verdicts = (world.loaded?.surveyed ?? [world.terrain])
-    .map((terrain) => isDryDepression(terrain, sampleAt(terrain, col, row)));
-  const finest = world.loaded?.surveyed[0] ?? world.terrain;
-  return finest.heights[sampleAt(finest, col, row)] < 0 &&
-    verdicts.find((dry) => dry !== null) === true;
+  const grids = (world.loaded?.surveyed ?? [world.terrain]).filter((terrain: Terrain): boolean => {
+    const { west, east, north, south } = edgesOf(terrain);
+    return col >= west && col <= east && row >= north && row <= south;
+  });
+  if (grids.length === 0 || !(grids[0].heights[sampleAt(grids[0], col, row)] < 0)) return false;
+  // The finest grid that can tell decides.
+  const verdicts = grids.map((terrain) => isDryDepression(terrain, sampleAt(terrain, col, row)));
+  return verdicts.find((dry: boolean | null): boolean => dry !== null) ?? false;
 }
 
 /**
@@ -95,7 +106,7 @@ export async function arrive(
 ): Promise<Arrival> {
   const options = withStart(whole, await amongOverlays(whole, wanted)), cell = cellGiven(options);
   if (cell === undefined) return { world: whole, options };
-  const world = whole.loaded ? await surveyed(whole, cell, patience) : whole;
+  const world = whole.loaded ? await surveyed(whole, cell, options.lookAt, patience) : whole;
   if (!floodsStart(world, options, cell)) return { world, options };
   const note =
     "The start is dry land below sea level, so the sea is left out; --water 0 floods it.";

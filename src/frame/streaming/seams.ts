@@ -19,13 +19,13 @@ function join(finer: Placed, coarser: Placed): void {
   for (let node = finer.mesh; node.key.level < coarser.mesh.key.level; node = node.parent!) {
     gap += node.chunk!.stray;
   }
-  finer.piece.skirt = Math.max(finer.piece.skirt, gap);
-  coarser.piece.skirt = Math.max(coarser.piece.skirt, gap);
+  finer.piece.gap = Math.max(finer.piece.gap ?? 0, gap);
+  coarser.piece.gap = Math.max(coarser.piece.gap ?? 0, gap);
   if (finer.piece.east === coarser.piece.west) coarser.piece.flanges |= WEST;
   if (finer.piece.south === coarser.piece.north) coarser.piece.flanges |= NORTH;
 }
 
-/** Sets the skirts and flanges of all the pieces. */
+/** Sets the gaps and flanges of all the pieces. */
 export function closeSeams(placed: readonly Placed[]): void {
   const eastwards = placed.toSorted((a: Placed, b: Placed): number => a.piece.west - b.piece.west);
   eastwards.forEach((a: Placed, index: number): void => {

@@ -181,7 +181,7 @@ export class ChunkChoice {
       size: (east - west) / stride,
       shift,
       arrival: this.#viewpoint.exact ? 1 : Math.min((this.#now - node.arrived) / ARRIVAL_MS, 1),
-      skirt: 0,
+      gap: null,
       flanges: 0,
     };
     this.#placed.push({ piece, mesh });

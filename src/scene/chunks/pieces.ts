@@ -17,13 +17,13 @@ export interface Piece extends Area {
   readonly shift: number;
   /** From 0 to 1 as a chunk that came late takes over from its parent's colours. */
   readonly arrival: number;
-  /** How far the ground beside it may lie below its edges, in height units. */
-  skirt: number;
+  /** How far neighbours of other levels may lie from its edges, in height units; null if it has none. */
+  gap: number | null;
   /** The sides on which it has to reach out to a finer neighbour, whose samples start sooner. */
   flanges: number;
 }
 
-export function holds({ west, east, north, south }: Piece, col: number, row: number): boolean {
+export function holds({ west, east, north, south }: Area, col: number, row: number): boolean {
   return col >= west && col < east && row >= north && row < south;
 }
 

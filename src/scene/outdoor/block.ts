@@ -45,15 +45,16 @@ export function drawWaterSides(
   }
 }
 
-/** Returns a visitor that draws walls of earth down to `base`, or around a void to the `water`. The `border` is in samples. */
+/** Returns a visitor that draws walls of earth down to `base`, or around a void to the `water`. Without a `border`, in samples, only voids get them. */
 export function blockSides(
-  { west, east, north, south }: Area,
+  border: Area | null,
   walker: MeshWalker,
   pass: DepthPass,
   base: number,
   water: number,
 ): Visitor {
   const I = MESH_I, J = MESH_J, H = MESH_HEIGHT, voidFloor = water > base ? water : base;
+  const { west = NaN, east = NaN, north = NaN, south = NaN } = border ?? {};
 
   /** It faces left of the way from a to b. */
   const wall = (a: number, b: number, floor: number, tag: number): void => {
@@ -68,10 +69,10 @@ export function blockSides(
   const edge = (a: number, b: number, c: number): void => {
     if (Number.isNaN(H[a] + H[b])) return;
     const eastOrWest = I[a] === I[b] && (I[a] === west || I[a] === east);
-    const border = eastOrWest || (J[a] === J[b] && (J[a] === north || J[a] === south));
+    const outer = eastOrWest || (J[a] === J[b] && (J[a] === north || J[a] === south));
     if (Number.isNaN(H[c])) {
-      if (!border) wall(b, a, voidFloor, SIDE_NS);
-    } else if (border) wall(a, b, base, eastOrWest ? SIDE_EW : SIDE_NS);
+      if (!outer) wall(b, a, voidFloor, SIDE_NS);
+    } else if (outer) wall(a, b, base, eastOrWest ? SIDE_EW : SIDE_NS);
   };
 
   return (a: number, b: number, c: number): void => {

@@ -3,8 +3,9 @@ import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { APRON, CHUNK_SIDE } from "../../terrain/chunks/layout.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { withShoreline } from "../../terrain/lod/shoreline.ts";
-import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
+import { bilinear } from "../../terrain/terrain.ts";
 import type { Chunk } from "../chunks/chunk.ts";
+import { type Limits, limitsOf } from "../chunks/limits.ts";
 import { type ChunkScene, holds, type Piece } from "../chunks/pieces.ts";
 import {
   EAST,
@@ -19,49 +20,14 @@ import {
   WEST,
 } from "../mesh.ts";
 import type { PassContext } from "../pass_context.ts";
-import { FIRST_PIECE } from "../tags.ts";
+import { FIRST_PIECE, SIDE_EW, SIDE_NS } from "../tags.ts";
 import { blockSides, quad } from "./block.ts";
+
+/** How any ground is walked in one context. */
+export type UsualWalk = Omit<Walk, "tree" | "heights">;
 
 /** A skirt is this many times as deep as the errors of the two meshes that it joins. */
 const SKIRT_SAFETY = 1.5;
-/** The map's edge is a piece's own if it lies less than this many samples beyond it. */
-const EDGE_SLACK = 0.6;
-
-/** A piece's samples that are on the map, and where the outermost of them are to stand. */
-function limitsOf(
-  { i, j, size, shift }: Piece,
-  { col0, row0, stride }: Terrain,
-  edges: Area,
-): { samples: Area; places: Area; open: number } | null {
-  const places = { west: i, east: i + size, north: j, south: j + size }, samples = { ...places };
-  const west = (edges.west - shift - col0) / stride, east = (edges.east - shift - col0) / stride;
-  const north = (edges.north - row0) / stride, south = (edges.south - row0) / stride;
-  if (east <= i || south <= j) return null;
-  let open = WEST | EAST | NORTH | SOUTH;
-  if (west > i - EDGE_SLACK) {
-    [samples.west, places.west] = [Math.min(Math.max(Math.ceil(west), i), i + size - 1), west];
-    open ^= WEST;
-  }
-  if (north > j - EDGE_SLACK) {
-    [samples.north, places.north] = [Math.min(Math.max(Math.ceil(north), j), j + size - 1), north];
-    open ^= NORTH;
-  }
-  if (east < i + size + EDGE_SLACK) {
-    [samples.east, places.east] = [
-      Math.min(Math.max(Math.floor(east), samples.west + 1), i + size),
-      east,
-    ];
-    open ^= EAST;
-  }
-  if (south < j + size + EDGE_SLACK) {
-    [samples.south, places.south] = [
-      Math.min(Math.max(Math.floor(south), samples.north + 1), j + size),
-      south,
-    ];
-    open ^= SOUTH;
-  }
-  return { samples, places, open };
-}
 
 /** The sides of a piece that may face the eye. A gap behind any other is hidden by the piece. */
 function sidesInView({ west, east, north, south }: Piece, col: number, row: number): number {
@@ -70,126 +36,164 @@ function sidesInView({ west, east, north, south }: Piece, col: number, row: numb
     (row < north + slack ? NORTH : 0) | (row > south - slack ? SOUTH : 0);
 }
 
-function drawPiece(
-  context: PassContext,
-  pass: DepthPass,
-  usual: Omit<Walk, "tree" | "heights">,
-  samples: number,
-  walled: boolean,
-  piece: Piece,
-  chunk: Chunk,
-): void {
-  const { world, projection, view } = context, mesh = chunk.mesh!, { terrain } = mesh;
-  const limits = limitsOf(piece, terrain, world.chunks!.edges);
-  if (limits === null) return;
-  const { eyeCol, eyeRow, zScale, frame } = projection, { flanges } = piece;
-  // Simplified edges stray by a share of their distance, in height units for each ground unit.
-  const strays = SKIRT_SAFETY * 2 / Math.min(usual.reach, 2 * projection.focalY / samples) / zScale;
-  const drop = (col: number, row: number, height: number): number =>
-    SKIRT_SAFETY * piece.skirt + strays * (Math.abs(col - eyeCol) * frame.cellX +
-        Math.abs(row - eyeRow) * frame.cellY + Math.abs(height * zScale - projection.eyeZ));
-  const walker = new MeshWalker(terrain, pass), I = MESH_I, J = MESH_J, H = MESH_HEIGHT;
-  const col0 = terrain.col0 + piece.shift, { row0, stride } = terrain;
+/** Draws one piece, with the flanges and skirts that join it to its neighbours. */
+class PieceDrawer {
+  readonly #context: PassContext;
+  readonly #pass: DepthPass;
+  readonly #piece: Piece;
+  readonly #chunk: Chunk;
+  readonly #limits: Limits;
+  readonly #walker: MeshWalker;
+  readonly #walk: Walk;
+  /** How far two simplified edges may be apart, in height units for each ground unit of distance. */
+  readonly #stray: number;
+  /** The sides that have a skirt. */
+  readonly #skirted: number;
 
-  /** Sets a free slot to the rim beside a vertex, and the one two after it to the skirt's hem. */
-  const hang = (slot: number, vertex: number): void => {
-    const i = I[vertex] - (flanges & WEST && I[vertex] === piece.i ? 0.5 : 0);
-    const j = J[vertex] - (flanges & NORTH && J[vertex] === piece.j ? 0.5 : 0);
-    const beside = i === I[vertex] && j === J[vertex]
-      ? NaN
-      : bilinear(chunk.terrain.heights, CHUNK_SIDE, CHUNK_SIDE, i + APRON, j + APRON);
-    const height = Number.isNaN(beside) ? H[vertex] : beside;
-    walker.place(slot, i, j, height);
-    walker.place(slot + 2, i, j, height - drop(col0 + i * stride, row0 + j * stride, height));
-  };
-  const facing = limits.open & sidesInView(piece, eyeCol, eyeRow);
-  const edge = (a: number, b: number, sides: number): void => {
-    if (Number.isNaN(H[a] + H[b])) return;
-    hang(0, a);
-    hang(1, b);
-    if (sides & flanges) {
-      pass.triangle(b, a, 0);
-      pass.triangle(b, 0, 1);
-    }
-    if (sides & facing) quad(pass, pass.tag);
-  };
-
-  const { low, high } = mesh.tree.bounds[mesh.tree.bounds.length - 1],
-    rise = flanges ? mesh.steepest : 0;
-  const farCol = eyeCol > piece.west + (piece.east - piece.west) / 2
-    ? piece.west - stride
-    : piece.east + stride;
-  const farRow = eyeRow > piece.north + (piece.south - piece.north) / 2
-    ? piece.north - stride
-    : piece.south + stride;
-  const deepest = Math.max(
-    drop(farCol, farRow, low[0] - rise),
-    drop(farCol, farRow, high[0] + rise),
-  );
-  const sides = view.wireframe ? 0 : facing | flanges & limits.open;
-  const part: Part = {
-    ...limits,
-    i: piece.i,
-    j: piece.j,
-    size: piece.size,
-    col0,
-    sides,
-    edge,
-    rise,
-    sink: rise + deepest,
-  };
-  // The tree may have been measured at a smaller exaggeration.
-  const reach = usual.reach * Math.max(1, zScale / terrain.zScale);
-  const walk = {
-    ...usual,
-    reach,
-    tree: withShoreline(terrain, mesh.tree, usual.level),
-    heights: terrain.heights,
-    part,
-  };
-  const tag = pass.tag;
-  if (walled && (mesh.hasVoids || limits.open !== 15)) {
-    const { base } = world.extent, { samples: at, open } = limits;
-    const border = {
-      west: open & WEST ? NaN : at.west,
-      east: open & EAST ? NaN : at.east,
-      north: open & NORTH ? NaN : at.north,
-      south: open & SOUTH ? NaN : at.south,
+  constructor(
+    context: PassContext,
+    pass: DepthPass,
+    usual: UsualWalk,
+    piece: Piece,
+    chunk: Chunk,
+    limits: Limits,
+  ) {
+    const { terrain, tree } = chunk.mesh!, { eyeCol, eyeRow, zScale, focalY } = context.projection;
+    this.#context = context;
+    this.#pass = pass;
+    this.#piece = piece;
+    this.#chunk = chunk;
+    this.#limits = limits;
+    this.#walker = new MeshWalker(terrain, pass);
+    // The tree may have been measured at a smaller exaggeration.
+    const reach = usual.reach * Math.max(1, zScale / terrain.zScale);
+    this.#walk = {
+      ...usual,
+      reach,
+      tree: withShoreline(terrain, tree, usual.level),
+      heights: terrain.heights,
     };
-    const walls = blockSides(border, walker, pass, base, walk.level);
-    walker.walk(projection, { ...walk, side: 0, skirt: base, part: { ...part, sides: 0 } }, walls);
+    this.#stray = 2 / Math.min(usual.reach, 2 * focalY) / zScale;
+    // Where every cell is drawn, pieces of one level share their vertices.
+    const joined = usual.reach === Infinity && piece.gap === null;
+    this.#skirted = joined ? 0 : sidesInView(piece, eyeCol, eyeRow) & ~limits.edges;
   }
-  pass.tag = tag;
-  walker.walk(
-    projection,
-    walk,
-    view.wireframe ? (a, b, c) => pass.outline(a, b, c, samples) : null,
-  );
+
+  /** Draws a block's walls under the map's edges and around its voids. */
+  drawWalls(): void {
+    const { world: { extent: { base } }, projection } = this.#context, { edges } = this.#limits;
+    if (edges === 0 && !this.#chunk.mesh!.hasVoids) return;
+    const part = this.#part(edges, (a: number, b: number, sides: number): void => {
+      if (this.#hang(a, b, base)) quad(this.#pass, sides & (WEST | EAST) ? SIDE_EW : SIDE_NS);
+    });
+    const voids = blockSides(null, this.#walker, this.#pass, base, this.#walk.level);
+    this.#walker.walk(projection, { ...this.#walk, side: 0, skirt: base, part }, voids);
+  }
+
+  drawGround(tag: number, samples: number): void {
+    const { projection, view: { wireframe } } = this.#context, pass = this.#pass;
+    const { flanges } = this.#piece, hung = wireframe ? 0 : this.#skirted | flanges;
+    const part = this.#part(hung, (a: number, b: number, sides: number): void => {
+      if (!this.#hang(a, b, null)) return;
+      // At a corner, a flange also moves one end of the next side's skirt away from the edge.
+      if (flanges !== 0) {
+        pass.triangle(b, a, 0);
+        pass.triangle(b, 0, 1);
+      }
+      if (sides & this.#skirted) quad(pass, tag);
+    });
+    pass.tag = tag;
+    const outline = (a: number, b: number, c: number): void => pass.outline(a, b, c, samples);
+    this.#walker.walk(projection, { ...this.#walk, part }, wireframe ? outline : null);
+  }
+
+  #part(sides: number, edge: Part["edge"]): Part {
+    const { i, j, size, shift, flanges } = this.#piece, { samples, places } = this.#limits;
+    const { terrain, tree: { bounds }, steepest } = this.#chunk.mesh!,
+      { low, high } = bounds.at(-1)!;
+    const rise = flanges === 0 ? 0 : steepest;
+    let deepest = 0;
+    for (let corner = 0; corner < 8; corner++) {
+      const height = corner & 4 ? high[0] + rise : low[0] - rise;
+      const depth = this.#skirtDepth(
+        corner & 1 ? i + size : i - 1,
+        corner & 2 ? j + size : j - 1,
+        height,
+      );
+      deepest = Math.max(deepest, depth);
+    }
+    return {
+      i,
+      j,
+      size,
+      samples,
+      places,
+      col0: terrain.col0 + shift,
+      sides,
+      edge,
+      rise,
+      sink: rise + deepest,
+    };
+  }
+
+  #skirtDepth(i: number, j: number, height: number): number {
+    const { eyeCol, eyeRow, eyeZ, zScale, frame } = this.#context.projection;
+    const { col0, row0, stride } = this.#chunk.mesh!.terrain, { shift, gap } = this.#piece;
+    const distance = Math.abs(col0 + shift + i * stride - eyeCol) * frame.cellX +
+      Math.abs(row0 + j * stride - eyeRow) * frame.cellY + Math.abs(height * zScale - eyeZ);
+    return SKIRT_SAFETY * ((gap ?? 0) + this.#stray * distance);
+  }
+
+  /**
+   * Sets slots 0 and 1 to the rim beside an edge, which is the edge itself where there is no flange,
+   * and slots 2 and 3 below them: on the `floor`, or else at a skirt's hem. False beside a void.
+   */
+  #hang(a: number, b: number, floor: number | null): boolean {
+    if (Number.isNaN(MESH_HEIGHT[a] + MESH_HEIGHT[b])) return false;
+    const piece = this.#piece, { heights } = this.#chunk.terrain;
+    for (let end = 0; end < 2; end++) {
+      const vertex = end === 0 ? a : b;
+      const west = piece.flanges & WEST && MESH_I[vertex] === piece.i ? 0.5 : 0;
+      const north = piece.flanges & NORTH && MESH_J[vertex] === piece.j ? 0.5 : 0;
+      const i = MESH_I[vertex] - west, j = MESH_J[vertex] - north;
+      const beside = west + north > 0
+        ? bilinear(heights, CHUNK_SIDE, CHUNK_SIDE, i + APRON, j + APRON)
+        : NaN;
+      const height = Number.isNaN(beside) ? MESH_HEIGHT[vertex] : beside;
+      this.#walker.place(end, i, j, Math.max(height, floor ?? height));
+      this.#walker.place(2 + end, i, j, floor ?? height - this.#skirtDepth(i, j, height));
+    }
+    return true;
+  }
 }
 
 /** Whether the eye is over the map and above its ground, where no underside can be seen. */
 export function overChunks(
-  { projection, view }: PassContext,
+  { world, projection, view }: PassContext,
   { pieces, chunks }: ChunkScene,
 ): boolean {
   const { eyeCol, eyeRow } = projection;
   const piece = pieces.find((piece: Piece): boolean => holds(piece, eyeCol, eyeRow));
-  if (piece === undefined) return false;
+  if (piece === undefined || !holds(world.edges, eyeCol, eyeRow)) return false;
   const { terrain } = chunks.get(piece.mesh)!;
   return view.camera.alt > groundHeight(terrain, "mesh", eyeCol - piece.shift, eyeRow);
 }
 
-/** `usual` is how any surface is walked in this context. */
+/** A finished pixel is `samples` across. If `walled`, the map is a block. */
 export function drawChunks(
   context: PassContext,
   { pieces, chunks }: ChunkScene,
   pass: DepthPass,
-  usual: Omit<Walk, "tree" | "heights">,
+  usual: UsualWalk,
   samples: number,
   walled: boolean,
 ): void {
   pieces.forEach((piece: Piece, index: number): void => {
-    pass.tag = FIRST_PIECE + index;
-    drawPiece(context, pass, usual, samples, walled, piece, chunks.get(piece.mesh)!);
+    const chunk = chunks.get(piece.mesh)!;
+    const limits = limitsOf(piece, chunk.mesh!.terrain, context.world.edges);
+    if (limits === null) return;
+    const drawer = new PieceDrawer(context, pass, usual, piece, chunk, limits);
+    if (walled) drawer.drawWalls();
+    drawer.drawGround(FIRST_PIECE + index, samples);
   });
 }

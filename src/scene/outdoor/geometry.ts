@@ -6,7 +6,7 @@ import { MeshWalker, type Walk } from "../mesh.ts";
 import type { PassContext } from "../pass_context.ts";
 import { GROUND } from "../tags.ts";
 import { blockSides, drawWaterSides } from "./block.ts";
-import { drawChunks, overChunks } from "./chunk_geometry.ts";
+import { drawChunks, overChunks, type UsualWalk } from "./chunk_geometry.ts";
 import { waterLevel } from "./water_surface.ts";
 
 /** A mirror image may be this many times coarser. */
@@ -30,7 +30,7 @@ function overGround({ world, projection }: PassContext): boolean {
 }
 
 /** How to walk any ground for a picture whose finished pixels are each `samples` across. */
-function usualWalk(context: PassContext, samples: number): Omit<Walk, "tree" | "heights"> {
+function usualWalk(context: PassContext, samples: number): UsualWalk {
   const { world, projection, view } = context;
   const level = waterLevel(context);
   const error = world.options.detail * samples *

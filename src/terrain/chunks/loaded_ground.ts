@@ -37,6 +37,12 @@ export class LoadedGround {
     this.landscape = landscape;
   }
 
+  /** The same map, with another survey's squares too. */
+  with({ surveyed }: LoadedGround): LoadedGround {
+    const all = [...this.surveyed, ...surveyed].sort((a, b) => a.stride - b.stride);
+    return new LoadedGround(this.pyramid, this.layout, all, this.landscape);
+  }
+
   /** From now on, ground that is being drawn counts too. */
   follow(drawn: Finder): void {
     this.#drawn = drawn;

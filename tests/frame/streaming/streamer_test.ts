@@ -1,0 +1,116 @@
+// How chunks come: in any order, late, or not at all.
+import assert from "node:assert/strict";
+import { Renderer } from "../../../src/frame/renderer.ts";
+import { seededRandom } from "../../../src/math/random.ts";
+import { TileError } from "../../../src/terrain/pyramid/tiles.ts";
+import { chunkedWorld } from "../../support/chunked.ts";
+import { draw, drawAll, hills, viewOf } from "../../support/landscape.ts";
+import { slow } from "../../support/needs.ts";
+import { sleep, until } from "../../terminal/until.ts";
+
+const lakes = (col, row) => 25 * hills(col / 9, row / 9) + 2 * hills(col, row);
+const LOOK = { water: 0, curvature: "on", time: 18, contours: 50 };
+const VIEW = viewOf([700, 600, 330, 60, -12], LOOK), SMALL = { width: 64, height: 36 };
+
+/** Puts `before` in front of every tile. */
+const through = (before) => (tiles) => ({
+  facts: tiles.facts,
+  tile: async (key) => (await before(key), tiles.tile(key)),
+});
+
+async function exploring(world, body) {
+  const renderer = new Renderer({ threads: 0 });
+  const hurried = () => renderer.draw(VIEW, SMALL, { hurry: true, buffers: true });
+  /** Draws frames until `check` holds of one. */
+  const drawUntil = (check) => until(async () => check(await hurried(), renderer.loading));
+  try {
+    renderer.load(world);
+    await body({ renderer, hurried, drawUntil });
+  } finally {
+    renderer.close();
+    await sleep(0);
+  }
+}
+
+Deno.test({
+  name: "frames are the same bytes on any threads, in any order of arrival, and after any others",
+  ignore: slow,
+  async fn() {
+    const size = { width: 416, height: 234 },
+      world = (more?) => chunkedWorld(5000, 4000, lakes, {}, more);
+    const views = [
+      VIEW,
+      viewOf([2500, 5200, 30000, 0, -45], { water: 0, block: true }),
+      viewOf([710, 590, 12, 200, 2], { ...LOOK, time: 7 }),
+    ];
+    const alone = [];
+    for (const view of views) alone.push(await draw(world(), view, size));
+    assert.ok([0, 1, 2].every((tag) => alone[0].stencil.includes(tag)));
+    for (const threads of [0, 2, 5]) {
+      const random = seededRandom(threads);
+      const shuffled = world(through(() => sleep(60 * random())));
+      const frames = await drawAll(shuffled, [...views.toReversed(), VIEW], size, threads);
+      assert.deepEqual(frames, [...alone.toReversed(), alone[0]], `${threads} threads`);
+    }
+  },
+});
+
+Deno.test("an exact frame fails with the cause, and can be asked for again", async () => {
+  let broken = true;
+  const world = chunkedWorld(
+    900,
+    900,
+    lakes,
+    { quality: "plain" },
+    through(({ level }) => {
+      if (broken && level === 1) throw new TileError("the server answered 500");
+    }),
+  );
+  await exploring(world, async ({ renderer }) => {
+    await assert.rejects(renderer.draw(VIEW, SMALL), /the server answered 500/);
+    broken = false;
+    assert.ok((await renderer.draw(VIEW, SMALL, { buffers: true })).stencil.includes(1));
+  });
+});
+
+Deno.test({
+  name: "frames in a hurry go on past stalled and failed tiles, say so, and end as exact ones",
+  ignore: slow,
+  async fn() {
+    const exact = await draw(chunkedWorld(5000, 4000, lakes), VIEW, SMALL);
+    let release, broken = true;
+    const stalled = new Promise((resolve) => release = resolve);
+    const world = chunkedWorld(
+      5000,
+      4000,
+      lakes,
+      {},
+      through(async ({ level }) => {
+        if (level >= 4) await stalled;
+        if (broken && level === 2) throw new TileError("b.tif is damaged");
+      }),
+    );
+    await exploring(world, async ({ renderer, drawUntil }) => {
+      // The finest ground is there, although three of the levels above it are not.
+      const near = 35 * 64 + 32;
+      await drawUntil((frame, { pending, failure }) =>
+        frame.depth[near] === exact.depth[near] && pending > 0 && failure === "b.tif is damaged"
+      );
+      broken = false;
+      release();
+      await drawUntil((_, { pending, failure }) => pending === 0 && failure === null);
+      assert.deepEqual((await renderer.draw(VIEW, SMALL)).data.slice(), exact.data);
+    });
+  },
+});
+
+Deno.test("a picture that waits for its ground holds up no other frame, and ends at closing", async () => {
+  const world = chunkedWorld(300, 300, lakes, {}, through(() => new Promise(() => {})));
+  await exploring(world, async ({ renderer, hurried }) => {
+    await hurried();
+    const waiting = renderer.draw(VIEW, SMALL);
+    await hurried();
+    renderer.close();
+    await assert.rejects(waiting, /no longer shown/);
+  });
+});
