@@ -38,12 +38,18 @@ function withCommand(packageJson: string): string {
   return JSON.stringify({ ...rest, ...added, dependencies }, null, 2);
 }
 
+const CHANGES: Readonly<Record<string, (text: string) => string>> = {
+  "package/package.json": withCommand,
+  // A landscape is Disposable, which TypeScript's usual libraries don't yet declare.
+  "package/mod.d.ts": (text) => `/// <reference lib="esnext.disposable" />\n${text}`,
+};
+
 const plain = await denoPack() ?? Deno.exit(1);
 const files: TarFileInput[] = [
   { name: "package/ridgewalk.js", data: COMMAND, attrs: { mode: "755" } },
 ];
 for (const { name, data, text } of await parseTarGzip(plain)) {
-  files.push({ name, data: name === "package/package.json" ? withCommand(text) : data });
+  files.push({ name, data: CHANGES[name]?.(text) ?? data });
 }
 const target = Deno.args[0] === undefined
   ? join(ROOT, `ridgewalk-${manifest.version}.tgz`)
