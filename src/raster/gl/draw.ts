@@ -87,8 +87,9 @@ function lineEnd(major: number, minor: number): number {
 /** The mesh in flat arrays. One that is so already, and needs no names, is not copied. */
 function flatten(mesh: Mesh<unknown>, state: DrawState): { mesh: Mesh; layout: Layout } {
   const named = typeof mesh.attributes === "object" && !isList(mesh.attributes);
-  return named || state.vertex || READS_POSITION.has(state.shader!)
-    ? interleave(mesh, countVertices(mesh), state.vertex)
+  const vertex = typeof state.vertex === "function" ? state.vertex : undefined;
+  return named || vertex || READS_POSITION.has(state.shader!)
+    ? interleave(mesh, countVertices(mesh), vertex)
     : { mesh: mesh as Mesh, layout: NO_NAMES };
 }
 

@@ -76,10 +76,13 @@ const BLEND_RULE: Shape = {
 export const STATE: Shape = {
   example: "{ shader, depth: {} }",
   members: {
-    vertex: null,
+    vertex: {
+      expected: "a JavaScript function, such as ({ position }) => ({ position })",
+      accepts: (value) => typeof value === "function" || isOff(value),
+    },
     transform: MATRIX,
     shader: {
-      expected: "a function, such as flatShader(color) gives",
+      expected: "a JavaScript function, such as flatShader(color) gives",
       accepts: (value) => typeof value === "function" || value === null,
     },
     depth: {
@@ -88,8 +91,8 @@ export const STATE: Shape = {
       aliases: {
         test: "func function compare depthCompare",
         write: "mask depthWrite depthWriteEnabled",
-        "depth: {}, or no depth at all,": "enable enabled",
-        "polygonOffset, beside depth,": "offset bias polygonOffset",
+        "depth: {}": "enable enabled",
+        "state.polygonOffset": "offset bias polygonOffset",
       },
     },
     polygonOffset: {

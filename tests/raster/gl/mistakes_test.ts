@@ -26,7 +26,8 @@ Deno.test("a strict draw refuses a wrong state before it draws, and names the ri
     [{ polygonOffset: [1, 1] }, /\{ factor: 1, units: 1 \}, not \[1, 1\]/],
     [{ scissor: [0, 0, 1, 1] }, /state\.scissor must be/],
     [{ transform: gl.translation(1, 2, 3) }, /16 finite numbers/],
-    [{ shader: [255, 0, 0] }, /must be a function/],
+    [{ shader: [255, 0, 0] }, /must be a JavaScript function/],
+    [{ vertex: "void main() {}" }, /state\.vertex must be a JavaScript function/],
   ];
   for (const [state, message] of cases) {
     const target = new gl.Framebuffer(2, 2), shader = gl.flatShader([9, 9, 9]);
@@ -37,7 +38,7 @@ Deno.test("a strict draw refuses a wrong state before it draws, and names the ri
   refused(() => gl.drawTriangles(strictTarget(), COVER, () => {}), /state must be .* a function/);
 });
 
-Deno.test("so does it a wrong mesh", () => {
+Deno.test("a strict draw refuses a wrong mesh", () => {
   const cases = [
     [{ index: [0, 1, 2] }, /mesh has no key "index"\. Write `indices`/],
     [{ uvs: [0, 0, 1, 0, 0, 1] }, /`attributes: \{ uv \}`/],
@@ -49,7 +50,7 @@ Deno.test("so does it a wrong mesh", () => {
   }
 });
 
-Deno.test("so does it a shader that is written for another library", () => {
+Deno.test("a strict draw refuses a shader that is written for another library", () => {
   const cases = [
     [() => [255, 0, 0], /returns \[255, 0, 0\], which is ignored/],
     [gl.textureShader, /returns a function/],
