@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.ts";
+import { InputError, located } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
 import { CHANNELS } from "../options/reading.ts";
 import { withFile } from "./bytes/disk.ts";
@@ -109,7 +109,6 @@ export async function withRaster<T>(
   try {
     return await withFile(path, (file: Source): Promise<T> => withRasterIn(file, purpose, use));
   } catch (error) {
-    if (error instanceof InputError) error.message = `${printable(path)}: ${error.message}`;
-    throw error;
+    throw located(error, printable(path));
   }
 }

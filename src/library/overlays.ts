@@ -1,6 +1,6 @@
 // Reads overlays' files, and lays them on a map.
 
-import { InputError } from "../core/errors.ts";
+import { InputError, located } from "../core/errors.ts";
 import { findFeature, type Match } from "../core/feature_names.ts";
 import { boxOf, type Feature, type Overlay, type Style } from "../core/features.ts";
 import { excerpt, printable } from "../core/text.ts";
@@ -44,8 +44,7 @@ async function naming<T>(name: string, work: Promise<T>): Promise<T> {
   try {
     return await work;
   } catch (error) {
-    if (error instanceof InputError) error.message = `${printable(name)}: ${error.message}`;
-    throw error;
+    throw located(error, printable(name));
   }
 }
 

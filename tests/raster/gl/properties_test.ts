@@ -174,6 +174,7 @@ Deno.test("a picture drawn in scissored tiles has the bytes of one drawn whole",
     const texture = new Texture(noisyTarget(seed, 9, 7));
     const state = {
       ...randomState(dice),
+      shade: undefined,
       shader: ((run) => texture.paint(run, 1)) satisfies Shader,
     };
     const mesh = meshOf(times(10, () => randomTriangle(dice)));
