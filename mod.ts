@@ -45,6 +45,8 @@ export {
   type Picture,
   renderView,
 } from "./src/library/landscape.ts";
+export type { ColourTable } from "./src/options/colour_table.ts";
+export type { LayerOptions } from "./src/options/layers.ts";
 export type { LookOptions } from "./src/options/look.ts";
 export type { Camera, ViewOptions } from "./src/options/start.ts";
 export type { LandscapeOptions, SceneOptions } from "./src/options/world.ts";

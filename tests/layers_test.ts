@@ -9,10 +9,10 @@ const LAYERS = `
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
   formats/mesh formats/write formats formats/vector
   raster raster/sampling raster/visibility raster/gl
-  terrain/pyramid terrain terrain/lod terrain/chunks
+  terrain/pyramid terrain terrain/lod terrain/chunks terrain/sight
   terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
-  sources/thread
+  sources/drape sources/thread
   scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave scene/overlays
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio

@@ -18,9 +18,10 @@ import { askIfPossible } from "./permissions.ts";
 import { ProgressLine } from "./progress.ts";
 
 export function sourceOptionsOf({ command, options, overlays }: Invocation): SourceOptions {
-  const asked = options.at?.map((given) => parsePlace(given, "cell")!).find(({ system }) =>
-    system === "geo"
-  );
+  const asked = [
+    ...options.at?.map((given) => parsePlace(given, "cell")) ?? [],
+    parsePlace(options.viewshed, "geo"),
+  ].find((place) => place?.system === "geo");
   const via = parsePlace(options.via?.[0], "geo");
   const near = latLonNamed(options) ?? asked?.at ??
     (via?.system === "geo" ? via.at : overlays && middleOf(overlays));
@@ -35,7 +36,8 @@ export function titleOf([first, ...others]: readonly string[]): string {
 
 /** Names each host before it is first contacted, and obtains leave while a prompt can be answered. */
 export function announceHosts({ maps, options }: Invocation): void {
-  for (const host of options.offline ? [] : hostsOf(maps, options.earth)) {
+  const { drape = "" } = options, names = isUrl(drape) ? [...maps, drape] : maps;
+  for (const host of options.offline ? [] : hostsOf(names, options.earth)) {
     say(`Fetching from ${host}`);
     if (isGranted({ name: "net", host }) || askIfPossible({ name: "net", host })) continue;
     const start = ["deno", "run", "-RWE", `--allow-net=127.0.0.1,${host}`, Deno.mainModule];

@@ -5,14 +5,15 @@ import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";
 import { print } from "../platform/output.ts";
-import { announceHosts, sourceOptionsOf } from "./maps.ts";
+import { announceHosts } from "./maps.ts";
 import { obtainPermissions } from "./permissions.ts";
 
 async function info(invocation: Invocation): Promise<void> {
-  const { maps, options } = invocation;
-  if (maps.length === 0) throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
+  if (invocation.maps.length === 0) {
+    throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
+  }
   const { runInfo } = await import("./commands/info.ts");
-  await print(await runInfo(maps, sourceOptionsOf(invocation), options.json === true));
+  await print(await runInfo(invocation));
 }
 
 /** Returns the exit status. Each command's modules load only when it is the one asked for. */

@@ -2,6 +2,7 @@
 
 import type { ExploreOptions } from "../explore/options.ts";
 import { loadSceneImages } from "../library/assets.ts";
+import { type LayerRequest, type WithLayers, withLayers } from "../library/layers.ts";
 import { exploreOptionsOf } from "../library/opening.ts";
 import { placeOverlays } from "../library/overlays.ts";
 import { LOOK } from "../options/look.ts";
@@ -22,7 +23,9 @@ export interface Scene {
   readonly geo: OpenedMap["geo"];
   /** What was guessed while reading the map. */
   readonly notes: readonly string[];
-  /** Ends the thread that reads its tiles, if it has any. */
+  /** Options that were settled by where it starts, which a command must state to draw it again. */
+  readonly pinned?: WithLayers["pinned"];
+  /** Ends the threads that read its tiles, if it has any. */
   readonly close?: ThreadedMap["close"];
 }
 
@@ -31,6 +34,19 @@ export function mapPartOf(
   { grid, cave, tiles, info }: OpenedMap,
 ): Pick<WorldSource, "grid" | "cave" | "tiles" | "fileSize"> {
   return { grid, cave, tiles, fileSize: [info.width, info.height] };
+}
+
+/** The source of a map, with the layers that a command line asks for. `close` ends both their threads. */
+export async function layered(
+  invocation: Invocation,
+  map: ThreadedMap,
+  rest: Pick<WorldSource, "images" | "overlays" | "options">,
+  start?: LayerRequest["start"],
+): Promise<WithLayers> {
+  const request = { ...invocation.options, reading: sourceOptionsOf(invocation), start };
+  const { close: closeMap, geo } = map;
+  const { close, ...result } = await withLayers({ ...mapPartOf(map), ...rest }, geo, request);
+  return { ...result, close: () => [close, closeMap].forEach((end) => end?.()) };
 }
 
 export async function loadScene(invocation: Invocation): Promise<Scene> {
@@ -50,17 +66,21 @@ export async function loadScene(invocation: Invocation): Promise<Scene> {
   ]);
   const placed = await placeOverlays(invocation.overlays, map), { overlays } = placed;
   const explore = await exploreOptionsOf(settled, map.geo, placed, invocation.framesOverlays);
+  const [col, row] = explore.path?.keys[0].camera ?? explore.camera ?? explore.goto ?? [];
+  const sceneOptions = valuesOf({ ...WORLD, ...LOOK }, settled);
+  const { source, notes, close, pinned } = await layered(
+    invocation,
+    map,
+    { images, overlays, options: sceneOptions },
+    col === undefined ? undefined : [col, row!],
+  );
   return {
-    source: {
-      ...mapPartOf(map),
-      images,
-      overlays,
-      options: valuesOf({ ...WORLD, ...LOOK }, settled),
-    },
+    source,
     explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
     title: titleOf(maps),
-    close: map.close,
+    close,
+    pinned,
     geo: map.geo,
-    notes: [...map.info.notes, ...placed.notes],
+    notes: [...map.info.notes, ...placed.notes, ...notes],
   };
 }

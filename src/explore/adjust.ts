@@ -1,16 +1,19 @@
 // What a key does to an option that changes while exploring.
 
-import { clamp } from "../math/scalar.ts";
+import { clamp, wrap } from "../math/scalar.ts";
+import { type Palette, PALETTES } from "../options/colour_table.ts";
 import { LOOK, type Look, type LookKey } from "../options/look.ts";
 import { kindOf, type Option, textOf } from "../options/option.ts";
 import { DAY } from "../scene/view.ts";
 import type { Site } from "../terrain/query.ts";
+import type { ExploreOptions } from "./options.ts";
 
 export type Direction = 1 | -1;
 
 const EXAGGERATIONS = [0.25, 0.5, 0.75, 1, 1.25, 1.5, 2, 2.5, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100];
 /** About this many steps take the water from the lowest ground to the highest. */
 const WATER_STEPS = 80;
+const USUAL_CLASSES = [30, 35, 40, 45];
 
 /** 1, 2 or 5 times a power of ten: the largest that is at most `value`. */
 function roundStep(value: number): number {
@@ -25,7 +28,12 @@ function nextStop(stops: readonly number[], value: number, direction: Direction)
     : stops.findLast((stop) => stop < value)) ?? value;
 }
 
-type Stepper<Key extends LookKey> = (look: Look, direction: Direction, site: Site) => Look[Key];
+type Stepper<Key extends LookKey> = (
+  look: Look,
+  direction: Direction,
+  site: Site,
+  opening: ExploreOptions,
+) => Look[Key];
 
 /** How each number steps. An option with a few choices goes round them, and needs no entry. */
 const STEPPERS: { readonly [Key in LookKey]?: Stepper<Key> } = {
@@ -42,14 +50,29 @@ const STEPPERS: { readonly [Key in LookKey]?: Stepper<Key> } = {
     return level < min ? null : level;
   },
 
-  time: ({ time }, direction) =>
-    clamp((Math.round((time ?? DAY.usual) * 4) + direction) / 4, DAY.dawn, DAY.dusk),
+  time({ time }, direction, _site, { realSun }) {
+    const next = (Math.round((time ?? (realSun ? 12 : DAY.usual)) * 4) + direction) / 4;
+    return realSun ? wrap(next, 24) : clamp(next, DAY.dawn, DAY.dusk);
+  },
+
+  // The user's own table stays among the choices.
+  palette({ palette }, direction, _site, opening) {
+    const own = [palette, opening.palette].find((one) => typeof one === "object");
+    const choices: readonly Palette[] = own ? [...PALETTES, own] : PALETTES;
+    return choices.at((choices.indexOf(palette) + direction) % choices.length)!;
+  },
+
+  slopeClasses: ({ slopeClasses }, _direction, _site, opening) =>
+    slopeClasses ? null : opening.slopeClasses ?? USUAL_CLASSES,
+
+  opacity: ({ opacity }, direction) => clamp(Math.round(opacity * 10 + direction) / 10, 0, 1),
 };
 
 /** The options that a cave has no use for, and what to say of each. */
 const NOT_IN_CAVES: { readonly [Key in LookKey]?: string } = {
   exaggerate: "a cave keeps its shape",
   palette: "a cave keeps its own colours",
+  slopeClasses: "a cave keeps its own colours",
   water: "a cave's pools are fixed",
   time: "a cave has no daylight",
   snow: "no snow falls in a cave",
@@ -67,12 +90,18 @@ function describe(key: LookKey, value: unknown): string {
 }
 
 /** The look after one step of an option, and a few words on what happened. */
-export function adjust(site: Site, look: Look, key: LookKey, direction: Direction): [Look, string] {
+export function adjust(
+  site: Site,
+  look: Look,
+  key: LookKey,
+  direction: Direction,
+  opening: ExploreOptions = {},
+): [Look, string] {
   const refusal = site.terrain.cave && NOT_IN_CAVES[key];
   if (refusal) return [look, refusal];
   const choices = kindOf(LOOK[key] as Option).choices;
-  const value = choices
-    ? choices.at((choices.indexOf(look[key]) + direction) % choices.length)
-    : STEPPERS[key]!(look, direction, site);
+  const value = key in STEPPERS
+    ? STEPPERS[key]!(look, direction, site, opening)
+    : choices!.at((choices!.indexOf(look[key]) + direction) % choices!.length);
   return [{ ...look, [key]: value }, describe(key, value)];
 }

@@ -215,6 +215,7 @@ export class Explorer {
           this.#look,
           key,
           command.endsWith("Down") ? -1 : 1,
+          this.#options,
         );
         this.#setLook(look);
         return said;

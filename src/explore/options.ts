@@ -31,6 +31,8 @@ export interface ExploreOptions
   readonly keepsGuess?: boolean;
   /** A path to play. */
   readonly path?: CameraPath;
+  /** Whether the sun is the real one, so that `time` goes round the clock. */
+  readonly realSun?: boolean;
   /** Keeps a recording. */
   readonly record?: boolean;
   /** Shown in the status line, one after another, from the start. */

@@ -1,5 +1,5 @@
 // Turns what a file and its sidecars state into what a raster means: its place, unit and voids.
-import type { Affine, Crs, Georeference } from "../geo/georeference.ts";
+import { type Affine, type Crs, type Georeference, resized } from "../geo/georeference.ts";
 import { assumedHeightUnit, checkedCrs, type Extent, unstatedCrs } from "../geo/plausible.ts";
 import { type Raster, type Samples, type StoredRaster, wholeArea } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
@@ -62,13 +62,7 @@ async function locate(
 async function describeOverviews(full: Raster): Promise<Raster[]> {
   const { geo } = full;
   return (await full.overviews!()).map(({ width, height, tiled, blocks }: Raster): Raster => {
-    const reduced = geo && {
-      ...geo,
-      cellWidth: geo.cellWidth * full.width / width,
-      cellHeight: geo.cellHeight * full.height / height,
-      columns: width,
-      rows: height,
-    };
+    const reduced = geo && resized(geo, width, height);
     return { ...full, width, height, tiled, blocks, geo: reduced, overviews: undefined };
   });
 }

@@ -1,6 +1,7 @@
 import { sharedFloats } from "../core/memory.ts";
 import type { Area, Raster, Samples } from "./bytes/raster.ts";
 import { type OnProgress, scan } from "./bytes/scan.ts";
+import { LandmarkFinder } from "./landmarks.ts";
 import type { ValueReader } from "./values.ts";
 
 /** What to take from a raster. Rows count from the north. */
@@ -13,6 +14,8 @@ export interface Plan {
   /** One for each surface; the first is measured and sampled. */
   readonly readers: readonly ValueReader[];
   readonly at: readonly (readonly [number, number])[];
+  /** Whether to find the landmarks too. */
+  readonly surveys?: boolean;
 }
 
 /** The kept samples, and measures of every cell in the area. */
@@ -27,8 +30,9 @@ export interface Gathered {
   nextMin: number;
   nextMax: number;
   voids: number;
-  /** One for each of `at`; NaN for no data. */
+  /** One for each of `at`; NaN for no data, or off the map. */
   readonly samples: number[];
+  readonly finder: LandmarkFinder | null;
 }
 
 function measure(values: Float64Array, from: number, to: number, result: Gathered): void {
@@ -59,10 +63,11 @@ function keep(values: Float64Array, stride: number, surface: Float32Array, to: n
 }
 
 /** The stored cells that the plan needs: its area, grown to hold every cell to be sampled. */
-function storedArea({ area, at, flip }: Plan, rows: number): Area {
+function storedArea({ area, at, flip }: Plan, { width: columns, height: rows }: Raster): Area {
   let { left, top } = area;
   let right = left + area.width, bottom = top + area.height;
   for (const [col, row] of at) {
+    if (col < 0 || col >= columns || row < 0 || row >= rows) continue;
     [left, right] = [Math.min(left, col), Math.max(right, col + 1)];
     [top, bottom] = [Math.min(top, row), Math.max(bottom, row + 1)];
   }
@@ -76,7 +81,8 @@ export async function gather(raster: Raster, plan: Plan, progress?: OnProgress):
   const surfaces = readers.map((): Float32Array => sharedFloats(width * height));
   const samples = at.map((): number => NaN);
   const extremes = { min: Infinity, max: -Infinity, nextMin: Infinity, nextMax: -Infinity };
-  const result = { width, height, surfaces, ...extremes, voids: 0, samples };
+  const finder = plan.surveys ? new LandmarkFinder() : null;
+  const result = { width, height, surfaces, ...extremes, voids: 0, samples, finder };
   const wanted = Map.groupBy(at.keys(), (index: number): number => at[index][1]);
 
   function onRun(stored: Samples, start: number, count: number, col: number, line: number): void {
@@ -90,6 +96,7 @@ export async function gather(raster: Raster, plan: Plan, progress?: OnProgress):
     const from = Math.max(0, area.left - col), to = Math.min(count, area.left + area.width - col);
     if (down < 0 || down >= area.height || from >= to) return;
     measure(values, from, to, result);
+    finder?.add(values, from, to, col, row);
     if (down % stride !== 0) return;
     const first = Math.ceil((col + from - area.left) / stride);
     readers.forEach((reader: ValueReader, n: number): void => {
@@ -99,6 +106,6 @@ export async function gather(raster: Raster, plan: Plan, progress?: OnProgress):
     });
   }
 
-  await scan(raster, storedArea(plan, raster.height), onRun, progress);
+  await scan(raster, storedArea(plan, raster), onRun, progress);
   return result;
 }

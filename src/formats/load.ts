@@ -12,11 +12,12 @@ import { chooseCode, type ColourCode, EARTH_HEIGHTS, PACKED_WHITE } from "./enco
 import { gather, type Gathered, type Plan } from "./gather.ts";
 import { withRaster } from "./open.ts";
 import { readPicture } from "./picture.ts";
+import { cellsAround, type Survey } from "./survey.ts";
 import { ValueReader } from "./values.ts";
 
 export type { MapOptions };
 
-/** What a file holds, at full resolution: the object that `ridgewalk info --json` prints. */
+/** What a file holds, at full resolution: what `ridgewalk info --json` prints, less its answers about places. */
 export interface MapInfo {
   /** Such as png, geotiff, hgt, asc or raw; for a file that GDAL read, its driver in lower case. */
   readonly format: string;
@@ -54,6 +55,11 @@ export interface LoadedMap {
   readonly info: MapInfo;
   /** Where it lies, if it says. */
   readonly geo: Georeference | null;
+}
+
+/** What a file holds, with what `info` needs to answer questions about places. */
+export interface Surveyed extends MapInfo {
+  readonly survey: Survey;
 }
 
 const DEFAULT_PICTURE_SIZE = 4096;
@@ -160,7 +166,12 @@ async function readCells(
   return found;
 }
 
-async function readMap(raster: Raster, options: MapOptions, maxSize: number): Promise<LoadedMap> {
+async function readMap(
+  raster: Raster,
+  options: MapOptions,
+  maxSize: number,
+  surveys: boolean = false,
+): Promise<{ map: LoadedMap; survey: Survey }> {
   const { format, geo = null, depths, unturned } = raster, notes: string[] = [];
   const area = chooseArea(raster, options);
   if (area.width * area.height > STREAMED_SIDE * STREAMED_SIDE) {
@@ -172,9 +183,10 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
   const code = await chooseCode(raster, options, notes);
   const stride = Math.max(1, Math.ceil((Math.max(area.width, area.height) - 1) / (maxSize - 1)));
   const flip = Boolean(raster.southUp) !== Boolean(options.flipY);
+  const cells = await cellsAt(raster, options);
   const found = await readCells(
     raster,
-    { area, stride, flip, at: await cellsAt(raster, options) },
+    { area, stride, flip, at: cells.flatMap(cellsAround), surveys },
     code,
     options,
     notes,
@@ -195,7 +207,13 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
   }
   if (depths) notes.push("Its system counts downwards, so its values are depths.");
   const [values, ceiling, water] = found.surfaces;
-  return {
+  const places = cells.map(([col, row], n) => ({
+    col,
+    row,
+    values: found.samples.slice(9 * n, 9 * n + 9),
+    stride: 1,
+  }));
+  const map = {
     grid: {
       width: found.width,
       height: found.height,
@@ -221,9 +239,13 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
       crs: geo?.crs.name ?? null,
       bounds: geo && boundsOf(geo),
       notes: [...new Set([...raster.notes ?? [], ...notes])],
-      samples: found.samples.map(finiteOrNull),
+      samples: places.map(({ values }) => finiteOrNull(values[4])),
     },
     geo,
+  };
+  return {
+    map,
+    survey: { geo, fullScale: units.fullScale, places, landmarks: found.finder?.finish() ?? null },
   };
 }
 
@@ -231,7 +253,7 @@ async function readMap(raster: Raster, options: MapOptions, maxSize: number): Pr
 export async function mapOf(raster: Raster, options: MapOptions): Promise<LoadedMap> {
   const maxSize = Math.min(options.maxSize ?? DEFAULT_MAX_SIZE, WHOLE_SIDE);
   if (!(maxSize >= 2)) throw new UsageError("--max-size must be 2 or more.");
-  const map = await readMap(raster, options, Math.floor(maxSize));
+  const { map } = await readMap(raster, options, Math.floor(maxSize));
   const { grid, info } = map;
   if (grid.values.every(Number.isNaN)) {
     throw new InputError(
@@ -247,8 +269,9 @@ export async function mapOf(raster: Raster, options: MapOptions): Promise<Loaded
 }
 
 /** Measures an open raster without holding its cells. */
-export async function infoOf(raster: Raster, options: MapOptions): Promise<MapInfo> {
-  return (await readMap(raster, options, 2)).info;
+export async function infoOf(raster: Raster, options: MapOptions): Promise<Surveyed> {
+  const { map, survey } = await readMap(raster, options, 2, true);
+  return { ...map.info, survey };
 }
 
 /** Reads a heightmap or an elevation model. Throws an `InputError` for a file it can't read. */
@@ -257,7 +280,7 @@ export function loadMap(path: string, options: MapOptions = {}): Promise<LoadedM
 }
 
 /** Measures a map without holding its cells. */
-export function loadInfo(path: string, options: MapOptions = {}): Promise<MapInfo> {
+export function loadInfo(path: string, options: MapOptions = {}): Promise<Surveyed> {
   return withRaster(path, options, (raster: Raster) => infoOf(raster, options));
 }
 

@@ -24,7 +24,7 @@ async function toneRange(raster: Raster): Promise<[number, number]> {
   return [low, high];
 }
 
-/** Fills `out` with the colours of the cells from `samples[at]`. */
+/** Fills `out` with the colours of the cells from `samples[at]`. Those with no data are clear. */
 function paint(
   raster: Raster,
   tones: number[],
@@ -32,7 +32,7 @@ function paint(
   at: number,
   out: Uint8ClampedArray,
 ): void {
-  const { bands, white } = raster;
+  const { bands, white, nodata = NaN } = raster, missing = Math.fround(nodata);
   const black = tones[0], gain = 255 / (tones[1] - black), next = bands < 3 ? 0 : 1;
   const alphaGain = white === null ? 255 : gain;
   for (let to = 0; to < out.length; to += 4, at += bands) {
@@ -40,6 +40,8 @@ function paint(
     out[to + 1] = (samples[at + next] - black) * gain;
     out[to + 2] = (samples[at + 2 * next] - black) * gain;
     out[to + 3] = bands % 2 === 0 ? samples[at + bands - 1] * alphaGain : 255;
+    const red = samples[at], grey = samples[at + next] === red && samples[at + 2 * next] === red;
+    if (red !== red || grey && Math.fround(red) === missing) out[to + 3] = 0;
   }
 }
 
@@ -71,7 +73,7 @@ export async function readPicture(raster: Raster, maxSize: number): Promise<Imag
     const pixels = new Uint8ClampedArray(data.buffer), packed = new Int32Array(data.buffer);
     await scan(raster, wholeArea(raster), (samples, start, count, col, row): void => {
       const to = northUp(row) * width + col;
-      if (raster.white === 255 && samples instanceof Uint8Array) {
+      if (raster.white === 255 && raster.nodata === undefined && samples instanceof Uint8Array) {
         paintBytes(raster.bands, samples, start, packed.subarray(to, to + count));
       } else paint(raster, tones, samples, start, pixels.subarray(to * 4, (to + count) * 4));
     });

@@ -1,6 +1,6 @@
 import { type BakedLook, bakedPart, lookOf } from "../options/look.ts";
 import { type ColourMap, createColourMap } from "../raster/sampling/colour_map.ts";
-import { type Lighting, surfaceSize } from "../scene/lighting.ts";
+import { LARGEST_SURFACE, type Lighting, surfaceSize } from "../scene/lighting.ts";
 import { createShadeGrid } from "../scene/shade_grid.ts";
 import { shadowLines } from "../scene/bake/shadows.ts";
 import { BAND_BITS } from "../scene/bake/surface.ts";
@@ -17,11 +17,11 @@ interface Fineness {
   readonly open: number;
 }
 
-const FULL: Fineness = { surface: 4096, sunlit: 2048, open: 384 };
+const FULL: Fineness = { surface: LARGEST_SURFACE, sunlit: 2048, open: 384 };
 /** What exploring starts on. */
 const ROUGH: Fineness = { surface: 256, sunlit: 128, open: 64 };
 /** Plain shading has no shadows, and neither a scene without daylight nor chunks use these. */
-const PLAIN: Fineness = { surface: 4096, sunlit: 1, open: 1 };
+const PLAIN: Fineness = { surface: LARGEST_SURFACE, sunlit: 1, open: 1 };
 const UNUSED: Fineness = { surface: 16, sunlit: 1, open: 1 };
 
 /** Jobs are a few milliseconds each, since a frame may have to wait for one. */
@@ -97,7 +97,7 @@ export class Baker {
     const before = this.#current?.key.fineness === fineness ? this.#current : null;
     const [width, height] = surfaceSize(world, fineness.surface);
     const lighting: Lighting = {
-      daylight: daylightAt(world.options, look.time, world.cover.body),
+      daylight: daylightAt(world.options, look.time, world.cover.body, world.sun),
       look,
       sunlit: before?.lighting.sunlit ?? createShadeGrid(world.terrain, fineness.sunlit),
       open: before?.lighting.open ?? createShadeGrid(world.terrain, fineness.open),

@@ -57,6 +57,12 @@ export const WGS84: Crs = {
 /** Metres on a plane that lies nowhere in particular. */
 export const LOCAL_METRES: Crs = { name: null, kind: "plane", unit: 1, definition: null };
 
+/** The same ground in another number of cells. */
+export function resized(geo: Georeference, columns: number, rows: number): Georeference {
+  const cellWidth = geo.cellWidth * (geo.columns / columns);
+  return { ...geo, cellWidth, cellHeight: geo.cellHeight * (geo.rows / rows), columns, rows };
+}
+
 /** The outer edges: west, south, east, north. */
 export function boundsOf(geo: Georeference): [number, number, number, number] {
   const { west, north } = geo;

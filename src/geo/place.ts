@@ -26,6 +26,7 @@ export interface Places {
   /** Whether latitude and longitude can be had at all. */
   readonly hasDegrees: boolean;
   latLonOf(col: number, row: number): Pair | null;
+  xyOf(col: number, row: number): Pair;
   describe(col: number, row: number): Whereabouts;
 }
 
@@ -108,6 +109,7 @@ export async function openPlaces(geo: Georeference): Promise<Places> {
   return {
     describe,
     cellOrNull,
+    xyOf: pointOf,
     hasDegrees: transform !== null,
     latLonOf(col: number, row: number): Pair | null {
       const place = transform?.inverse(pointOf(col, row));

@@ -5,12 +5,19 @@ import type { Image } from "../core/grid.ts";
 import { withRaster } from "../formats/open.ts";
 import { readPicture } from "../formats/picture.ts";
 import * as png from "../formats/write/png.ts";
+import { type Georeference, resized } from "../geo/georeference.ts";
 import { checkImage, MAX_SIDE } from "../raster/gl/framebuffer.ts";
+
+/** Where the pictures that were read lie, for when one is draped. */
+export const imagePlaces: WeakMap<Image, Georeference | undefined> = new WeakMap();
 
 /** Reads a PNG, BMP, JPEG, WebP or TIFF picture as 8-bit RGBA. Rejects with an `InputError`. */
 export async function loadImage(file: string | URL): Promise<Image<ArrayBuffer>> {
-  const image = await withRaster(pathOf(file), "picture", (found) => readPicture(found, MAX_SIDE));
-  return image as Image<ArrayBuffer>;
+  return await withRaster(pathOf(file), "picture", async (raster): Promise<Image<ArrayBuffer>> => {
+    const image = await readPicture(raster, MAX_SIDE), { geo } = raster;
+    imagePlaces.set(image, geo && resized(geo, image.width, image.height));
+    return image as Image<ArrayBuffer>;
+  });
 }
 
 /** The bytes of a PNG file that holds an image exactly. The image may be drawn into again at once. */

@@ -5,6 +5,7 @@ import { openingNotes } from "../explore/camera/start.ts";
 import { openFilm } from "../explore/paths/film.ts";
 import { mostSamples } from "../frame/frame.ts";
 import { defaultThreads, Renderer } from "../frame/renderer.ts";
+import { LAYERS } from "../options/layers.ts";
 import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { LONGEST_SIDE, START, type ViewOptions } from "../options/start.ts";
@@ -13,12 +14,14 @@ import { type LandscapeOptions, OVERLAYS, PICTURES, WORLD } from "../options/wor
 import { checkImage } from "../raster/gl/framebuffer.ts";
 import type { Camera } from "../scene/view.ts";
 import { buildWorld } from "../scene/world.ts";
+import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
 import { checkOptions, type Checks, checksOf } from "./checks.ts";
 import { georeferenceOf, type HeightMap } from "./files.ts";
-import { copyOf } from "./images.ts";
-import { exploreOptionsOf } from "./opening.ts";
+import { copyOf, imagePlaces, pathOf } from "./images.ts";
+import { type LayerRequest, withLayers } from "./layers.ts";
+import { exploreOptionsOf, paletteOf } from "./opening.ts";
 import { placeOverlays, readOverlays, withPlacesFound } from "./overlays.ts";
 
 const IMAGE: is.Check = {
@@ -27,7 +30,12 @@ const IMAGE: is.Check = {
 };
 
 const LANDSCAPE_CHECKS: Checks = {
-  ...checksOf({ ...WORLD, ...OVERLAYS, ...LOOK }),
+  ...checksOf({ ...WORLD, ...LAYERS, ...OVERLAYS, ...LOOK }),
+  drape: {
+    expected: `${IMAGE.expected}, or a file`,
+    accepts: (value: unknown): boolean =>
+      IMAGE.accepts(value) || is.FILE.accepts(value) || value instanceof URL,
+  },
   ...Object.fromEntries(Object.keys(PICTURES).map((key) => [key, IMAGE])),
   snowTexture: {
     expected: `${IMAGE.expected}, or false`,
@@ -42,6 +50,13 @@ const VIEW_CHECKS: Checks = {
   height: is.whole(1, LONGEST_SIDE),
   frame: is.between(0, 0x7fffffff),
 };
+
+/** A place may be a name, which can't be checked until the overlays are read. */
+function withNamesUnchecked(checks: Checks): Checks {
+  return Object.fromEntries(
+    Object.entries(checks).map(([key, kind]) => [key, kind && "takesNames" in kind ? null : kind]),
+  );
+}
 
 /** Heights of your own, taken as metres. Give the option `cellSize` to set their spacing. */
 export interface Heights {
@@ -94,7 +109,7 @@ export async function openLandscape(
   map: HeightMap | Heights,
   options: LandscapeOptions = {},
 ): Promise<Landscape> {
-  checkOptions(options, LANDSCAPE_CHECKS);
+  checkOptions(options, withNamesUnchecked(LANDSCAPE_CHECKS));
   const { threads = 0, snowTexture } = options;
   const flake = typeof snowTexture === "object" ? snowTexture : options.flake;
   const scene = valuesOf({ ...WORLD, ...LOOK }, { ...options, snowTexture: snowTexture !== false });
@@ -104,11 +119,16 @@ export async function openLandscape(
     checkImage(image);
     own[name] = copyOf(image);
   }
-  const ground = groundOf(map);
+  const drape = drapeOf(options.drape), ground = groundOf(map);
   const images = { ...await loadSceneImages(), ...own };
   const files = await readOverlays(options), geo = georeferenceOf(ground.grid);
   const placed = await placeOverlays(files, { ...ground, geo });
-  const world = buildWorld({ ...ground, images, overlays: placed.overlays, options: scene });
+  const layers = files.all.length > 0 ? withPlacesFound(options, files) : options;
+  checkOptions(layers, LANDSCAPE_CHECKS);
+  const palette = await paletteOf(scene.palette), { date } = options;
+  const source = { ...ground, images, overlays: placed.overlays, options: scene };
+  const layered = await withLayers(source, geo, { ...layers, drape });
+  const world = buildWorld(layered.source);
   const renderer = new Renderer({ threads });
   renderer.load(world);
 
@@ -126,7 +146,7 @@ export async function openLandscape(
     }
     const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
     const opening = exploreOptionsOf(
-      { ...scene, ...Object.fromEntries(structuredClone(given)) },
+      { ...scene, palette, date, ...Object.fromEntries(structuredClone(given)) },
       geo,
       placed,
     );
@@ -146,7 +166,7 @@ export async function openLandscape(
     renderer.close();
   }
   return {
-    notes: [...placed.notes, ...world.notes, ...openingNotes(world, scene)],
+    notes: [...placed.notes, ...layered.notes, ...world.notes, ...openingNotes(world, scene)],
     render,
     close,
     [Symbol.dispose]: close,
@@ -178,10 +198,8 @@ export async function renderView(
   map: HeightMap | Heights,
   options: LandscapeOptions & Omit<ViewOptions, "snowTexture"> = {},
 ): Promise<Picture> {
-  // A place may be a name, which can't be checked until the overlays are read.
-  const later = Object.keys(VIEW_CHECKS).filter((key) => "takesNames" in VIEW_CHECKS[key]!);
-  const unchecked = Object.fromEntries(later.map((key) => [key, null]));
-  checkOptions(options, { ...VIEW_CHECKS, ...unchecked, ...LANDSCAPE_CHECKS });
+  const checks = { ...VIEW_CHECKS, ...LANDSCAPE_CHECKS };
+  checkOptions(options, withNamesUnchecked(checks));
   const only = (names: object): object =>
     Object.fromEntries(Object.entries(options).filter(([name]): boolean => name in names));
   const threads = options.threads ?? defaultThreads();
@@ -191,6 +209,15 @@ export async function renderView(
   } finally {
     landscape.close();
   }
+}
+
+function drapeOf(given: LandscapeOptions["drape"]): LayerRequest["drape"] {
+  if (given === undefined) return undefined;
+  if (typeof given === "string" || given instanceof URL) {
+    return isUrl(String(given)) ? String(given) : pathOf(given);
+  }
+  checkImage(given);
+  return { image: copyOf(given), geo: imagePlaces.get(given) };
 }
 
 function groundOf(map: HeightMap | Heights): Pick<WorldSource, "grid" | "cave" | "fileSize"> {

@@ -8,7 +8,9 @@ import type { ExploreOptions } from "../explore/options.ts";
 import type { CameraPath } from "../explore/paths/path.ts";
 import type { Georeference } from "../geo/georeference.ts";
 import { cellOfPlace, openPlaces } from "../geo/place.ts";
-import { LOOK } from "../options/look.ts";
+import { isPaletteFile } from "../options/colour_table.ts";
+import type { LayerOptions } from "../options/layers.ts";
+import { LOOK, type LookOptions } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { parsePlace, parsePlacedCamera, type Place } from "../options/places.ts";
 import { SESSION, type SessionOptions } from "../options/session.ts";
@@ -17,15 +19,25 @@ import type { SceneOptions } from "../options/world.ts";
 import { readWholeFile } from "../platform/files.ts";
 import type { PlacedOverlays } from "./overlays.ts";
 
-async function loadPath(file: string): Promise<CameraPath> {
-  const { parsePath } = await import("../explore/paths/path_file.ts");
+async function parseFile<T>(file: string, parse: (text: string) => T): Promise<T> {
   const { decodeText } = await import("../formats/bytes/text.ts");
   try {
-    return parsePath(decodeText(await readWholeFile(file)));
+    return parse(decodeText(await readWholeFile(file)));
   } catch (error) {
     if (error instanceof InputError) error.message = `${printable(file)}: ${error.message}`;
     throw error;
   }
+}
+
+async function loadPath(file: string): Promise<CameraPath> {
+  return await parseFile(file, (await import("../explore/paths/path_file.ts")).parsePath);
+}
+
+/** The option `palette`, with any file that it names read. */
+export async function paletteOf(given: LookOptions["palette"]): Promise<LookOptions["palette"]> {
+  if (!isPaletteFile(given)) return given;
+  const { parseColourTable } = await import("../formats/colour_table.ts");
+  return await parseFile(given, (text: string) => parseColourTable(given, text));
 }
 
 type Start = Pick<ExploreOptions, "camera" | "goto" | "look" | "lookAt" | "keepsGuess">;
@@ -76,7 +88,7 @@ function startAmong(
 
 /** With `framed`, it opens on the overlays rather than on the whole map. */
 export async function exploreOptionsOf(
-  options: SceneOptions & StartOptions & SessionOptions,
+  options: SceneOptions & StartOptions & SessionOptions & Pick<LayerOptions, "date">,
   geo: Georeference | null,
   placed?: PlacedOverlays,
   framed: boolean = false,
@@ -90,6 +102,8 @@ export async function exploreOptionsOf(
   const path = options.path === undefined ? undefined : await loadPath(options.path);
   return {
     ...plain,
+    palette: await paletteOf(options.palette),
+    ...options.date && { realSun: true, time: options.time ?? 12 },
     snow,
     music,
     path,

@@ -1,15 +1,23 @@
 // Options that can change from one frame to the next. Each is a member of every view, is kept in
 // recordings, and is part of the command printed at exit.
 
-import { FROM_MAP, type Rows, valuesOf } from "./option.ts";
+import { type ColourTable, PALETTE, type Palette } from "./colour_table.ts";
+import { AND_INFO, FROM_MAP, type Rows, valuesOf } from "./option.ts";
 import * as is from "./values.ts";
 
 /** How a landscape looks. Each picture may differ in these. */
 export interface LookOptions {
   /** Multiplies heights, the camera's altitude and the water level alike. */
   readonly exaggerate?: number;
-  /** What colours the ground. Default "natural". */
-  readonly palette?: "natural" | "elevation" | "gray" | "slope";
+  /**
+   * What colours the ground: "natural" (the default), "elevation", "gray", "slope", or a
+   * `gdaldem color-relief` table or its file.
+   */
+  readonly palette?: string | ColourTable;
+  /** Tints the ground from each of these rising slopes, in degrees, up to the next. */
+  readonly slopeClasses?: readonly number[];
+  /** How much a drape hides the ground, from 0 to 1. Default 1. */
+  readonly opacity?: number;
   /** The slope palette marks ground steeper than this many degrees. Default 45. */
   readonly maxSlope?: number;
   /** The height from one contour line to the next. */
@@ -40,6 +48,18 @@ export interface LookOptions {
   readonly fov?: number;
 }
 
+const MOST_CLASSES = 8, ANGLE = is.between(0, 89.9);
+
+const SLOPES: is.Value<readonly number[]> = {
+  expected: `up to ${MOST_CLASSES} rising angles below 90, such as 30,35,40,45`,
+  shape: `an array of up to ${MOST_CLASSES} rising angles below 90`,
+  parse: (text: string): unknown =>
+    text.split(",").map((part) => ANGLE.parse(part.replace("°", ""))),
+  accepts: (value: unknown): value is readonly number[] =>
+    Array.isArray(value) && value.length > 0 && value.length <= MOST_CLASSES &&
+    value.every((angle, at) => ANGLE.accepts(angle) && (at === 0 || angle > value[at - 1])),
+};
+
 export const LOOK = {
   exaggerate: {
     stage: "bake",
@@ -53,11 +73,27 @@ export const LOOK = {
   palette: {
     stage: "bake",
     group: "Land",
-    takes: ["NAME", is.oneOf(["natural", "elevation", "gray", "slope"])],
-    help: "what colours the ground: natural, elevation, gray or slope",
+    takes: ["NAME|FILE", PALETTE],
+    help:
+      "what colours the ground: natural, elevation, gray, slope, or a gdaldem color-relief table",
     default: "natural",
     label: "palette",
     key: "c",
+  },
+  slopeClasses: {
+    stage: "bake",
+    group: "Layers",
+    takes: ["30,35,40,45", SLOPES],
+    help: "tint the ground by its true slope, from each of these angles up to the next",
+    label: "slope classes",
+  },
+  opacity: {
+    stage: "bake",
+    group: "Layers",
+    takes: ["0..1", is.between(0, 1)],
+    help: "how much the drape hides the ground",
+    default: 1,
+    label: "drape opacity",
   },
   maxSlope: {
     stage: "bake",
@@ -77,6 +113,7 @@ export const LOOK = {
   curvature: {
     stage: "view",
     group: "Land",
+    commands: AND_INFO,
     takes: ["on|off", is.oneOf(["on", "off"])],
     help: "ground and water fall away with distance, as on the map's own body",
     otherwise: "on when walking or flying at true scale",
@@ -85,6 +122,7 @@ export const LOOK = {
   refraction: {
     stage: "view",
     group: "Land",
+    commands: AND_INFO,
     takes: ["K", is.between(-1, 1)],
     help: "the share of the curvature that the air's bending of light takes away",
     otherwise: "0.13 on Earth, else 0",
@@ -137,8 +175,10 @@ export const LOOK = {
   time: {
     stage: "bake",
     group: "Water and sky",
+    commands: AND_INFO,
     takes: ["HH:MM", is.TIME],
-    help: "set the sun and the colours by the hour, from dawn to dusk; overrides --sun",
+    help:
+      "set the sun and the colours by the hour, from dawn to dusk, or by the clock with --date; overrides --sun",
     label: "time",
     steps: [",", "."],
   },
@@ -187,7 +227,8 @@ type Settled = {
 };
 
 /** A value for each of these options. It is null where there is none, or the map decides. */
-export interface Look extends Omit<Settled, "water" | "snow"> {
+export interface Look extends Omit<Settled, "water" | "snow" | "palette"> {
+  readonly palette: Palette;
   /** The water level, or null for none. */
   readonly water: number | null;
   readonly snow: boolean;

@@ -13,10 +13,14 @@ export type Stage = "reading" | "world" | "bake" | "view" | "start" | "session" 
 
 const DRAWING: readonly CommandName[] = ["explore", "render"];
 
+/** The commands of a drawing option that `info` answers questions with too. */
+export const AND_INFO: readonly CommandName[] = [...DRAWING, "info"];
+
 /** The headings of the help and the manual, in order, with the commands that take their options. */
 export const GROUPS = {
   "Reading the map": [...DRAWING, "info", "profile"],
   "Land": DRAWING,
+  "Layers": DRAWING,
   "Overlays": DRAWING,
   "Water and sky": DRAWING,
   "Winter": DRAWING,

@@ -1,6 +1,7 @@
 // Every option, declared once. Flags, the help, docs/options.md, the library's checks, path files,
 // the keys and the command printed at exit all follow from these rows.
 
+import { LAYERS } from "./layers.ts";
 import { LOOK } from "./look.ts";
 import {
   type CommandName,
@@ -21,6 +22,7 @@ const TABLE = {
   ...READING,
   ...WORLD,
   ...PICTURES,
+  ...LAYERS,
   ...OVERLAYS,
   ...LOOK,
   ...START,

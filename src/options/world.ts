@@ -1,8 +1,9 @@
 // Options that a world is built from. Changing one means building it again.
 
 import type { Image } from "../core/grid.ts";
+import type { LayerOptions } from "./layers.ts";
 import type { LookKey, LookOptions } from "./look.ts";
-import { FROM_MAP, type Rows, type WithDefaults } from "./option.ts";
+import { AND_INFO, FROM_MAP, type Rows, type WithDefaults } from "./option.ts";
 import * as is from "./values.ts";
 
 /** How a map is to be shown. Whatever is left out follows from the map. */
@@ -40,13 +41,11 @@ export interface SceneOptions extends LookOptions {
 }
 
 /** How a map is shown. Whatever is left out follows from the map, as on the command line. */
-export interface LandscapeOptions extends Omit<SceneOptions, "snowTexture"> {
+export interface LandscapeOptions extends Omit<SceneOptions, "snowTexture">, LayerOptions {
   /** GPX, GeoJSON, KML, KMZ or CSV files. The names in them can be given as places. */
   readonly overlay?: readonly string[];
   /** A track to draw. The camera follows it, unless a view says where else to be. */
   readonly route?: string;
-  /** Imagery or a colour map, laid over the whole map. */
-  readonly drape?: Image;
   /** Tiled over the ground. */
   readonly texture?: Image;
   /** Tiled over the water. */
@@ -65,7 +64,7 @@ export const WORLD = {
   heights: {
     stage: "world",
     group: "Land",
-    commands: ["explore", "render", "profile"],
+    commands: [...AND_INFO, "profile"],
     takes: ["MIN,MAX", is.rising("MIN,MAX with MIN below MAX, such as 0,1200", is.NUMBER)],
     help: "the heights that 0 and full scale mean; other heights are then in these units",
     otherwise: FROM_MAP,
@@ -73,7 +72,7 @@ export const WORLD = {
   cellSize: {
     stage: "world",
     group: "Land",
-    commands: ["explore", "render", "profile"],
+    commands: [...AND_INFO, "profile"],
     takes: ["X[,Y]", is.CELL_SIZE],
     help: "ground distance across and down one cell",
     otherwise: FROM_MAP,
@@ -198,7 +197,7 @@ export const OVERLAYS = {
 
 export type PictureKey = Exclude<
   keyof LandscapeOptions,
-  keyof SceneOptions | keyof OverlayOptions | "threads"
+  keyof SceneOptions | keyof LayerOptions | keyof OverlayOptions | "threads"
 >;
 
 /** The pictures that a world is painted with. A flag names a file; a program gives an image. */
@@ -208,12 +207,6 @@ export const PICTURES = {
     group: "Land",
     takes: ["FILE", is.PICTURE],
     help: "a picture to tile over the ground",
-  },
-  drape: {
-    stage: "world",
-    group: "Land",
-    takes: ["IMAGE", is.PICTURE],
-    help: "imagery or a colour map to lay over the whole map",
   },
   waterTexture: {
     stage: "world",

@@ -141,13 +141,13 @@ function bakeFace(setting: Setting, up: number): RockFace {
 
 /** Bakes a terrain's cave, if it has one. `eyeHeight` is in ground units. */
 export function buildCave(
-  { options, images }: WorldSource,
+  { options, drape }: WorldSource,
   terrain: Terrain,
   eyeHeight: number,
   notes: string[],
 ): Cave | null {
   if (terrain.cave === null) return null;
-  if (options.winter || images.drape || (options.palette ?? "natural") !== "natural") {
+  if (options.winter || drape || (options.palette ?? "natural") !== "natural") {
     notes.push("A cave keeps its own colours, and no snow falls in it.");
   }
   const { ceiling, pools } = terrain.cave, { dx, dy, sizeX, sizeY } = extentOf(terrain);

@@ -1,5 +1,6 @@
+import type { SunDay } from "../core/layers.ts";
 import { cosDeg, sinDeg } from "../math/portable.ts";
-import { clamp } from "../math/scalar.ts";
+import { clamp, lerp, wrap } from "../math/scalar.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
 import type { Cover } from "../terrain/cover.ts";
@@ -25,14 +26,28 @@ export interface Daylight extends Colours {
   readonly sunZ: number;
   readonly azimuth: number;
   readonly elevation: number;
+  /** From 1 down to 0 as the real sun sets. An invented one is always up. */
+  readonly risen: number;
   /** The share of the sky that has cloud. */
   readonly cover: number;
 }
 
 const DEFAULT_SUN = [254, 25] as const;
+/** Far more than a real night has. */
+const NIGHT_LIGHT: Rgb = [0.4, 0.44, 0.8];
 
 /** By the sun's elevation in degrees. */
 const MOMENTS: readonly (readonly [number, Colours])[] = [
+  [-16, {
+    sun: [0, 0, 0],
+    ambient: [0.13, 0.16, 0.27],
+    zenith: [6, 10, 28],
+    middle: [14, 22, 50],
+    horizon: [40, 50, 80],
+    glow: [44, 52, 82],
+    cloudLit: [48, 54, 80],
+    cloudShade: [22, 26, 48],
+  }],
   [-7, {
     sun: [0, 0, 0],
     ambient: [0.13, 0.15, 0.27],
@@ -122,6 +137,23 @@ function sunAt(hour: number): readonly [number, number] {
   return [180 + afternoon * 12.5, 58 * cosDeg(afternoon / 7 * 90)];
 }
 
+/** A day with no time is shown at noon. The azimuth is from the grid's north. */
+function realSunAt({ positions, north }: SunDay, hour: number | null): readonly [number, number] {
+  const minute = (hour ?? 12) * 60, before = Math.min(Math.floor(minute + 1e-6), 24 * 60 - 1);
+  const [azimuth, elevation, nextAzimuth, nextElevation] = positions.subarray(
+    2 * before,
+    2 * before + 4,
+  );
+  const turn = wrap(nextAzimuth - azimuth + 180, 360) - 180, share = minute - before;
+  return [azimuth + turn * share + north, lerp(elevation, nextElevation, share)];
+}
+
+/** Once the real sun has set, no slope gets any of it, and the ground is kept light enough to read. */
+function afterSunset(colour: Rgb, name: keyof Colours, risen: number): Rgb {
+  if (name === "sun") return mixRgb([0, 0, 0], colour, risen);
+  return name === "ambient" ? mixRgb(NIGHT_LIGHT, colour, risen) : colour;
+}
+
 /** With no air there is no sky: only a dark backdrop, and light thrown back by the ground. */
 function airless(colour: Rgb, name: keyof Colours, elevation: number): Rgb {
   const grey = (colour[0] + colour[1] + colour[2]) / 3;
@@ -139,15 +171,19 @@ export function daylightAt(
   options: Pick<SceneOptions, "sun" | "winter">,
   time: number | null,
   body: Cover["body"] = "earth",
+  real: SunDay | null = null,
 ): Daylight {
-  const [azimuth, elevation] = time === null ? options.sun ?? DEFAULT_SUN : sunAt(time);
+  const invented = time === null ? options.sun ?? DEFAULT_SUN : sunAt(time);
+  const [azimuth, elevation] = real ? realSunAt(real, time) : invented;
+  const risen = real ? clamp(elevation + 1, 0, 1) : 1;
   let next = 1;
   while (next < MOMENTS.length - 1 && MOMENTS[next][0] < elevation) next++;
   const [low, before] = MOMENTS[next - 1], [high, after] = MOMENTS[next];
   const share = clamp((elevation - low) / (high - low), 0, 1);
   return {
     ...blendColours((name) => {
-      const colour = mixRgb(before[name], after[name], share);
+      const blend = mixRgb(before[name], after[name], share);
+      const colour = risen < 1 ? afterSunset(blend, name, risen) : blend;
       if (body === "airless") return airless(colour, name, elevation);
       if (body === "mars") return dusty(colour, name);
       return options.winter ? wintry(colour, name) : colour;
@@ -157,6 +193,7 @@ export function daylightAt(
     sunZ: sinDeg(elevation),
     azimuth,
     elevation,
+    risen,
     cover: body !== "earth" ? 0 : options.winter ? 0.56 : 0.4,
   };
 }

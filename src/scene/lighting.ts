@@ -18,21 +18,29 @@ export interface Lighting {
 /** From this alpha up, the close-up detail is rock's. */
 export const ROCK_ALPHA = 176;
 
-/** Whether the ground's colours are invented, rather than data or the user's imagery. */
+/** The longest side of the surface of a map that is one grid. */
+export const LARGEST_SURFACE = 4096;
+
+export function isHiddenByDrape({ drape }: World, look: BakedLook): boolean {
+  return drape?.solid === true && look.opacity === 1;
+}
+
+/** Whether any of the ground shows invented colours, rather than data or the user's imagery. */
 export function isNatural(world: World, look: BakedLook): boolean {
-  return world.drape === null && look.palette === "natural";
+  const { palette } = look;
+  return !isHiddenByDrape(world, look) &&
+    (typeof palette === "string"
+      ? palette === "natural"
+      : palette.stops.some((stop) => stop[4] < 255));
 }
 
 /** The size of a world's baked surface, with neither side over `most`. */
 export function surfaceSize(world: World, most: number): [number, number] {
-  const { terrain, options, drape, fileSize } = world;
+  const { terrain, options } = world, [across, down] = world.drape?.density ?? [0, 0];
   const plain = options.quality === "plain";
   const side = (cells: number, draped: number): number => {
     const fine = plain ? Math.max(cells, 256) : Math.min(Math.max(cells * 2, 1024), 2048);
     return powerOfTwoAtLeast(Math.max(fine, cells * 0.8, draped * cells * terrain.stride), most);
   };
-  return [
-    side(terrain.width - 1, drape ? drape.width / fileSize[0] : 0),
-    side(terrain.height - 1, drape ? drape.height / fileSize[1] : 0),
-  ];
+  return [side(terrain.width - 1, across), side(terrain.height - 1, down)];
 }

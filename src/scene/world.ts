@@ -1,4 +1,5 @@
 import type { Overlay } from "../core/features.ts";
+import type { Drape, SunDay } from "../core/layers.ts";
 import { sharedFloats } from "../core/memory.ts";
 import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
@@ -13,6 +14,7 @@ import { exaggeratedSite } from "../terrain/exaggerate.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
+import { type Viewshed, viewshedFor } from "../terrain/sight/viewshed.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import {
   type Area,
@@ -56,7 +58,10 @@ export interface World {
   readonly texture: ColourMap | null;
   readonly waterTexture: ColourMap | null;
   readonly skyTexture: ColourMap | null;
-  readonly drape: ColourMap | null;
+  readonly drape: Drape | null;
+  readonly viewshed: Viewshed | null;
+  /** The real sun, where a date is given. */
+  readonly sun: SunDay | null;
   /** A later one is drawn over those before it. */
   readonly overlays: readonly Overlay[];
   readonly snow: Snowfall;
@@ -124,7 +129,9 @@ function worldOfGrid(source: WorldSource): World & { notes: string[] } {
     texture: images.texture ? colourMapOf(images.texture, true, 2048) : null,
     waterTexture: images.waterTexture ? colourMapOf(images.waterTexture, true, 1024) : null,
     skyTexture: images.skyTexture ? colourMapOf(images.skyTexture, true, 1024) : null,
-    drape: images.drape ? colourMapOf(images.drape, false, 4096) : null,
+    drape: source.drape ?? null,
+    viewshed: viewshedFor(source, { terrain, defaults }, notes),
+    sun: source.sun ?? null,
     overlays: source.overlays ?? [],
     snow: planSnowfall(options, images.flake, eyeHeight),
     cave: buildCave(source, terrain, eyeHeight, notes),

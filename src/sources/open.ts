@@ -1,7 +1,8 @@
 // Opens whatever a command line or a program names as its map.
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
-import type { MapInfo } from "../formats/load.ts";
+import type { Surveyed } from "../formats/load.ts";
+import type { Purpose } from "../formats/open.ts";
 import { defaultCacheFolder, DiskCache } from "../platform/cache.ts";
 import type { Mosaic } from "./mosaic/assemble.ts";
 import type { MapFile } from "./mosaic/files.ts";
@@ -26,10 +27,10 @@ async function pmtiles(file: string | RemoteFile): Promise<TileStore> {
 }
 
 /** The tile set that a name stands for, or else the file or folder. */
-async function openName(
+export async function openName(
   name: string,
   network: Network,
-  options: SourceOptions,
+  purpose: Purpose,
 ): Promise<TileStore | MapFile | string> {
   if (!isUrl(name)) {
     const kind = kindAt(name);
@@ -51,16 +52,22 @@ async function openName(
   const start = new TextDecoder().decode(remote.head.subarray(0, 64)).trimStart();
   if (start.startsWith("PMTiles")) return await pmtiles(remote);
   if (start.startsWith("{")) return await openRemoteTileJson(url, network);
-  return (await import("./mosaic/remote.ts")).fileOnServer(remote, options);
+  return (await import("./mosaic/remote.ts")).fileOnServer(remote, purpose);
+}
+
+export function networkOf({ cache, offline = false }: SourceOptions): Network {
+  return { http: new Http(offline), cache: new DiskCache(cache ?? defaultCacheFolder()) };
+}
+
+export function shownName(name: string): string {
+  return isUrl(name) ? shownUrl(name) : printable(name);
 }
 
 async function openSource(maps: readonly string[], options: SourceOptions): Promise<Source> {
-  const cache = new DiskCache(options.cache ?? defaultCacheFolder());
-  const network = { http: new Http(options.offline ?? false), cache };
+  const network = networkOf(options), { cache } = network;
   const files: (MapFile | string)[] = [];
   for (const map of maps) {
-    const name = resolveEarth(map, options.earth),
-      shown = isUrl(name) ? shownUrl(name) : printable(name);
+    const name = resolveEarth(map, options.earth), shown = shownName(name);
     // Among several names, a JSON file only describes the others.
     if (maps.length > 1 && isTileJson(name)) continue;
     const opened = await openName(name, network, options);
@@ -97,7 +104,7 @@ export async function openOtherMap(
 export async function otherMapInfo(
   maps: readonly string[],
   options: SourceOptions,
-): Promise<MapInfo> {
+): Promise<Surveyed> {
   const source = await openSource(maps, options);
   return "store" in source
     ? await (await import("./tile_set/tile_set.ts")).tileSetInfo(source.name, source.store, options)

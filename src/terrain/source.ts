@@ -1,7 +1,9 @@
 import type { Overlay } from "../core/features.ts";
 import type { HeightGrid, Image } from "../core/grid.ts";
+import type { Drape, SunDay } from "../core/layers.ts";
 import type { PictureKey, SceneOptions } from "../options/world.ts";
 import type { TileSource } from "./pyramid/tiles.ts";
+import type { Terrain } from "./terrain.ts";
 
 /** The pictures that a scene is painted with. Any size will do. */
 export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>> {
@@ -17,6 +19,14 @@ export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>
   readonly flake: Image;
 }
 
+/** Where a viewshed is taken from. */
+export interface Viewer {
+  /** A column and a row. */
+  readonly cell: readonly [number, number];
+  /** Above the ground, in ground units. */
+  readonly height: number;
+}
+
 /** Everything that a world is built from: plain data, which can be sent to a page. */
 export interface WorldSource {
   /** The ground, or a cave's floor. With `tiles`, a coarse overview. */
@@ -27,6 +37,10 @@ export interface WorldSource {
   readonly cave?: { readonly ceiling: Float32Array; readonly water: Float32Array };
   /** The file's size in cells, which a drape covers edge to edge even if `grid` is a crop. */
   readonly fileSize: readonly [number, number];
+  readonly drape?: Drape;
+  readonly sun?: SunDay;
+  /** For a map in tiles, it comes with the ground around it. */
+  readonly viewer?: Viewer & { readonly surroundings?: readonly Terrain[] };
   readonly images: SceneImages;
   readonly overlays?: readonly Overlay[];
   readonly options: SceneOptions;

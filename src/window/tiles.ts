@@ -1,8 +1,10 @@
 // How a page gets the tiles of a large map: from the program, and never from another host.
 
+import type { PlacedPicture } from "../core/layers.ts";
 import {
   type Patch,
   type PyramidFacts,
+  type ReadImagery,
   samplesAt,
   TILE_SIDE,
   TileError,
@@ -13,11 +15,12 @@ import {
 /** A reply to a page's request for a tile. */
 export interface TileReply {
   readonly status: number;
-  /** The patch's level and then its values, all as floats; or why it can't be had. */
+  /** What was asked for, or why it can't be had. */
   readonly body: Uint8Array<ArrayBuffer> | string | null;
 }
 
 const TILE_PATH = /^tile\/(\d{1,2})\/(\d{1,9})\/(\d{1,9})$/;
+const IMAGERY_PATH = /^imagery\/(-?\d|\d\d)\/(-?\d{1,10})\/(-?\d{1,10})$/;
 const NO_DATA = 204, NOT_HAD = 502;
 
 /** The tile that a path asks for, if the map has one there. */
@@ -28,36 +31,92 @@ export function tileKeyOf(path: string, { levels, width, height }: PyramidFacts)
   return inside ? { level, x, y } : null;
 }
 
-export async function tileReply(
-  source: TileSource,
-  key: TileKey,
-  signal: AbortSignal,
-): Promise<TileReply> {
+/** The chunk whose part of a draped tile set a path asks for. Levels below 0 are enlarged. */
+export function chunkKeyOf(path: string, { levels }: PyramidFacts): TileKey | null {
+  const [level, x, y] = IMAGERY_PATH.exec(path)?.slice(1).map(Number) ?? [NaN, 0, 0];
+  return level < levels ? { level, x, y } : null;
+}
+
+async function replyWith(body: Promise<Uint8Array<ArrayBuffer> | null>): Promise<TileReply> {
   try {
-    const tile = await source.tile(key, signal);
-    if (!tile) return { status: NO_DATA, body: null };
-    const floats = new Float32Array(1 + tile.values.length);
-    floats[0] = tile.dataLevel;
-    floats.set(tile.values, 1);
-    return { status: 200, body: new Uint8Array(floats.buffer) };
+    return await body.then((bytes) => ({ status: bytes ? 200 : NO_DATA, body: bytes }));
   } catch (error) {
     return { status: NOT_HAD, body: (error as Error).message };
   }
 }
 
-/** The program's tiles. `base` is the page's address. */
-export function tilesOfProgram(facts: PyramidFacts, base: string): TileSource {
-  async function tile({ level, x, y }: TileKey, signal?: AbortSignal): Promise<Patch | null> {
+/** The body is the patch's level and then its values, all as floats. */
+export function tileReply(
+  source: TileSource,
+  key: TileKey,
+  signal: AbortSignal,
+): Promise<TileReply> {
+  return replyWith(
+    source.tile(key, signal).then((tile: Patch | null) => {
+      if (!tile) return null;
+      const floats = new Float32Array(1 + tile.values.length);
+      floats[0] = tile.dataLevel;
+      floats.set(tile.values, 1);
+      return new Uint8Array(floats.buffer);
+    }),
+  );
+}
+
+/** The body is seven doubles (the size, and the lattice's edges and steps), its points, and the pixels. */
+export function imageryReply(
+  read: ReadImagery,
+  key: TileKey,
+  signal: AbortSignal,
+): Promise<TileReply> {
+  return replyWith(
+    read(key, signal).then(async (picture: PlacedPicture | null) => {
+      if (!picture) return null;
+      const [{ width, height, data }] = picture.levels;
+      const { west, east, north, south, steps, points } = picture.lattice;
+      const head = Float64Array.of(width, height, west, east, north, south, steps);
+      return new Uint8Array(await new Blob([head, points.slice(), data.slice()]).arrayBuffer());
+    }),
+  );
+}
+
+function pictureOf(bytes: ArrayBuffer): PlacedPicture {
+  const head = new Float64Array(bytes, 0, 7),
+    [width, height, west, east, north, south, steps] = head;
+  const points = new Float32Array(bytes, head.byteLength, 2 * (steps + 1) * (steps + 1));
+  const data = new Uint8Array(bytes, head.byteLength + points.byteLength);
+  return {
+    levels: [{ width, height, data }],
+    lattice: { west, east, north, south, steps, points },
+  };
+}
+
+/** The program's tiles. `base` is the page's address, and `draped` whether it has imagery too. */
+export function tilesOfProgram(
+  facts: PyramidFacts,
+  base: string,
+  draped: boolean = false,
+): TileSource {
+  async function ask(
+    route: string,
+    key: TileKey,
+    signal?: AbortSignal,
+  ): Promise<ArrayBuffer | null> {
     try {
-      const response = await fetch(new URL(`tile/${level}/${x}/${y}`, base), { signal });
+      const response = await fetch(new URL(`${route}/${key.level}/${key.x}/${key.y}`, base), {
+        signal,
+      });
       if (!response.ok) throw new TileError(await response.text());
-      if (response.status === NO_DATA) return null;
-      const floats = new Float32Array(await response.arrayBuffer());
-      return { dataLevel: floats[0], values: floats.subarray(1) };
+      return response.status === NO_DATA ? null : await response.arrayBuffer();
     } catch (error) {
       signal?.throwIfAborted();
       throw error instanceof TileError ? error : new TileError("The program doesn't answer.");
     }
   }
-  return { facts, tile };
+  async function tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
+    const bytes = await ask("tile", key, signal), floats = bytes && new Float32Array(bytes);
+    return floats && { dataLevel: floats[0], values: floats.subarray(1) };
+  }
+  const imagery: ReadImagery = (key, signal) =>
+    ask("imagery", key, signal).then((bytes) => bytes && pictureOf(bytes));
+  return { facts, tile, imagery: draped ? imagery : undefined };
 }

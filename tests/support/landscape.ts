@@ -4,6 +4,7 @@ import { sharedFloats } from "../../src/core/memory.ts";
 import type { FrameSize } from "../../src/frame/frame.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
 import { loadSceneImages } from "../../src/library/assets.ts";
+import { withDrape } from "../../src/library/drape.ts";
 import { lookOf } from "../../src/options/look.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
 import type { View } from "../../src/scene/view.ts";
@@ -45,6 +46,17 @@ export function worldOf(
     images: { ...IMAGES, ...images },
     options: { quality: "plain", exaggerate: 1, ...options },
   });
+}
+
+/** The same, under a picture that is stretched over it. */
+export async function drapedWorld(grid: HeightGrid, options: SceneOptions, image: Image) {
+  const source: WorldSource = {
+    grid,
+    fileSize: [grid.width, grid.height],
+    images: IMAGES,
+    options: { quality: "plain", exaggerate: 1, ...options },
+  };
+  return worldFrom((await withDrape(source, null, { image })).source);
 }
 
 export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<View> = {}): View {

@@ -16,7 +16,7 @@ import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
-import { loadScene, mapPartOf, type Scene } from "../scene.ts";
+import { layered, loadScene, type Scene } from "../scene.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
@@ -55,9 +55,15 @@ function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
   };
 }
 
+function withOptions(invocation: Invocation, more: Scene["pinned"] = {}): Invocation {
+  const given = new Set([...invocation.given, ...Object.keys(more)]);
+  return { ...invocation, options: { ...invocation.options, ...more }, given };
+}
+
 interface Begun {
   readonly exploration: Exploration;
   readonly record: RecordingFile | null;
+  readonly pinned: Scene["pinned"];
   readonly stopWatching: (() => void) | null;
 }
 
@@ -76,7 +82,8 @@ async function begin(invocation: Invocation): Promise<Begun> {
     (col: number, row: number): Whereabouts | null => describe(col, row),
   );
   record?.keepSaving(exploration.recording);
-  if (!options.watch) return { exploration, record, stopWatching: null };
+  const { pinned } = scene;
+  if (!options.watch) return { exploration, record, pinned, stopWatching: null };
 
   const { title, source: { images, options: sceneOptions } } = scene;
   let { notes, close } = scene, outcome = "";
@@ -89,34 +96,36 @@ async function begin(invocation: Invocation): Promise<Begun> {
     load: (): Promise<ThreadedMap> => openInThread(maps, sourceOptionsOf(invocation)),
     onDiscard: (loaded: ThreadedMap): void => loaded.close?.(),
     async onLoad(loaded: ThreadedMap): Promise<void> {
-      let unwanted = loaded.close, placed;
+      let unwanted = loaded.close, placed, next;
       try {
         const { overlays } = placed = await placeOverlays(invocation.overlays, loaded);
-        await exploration.replaceSource({
-          images,
-          overlays,
-          options: sceneOptions,
-          ...mapPartOf(loaded),
-        });
-        [unwanted, close] = [close, loaded.close];
+        const rest = { images, overlays, options: sceneOptions };
+        next = await layered(withOptions(invocation, pinned), loaded, rest);
+        unwanted = next.close;
+        await exploration.replaceSource(next.source);
+        [unwanted, close] = [close, next.close];
       } finally {
         unwanted?.();
       }
       describe = describerOf(loaded.geo, refreshPlace);
       refreshPlace();
-      replaceNotices(exploration, notes, notes = [...loaded.info.notes, ...placed.notes]);
+      replaceNotices(
+        exploration,
+        notes,
+        notes = [...loaded.info.notes, ...placed.notes, ...next.notes],
+      );
       report(`Reloaded ${title}.`);
     },
     onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),
   });
-  return { exploration, record, stopWatching };
+  return { exploration, record, pinned, stopWatching };
 }
 
 /** Returns the exit status. */
 export async function explore(invocation: Invocation): Promise<number> {
   const { options } = invocation;
   await checkUsage(invocation);
-  const { exploration, record, stopWatching } = await begin(invocation);
+  const { exploration, record, pinned, stopWatching } = await begin(invocation);
   let signal: EndSignal | null;
   try {
     signal = await exploration.ended;
@@ -129,7 +138,12 @@ export async function explore(invocation: Invocation): Promise<number> {
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
-    say(commandLine([...programWords(), ...renderWords(invocation, last, freePictureName())]));
+    say(
+      commandLine([
+        ...programWords(),
+        ...renderWords(withOptions(invocation, pinned), last, freePictureName()),
+      ]),
+    );
   }
   // Ctrl-C is a way to quit, whether it comes as a key or as a signal.
   return signal === null || signal === "SIGINT" ? 0 : statusOf(signal);

@@ -1,5 +1,9 @@
 import { loadInfo, type MapInfo, type MapOptions } from "../../formats/load.ts";
 import { plainFileOf } from "../../sources/plain_file.ts";
+import { cellCount } from "../../terrain/statistics.ts";
+import type { Invocation } from "../arguments.ts";
+import { sourceOptionsOf } from "../maps.ts";
+import { type Answers, answersFor, type Point, type Position } from "./info_answers.ts";
 
 const UNSCANNED = "not scanned; --at reads a cell";
 
@@ -18,7 +22,33 @@ function describeRange({ min, max, metresPerValue }: MapInfo): string {
   return metresPerValue === 1 ? `${range(1)} m` : `${range(1)} (${range(metresPerValue)} m)`;
 }
 
-function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
+function describePosition({ col, row, lat, lon, x, y }: Position): string {
+  const degrees = (angle: number, [positive, negative]: string): string =>
+    `${Math.abs(angle).toFixed(5)}°${angle < 0 ? negative : positive}`;
+  const parts = [`cell ${col},${row}`];
+  if (lat !== null) parts.push(`${degrees(lat, "NS")} ${degrees(lon!, "EW")}`);
+  if (x !== null && (x !== lon || y !== lat)) parts.push(`x ${rounded(x, 9)} y ${rounded(y!, 9)}`);
+  return parts.join(", ");
+}
+
+function describePoint({ slope, visible, sunlit }: Point): string {
+  return [
+    slope !== null && `slope ${slope.toFixed(1)}°`,
+    visible !== null && (visible ? "visible" : "not visible"),
+    sunlit !== null && (sunlit ? "sunlit" : "in shade"),
+  ].filter(Boolean).join(", ");
+}
+
+function landmarkRows({ lowest, highest, largestVoid: hole }: Answers): string[][] {
+  const rows = Object.entries({ Lowest: lowest, Highest: highest }).flatMap(([label, spot]) =>
+    spot ? [[label, `${rounded(spot.height!)} at ${describePosition(spot)}`]] : []
+  );
+  return hole
+    ? [...rows, ["Largest void", `${cellCount(hole.cells)} at ${describePosition(hole)}`]]
+    : rows;
+}
+
+function describe(info: MapInfo & Answers, { at = [], crop }: MapOptions): string {
   const { width, height, cellSizeM, crs, bounds } = info;
   const within = crop ? " within the crop" : "";
   const rows = [
@@ -26,7 +56,7 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
     ["Size", `${width} × ${height} cells`],
     ...Number.isNaN(info.nodataCount) ? [["Heights", UNSCANNED]] : [
       ["Heights", describeRange(info) + within],
-      ["No data", `${info.nodataCount} ${info.nodataCount === 1 ? "cell" : "cells"}${within}`],
+      ["No data", cellCount(info.nodataCount) + within],
     ],
     ["Cell size", cellSizeM?.map(distance).join(" × ") ?? "not in the file; --cell-size sets it"],
   ];
@@ -39,8 +69,15 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
     const [west, south, east, north] = bounds.map((edge: number): string => rounded(edge, 10));
     rows.push(["Bounds", `x ${west} to ${east}, y ${south} to ${north}`]);
   }
-  info.samples.forEach((value: number | null, n: number): void => {
-    rows.push([`At ${at[n]}`, value === null ? "no data" : rounded(value)]);
+  rows.push(...landmarkRows(info));
+  if (info.sun) {
+    const [azimuth, elevation] = info.sun.map((angle: number): string => angle.toFixed(1));
+    rows.push(["Sun", `azimuth ${azimuth}°, elevation ${elevation}°`]);
+  }
+  info.points.forEach((point: Point, n: number): void => {
+    rows.push([`At ${at[n]}`, point.height === null ? "no data" : rounded(point.height)]);
+    const more = [point.x === null ? "" : describePosition(point), describePoint(point)];
+    rows.push(...more.filter(Boolean).map((text: string): string[] => ["", text]));
   });
   for (const note of info.notes) rows.push(["Note", note]);
   const column = Math.max(...rows.map(([label]: string[]): number => label.length)) + 2;
@@ -48,14 +85,14 @@ function describe(info: MapInfo, { at = [], crop }: MapOptions): string {
 }
 
 /** The text of `ridgewalk info`, without a final newline. */
-export async function runInfo(
-  maps: readonly string[],
-  options: MapOptions,
-  json: boolean,
-): Promise<string> {
+export async function runInfo(invocation: Invocation): Promise<string> {
+  const { maps } = invocation, options = sourceOptionsOf(invocation);
   const path = await plainFileOf(maps, options);
-  const info = path === null
+  const surveyed = path === null
     ? await (await import("../../sources/open.ts")).otherMapInfo(maps, options)
     : await loadInfo(path, options);
-  return json ? JSON.stringify(info) : describe(info, options);
+  const { survey: _, ...summary } = surveyed, notes = [...summary.notes];
+  const answers = await answersFor(invocation, surveyed, notes);
+  const info = { ...summary, notes, ...answers };
+  return invocation.options.json ? JSON.stringify(info) : describe(info, options);
 }

@@ -1,6 +1,7 @@
 // Path files: {"version": 1, "keys": [{"frame": 0, "camera": [COL, ROW, ALT, HEADING, PITCH]}, …]}
 
 import { InputError } from "../../core/errors.ts";
+import { READ_PALETTE } from "../../options/colour_table.ts";
 import { LOOK, LOOK_KEYS, lookOf } from "../../options/look.ts";
 import { kindOf } from "../../options/option.ts";
 import { CAMERA_TUPLE, START } from "../../options/start.ts";
@@ -29,7 +30,7 @@ const NO_LOOK = lookOf({}, null);
 const OPTIONAL: Readonly<Record<string, is.Check>> = {
   view: kindOf(START.view),
   ...Object.fromEntries(LOOK_KEYS.map((key) => {
-    const kind = key === "water" ? is.NUMBER : kindOf(LOOK[key]);
+    const kind = key === "water" ? is.NUMBER : key === "palette" ? READ_PALETTE : kindOf(LOOK[key]);
     return [key, NO_LOOK[key] === null ? orNull(kind) : kind];
   })),
   still: kindOf(START.still),

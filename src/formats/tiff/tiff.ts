@@ -104,6 +104,7 @@ async function openPicture(
   const white = measured ? null : (1 << bits) - 1;
   const looks = asPicture || !affine;
   const palette = looks && model === PALETTE ? readPalette(directory) : null;
+  if (palette && asPicture && nodata !== undefined) palette[nodata * 4 + 3] = 0;
   const inverted = looks && model === WHITE_IS_ZERO && white !== null;
   const read = palette ? bands.slice(0, 1) : bands;
 

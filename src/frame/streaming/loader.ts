@@ -23,6 +23,7 @@ interface Work {
   readonly stop: AbortController;
   /** Set once it is read. */
   values?: ChunkOrder["values"];
+  imagery?: ChunkOrder["imagery"];
   /** Set if that is taking long. */
   late?: true;
 }
@@ -120,8 +121,10 @@ export class ChunkLoader {
   }
 
   /** A server that fails at every level would otherwise be asked for all of them, in vain. */
-  #mayStandIn({ parent }: ChunkNode): boolean {
-    const { endless } = this.#setup.tree.layout;
+  #mayStandIn({ key, parent }: ChunkNode): boolean {
+    const { endless, finest } = this.#setup.tree.layout;
+    // Only a drape's tiles can keep enlarged ground waiting, and its parent shows that well enough.
+    if (key.level < finest || parent?.chunk?.terrain.enlarged) return false;
     return this.hurried && (!endless || (parent?.standIns ?? 0) < MOST_STAND_INS);
   }
 
@@ -129,19 +132,21 @@ export class ChunkLoader {
     const { pyramid, tree: { layout } } = this.#setup, { key, parent } = node;
     const work: Work = { stop: new AbortController() }, { signal } = work.stop;
     this.#work.set(node, work);
-    if (
-      node.chunk?.terrain.enlarged || parent?.chunk?.terrain.enlarged || key.level < layout.finest
-    ) {
+    const enlarges = node.chunk?.terrain.enlarged || parent?.chunk?.terrain.enlarged ||
+      key.level < layout.finest;
+    if (enlarges && !pyramid.imagery) {
       work.values = "enlarge";
       return work;
     }
     // A server's coarse tiles come no later than its fine ones, but a mosaic's may take minutes.
-    const timer = layout.endless || !this.hurried ? undefined : setTimeout((): void => {
+    const timer = layout.endless || enlarges || !this.hurried ? undefined : setTimeout((): void => {
       work.late = true;
       this.#proceed();
     }, LATE_MS);
-    pyramid.read(key.level, regionOfChunk(key), signal).then(({ values, dataLevel }): void => {
-      work.values = parent && dataLevel > key.level ? "enlarge" : values;
+    const heights = enlarges ? null : pyramid.read(key.level, regionOfChunk(key), signal);
+    Promise.all([heights, pyramid.imagery?.(key, signal)]).then(([patch, imagery]): void => {
+      work.values = !patch || parent && patch.dataLevel > key.level ? "enlarge" : patch.values;
+      work.imagery = imagery;
       this.#proceed();
     }, (error: Error): void => void (signal.aborted || this.#fail(node, error)))
       .finally(() => clearTimeout(timer));
@@ -151,7 +156,16 @@ export class ChunkLoader {
   async #build(node: ChunkNode, values: ChunkOrder["values"], thread: number): Promise<void> {
     const { tree, builders, drawers, onChange } = this.#setup, { id, key, parent } = node;
     const memory = this.memory.take(), baked = this.#baked;
-    const order = { id, key, parent: parent?.chunk ?? null, values, look: this.#look!, memory };
+    const imagery = this.#work.get(node)?.imagery;
+    const order = {
+      id,
+      key,
+      parent: parent?.chunk ?? null,
+      values,
+      imagery,
+      look: this.#look!,
+      memory,
+    };
     const standIns = values === "stand in" ? (parent?.standIns ?? 0) + 1 : 0;
     const provisional = standIns > 0 || parent?.provisional === true;
     let chunk: Chunk;

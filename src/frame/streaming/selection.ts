@@ -22,6 +22,10 @@ const LEAST_SAMPLES = 192, MOST_SAMPLES = 2048;
 const WEDGE_SAMPLES = 650_000;
 /** How many times real data is enlarged. */
 const MOST_ENLARGED = 2;
+/** The same under a drape that is finer still. A piece is then one cell of its mesh. */
+const MOST_DRAPED = 6;
+/** Ground is enlarged while a texel would hold more than this many of a drape's pixels. */
+const DRAPE_PIXELS = 1.2;
 /** Ground that is all under water is this many times coarser. */
 const SUNKEN_COARSENESS = 2;
 /** A chunk that comes late fades in over this many milliseconds. */
@@ -126,7 +130,10 @@ export class ChunkChoice {
     const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
     const [low, high] = node.chunk!.ranges[quarter];
     const sunken = water !== null && high <= water;
-    if (enlarged >= MOST_ENLARGED || sunken && enlarged > 0) return null;
+    const { draped } = this.#tree.layout, { key } = node;
+    const sharper = draped && strideOf(key.level) * draped.density > DRAPE_PIXELS &&
+      overlaps(areaOf(childKey(key, quarter)), draped.area);
+    if (enlarged >= (sharper ? MOST_DRAPED : MOST_ENLARGED) || sunken && enlarged > 0) return null;
     // Land too small for this chunk to show may yet be in a finer one.
     if (low > high && enlarged > 0) return null;
     const [foot, head] = low > high ? [eyeZ, eyeZ] : [low * zScale, high * zScale];

@@ -1,28 +1,38 @@
 // Colours that carry data, or come from the user, and so are shown as they are.
 import { tanDeg } from "../../math/portable.ts";
-import { clamp } from "../../math/scalar.ts";
+import { clamp, lerp } from "../../math/scalar.ts";
+import type { ColourTable } from "../../options/colour_table.ts";
 import type { BakedLook } from "../../options/look.ts";
 import { linear, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
-import { type ColourMap, levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
+import type { Cover } from "../../terrain/cover.ts";
 import type { World } from "../world.ts";
 import type { SurfaceRow } from "./surface_row.ts";
 
+/** A colour at a height. `alpha` runs from 0 to 1. */
+export interface HeightStop {
+  readonly value: number;
+  readonly colour: Rgb;
+  readonly alpha: number;
+}
+
 const ramp = (...stops: Rgb[]): Rgb[] => stops.map(linear);
 
-const ELEVATION = ramp(
-  [58, 122, 88],
-  [128, 172, 100],
-  [222, 214, 138],
-  [206, 156, 96],
-  [156, 110, 88],
-  [244, 240, 236],
-);
-const GRAY = ramp([120, 120, 120], [178, 178, 178], [236, 236, 236]);
-const SLOPE = ramp([108, 168, 112], [190, 204, 132], [236, 214, 128]);
-const TOO_STEEP = ramp([226, 40, 36], [226, 40, 36]);
+const HEIGHT_COLOURS: Readonly<Record<"elevation" | "gray", readonly Rgb[]>> = {
+  elevation: [
+    [58, 122, 88],
+    [128, 172, 100],
+    [222, 214, 138],
+    [206, 156, 96],
+    [156, 110, 88],
+    [244, 240, 236],
+  ],
+  gray: [[120, 120, 120], [178, 178, 178], [236, 236, 236]],
+};
+export const SLOPE_COLOURS: readonly Rgb[] = [[108, 168, 112], [190, 204, 132], [236, 214, 128]];
+export const TOO_STEEP: Rgb = [226, 40, 36];
 
-/** Enough close-up detail to show that the ground is moving past. It shows only around the feet. */
-const FAINT_GRAIN = 40;
+const ELEVATION = ramp(...HEIGHT_COLOURS.elevation), GRAY = ramp(...HEIGHT_COLOURS.gray);
+const SLOPE = ramp(...SLOPE_COLOURS), STEEP = ramp(TOO_STEEP, TOO_STEEP);
 
 /** Filled voids are striped in these colours, about this many times across the map's patches. */
 const HATCH = ramp([236, 236, 236], [70, 70, 78]), HATCHES = 140;
@@ -43,13 +53,50 @@ export function paintPalette({ cover }: World, look: BakedLook, row: SurfaceRow)
     if (look.palette === "slope") {
       const east = row.east[x], south = row.south[x];
       const slope = Math.sqrt(east * east + south * south) / exaggeration;
-      setFromRamp(row, x, slope > steepest ? TOO_STEEP : SLOPE, slope && slope / steepest);
+      setFromRamp(row, x, slope > steepest ? STEEP : SLOPE, slope && slope / steepest);
     } else {
       const stops = look.palette === "gray" ? GRAY : ELEVATION;
       setFromRamp(row, x, stops, (row.height[x] - cover.low) / range);
     }
   }
-  row.grain.fill(FAINT_GRAIN);
+}
+
+/** The colours of a palette that goes by height, from the lowest. */
+export function heightStops(
+  { low, high }: Cover,
+  palette: "elevation" | "gray" | ColourTable,
+): HeightStop[] {
+  if (typeof palette === "string") {
+    return HEIGHT_COLOURS[palette].map((colour: Rgb, at: number, all): HeightStop => (
+      { value: lerp(low, high, at / (all.length - 1)), colour, alpha: 1 }
+    ));
+  }
+  return palette.stops.map(([height, red, green, blue, alpha]): HeightStop => ({
+    value: typeof height === "string" ? lerp(low, high, parseFloat(height) / 100) : height,
+    colour: [red, green, blue],
+    alpha: alpha / 255,
+  })).sort((a: HeightStop, b: HeightStop): number => a.value - b.value);
+}
+
+/** As in `gdaldem`, the bytes themselves are blended, and the ends hold beyond the table. */
+export function paintTable({ cover }: World, table: ColourTable, row: SurfaceRow): void {
+  const stops = heightStops(cover, table), last = stops.length - 1;
+  for (let x = 0, above = 0; x < row.length; x++) {
+    const height = row.height[x];
+    while (above < last && stops[above].value < height) above++;
+    while (above > 0 && stops[above - 1].value >= height) above--;
+    const high = stops[above], low = stops[Math.max(above - 1, 0)];
+    const t = height < high.value && above > 0
+      ? (height - low.value) / (high.value - low.value)
+      : 1;
+    row.tint(
+      x,
+      TO_LINEAR[lerp(low.colour[0], high.colour[0], t) + 0.5 | 0],
+      TO_LINEAR[lerp(low.colour[1], high.colour[1], t) + 0.5 | 0],
+      TO_LINEAR[lerp(low.colour[2], high.colour[2], t) + 0.5 | 0],
+      lerp(low.alpha, high.alpha, t),
+    );
+  }
 }
 
 /** Stripes the ground that was made up to fill a void, so that no value is read from its colour. */
@@ -64,22 +111,6 @@ export function hatchFilled({ cover }: World, row: SurfaceRow): void {
     const offStripe = Math.abs(phase - Math.round(phase));
     setFromRamp(row, x, HATCH, (0.25 - offStripe) * 8);
   }
-}
-
-/** The drape's edges lie on the outer edges of the file's cells, half a cell beyond its samples. */
-export function paintDrape({ fileSize }: World, drape: ColourMap, row: SurfaceRow): void {
-  const perCol = drape.width * 256 / fileSize[0], perRow = drape.height * 256 / fileSize[1];
-  const perTexel = row.colGap * perCol;
-  const level = levelFor(drape, perTexel / 256);
-  const v = (row.row + 0.5) * perRow | 0;
-  for (let x = 0; x < row.length; x++) {
-    const u = (row.col + 0.5) * perCol + x * perTexel | 0;
-    const colour = sampleColour(drape, level, u, v);
-    row.red[x] = TO_LINEAR[colour & 255];
-    row.green[x] = TO_LINEAR[colour >> 8 & 255];
-    row.blue[x] = TO_LINEAR[colour >> 16 & 255];
-  }
-  row.grain.fill(FAINT_GRAIN);
 }
 
 export function paintEvenly(row: SurfaceRow, colour: Rgb, grain: number): void {

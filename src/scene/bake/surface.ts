@@ -1,14 +1,16 @@
 // Bakes the ground's colour times its light into a map, a band of rows at a time.
+import type { PlacedPicture } from "../../core/layers.ts";
 import { clamp } from "../../math/scalar.ts";
-import { encode, type Rgb } from "../../raster/sampling/colour.ts";
+import { encode, mix, type Rgb } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import { latitudeOf } from "../../terrain/cover.ts";
 import type { Daylight } from "../daylight.ts";
 import type { World } from "../world.ts";
 import { tintAreas } from "./areas.ts";
 import { paintLandCover, roughen } from "./land_cover.ts";
-import { isNatural, type Lighting } from "../lighting.ts";
-import { hatchFilled, paintDrape, paintEvenly, paintPalette } from "./palettes.ts";
+import { isNatural, LARGEST_SURFACE, type Lighting } from "../lighting.ts";
+import { paintLayers } from "./layers.ts";
+import { paintEvenly } from "./palettes.ts";
 import { SurfaceRow } from "./surface_row.ts";
 
 /** A band is 2^BAND_BITS rows, so it can make that many mipmap levels by itself. */
@@ -43,7 +45,7 @@ function strengthenSlopes({ east, south, length }: SurfaceRow, gain: number): vo
 /** Texture × tone × light, on the bytes themselves, as fixed-function OpenGL would. */
 function lightPlainly(
   world: World,
-  { sunX, sunY, sunZ }: Daylight,
+  { sunX, sunY, sunZ, risen }: Daylight,
   row: SurfaceRow,
   toned: boolean,
   texels: Int32Array,
@@ -51,7 +53,7 @@ function lightPlainly(
   for (let x = 0; x < row.length; x++) {
     const east = row.east[x], south = row.south[x];
     const facing = (sunZ - east * sunX - south * sunY) / Math.sqrt(1 + east * east + south * south);
-    const light = (PLAIN_AMBIENT + (1 - PLAIN_AMBIENT) * (facing > 0 ? facing : 0)) *
+    const light = (PLAIN_AMBIENT + (1 - PLAIN_AMBIENT) * (facing > 0 ? facing * risen : 0)) *
       (toned ? tone(world, row.height[x]) : 1);
     texels[x] = encode(row.red[x]) * light + 0.5 | encode(row.green[x]) * light + 0.5 << 8 |
       encode(row.blue[x]) * light + 0.5 << 16 | row.grain[x] << 24;
@@ -73,7 +75,7 @@ function lightRichly(
   texels: Int32Array,
 ): void {
   const { sunX, sunY, sunZ } = light;
-  const direct = 0.62 / Math.max(sunZ, 0.35);
+  const direct = 0.62 * light.risen / Math.max(sunZ, 0.35);
   const [sunRed, sunGreen, sunBlue] = natural ? light.sun : [direct, direct, direct];
   const [skyRed, skyGreen, skyBlue] = natural ? light.ambient : [0.38, 0.38, 0.38];
   const bounce = 0.14 * Math.max(sunZ, 0);
@@ -97,29 +99,40 @@ function lightRichly(
   }
 }
 
+/** What a row of `bakeRow` depends on besides its world. */
+export interface Baking extends Pick<Lighting, "daylight" | "look"> {
+  /** A chunk's part of a draped tile set. */
+  readonly imagery?: PlacedPicture | null;
+}
+
+/** A row as data is lit, for where some lies over natural ground. */
+const NEUTRAL = new Int32Array(LARGEST_SURFACE);
+
 /** Colours a row that has been measured and shaded, and lights it into `texels`. */
 export function bakeRow(
   world: World,
-  { daylight, look }: Pick<Lighting, "daylight" | "look">,
+  { daylight, look, imagery = null }: Baking,
   row: SurfaceRow,
   texels: Int32Array,
 ): void {
-  const { options, drape, texture, cover } = world;
+  const { options, texture, cover } = world;
   const plain = options.quality === "plain", natural = isNatural(world, look);
   const covered = natural && !plain && texture === null;
-  if (drape) paintDrape(world, drape, row);
-  else if (!natural) {
-    paintPalette(world, look, row);
-    hatchFilled(world, row);
-  } else if (covered) paintLandCover(world, look.water, row);
+  if (covered) paintLandCover(world, look.water, row);
   else if (texture) paintEvenly(row, WHITE, 0);
   else if (options.winter) paintEvenly(row, PLAIN_SNOW, 40);
   else paintEvenly(row, cover.body === "earth" ? PLAIN_GRASS : PLAIN_DUST, 128);
+  paintLayers(world, look, imagery, row);
   if (look.overlays) tintAreas(world.overlays, row);
 
   if (cover.shading > 1 && look.exaggerate === null) strengthenSlopes(row, cover.shading);
+  const light = plain ? lightPlainly : lightRichly, mixed = natural && row.tinted;
+  if (mixed) light(world, daylight, row, false, NEUTRAL);
   if (covered) roughen(row);
-  (plain ? lightPlainly : lightRichly)(world, daylight, row, natural, texels);
+  light(world, daylight, row, natural, texels);
+  for (let x = 0; mixed && x < row.length; x++) {
+    texels[x] = mix(texels[x], NEUTRAL[x] & 0xffffff, row.given[x] * 256 | 0);
+  }
 }
 
 export function bakeBand(world: World, lighting: Lighting, band: number): void {

@@ -40,6 +40,10 @@ export class SurfaceRow {
   readonly green: Float32Array;
   readonly blue: Float32Array;
   readonly grain: Float32Array;
+  /** How much of each colour is data laid over the ground, which is lit so as to stay true. */
+  readonly given: Float32Array;
+  /** Whether any is. */
+  tinted: boolean = false;
   /** Four values for each sample of the row, before they are stretched to texels. */
   readonly #coarse: Float32Array[];
 
@@ -69,6 +73,21 @@ export class SurfaceRow {
     this.green = new Float32Array(length);
     this.blue = new Float32Array(length);
     this.grain = new Float32Array(length);
+    this.given = new Float32Array(length);
+  }
+
+  clearTint(): void {
+    if (this.tinted) this.given.fill(0);
+    this.tinted = false;
+  }
+
+  /** Lays a colour in linear light over a texel. Roots are blended, as paint programs blend bytes. */
+  tint(x: number, red: number, green: number, blue: number, share: number): void {
+    this.red[x] = blend(this.red[x], red, share);
+    this.green[x] = blend(this.green[x], green, share);
+    this.blue[x] = blend(this.blue[x], blue, share);
+    this.given[x] += (1 - this.given[x]) * share;
+    this.tinted = true;
   }
 
   /** Moves to sample row `j` and measures the ground's shape along it. */
@@ -125,6 +144,12 @@ export class SurfaceRow {
     }
     stretch(line, width, this.first / gap, this.gap / gap, into);
   }
+}
+
+function blend(under: number, over: number, share: number): number {
+  if (share >= 1) return over;
+  const root = Math.sqrt(under) * (1 - share) + Math.sqrt(over) * share;
+  return root * root;
 }
 
 function stretch(

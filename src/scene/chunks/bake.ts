@@ -1,7 +1,6 @@
 // A chunk's light and colour. Shade from ground beyond its apron is handed down by its parent, whose
 // apron is twice as wide, so a far mountain's shadow reaches the finest chunk.
 import { sharedFloats } from "../../core/memory.ts";
-import type { BakedLook } from "../../options/look.ts";
 import { type ColourMap, createColourMap, storeFramed } from "../../raster/sampling/colour_map.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkTerrain } from "../../terrain/chunks/layout.ts";
 import { latitudeOf, liftAt } from "../../terrain/cover.ts";
@@ -10,9 +9,9 @@ import { bilinear, extentOf, type Terrain } from "../../terrain/terrain.ts";
 import { measureOpenness } from "../bake/occlusion.ts";
 import { createShadeGrid, type ShadeGrid } from "../shade_grid.ts";
 import { castShadows, type ShadowHeights, shadowLines } from "../bake/shadows.ts";
-import { bakeRow } from "../bake/surface.ts";
+import { bakeRow, type Baking } from "../bake/surface.ts";
 import { SurfaceRow } from "../bake/surface_row.ts";
-import { type Daylight, daylightAt } from "../daylight.ts";
+import { daylightAt } from "../daylight.ts";
 import type { World } from "../world.ts";
 import type { Chunk } from "./chunk.ts";
 
@@ -123,7 +122,7 @@ const ROW = new Int32Array(FRAMED + 1);
 
 function surfaceOf(
   world: World,
-  light: { daylight: Daylight; look: BakedLook },
+  light: Baking,
   terrain: Terrain,
   open: ShadeGrid,
   lift: ShadeGrid,
@@ -146,16 +145,16 @@ function surfaceOf(
 
 export function bakeChunk(
   world: World,
-  look: BakedLook,
+  { look, imagery }: Pick<Baking, "look" | "imagery">,
   terrain: ChunkTerrain,
   parent: Chunk | null,
 ): Pick<Chunk, "surface" | "shadows" | "open" | "lift"> {
-  const daylight = daylightAt(world.options, look.time, world.cover.body);
+  const daylight = daylightAt(world.options, look.time, world.cover.body, world.sun);
   const shadows = shadowsOnto(terrain, parent), open = opennessOf(terrain, parent);
   castShadows(terrain, daylight, SUNLIT, 0, shadowLines(SUNLIT), shadows);
   const lift = liftOf(world, terrain, parent);
   return {
-    surface: surfaceOf(world, { daylight, look }, terrain, open, lift),
+    surface: surfaceOf(world, { daylight, look, imagery }, terrain, open, lift),
     shadows,
     open,
     lift,

@@ -1,4 +1,5 @@
 // Makes one chunk, from its own values and its parent alone, so it is the same in any frame.
+import type { PlacedPicture } from "../../core/layers.ts";
 import { carveFrom, sharedFloats } from "../../core/memory.ts";
 import type { BakedLook } from "../../options/look.ts";
 import { enlarge, standInFor, terrainOfRegion } from "../../terrain/chunks/heights.ts";
@@ -26,6 +27,8 @@ export interface ChunkOrder {
   readonly parent: Chunk | null;
   /** The pyramid's values for its region; or there are none; or they have not come yet. */
   readonly values: Float32Array | "enlarge" | "stand in";
+  /** Its part of a draped tile set. */
+  readonly imagery?: PlacedPicture | null;
   readonly look: BakedLook;
   /** `CHUNK_BYTES` that no thread is using, for the chunk to be built in. */
   readonly memory: ArrayBufferLike;
@@ -103,7 +106,7 @@ export function buildChunk(whole: World, order: ChunkOrder): Chunk {
       mesh: real ? meshOf(terrain) : null,
       ranges: [0, 1, 2, 3].map((quarter: number) => rangeOfQuarter(heights, quarter)),
       stray: parent && real ? strayFrom(parent.terrain, terrain) : 0,
-      ...bakeChunk(world, look, terrain, parent),
+      ...bakeChunk(world, order, terrain, parent),
     };
   });
 }

@@ -2,7 +2,15 @@
 import { InputError } from "../../core/errors.ts";
 import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
-import { cellsAt, chooseArea, infoOf, type MapInfo, mapOf } from "../../formats/load.ts";
+import {
+  cellsAt,
+  chooseArea,
+  infoOf,
+  type MapInfo,
+  mapOf,
+  type Surveyed,
+} from "../../formats/load.ts";
+import type { Neighbourhood } from "../../formats/survey.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
 import { copyOverlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
 import { regionAt, squaresIn } from "../resample.ts";
@@ -95,21 +103,28 @@ export async function mosaicInfo(
   mosaic: Mosaic,
   options: MapOptions,
   remote: boolean,
-): Promise<MapInfo> {
+): Promise<Surveyed> {
   const { frame, cells, layers } = mosaic,
     area = chooseArea(frame, options),
     at = await cellsAt(frame, options);
   const cellCount = area.width * area.height;
   const scannable = cellCount <= (remote ? DEFAULT_MAX_SIZE : STREAMED_SIDE) ** 2 &&
     (!remote || options.crop);
-  const info = scannable
+  const scanned = scannable
     ? await infoOf(asRaster(mosaic), laterOptions({ ...options, at: [] }))
-    : await unscannedInfo(frame, { left: 0, top: 0, width: frame.width, height: frame.height });
-  const samples: (number | null)[] = [];
+    : null;
+  const info = scanned ??
+    await unscannedInfo(frame, { left: 0, top: 0, width: frame.width, height: frame.height });
+  const places: Neighbourhood[] = [];
   for (const [col, row] of at) {
-    const [square] = squaresIn({ left: col, top: row, width: 1, height: 1 }, 16);
-    const value = (await compose(cells, layers, 0, square))[row % 16 * 16 + col % 16];
-    samples.push(Number.isNaN(value) ? null : value);
+    const around = { left: col - 1, top: row - 1, width: 3, height: 3 }, values = voids(around);
+    for (const square of squaresIn(around, 16)) {
+      copyOverlap(await compose(cells, layers, 0, square), square, values, around);
+    }
+    places.push({ col, row, values, stride: 1 });
   }
-  return withCellNotes({ ...info, samples }, mosaic);
+  const samples = places.map(({ values }) => Number.isNaN(values[4]) ? null : values[4]);
+  const { fullScale = frame.meaning.white, landmarks = null } = scanned?.survey ?? {};
+  const survey = { geo: frame.geo, fullScale, places, landmarks };
+  return { ...withCellNotes({ ...info, samples }, mosaic), survey };
 }

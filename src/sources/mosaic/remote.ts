@@ -11,8 +11,7 @@ import {
   memorySource,
   type Source,
 } from "../../formats/bytes/source.ts";
-import { withRasterIn } from "../../formats/open.ts";
-import type { MapOptions } from "../../options/reading.ts";
+import { type Purpose, withRasterIn } from "../../formats/open.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
 import { shownUrl } from "../net/http.ts";
 import type { RemoteFile } from "../net/remote_file.ts";
@@ -52,7 +51,7 @@ async function fetchWhole(remote: RemoteFile): Promise<Uint8Array> {
   );
 }
 
-export function fileOnServer(remote: RemoteFile, options: MapOptions): MapFile {
+export function fileOnServer(remote: RemoteFile, purpose: Purpose): MapFile {
   const name = shownUrl(remote.url), { size, head } = remote;
   const names = { name: baseName(name), gdalPath: name, sibling: () => Promise.resolve(null) };
   const held = new LRUCache<string, Uint8Array>({
@@ -74,13 +73,13 @@ export function fileOnServer(remote: RemoteFile, options: MapOptions): MapFile {
 
   async function open<T>(use: (raster: Raster) => Promise<T>): Promise<T> {
     if (!tiled && !whole && TIFF.test(latin(head.subarray(0, 4)))) {
-      const raster = await withRasterIn(inParts, options, (raster) => Promise.resolve(raster));
+      const raster = await withRasterIn(inParts, purpose, (raster) => Promise.resolve(raster));
       if (raster.tiled) tiled = raster;
     }
     if (tiled) return await use(tiled);
     return await withRasterIn(
       whole ??= memorySource(await fetchWhole(remote), names),
-      options,
+      purpose,
       use,
     );
   }

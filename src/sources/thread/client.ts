@@ -1,7 +1,9 @@
-// Opens a map in a thread of its own, so that frames and keys never wait for decoding.
+// Opens a map or a drape in a thread of its own, so that frames and keys never wait for decoding.
 import { InputError, UsageError } from "../../core/errors.ts";
 import { moduleUrl, startThread } from "../../platform/threads.ts";
-import { type Patch, TileError, type TileKey } from "../../terrain/pyramid/tiles.ts";
+import { TileError, type TileKey } from "../../terrain/pyramid/tiles.ts";
+import type { DrapeOptions } from "../drape/open.ts";
+import type { Ground, OpenedDrape } from "../drape/picture.ts";
 import type { OpenedMap, SourceOptions } from "../tiled_map.ts";
 import type { Opened, Reply, Request } from "./protocol.ts";
 
@@ -10,13 +12,24 @@ export interface ThreadedMap extends OpenedMap {
   close?(): void;
 }
 
+export interface ThreadedDrape extends OpenedDrape {
+  /** Likewise for `imagery`. */
+  close?(): void;
+}
+
 type Waiting = Pick<PromiseWithResolvers<unknown>, "resolve" | "reject">;
 
-export async function openInThread(
-  maps: readonly string[],
-  { onProgress, ...options }: SourceOptions,
-  mayBePlain: boolean = true,
-): Promise<ThreadedMap> {
+/** A thread that has opened something, and what it answered. */
+interface Reader<Opened> {
+  readonly opened: Opened;
+  read<T>(kind: "tile" | "imagery", key: TileKey, signal?: AbortSignal): Promise<T>;
+  close(): void;
+}
+
+async function startReader<Opened>(
+  opening: Request,
+  onProgress?: SourceOptions["onProgress"],
+): Promise<Reader<Opened>> {
   const waiting = new Map<number, Waiting>();
   let lastId = 0, ended: Error | null = null;
 
@@ -60,16 +73,48 @@ export async function openInThread(
     (reason: string): void => end(new TileError(`The thread that reads the map failed: ${reason}`)),
   );
   const close = (): void => end(new TileError("The map is closed."));
-  const { map, facts } = await ask<Opened>({ kind: "open", id: 0, maps, options, mayBePlain })
-    .catch((error: unknown): never => {
-      close();
-      throw error;
-    });
-  if (!facts) {
+  const opened = await ask<Opened>(opening).catch((error: unknown): never => {
     close();
-    return map;
+    throw error;
+  });
+  return { opened, close, read: (kind, key, signal) => ask({ kind, id: ++lastId, key }, signal) };
+}
+
+export async function openInThread(
+  maps: readonly string[],
+  { onProgress, ...options }: SourceOptions,
+  mayBePlain: boolean = true,
+): Promise<ThreadedMap> {
+  const { opened: { map, facts }, read, close } = await startReader<Opened>(
+    { kind: "open", id: 0, maps, options, mayBePlain },
+    onProgress,
+  );
+  if (facts) {
+    return {
+      ...map,
+      tiles: { facts, tile: (key, signal) => read("tile", key, signal) },
+      close,
+    };
   }
-  const tile = (key: TileKey, signal?: AbortSignal): Promise<Patch | null> =>
-    ask({ kind: "tile", id: ++lastId, key }, signal);
-  return { ...map, tiles: { facts, tile }, close };
+  close();
+  return map;
+}
+
+export async function openDrapeInThread(
+  name: string,
+  ground: Ground,
+  options: DrapeOptions,
+): Promise<ThreadedDrape> {
+  const { opened, read, close } = await startReader<OpenedDrape>(
+    { kind: "drape", id: 0, name, ground, options },
+  );
+  if (!opened.drape.picture) {
+    return {
+      ...opened,
+      imagery: (key, signal) => read("imagery", key, signal),
+      close,
+    };
+  }
+  close();
+  return opened;
 }

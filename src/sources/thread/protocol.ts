@@ -1,8 +1,11 @@
+import type { PlacedPicture } from "../../core/layers.ts";
 import type { LoadedMap } from "../../formats/load.ts";
 import type { Patch, PyramidFacts, TileKey } from "../../terrain/pyramid/tiles.ts";
+import type { DrapeOptions } from "../drape/open.ts";
+import type { Ground, OpenedDrape } from "../drape/picture.ts";
 import type { SourceOptions } from "../tiled_map.ts";
 
-/** To the thread that reads a map. It is sent one "open", which request 0 stands for. */
+/** To the thread that reads a map. It is sent one "open" or "drape", which request 0 stands for. */
 export type Request =
   | {
     readonly kind: "open";
@@ -12,7 +15,14 @@ export type Request =
     /** Whether it may be one plain file, which the sender has not ruled out. */
     readonly mayBePlain: boolean;
   }
-  | { readonly kind: "tile"; readonly id: number; readonly key: TileKey }
+  | {
+    readonly kind: "drape";
+    readonly id: 0;
+    readonly name: string;
+    readonly ground: Ground;
+    readonly options: DrapeOptions;
+  }
+  | { readonly kind: "tile" | "imagery"; readonly id: number; readonly key: TileKey }
   | { readonly kind: "abort"; readonly id: number };
 
 /** The answer to "open". */
@@ -21,8 +31,10 @@ export interface Opened {
   readonly facts?: PyramidFacts;
 }
 
+export type Answer = Opened | OpenedDrape | Patch | PlacedPicture | null;
+
 /** From the thread. An error crosses as its name and message, since it would lose its class. */
 export type Reply =
   | { readonly progress: number }
-  | { readonly id: number; readonly value: Opened | Patch | null }
+  | { readonly id: number; readonly value: Answer }
   | { readonly id: number; readonly name: string; readonly message: string };

@@ -1,22 +1,36 @@
 /**
- * The thread that fetches and decodes a map. Ridgewalk starts it; there is nothing here to import.
+ * The thread that fetches and decodes a map or a drape. Ridgewalk starts it; there is nothing here to import.
  *
  * @module
  */
 import { serveParent } from "../../platform/threads.ts";
-import type { Patch, TileSource } from "../../terrain/pyramid/tiles.ts";
+import type { ReadImagery, TileSource } from "../../terrain/pyramid/tiles.ts";
 import { openMap, openOtherMap } from "../open.ts";
-import type { Opened, Reply, Request } from "./protocol.ts";
+import type { Answer, Reply, Request } from "./protocol.ts";
 
 const running = new Map<number, AbortController>();
-let source: TileSource | undefined;
+let source: TileSource | undefined, imagery: ReadImagery | undefined;
 
 async function answer(
   request: Exclude<Request, { kind: "abort" }>,
   signal: AbortSignal,
   reply: (reply: Reply) => void,
-): Promise<Opened | Patch | null> {
-  if (request.kind === "tile") return await source!.tile(request.key, signal);
+): Promise<Answer> {
+  if (request.kind === "drape") {
+    const { openDrape } = await import("../drape/open.ts");
+    const { imagery: read, ...opened } = await openDrape(
+      request.name,
+      request.ground,
+      request.options,
+    );
+    imagery = read;
+    return opened;
+  }
+  if (request.kind !== "open") {
+    return await (request.kind === "tile"
+      ? source!.tile(request.key, signal)
+      : imagery!(request.key, signal));
+  }
   const { maps, options, mayBePlain } = request;
   const onProgress = (progress: number): void => source ? undefined : reply({ progress });
   const { tiles, ...map } = await (mayBePlain ? openMap : openOtherMap)(maps, {

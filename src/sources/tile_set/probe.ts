@@ -4,7 +4,7 @@ import { type Raster, type Samples, wholeArea } from "../../formats/bytes/raster
 import { scan } from "../../formats/bytes/scan.ts";
 import { memorySource } from "../../formats/bytes/source.ts";
 import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
-import { withRasterIn } from "../../formats/open.ts";
+import { type Purpose, withRasterIn } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { isColour, type Meaning, meaningOf, readerOf } from "../heights.ts";
 import { squaresIn } from "../resample.ts";
@@ -28,13 +28,17 @@ const PICTURE = /^(\x89PNG|RIFF|\xff\xd8|II[*+]|MM.[*+])/s;
 const MOST_TRIES = 64;
 const DEEPEST_PROBE = 18;
 
-function withTile<T>(bytes: Uint8Array, use: (raster: Raster) => Promise<T>): Promise<T> {
+export function withTile<T>(
+  bytes: Uint8Array,
+  use: (raster: Raster) => Promise<T>,
+  purpose: Purpose = {},
+): Promise<T> {
   // Other formats would be offered to GDAL, which is no place for a stranger's bytes.
   if (!PICTURE.test(String.fromCharCode(...bytes.subarray(0, 4)))) {
     throw new InputError("the tile is not a PNG, WebP, JPEG or TIFF.");
   }
   const names = { name: "tile", gdalPath: "tile", sibling: () => Promise.resolve(null) };
-  return withRasterIn(memorySource(bytes, names), {}, (raster: Raster): Promise<T> => {
+  return withRasterIn(memorySource(bytes, names), purpose, (raster: Raster): Promise<T> => {
     const { width, height } = raster;
     if (width === height && SIDES.includes(width)) return use(raster);
     throw new InputError(
@@ -52,7 +56,7 @@ async function heightsOf(raster: Raster, code: ColourCode | null, options: MapOp
 }
 
 /** Where to look for a tile: where one is known to be, else over `anchor` from the coarsest zoom. */
-function* candidates(store: TileStore, [east, south]: readonly number[]): Generator<Zxy> {
+export function* candidates(store: TileStore, [east, south]: readonly number[]): Generator<Zxy> {
   const { sample, span, minZoom, maxZoom = DEEPEST_PROBE } = store;
   if (sample) return yield sample;
   for (let z = minZoom ?? 0; z <= maxZoom; z++) {

@@ -1,6 +1,6 @@
 // A set of web tiles as a map. Its cells are the pixels of the whole world at its finest zoom.
 import { InputError } from "../../core/errors.ts";
-import { cellsAt, chooseArea, type MapInfo, mapOf } from "../../formats/load.ts";
+import { cellsAt, chooseArea, mapOf, type Surveyed } from "../../formats/load.ts";
 import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
@@ -47,7 +47,7 @@ const LAND_RANGE = [0, 4000] as const;
 /** A hurried overview waits this long, and then tries one this many levels coarser. */
 const HURRY_MS = 2000, HURRY_LEVELS = 4;
 
-function worldGeo(side: number): Georeference {
+export function worldGeo(side: number): Georeference {
   const half = Math.PI * WGS84_RADII[0], cell = 2 * half / side;
   const name = "WGS 84 / Pseudo-Mercator (EPSG:3857)";
   return {
@@ -180,19 +180,27 @@ export async function tileSetInfo(
   name: string,
   store: TileStore,
   options: SourceOptions,
-): Promise<MapInfo> {
+): Promise<Surveyed> {
   const { frame, zooms, focus } = await openSet(name, store, options);
   const cells = await cellsAt(frame, options);
   const info = await unscannedInfo(frame, focus);
-  const values = await Promise.all(cells.map((cell) => zooms.valueAt(...cell)));
-  const { left, top, width, height } = focus;
+  const places = await Promise.all(cells.map((cell) => zooms.around(...cell)));
+  const { left, top, width, height } = focus,
+    middle = [left + width / 2, top + height / 2] as const;
   return {
     ...info,
+    survey: {
+      geo: frame.geo,
+      fullScale: frame.meaning.white,
+      places,
+      focus: middle,
+      landmarks: null,
+    },
     notes: [
       ...info.notes,
       `Its cells span the world; it opens on --crop ${[left, top, width, height].join(",")}.`,
       ...store.credit ? [`Heights: ${store.credit}`] : [],
     ],
-    samples: values.map((value: number): number | null => Number.isNaN(value) ? null : value),
+    samples: places.map(({ values }): number | null => Number.isNaN(values[4]) ? null : values[4]),
   };
 }

@@ -1,3 +1,4 @@
+import { cellsAround, type Neighbourhood } from "../../formats/survey.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
 import {
   copyOverlap,
@@ -64,15 +65,21 @@ export class Zooms {
     return { values, dataLevel };
   }
 
-  /** The pixel over a cell in the finest tile that there is; NaN if there is none. */
-  async valueAt(col: number, row: number): Promise<number> {
+  /** The pixel over a cell in the finest tile that there is, and those around it. */
+  async around(col: number, row: number): Promise<Neighbourhood> {
     const { side, minZoom } = this.#kind;
     for (let level = 0; this.#maxZoom - level >= minZoom; level++) {
-      const [i, j] = [col, row].map((cell: number): number => Math.floor(cell / 2 ** level));
-      const values = await this.#webTile(level, Math.floor(i / side), Math.floor(j / side));
-      if (values) return values[j % side * side + i % side];
+      const stride = 2 ** level, [i, j] = [col, row].map((cell) => Math.floor(cell / stride));
+      const pixelAt = async ([x, y]: readonly number[]): Promise<number | undefined> => {
+        if (Math.min(x, y) < 0 || Math.max(x, y) >= this.side / stride) return undefined;
+        const tile = await this.#webTile(level, Math.floor(x / side), Math.floor(y / side));
+        return tile?.[y % side * side + x % side];
+      };
+      if (await pixelAt([i, j]) === undefined) continue;
+      const pixels = await Promise.all(cellsAround([i, j]).map(pixelAt));
+      return { col, row, values: pixels.map((value): number => value ?? NaN), stride };
     }
-    return NaN;
+    return { col, row, values: voids({ width: 3, height: 3 }), stride: 1 };
   }
 
   #webTile(level: number, x: number, y: number, signal?: AbortSignal) {

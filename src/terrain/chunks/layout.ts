@@ -1,7 +1,7 @@
 // A map that is too large for one grid is drawn as a quadtree of chunks. A chunk is a square of
 // samples from one level of the map's pyramid, and each of its quarters may have a chunk of the next
 // finer level. Below the finest data, up to two more levels are enlarged from it: they add light and
-// colour for a walker, but no shape.
+// colour for a walker, but no shape. A fine drape gets more of them.
 //
 //   ┌───────────┐
 //   │  ┌─────┐  │   A chunk's samples run from 0 to CHUNK, so neighbours share a row or a column.
@@ -44,6 +44,8 @@ export interface ChunkLayout {
   /** The value of a cell that has no data: NaN, or 0 where that means sea. */
   readonly absent: number;
   readonly fillsVoids: boolean;
+  /** Where a drape lies, and how many of its pixels there are along a cell. */
+  readonly draped?: { readonly area: Area; readonly density: number };
 }
 
 /** A chunk's heights, apron and all, as a terrain of its own. `min` and `max` are the map's. */

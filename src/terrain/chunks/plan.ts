@@ -100,6 +100,7 @@ export function layoutOf(
     toHeight: heightMapping(overviewOf(source).grid, options),
     absent: facts.absent === "sea" ? 0 : NaN,
     fillsVoids: options.voids !== "open",
+    draped: source.drape && { area: source.drape.area, density: Math.max(...source.drape.density) },
   };
 }
 

@@ -3,6 +3,7 @@ import {
   copyOverlap,
   type Patch,
   type PyramidFacts,
+  type ReadImagery,
   type Region,
   regionOf,
   samplesAt,
@@ -27,11 +28,13 @@ function nameOf({ level, x, y }: TileKey): string {
 /** Reads any region of a source's tiles, through a memory cache of `budget` bytes. */
 export class Pyramid implements TileSource {
   readonly facts: PyramidFacts;
+  readonly imagery?: ReadImagery;
   readonly #source: TileSource;
   readonly #tiles: SharedLoads<Patch | null>;
 
   constructor(source: TileSource, budget: number = DEFAULT_BUDGET) {
     this.facts = source.facts;
+    this.imagery = source.imagery;
     this.#source = source;
     this.#tiles = new SharedLoads(budget, (tile): number => tile?.values.byteLength ?? 0);
   }

@@ -6,6 +6,7 @@
 
 import { InputError } from "../../core/errors.ts";
 import type { HeightGrid } from "../../core/grid.ts";
+import type { PlacedPicture } from "../../core/layers.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 
 /** Samples along a tile's side. Tiles share no edges. */
@@ -62,6 +63,9 @@ export interface Patch {
   readonly dataLevel: number;
 }
 
+/** The part of a draped tile set that lies on one chunk of ground. Rejects as `tile` does. */
+export type ReadImagery = (chunk: TileKey, signal?: AbortSignal) => Promise<PlacedPicture | null>;
+
 /** Where tiles come from: files, a server, another thread, or the program behind a page. */
 export interface TileSource {
   readonly facts: PyramidFacts;
@@ -70,6 +74,8 @@ export interface TileSource {
    * `TileError` if there is data that can't be had now, and with the signal's reason on abort.
    */
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null>;
+  /** Set where a tile set is draped over the map. */
+  readonly imagery?: ReadImagery;
 }
 
 /** Data exists but could not be had. The message says why; asking again later may succeed. */

@@ -30,7 +30,8 @@ function cover(text: string, share?: number): void {
 async function fetchWorld(onProgress: (share: number) => void): Promise<World> {
   const source = await unpackSource((await fetch("map")).body!, onProgress);
   // Of the tiles, only the facts have crossed.
-  const tiles = source.tiles && tilesOfProgram(source.tiles.facts, browser.location.href);
+  const tiles = source.tiles &&
+    tilesOfProgram(source.tiles.facts, browser.location.href, source.drape?.picture === null);
   return await buildInBackground({ ...source, tiles });
 }
 

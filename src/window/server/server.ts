@@ -13,7 +13,7 @@ import { pageMarkup } from "./markup.ts";
 import { PAGE_MODULE, readPageModules } from "./modules.ts";
 import { PageLink, type WindowHost } from "./page_link.ts";
 import { packSource } from "../serialise.ts";
-import { tileKeyOf, tileReply } from "../tiles.ts";
+import { chunkKeyOf, imageryReply, tileKeyOf, tileReply } from "../tiles.ts";
 import type { Shown } from "../protocol.ts";
 
 export interface WindowSetup {
@@ -119,9 +119,12 @@ export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
       return answer(packSource(source), "application/octet-stream");
     }
     const key = source.tiles && tileKeyOf(path, source.tiles.facts);
-    if (key) {
-      return tileReply(source.tiles!, key, request.signal)
-        .then(({ status, body }) => answer(body, "application/octet-stream", status));
+    const chunk = source.tiles?.imagery && chunkKeyOf(path, source.tiles.facts);
+    const reply = key
+      ? tileReply(source.tiles!, key, request.signal)
+      : chunk && imageryReply(source.tiles!.imagery!, chunk, request.signal);
+    if (reply) {
+      return reply.then(({ status, body }) => answer(body, "application/octet-stream", status));
     }
     if (path === "socket") {
       // No idle timeout: a page that is building a large world can't answer for a while.

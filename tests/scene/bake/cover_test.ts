@@ -8,6 +8,7 @@ import { daylightAt } from "../../../src/scene/daylight.ts";
 import { lookOf } from "../../../src/options/look.ts";
 import type { World } from "../../../src/scene/world.ts";
 import {
+  drapedWorld,
   drawAll,
   gridOf,
   type Heights,
@@ -125,7 +126,7 @@ Deno.test("a guessed exaggeration changes the ground's shape, and not its light 
 
 Deno.test("an even drape stays even, except around a walker's feet", async () => {
   const options = { quality: "high", fog: "off" } as const;
-  const world = worldOf(gridOf(129, 129, () => 5), options, { drape: plainImage(128, 128, 128) });
+  const world = await drapedWorld(gridOf(129, 129, () => 5), options, plainImage(128, 128, 128));
   const [above, orbit, feet] = await drawAll(world, [
     viewOf([64, 64, 25, 0, -90]),
     viewOf([64, 64, 7, 0, -90], { block: true }),
@@ -137,7 +138,7 @@ Deno.test("an even drape stays even, except around a walker's feet", async () =>
 
 Deno.test("the map's far edge keeps the colour of the ground before it", async () => {
   const drape = plainImage(0, 0, 0);
-  const world = worldOf(gridOf(129, 129, () => 5), { quality: "high" }, { drape });
+  const world = await drapedWorld(gridOf(129, 129, () => 5), { quality: "high" }, drape);
   const size = { width: 128, height: 64 };
   const [frame] = await drawAll(world, [viewOf([64, 64, 12, 45, -10])], size);
   // The default haze alone, which is under a half at this distance.

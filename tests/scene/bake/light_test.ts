@@ -5,7 +5,15 @@ import { daylightAt } from "../../../src/scene/daylight.ts";
 import { createShadeGrid } from "../../../src/scene/shade_grid.ts";
 import { castShadows, shadowLines } from "../../../src/scene/bake/shadows.ts";
 import type { World } from "../../../src/scene/world.ts";
-import { colourAt, draw, gridOf, plainImage, viewOf, worldOf } from "../../support/landscape.ts";
+import {
+  colourAt,
+  drapedWorld,
+  draw,
+  gridOf,
+  plainImage,
+  viewOf,
+  worldOf,
+} from "../../support/landscape.ts";
 import { lacksSharedData, SHARED_DATA } from "../../support/needs.ts";
 import { pixelOf } from "../ray_caster.ts";
 
@@ -41,8 +49,10 @@ Deno.test("a drape keeps its own colours, with north up", async () => {
     return [...quarters[(at >> 7 & 1) + (at >> 13) * 2], 255][at & 3];
   });
   const options = { quality: "high", fog: "off" } as const, camera = [31.5, 31.5, 60, 0, -90];
-  const world = worldOf(gridOf(64, 64, () => 0), options, {
-    drape: { width: 64, height: 64, data },
+  const world = await drapedWorld(gridOf(64, 64, () => 0), options, {
+    width: 64,
+    height: 64,
+    data,
   });
   const frame = await draw(world, viewOf(camera), { width: 8, height: 8, samples: 8 });
   quarters.forEach((colour, k) => {

@@ -1,5 +1,13 @@
 import assert from "node:assert/strict";
-import { colourAt, draw, gridOf, plainImage, viewOf, worldOf } from "../../support/landscape.ts";
+import {
+  colourAt,
+  drapedWorld,
+  draw,
+  gridOf,
+  plainImage,
+  viewOf,
+  worldOf,
+} from "../../support/landscape.ts";
 import { pixelOf } from "../ray_caster.ts";
 import { slow } from "../../support/needs.ts";
 
@@ -43,8 +51,8 @@ Deno.test(
   async () => {
     const grid = gridOf(129, 129, (col) => col / 4 - 30);
     const options = { quality: "high", fog: "off", sun: [0, 60] } as const;
-    const [white, black] = [255, 0].map((grey) =>
-      worldOf(grid, options, { drape: plainImage(grey, grey, grey) })
+    const [white, black] = await Promise.all(
+      [255, 0].map((grey) => drapedWorld(grid, options, plainImage(grey, grey, grey))),
     );
     const showsBed = async (block: boolean) => {
       const view = viewOf([64, 64, 60, 180, -85], { water: 0, fov: 5, block });
