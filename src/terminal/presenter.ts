@@ -7,7 +7,7 @@ import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Colors } from "./encode/encoder.ts";
 import { DELETE_KITTY_IMAGE } from "./encode/kitty.ts";
 import { type Pace, PixelBudget } from "./pixel_budget.ts";
-import { type Layout, Screen } from "./screen.ts";
+import { Screen, type ScreenLayout } from "./screen.ts";
 
 /** How long the camera must rest before time is spent on a sharper picture. */
 const REST_MS = 200;
@@ -89,7 +89,7 @@ export class Presenter implements Display {
     return performance.now() - this.#movedAt < REST_MS;
   }
 
-  #layout(): Layout {
+  #layout(): ScreenLayout {
     const capabilities = this.#capabilities;
     const { columns, rows } = this.#tty.size();
     return {

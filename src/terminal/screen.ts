@@ -16,7 +16,7 @@ import type { SixelLimits } from "./encode/sixel.ts";
 import { TextLabels } from "./labels.ts";
 
 /** All that decides how a screen is drawn. */
-export interface Layout {
+export interface ScreenLayout {
   readonly columns: number;
   readonly rows: number;
   readonly cellWidth: number;
@@ -32,7 +32,7 @@ const CLEAR = `${TEXT_STYLE}\x1b[2J${PLAIN}`;
 
 /** A whole terminal screen: the picture, the help over it and the status line under it. */
 export class Screen {
-  readonly layout: Layout;
+  readonly layout: ScreenLayout;
   /** The rows of the picture. A terminal of one row has no status line. */
   readonly pictureRows: number;
   readonly #out: ByteWriter = new ByteWriter();
@@ -44,7 +44,7 @@ export class Screen {
   #help: string = "";
 
   /** `tidy` removes what earlier screens left and clearing doesn't. */
-  constructor(layout: Layout, tidy: string) {
+  constructor(layout: ScreenLayout, tidy: string) {
     this.layout = layout;
     this.pictureRows = Math.max(1, layout.rows - 1);
     this.#encoder = this.#createEncoder();

@@ -111,7 +111,7 @@ test("every key acts", 80, 24, async (pane) => {
     await changesPicture(pane, () => pane.type(key));
   }
   await changesPicture(pane, () => pane.type("\x1b[<0;10;10M\x1b[<32;20;10M\x1b[<0;20;10m"));
-  assert.notEqual((await readings(pane)).heading, 0);
+  await pane.sees(/ [1-9]\d*°( [NESW]+)? · \d+ fps/);
 
   const effects = [
     ["?", /Ridgewalk keys[^]*quit/],

@@ -1,7 +1,7 @@
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
-import { Cells, fitCells, type Shape, SHAPES } from "./cells.ts";
+import { CellGrid, type CellShape, fitCells, SHAPES } from "./cells.ts";
 import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encoder.ts";
 import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
 import { Dither, paletteNumber } from "./palette.ts";
@@ -22,14 +22,14 @@ const USUAL_RUN_BYTES = 18, USUAL_GLYPH_BYTES = 3;
 export class BlockEncoder implements Encoder {
   settled: boolean = false;
   readonly #viewport: Viewport;
-  readonly #shape: Shape;
+  readonly #shape: CellShape;
   /** The mask of a whole cell. */
   readonly #full: number;
   /** Each mask's glyph in UTF-8, first byte lowest. */
   readonly #glyphs: Int32Array;
-  readonly #wanted: Cells;
+  readonly #wanted: CellGrid;
   /** What the terminal shows: `first` is the foreground. */
-  readonly #shown: Cells;
+  readonly #shown: CellGrid;
   /** 1 for each cell that holds what was last written there. */
   readonly #painted: Uint8Array;
   readonly #covered: Uint8Array;
@@ -40,7 +40,7 @@ export class BlockEncoder implements Encoder {
   /** For each cell to write: its index, its glyph's mask, its foreground and background runs. */
   readonly #plan: Int32Array;
 
-  constructor(viewport: Viewport, shape: Shape, colors: Colors) {
+  constructor(viewport: Viewport, shape: CellShape, colors: Colors) {
     const { columns, rows } = viewport;
     const count = columns * rows;
     this.#viewport = viewport;
@@ -52,8 +52,8 @@ export class BlockEncoder implements Encoder {
         new TextEncoder().encode(String.fromCodePoint(glyph))
           .reduceRight((word, byte) => word << 8 | byte, 0),
     );
-    this.#wanted = new Cells(count);
-    this.#shown = new Cells(count);
+    this.#wanted = new CellGrid(count);
+    this.#shown = new CellGrid(count);
     this.#covered = new Uint8Array(count);
     this.#budget = new ErrorBudget(columns, rows);
     this.#dither = colors === "256" ? new Dither(columns, rows, shape === SHAPES.ascii) : null;
@@ -106,14 +106,14 @@ export class BlockEncoder implements Encoder {
       ((mask | ink) === this.#full || near(second, back, maxError));
   }
 
-  #showsExactly({ masks, first, second }: Cells): boolean {
+  #showsExactly({ masks, first, second }: CellGrid): boolean {
     return this.#covered.every((covered, cell) =>
       covered === 1 || this.#shows(cell, masks[cell], first[cell], second[cell], 0)
     );
   }
 
   /** Chooses the cells to write and gives their colours to runs. Returns the plan's length. */
-  #planCells(wanted: Cells, strict: Uint8Array, loose: Uint8Array, spareBytes: number): number {
+  #planCells(wanted: CellGrid, strict: Uint8Array, loose: Uint8Array, spareBytes: number): number {
     const runs = this.#runs, plan = this.#plan, covered = this.#covered, full = this.#full;
     const painted = this.#painted;
     let front = NO_RUN, back = NO_RUN, planned = 0, maxErrors = strict;

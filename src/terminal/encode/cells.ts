@@ -2,7 +2,7 @@ import type { Image } from "../../core/grid.ts";
 import { pack } from "./lanes.ts";
 
 /** A way to split a cell. Bit i of a mask is its i-th pixel, in reading order. */
-export interface Shape {
+export interface CellShape {
   readonly across: number;
   readonly down: number;
   /** For each mask, the code point that inks those pixels. */
@@ -20,7 +20,7 @@ function sextants(): number[] {
   return glyphs;
 }
 
-export const SHAPES: Readonly<Record<"ascii" | "half" | "quadrant" | "sextant", Shape>> = {
+export const SHAPES: Readonly<Record<"ascii" | "half" | "quadrant" | "sextant", CellShape>> = {
   // Every mask is 0, so a cell is a space on its background.
   ascii: { across: 1, down: 1, glyphs: codePoints(" #") },
   half: { across: 1, down: 2, glyphs: codePoints(" ▀▄█") },
@@ -29,7 +29,7 @@ export const SHAPES: Readonly<Record<"ascii" | "half" | "quadrant" | "sextant", 
 };
 
 /** A screen of two-coloured cells: the pixels in a cell's mask are `first`, the rest `second`. */
-export class Cells {
+export class CellGrid {
   readonly masks: Uint8Array;
   readonly first: Int32Array;
   readonly second: Int32Array;
@@ -42,19 +42,19 @@ export class Cells {
 }
 
 /** Gives each cell the mask and two colours nearest to its pixels, by least squares. */
-export function fitCells(image: Image, shape: Shape, cells: Cells): void {
+export function fitCells(image: Image, shape: CellShape, cells: CellGrid): void {
   if (shape === SHAPES.half) copyHalves(image, cells);
   else if (shape === SHAPES.ascii) copyPixels(image, cells);
   else splitCells(image, shape, cells);
 }
 
-function copyPixels({ data }: Image, { first, second }: Cells): void {
+function copyPixels({ data }: Image, { first, second }: CellGrid): void {
   for (let cell = 0, at = 0; at < data.length; at += 4, cell++) {
     first[cell] = second[cell] = pack(data[at], data[at + 1], data[at + 2]);
   }
 }
 
-function copyHalves({ width, height, data }: Image, { masks, first, second }: Cells): void {
+function copyHalves({ width, height, data }: Image, { masks, first, second }: CellGrid): void {
   masks.fill(1);
   for (let y = 0, cell = 0; y < height; y += 2) {
     for (let x = 0, top = y * width * 4; x < width; x++, top += 4, cell++) {
@@ -74,7 +74,11 @@ const reds = new Int32Array(64);
 const greens = new Int32Array(64);
 const blues = new Int32Array(64);
 
-function splitCells({ width, height, data }: Image, { across, down }: Shape, cells: Cells): void {
+function splitCells(
+  { width, height, data }: Image,
+  { across, down }: CellShape,
+  cells: CellGrid,
+): void {
   const pixels = across * down;
   const half = 1 << pixels - 1;
   const weights = Float64Array.from(COUNTS, (count) => 1 / (count * (pixels - count)));

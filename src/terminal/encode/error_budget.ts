@@ -1,4 +1,4 @@
-import { Cells } from "./cells.ts";
+import { CellGrid } from "./cells.ts";
 import { distance } from "./lanes.ts";
 
 /** Lanes have room for no more. */
@@ -20,17 +20,17 @@ export class ErrorBudget {
   readonly strict: Uint8Array;
   readonly #columns: number;
   readonly #ages: Uint8Array;
-  readonly #last: Cells;
+  readonly #last: CellGrid;
 
   constructor(columns: number, rows: number) {
     this.#columns = columns;
     this.loose = new Uint8Array(columns * rows);
     this.strict = new Uint8Array(columns * rows);
     this.#ages = new Uint8Array(columns * rows);
-    this.#last = new Cells(columns * rows);
+    this.#last = new CellGrid(columns * rows);
   }
 
-  update(wanted: Cells, tolerance: number): void {
+  update(wanted: CellGrid, tolerance: number): void {
     const { loose, strict } = this;
     const { first, second } = wanted;
     const ages = this.#ages, columns = this.#columns;
@@ -61,7 +61,7 @@ export class ErrorBudget {
   }
 
   /** Restarts the age of each cell that changed, and says whether any did. */
-  #noteChanges({ masks, first, second }: Cells): boolean {
+  #noteChanges({ masks, first, second }: CellGrid): boolean {
     const { masks: lastMasks, first: lastFirst, second: lastSecond } = this.#last;
     const ages = this.#ages;
     let changed = false;

@@ -1,5 +1,5 @@
 import { length, lerp, smoothstep } from "../../math/scalar.ts";
-import { Cells } from "./cells.ts";
+import { CellGrid } from "./cells.ts";
 import { blueOf, greenOf, near, ONES, pack, redOf } from "./lanes.ts";
 
 const CUBE_LEVELS = [0, 95, 135, 175, 215, 255];
@@ -83,23 +83,23 @@ function dithered(colour: number, square: number): number {
  * its colours until they are off by more than its allowed error, so nothing crawls or flickers.
  */
 export class Dither {
-  readonly cells: Cells;
+  readonly cells: CellGrid;
   /** Whether every cell shows the colours that it would get afresh. */
   settled: boolean = false;
   readonly #columns: number;
   /** The true colours from which each cell was last chosen. */
-  readonly #anchors: Cells;
+  readonly #anchors: CellGrid;
   readonly #solid: boolean;
 
   /** `solid` cells have one colour, so the pattern is made of whole cells. */
   constructor(columns: number, rows: number, solid: boolean) {
     this.#solid = solid;
     this.#columns = columns;
-    this.cells = new Cells(columns * rows);
-    this.#anchors = new Cells(columns * rows);
+    this.cells = new CellGrid(columns * rows);
+    this.#anchors = new CellGrid(columns * rows);
   }
 
-  update(wanted: Cells, maxErrors: Uint8Array): void {
+  update(wanted: CellGrid, maxErrors: Uint8Array): void {
     const anchors = this.#anchors, cells = this.cells;
     this.settled = true;
     for (let cell = 0; cell < maxErrors.length; cell++) {
