@@ -67,6 +67,8 @@ const STEP_MS = 1000 / STEPS_PER_SECOND;
 const MAX_GAP_MS = 3000;
 /** Presses closer together than this come from a key that is held, or from a script. */
 const REPEAT_MS = 150;
+/** How long a picture waits for a display that is taking no frames. */
+const ANNOUNCE_MS = 1000;
 const SAVING = "Saving a picture…";
 const HELP_COLUMNS = 76;
 const HELP_ROWS = 21;
@@ -86,6 +88,7 @@ export class Session implements Notices {
   readonly #loading: LoadingReport = new LoadingReport(this);
   /** Pictures are held back for a frame, so that the screen says so while they keep it waiting. */
   readonly #wantedPictures: View[] = [];
+  #picturesDue: number = 0;
   #pictureKey: { at: number; repeats: number } = { at: -Infinity, repeats: 0 };
   #world: World;
   #onStop: () => void = () => {};
@@ -221,6 +224,7 @@ export class Session implements Notices {
     this.#pictureKey = { at: now, repeats: now - last.at < REPEAT_MS ? last.repeats + 1 : 0 };
     if (this.#pictureKey.repeats > 1) return null;
     this.#wantedPictures.push(this.view());
+    this.#picturesDue = now + ANNOUNCE_MS;
     return SAVING;
   }
 
@@ -261,7 +265,7 @@ export class Session implements Notices {
         this.#show(waiting);
         waiting = null;
       }
-      this.#startPictures();
+      if (performance.now() >= this.#picturesDue) this.#startPictures();
       this.#report();
       const wait = Math.min(this.#due - performance.now(), STEP_MS);
       if (wait > 0) await sleep(wait);
@@ -328,6 +332,7 @@ export class Session implements Notices {
       drawMs,
     );
     this.#showMs = performance.now() - now;
+    this.#picturesDue = 0;
   }
 
   #mode(): string {

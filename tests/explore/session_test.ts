@@ -147,6 +147,22 @@ Deno.test("a held P saves two pictures, and says so while they are drawn", async
   });
 });
 
+Deno.test("a busy display gets to announce a picture before it is drawn", async () => {
+  let onSave;
+  const host = { savePicture: () => Promise.resolve(onSave()) };
+  await withSession({ options: WALK, host }, async ({ display, log, press, ticks }) => {
+    const { size } = display;
+    display.size = null;
+    await ticks(2);
+    log.order.length = 0;
+    const saved = new Promise((resolve) => onSave = () => resolve([...log.order]));
+    press("picture");
+    await ticks(2);
+    display.size = size;
+    assert.ok((await saved).includes("show"));
+  });
+});
+
 Deno.test("quitting waits neither for a frame nor for a picture that never comes", async () => {
   const signals = [], never = new Promise(() => {});
   const host = { savePicture: (_view, signal) => signals.push(signal) && never };
