@@ -13,6 +13,7 @@ const BENCHMARKS: Readonly<Record<string, string | null>> = {
   readers: Deno.build.os === "linux" ? needs("gdal_translate") ?? needs("exrmaketiled") : "Linux",
   terminal: null,
   terminal_link: needs("script"),
+  viewshed: null,
   winter_cave: null,
   window: needs("chromium"),
 };

@@ -34,14 +34,22 @@ const NUMERIC = /^[+\u2212-]?[.,]?\d/;
 /** Lines that colour no height: for no data, and GRASS's and GMT's for what is out of range. */
 const NO_HEIGHT = /^(nv|nodata|default|end|[BFN])$/i;
 
-/** The fields of a line. A comma parts them, unless the line has other gaps for that. */
+/** A comment, but not a spreadsheet's error such as #N/A or #REF!. */
+const COMMENT = /^\s*"?(#(?!N\/A|[A-Z/0]+[!?])|[/%])/;
+/** A first field in quotes; or one with a comma in it, on a line that has other gaps between fields. */
+const WHOLE_HEIGHT = /^"([^"]*)"|^([^\s,;|:]+,[\d.]*\d%?)(?=([\s;|:]+\d+){3}|[\s;|:]+[a-z#])/i;
+
 function fieldsOf(line: string): string[] {
-  const plain = line.replace(/"/g, "").replace(/(\d)\s+%/, "$1%").replace(/^[\s,;]+/, "");
-  const [first, ...rest] = plain.split(/[\s;|:]+/);
-  const others = rest.filter(Boolean), whole = /^[^,]+,\d+(,\d{3})*%?$/.test(first);
-  // "1,5 255 0 0" has a comma within its height, and "1,255 0 0" has too few fields for that.
-  const keeps = whole && (others.length >= 3 || others.length > 0 && !NUMERIC.test(others[0]));
-  return (keeps ? [first, ...others] : plain.split(/[\s,;|:/]+/)).filter(Boolean);
+  // A space that doesn't break stands within a number.
+  const plain = line.replace(/(\d)(\s+(?=%)|[\u00a0\u202f](?=\d{3}\b.*[ \t,;]))/g, "$1").replace(
+    /^[\s,;]+/,
+    "",
+  );
+  const [whole = "", quoted, bare] = WHOLE_HEIGHT.exec(plain) ?? [];
+  const [first, ...rest] = [quoted ?? bare, ...plain.slice(whole.length).split(/[\s,;|:"]+/)]
+    .filter(Boolean);
+  // GMT parts red, green and blue with slashes.
+  return first ? [first, ...rest.flatMap((field: string): string[] => field.split("/"))] : [];
 }
 
 function heightOf(field: string): Stop[0] {
@@ -52,7 +60,7 @@ function heightOf(field: string): Stop[0] {
     );
   }
   const number = is.read(is.NUMBER, field.replace(/%$/, "").replace(",", "."));
-  if (number === undefined) throw new InputError(`"${excerpt(field)}" is not a height. ${SHAPE}`);
+  if (number === undefined) throw new InputError(`${excerpt(field)} is not a height. ${SHAPE}`);
   return field.endsWith("%") ? `${number}%` : number;
 }
 
@@ -66,9 +74,9 @@ function colourOf(fields: readonly string[]): Rgba {
     .map((field: string): number => is.read(is.between(0, 255), field) ?? NaN);
   if (red + green + blue + alpha >= 0) return [red, green, blue, alpha];
   throw new InputError(
-    `"${
+    `${
       excerpt(fields.join(" "))
-    }" is not a colour: three numbers from 0 to 255, or a name. ${SHAPE}`,
+    } is not a colour: three numbers from 0 to 255, or a name. ${SHAPE}`,
   );
 }
 
@@ -98,9 +106,10 @@ export function parseColourTable(file: string, text: string): ColourTable {
     throw new InputError("its colours are not red, green and blue, which alone are read.");
   }
   const ranges = /\.cpt$/i.test(file) || /COLOR_MODEL/.test(text), found: Stop[] = [];
+  const discrete = /^INTERPOLATION:\s*DISCRETE/im.test(text);
   text.split(/\r\n?|\n/).forEach((line: string, index: number): void => {
-    const fields = fieldsOf(line.replace(/^(\s*)inf\b/i, "$11e12"));
-    if (fields.length === 0 || /^\s*"?[#/%]/.test(line) || NO_HEIGHT.test(fields[0])) return;
+    const fields = fieldsOf(discrete ? line.replace(/^inf\b/i, "1e12") : line);
+    if (fields.length === 0 || COMMENT.test(line) || NO_HEIGHT.test(fields[0])) return;
     // A title or a header may stand above the table, but nothing that ends in a colour.
     const heading = !NUMERIC.test(fields[0]) &&
       fields.filter((one) => NUMERIC.test(one)).length < 3;
@@ -111,7 +120,7 @@ export function parseColourTable(file: string, text: string): ColourTable {
       throw new InputError(`line ${index + 1}: ${(error as Error).message}`);
     }
   });
-  const stops = /^INTERPOLATION:\s*DISCRETE/im.test(text) ? stepped(found) : found;
+  const stops = discrete ? stepped(found) : found;
   if (stops.length === 0) throw new InputError(`it holds no colours. ${SHAPE}`);
   if (stops.length > MOST_STOPS) {
     throw new InputError(`it has ${stops.length} colours, and the most is ${MOST_STOPS}.`);

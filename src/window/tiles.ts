@@ -2,6 +2,7 @@
 
 import type { PlacedPicture } from "../core/layers.ts";
 import {
+  type ImageryKey,
   type Patch,
   type PyramidFacts,
   type ReadImagery,
@@ -20,7 +21,7 @@ export interface TileReply {
 }
 
 const TILE_PATH = /^tile\/(\d{1,2})\/(\d{1,9})\/(\d{1,9})$/;
-const IMAGERY_PATH = /^imagery\/(-?\d|\d\d)\/(-?\d{1,10})\/(-?\d{1,10})$/;
+const IMAGERY_PATH = /^imagery\/(-?\d|\d\d)\/(-?\d{1,10})\/(-?\d{1,10})\/(\d)$/;
 const NO_DATA = 204, NOT_HAD = 502;
 
 /** The tile that a path asks for, if the map has one there. */
@@ -32,9 +33,9 @@ export function tileKeyOf(path: string, { levels, width, height }: PyramidFacts)
 }
 
 /** The chunk whose part of a draped tile set a path asks for. Levels below 0 are enlarged. */
-export function chunkKeyOf(path: string, { levels }: PyramidFacts): TileKey | null {
-  const [level, x, y] = IMAGERY_PATH.exec(path)?.slice(1).map(Number) ?? [NaN, 0, 0];
-  return level < levels ? { level, x, y } : null;
+export function chunkKeyOf(path: string, { levels }: PyramidFacts): ImageryKey | null {
+  const [level, x, y, enlarged] = IMAGERY_PATH.exec(path)?.slice(1).map(Number) ?? [NaN, 0, 0, 0];
+  return level < levels ? { level, x, y, enlarged } : null;
 }
 
 async function replyWith(body: Promise<Uint8Array<ArrayBuffer> | null>): Promise<TileReply> {
@@ -65,7 +66,7 @@ export function tileReply(
 /** The body is seven doubles (the size, and the lattice's edges and steps), its points, and the pixels. */
 export function imageryReply(
   read: ReadImagery,
-  key: TileKey,
+  key: ImageryKey,
   signal: AbortSignal,
 ): Promise<TileReply> {
   return replyWith(
@@ -97,12 +98,11 @@ export function tilesOfProgram(
   draped: boolean = false,
 ): TileSource {
   async function ask(
-    route: string,
-    key: TileKey,
+    path: readonly (string | number)[],
     signal?: AbortSignal,
   ): Promise<ArrayBuffer | null> {
     try {
-      const response = await fetch(new URL(`${route}/${key.level}/${key.x}/${key.y}`, base), {
+      const response = await fetch(new URL(path.join("/"), base), {
         signal,
       });
       if (!response.ok) throw new TileError(await response.text());
@@ -113,10 +113,13 @@ export function tilesOfProgram(
     }
   }
   async function tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
-    const bytes = await ask("tile", key, signal), floats = bytes && new Float32Array(bytes);
+    const bytes = await ask(["tile", key.level, key.x, key.y], signal),
+      floats = bytes && new Float32Array(bytes);
     return floats && { dataLevel: floats[0], values: floats.subarray(1) };
   }
   const imagery: ReadImagery = (key, signal) =>
-    ask("imagery", key, signal).then((bytes) => bytes && pictureOf(bytes));
+    ask(["imagery", key.level, key.x, key.y, key.enlarged], signal).then((bytes) =>
+      bytes && pictureOf(bytes)
+    );
   return { facts, tile, imagery: draped ? imagery : undefined };
 }

@@ -26,7 +26,7 @@ Deno.test("every option is read by code outside the table", () => {
   const code = [...SOURCE].filter(([path]) => !path.startsWith("options/")).map(([, code]) => code);
   const isRead = (key: string) => code.some((code) => code.includes(key) && reads(code, key));
   assert.deepEqual(Object.keys(OPTIONS).filter((key) => !isRead(key)), []);
-  assert.ok(!isRead("sparkle") && !isRead("stride"));
+  assert.ok(!isRead("sparkle") && !isRead("penumbra"));
 });
 
 Deno.test("every option that changes the picture is in the library, and is checked there", async () => {

@@ -74,7 +74,12 @@ export function viewOf([col, row, alt, heading, pitch]: number[], more: Partial<
 }
 
 /** Frames with their depth and stencil, copied out of the renderer. */
-export async function drawAll(world: World, views: View[], size: FrameSize, threads = 0) {
+export async function drawAll(
+  world: World & { look?: object },
+  views: View[],
+  size: FrameSize,
+  threads = 0,
+) {
   const renderer = new Renderer({ threads }), frames = [];
   try {
     renderer.load(world);

@@ -143,12 +143,16 @@ export class ChunkLoader {
       work.late = true;
       this.#proceed();
     }, LATE_MS);
+    const enlarged = enlarges ? (parent?.chunk?.terrain.enlarged ?? 0) + 1 : 0;
     const heights = enlarges ? null : pyramid.read(key.level, regionOfChunk(key), signal);
-    Promise.all([heights, pyramid.imagery?.(key, signal)]).then(([patch, imagery]): void => {
-      work.values = !patch || parent && patch.dataLevel > key.level ? "enlarge" : patch.values;
-      work.imagery = imagery;
-      this.#proceed();
-    }, (error: Error): void => void (signal.aborted || this.#fail(node, error)))
+    Promise.all([heights, pyramid.imagery?.({ ...key, enlarged }, signal)]).then(
+      ([patch, imagery]): void => {
+        work.values = !patch || parent && patch.dataLevel > key.level ? "enlarge" : patch.values;
+        work.imagery = imagery;
+        this.#proceed();
+      },
+      (error: Error): void => void (signal.aborted || this.#fail(node, error)),
+    )
       .finally(() => clearTimeout(timer));
     return work;
   }

@@ -94,6 +94,12 @@ function lightRichly(
       red = rollOff(red);
       green = rollOff(green);
       blue = rollOff(blue);
+    } else {
+      // Clipping each channel alone would turn orange to yellow on a slope that faces a low sun.
+      const dimming = 1 / Math.max(red, green, blue, 1);
+      red *= dimming;
+      green *= dimming;
+      blue *= dimming;
     }
     texels[x] = encode(red) | encode(green) << 8 | encode(blue) << 16 | row.grain[x] << 24;
   }

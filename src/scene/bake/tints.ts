@@ -9,7 +9,7 @@ import type { SurfaceRow } from "./surface_row.ts";
 const STEEPER: readonly Rgb[] = [[250, 228, 40], [250, 144, 24], [226, 30, 44], [136, 44, 190]];
 const CLASS_OPACITY = 0.92;
 /** Invented cover would pass for shade or for a class, so it is made as pale as a paper map. */
-const GENTLE = linear([222, 228, 216]), GENTLE_OPACITY = 0.8;
+const GENTLE = linear([222, 228, 216]), GENTLE_OPACITY = 0.88;
 
 export const SEEN: Rgb = [255, 84, 200];
 const SEEN_OPACITY = 0.62;

@@ -6,9 +6,9 @@ import type { CellArea, PlacedPicture } from "../../core/layers.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Pair } from "../../geo/transform.ts";
 import { clamp } from "../../math/scalar.ts";
-import { areaOf, type ChunkKey, overlaps, strideOf } from "../../terrain/chunks/layout.ts";
+import { areaOf, overlaps, strideOf } from "../../terrain/chunks/layout.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
-import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
+import { type ImageryKey, overlap, type Region } from "../../terrain/pyramid/tiles.ts";
 import { squaresIn } from "../resample.ts";
 import { candidates, withTile } from "../tile_set/probe.ts";
 import { cellsOf, type TileStore, type Zxy } from "../tile_set/store.ts";
@@ -103,14 +103,15 @@ class Imagery {
     return { image: { width, height, data: new Uint8Array(pixels.buffer) }, zoom: finest };
   }
 
-  async read(key: ChunkKey, signal?: AbortSignal): Promise<PlacedPicture | null> {
+  async read(key: ImageryKey, signal?: AbortSignal): Promise<PlacedPicture | null> {
     // A chunk's texels run a little beyond its own cells.
     const stride = strideOf(key.level), own = areaOf(key), more = MARGIN * stride;
+    const shift = strideOf(key.level + key.enlarged) / 2 - 0.5;
     const area = {
-      west: own.west - 0.5 - more,
-      east: own.east - 0.5 + more,
-      north: own.north - 0.5 - more,
-      south: own.south - 0.5 + more,
+      west: own.west + shift - more,
+      east: own.east + shift + more,
+      north: own.north + shift - more,
+      south: own.south + shift + more,
     };
     if (!overlaps(area, this.#covered)) return null;
     const points = pixelsOver(this.#placing, area), [, maxZoom] = this.#zooms;

@@ -1,11 +1,11 @@
 // Opens a map or a drape in a thread of its own, so that frames and keys never wait for decoding.
 import { InputError, UsageError } from "../../core/errors.ts";
 import { moduleUrl, startThread } from "../../platform/threads.ts";
-import { TileError, type TileKey } from "../../terrain/pyramid/tiles.ts";
+import { TileError } from "../../terrain/pyramid/tiles.ts";
 import type { DrapeOptions } from "../drape/open.ts";
 import type { Ground, OpenedDrape } from "../drape/picture.ts";
 import type { OpenedMap, SourceOptions } from "../tiled_map.ts";
-import type { Opened, Reply, Request } from "./protocol.ts";
+import type { Opened, Reading, Reply, Request } from "./protocol.ts";
 
 export interface ThreadedMap extends OpenedMap {
   /** Ends the thread behind `tiles`, whose reads then fail. */
@@ -22,7 +22,7 @@ type Waiting = Pick<PromiseWithResolvers<unknown>, "resolve" | "reject">;
 /** A thread that has opened something, and what it answered. */
 interface Reader<Opened> {
   readonly opened: Opened;
-  read<T>(kind: "tile" | "imagery", key: TileKey, signal?: AbortSignal): Promise<T>;
+  read<T>(reading: Reading, signal?: AbortSignal): Promise<T>;
   close(): void;
 }
 
@@ -77,7 +77,7 @@ async function startReader<Opened>(
     close();
     throw error;
   });
-  return { opened, close, read: (kind, key, signal) => ask({ kind, id: ++lastId, key }, signal) };
+  return { opened, close, read: (reading, signal) => ask({ ...reading, id: ++lastId }, signal) };
 }
 
 export async function openInThread(
@@ -92,7 +92,7 @@ export async function openInThread(
   if (facts) {
     return {
       ...map,
-      tiles: { facts, tile: (key, signal) => read("tile", key, signal) },
+      tiles: { facts, tile: (key, signal) => read({ kind: "tile", key }, signal) },
       close,
     };
   }
@@ -111,7 +111,7 @@ export async function openDrapeInThread(
   if (!opened.drape.picture) {
     return {
       ...opened,
-      imagery: (key, signal) => read("imagery", key, signal),
+      imagery: (key, signal) => read({ kind: "imagery", key }, signal),
       close,
     };
   }

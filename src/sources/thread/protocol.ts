@@ -1,9 +1,13 @@
 import type { PlacedPicture } from "../../core/layers.ts";
 import type { LoadedMap } from "../../formats/load.ts";
-import type { Patch, PyramidFacts, TileKey } from "../../terrain/pyramid/tiles.ts";
+import type { ImageryKey, Patch, PyramidFacts, TileKey } from "../../terrain/pyramid/tiles.ts";
 import type { DrapeOptions } from "../drape/open.ts";
 import type { Ground, OpenedDrape } from "../drape/picture.ts";
 import type { SourceOptions } from "../tiled_map.ts";
+
+export type Reading =
+  | { readonly kind: "tile"; readonly key: TileKey }
+  | { readonly kind: "imagery"; readonly key: ImageryKey };
 
 /** To the thread that reads a map. It is sent one "open" or "drape", which request 0 stands for. */
 export type Request =
@@ -22,7 +26,7 @@ export type Request =
     readonly ground: Ground;
     readonly options: DrapeOptions;
   }
-  | { readonly kind: "tile" | "imagery"; readonly id: number; readonly key: TileKey }
+  | Reading & { readonly id: number }
   | { readonly kind: "abort"; readonly id: number };
 
 /** The answer to "open". */

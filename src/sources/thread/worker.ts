@@ -26,11 +26,8 @@ async function answer(
     imagery = read;
     return opened;
   }
-  if (request.kind !== "open") {
-    return await (request.kind === "tile"
-      ? source!.tile(request.key, signal)
-      : imagery!(request.key, signal));
-  }
+  if (request.kind === "imagery") return await imagery!(request.key, signal);
+  if (request.kind === "tile") return await source!.tile(request.key, signal);
   const { maps, options, mayBePlain } = request;
   const onProgress = (progress: number): void => source ? undefined : reply({ progress });
   const { tiles, ...map } = await (mayBePlain ? openMap : openOtherMap)(maps, {

@@ -63,8 +63,16 @@ export interface Patch {
   readonly dataLevel: number;
 }
 
+/** A chunk of ground, and how many times it is enlarged from real data, which shifts its samples. */
+export interface ImageryKey extends TileKey {
+  readonly enlarged: number;
+}
+
 /** The part of a draped tile set that lies on one chunk of ground. Rejects as `tile` does. */
-export type ReadImagery = (chunk: TileKey, signal?: AbortSignal) => Promise<PlacedPicture | null>;
+export type ReadImagery = (
+  chunk: ImageryKey,
+  signal?: AbortSignal,
+) => Promise<PlacedPicture | null>;
 
 /** Where tiles come from: files, a server, another thread, or the program behind a page. */
 export interface TileSource {
