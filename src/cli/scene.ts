@@ -64,7 +64,11 @@ export async function loadScene(invocation: Invocation): Promise<Scene> {
     openShowingProgress(maps, sourceOptionsOf(invocation)),
     loadSceneImages(valuesOf(PICTURES, options)),
   ]);
-  const placed = await placeOverlays(invocation.overlays, map), { overlays } = placed;
+  const placed = await placeOverlays(invocation.overlays, {
+    ...map,
+    slopeClasses: options.slopeClasses,
+  });
+  const { overlays } = placed;
   const explore = await exploreOptionsOf(settled, map.geo, placed, invocation.framesOverlays);
   const [col, row] = explore.path?.keys[0].camera ?? explore.camera ?? explore.goto ?? [];
   const sceneOptions = valuesOf({ ...WORLD, ...LOOK }, settled);

@@ -122,7 +122,7 @@ export async function openLandscape(
   const drape = drapeOf(options.drape), ground = groundOf(map);
   const images = { ...await loadSceneImages(), ...own };
   const files = await readOverlays(options), geo = georeferenceOf(ground.grid);
-  const placed = await placeOverlays(files, { ...ground, geo });
+  const placed = await placeOverlays(files, { ...ground, geo, slopeClasses: scene.slopeClasses });
   const layers = files.all.length > 0 ? withPlacesFound(options, files) : options;
   checkOptions(layers, LANDSCAPE_CHECKS);
   const palette = await paletteOf(scene.palette), { date } = options;

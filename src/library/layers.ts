@@ -4,6 +4,7 @@ import type { Georeference } from "../geo/georeference.ts";
 import { cellOfPlace } from "../geo/place.ts";
 import { type LayerOptions, LAYERS } from "../options/layers.ts";
 import { parsePlace } from "../options/places.ts";
+import { describeClasses } from "../scene/bake/tints.ts";
 import { type Cell, readSurroundings } from "../terrain/sight/surroundings.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import type { DrapedImage, Layered, withDrape } from "./drape.ts";
@@ -66,7 +67,14 @@ export async function withLayers(
     );
     if (endless) pinned = { sunAt: `geo:${place}` };
   }
-  if (drape === undefined) return { source, notes, pinned };
-  const draped = await (await import("./drape.ts")).withDrape(source, geo, drape, reading);
+  const draped = drape === undefined
+    ? { source, notes: [] }
+    : await (await import("./drape.ts")).withDrape(source, geo, drape, reading);
+  const { slopeClasses } = source.options;
+  if (slopeClasses) notes.push(describeClasses(slopeClasses));
+  if (slopeClasses && (draped.source.tiles || source.grid.stride > 1)) {
+    const which = draped.source.tiles ? "Far slopes" : "Slopes";
+    notes.push(`${which} are taken from thinned heights, and look gentler than they are.`);
+  }
   return { ...draped, notes: [...draped.notes, ...notes], pinned };
 }

@@ -28,7 +28,10 @@ export interface OverlayFiles {
   readonly route: OverlayFile | null;
 }
 
-export type MapGround = Pick<WorldSource, "grid" | "tiles"> & Pick<MapPlace, "geo">;
+export type MapGround = Pick<WorldSource, "grid" | "tiles"> & Pick<MapPlace, "geo"> & {
+  /** Slope classes take the warm colours, which lines then avoid. */
+  readonly slopeClasses?: readonly number[];
+};
 
 /** The colours of files that give none, in turn. They stand out from grass, rock and snow. */
 const COLOURS: readonly NonNullable<Style["colour"]>[] = [
@@ -38,6 +41,8 @@ const COLOURS: readonly NonNullable<Style["colour"]>[] = [
   [0, 230, 200],
   [255, 140, 30],
 ];
+
+const COOL_COLOURS: typeof COLOURS = [[0, 96, 255], [0, 220, 200], [20, 150, 40]];
 
 /** Puts a file's name before the cause of a failure. */
 async function naming<T>(name: string, work: Promise<T>): Promise<T> {
@@ -141,10 +146,11 @@ export async function placeOverlay(
 ): Promise<PlacedOverlay> {
   const notes = [...file.notes], { name } = file;
   const laid = await naming(name, layOnMap(file, placeOfMap(map), notes));
+  const colours = map.slopeClasses ? COOL_COLOURS : COLOURS;
   const taken = others.filter(({ features }) =>
-    features.some(({ style }) => COLOURS.some((one) => `${one}` === `${style.colour}`))
+    features.some(({ style }) => colours.some((one) => `${one}` === `${style.colour}`))
   );
-  const colour = COLOURS[taken.length % COLOURS.length];
+  const colour = colours[taken.length % colours.length];
   const features = laid.map((feature): Feature =>
     feature.shape === "point" || feature.style.colour
       ? feature

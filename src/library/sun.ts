@@ -46,12 +46,10 @@ export async function findSun(
     number,
   ];
   const zone = timezone ?? zoneAt(place), day = new LocalDay(date!, zone);
-  const [latitude, longitude] = place.map((angle: number): string => Math.abs(angle).toFixed(2));
+  const [latitude, longitude] = place.map((angle: number): string => Math.abs(angle).toFixed(1));
   const where = `${latitude}°${place[0] < 0 ? "S" : "N"} ${longitude}°${place[1] < 0 ? "W" : "E"}`;
   const clock = /^UTC$/i.test(zone) ? "UTC" : `${zone} time (${day.describeOffsets()})`;
-  const note = `The sun of ${date} at ${where}, in ${clock}${
-    timezone ? "" : "; --timezone overrides"
-  }.`;
+  const note = `Sun at ${where}, ${clock}${timezone ? "" : "; --timezone overrides"}.`;
   return {
     place,
     day,

@@ -98,7 +98,8 @@ async function begin(invocation: Invocation): Promise<Begun> {
     async onLoad(loaded: ThreadedMap): Promise<void> {
       let unwanted = loaded.close, placed, next;
       try {
-        const { overlays } = placed = await placeOverlays(invocation.overlays, loaded);
+        const ground = { ...loaded, slopeClasses: options.slopeClasses };
+        const { overlays } = placed = await placeOverlays(invocation.overlays, ground);
         const rest = { images, overlays, options: sceneOptions };
         next = await layered(withOptions(invocation, pinned), loaded, rest);
         unwanted = next.close;

@@ -27,6 +27,16 @@ export function classColours(count: number): Rgb[] {
   });
 }
 
+/** The classes' colours in words, for where there is no legend. */
+export function describeClasses(classes: readonly number[]): string {
+  const names = [["red"], ["yellow", "red"]][classes.length - 1] ??
+    ["yellow", "orange", "red", "violet"];
+  if (classes.length > names.length) {
+    return `Slopes run from yellow at ${classes[0]}° through red to violet at ${classes.at(-1)}°.`;
+  }
+  return `Slopes are ${classes.map((degrees, at) => `${names[at]} from ${degrees}°`).join(", ")}.`;
+}
+
 /** `classes` are rising slopes in degrees. With `pales`, gentler ground is washed out. */
 export function tintSlopes(classes: readonly number[], pales: boolean, row: SurfaceRow): void {
   const { exaggeration } = row.grid.terrain, colours = classColours(classes.length).map(linear);

@@ -8,7 +8,7 @@ import { withRaster } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { overlap } from "../../terrain/pyramid/tiles.ts";
 import type { MapFile } from "../mosaic/files.ts";
-import { isPmtiles, isTemplate, isTileJson, isUrl, kindAt } from "../names.ts";
+import { isPmtiles, isTemplate, isTileJson, isUrl, isVrt, kindAt } from "../names.ts";
 import { squaresIn } from "../resample.ts";
 import { drapeOfRaster, type Ground, type OpenedDrape } from "./picture.ts";
 
@@ -46,6 +46,13 @@ export async function openDrape(
 ): Promise<OpenedDrape> {
   const use = (raster: Raster): Promise<OpenedDrape> =>
     drapeOfRaster(raster, printable(baseName(name)), map);
+  if (isVrt(name)) {
+    throw new InputError(
+      `${
+        printable(name)
+      }: a drape is one file or a tile set. gdal_translate makes a GeoTIFF of this list.`,
+    );
+  }
   const plain = !isUrl(name) && !isPmtiles(name) && !isTileJson(name) &&
     (kindAt(name) ?? (isTemplate(name) ? "folder" : "file")) === "file";
   if (plain) return await withRaster(name, "picture", use);

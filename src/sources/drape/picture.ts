@@ -116,6 +116,8 @@ export async function drapeOfRaster(
 
   if (placing.assumed) {
     notes.push("The drape and the map are taken to share a system, since one of them names none.");
+  } else if (geo?.crs.name === null && geo.crs.kind === "geographic") {
+    notes.push("The drape names no system, and its coordinates are taken as degrees.");
   } else if (!geo && (raster.geo ?? map.geo)) {
     const lacking = raster.geo ? "map" : "drape";
     notes.push(`The ${lacking} has no coordinates, so the drape is stretched over the whole map.`);
