@@ -67,6 +67,8 @@ function inTiles(source: WorldSource, geo: Georeference | null, notes: string[])
   return {
     ...source,
     grid,
+    // A viewshed keeps the whole grid, with its voids filled as they would have been.
+    viewer: source.viewer && { ...source.viewer, surroundings: [measureTerrain(source, [])] },
     tiles: tilesOfGrid(grid, source.fileSize, geo),
     options: voids === "open" ? source.options : options,
   };

@@ -119,8 +119,17 @@ Deno.test("crop, reduction and flip keep each sample at its own cell", async () 
 Deno.test("info gives the file's own doubles, as JSON and as text", async () => {
   const file = tiff(2, 1, [1234.56789012345, NaN], "Float64", UTM), at = [[0, 0], [1, 0]];
   const info = (json) =>
-    open("a.tif", file, { at }, (path, options) => runInfo([path], options, json));
-  assert.deepEqual(JSON.parse(await info(true)), {
+    open(
+      "a.tif",
+      file,
+      { at },
+      (path) => runInfo({ command: "info", maps: [path], options: { at, json } }),
+    );
+  const { points, sun, lowest, highest, largestVoid, ...summary } = JSON.parse(await info(true));
+  const heights = [...points, lowest, highest].map(({ height }) => height);
+  assert.deepEqual(heights, [1234.56789012345, null, 1234.56789012345, 1234.56789012345]);
+  assert.deepEqual([sun, largestVoid.x], [null, 500045]);
+  assert.deepEqual(summary, {
     format: "geotiff",
     width: 2,
     height: 1,
@@ -134,7 +143,7 @@ Deno.test("info gives the file's own doubles, as JSON and as text", async () => 
     notes: [],
     samples: [1234.56789012345, null],
   });
-  assert.match(await info(false), /2 × 1 cells.*1234\.568 m.*30 m × 30 m.*At 1,0 +no data$/s);
+  assert.match(await info(false), /2 × 1 cells.*1234\.568 m.*30 m × 30 m.*At 1,0 +no data\n/s);
 });
 
 Deno.test("real coordinates lead to cells and back", async () => {

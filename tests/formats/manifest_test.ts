@@ -6,7 +6,13 @@ import { near } from "./files.ts";
 
 async function check(entry) {
   const at = entry.probes.map(([col, row]) => [col, row]);
-  const info = JSON.parse(await runInfo([join(SHARED_DATA, entry.path)], { at }, true));
+  const info = JSON.parse(
+    await runInfo({
+      command: "info",
+      maps: [join(SHARED_DATA, entry.path)],
+      options: { at, json: true },
+    }),
+  );
   for (const key of ["format", "width", "height", "nodataCount"]) {
     assert.equal(info[key], entry[key], `${key} is ${info[key]}, not ${entry[key]}`);
   }
