@@ -56,6 +56,13 @@ function numberOf(value: unknown): number | undefined {
   return Number.isFinite(number) ? number as number : undefined;
 }
 
+/** A height or a count, as tables show them: perhaps in groups of three digits, and with a unit. */
+function amountOf(value: unknown): number | undefined {
+  if (typeof value !== "string") return numberOf(value);
+  const bare = value.trim().replace(/ ?(m|ft)$/, "");
+  return numberOf(/^[1-9]\d{0,2}([\s,.'’]\d{3})+$/.test(bare) ? bare.replace(/\D/g, "") : bare);
+}
+
 /** A CSS name or hex code, with or without its #; rgb(…) too. */
 function colourOf(value: unknown): Style["colour"] {
   const text = String(value).trim().toLowerCase().replace(/^#+/, "");
@@ -95,7 +102,7 @@ function nameOf(properties: Properties): string {
 }
 
 function rankOf(properties: Properties): number {
-  const place = properties.get("place"), people = numberOf(properties.get("population")) ?? 0;
+  const place = properties.get("place"), people = amountOf(properties.get("population")) ?? 0;
   if (place === "city" || people >= CITY) return 2;
   if (place === "town" || people >= TOWN) return 1;
   return place || people > 0 || properties.get("_gpxtype") === "rte" ? -1 : 0;
@@ -160,7 +167,7 @@ export function featuresOf(json: GeoJson | null, watery: boolean): Feature[] {
     Object.entries(json?.properties ?? {}).map(([key, value]) => [key.trim().toLowerCase(), value]),
   );
   const name = nameOf(properties), rank = rankOf(properties);
-  const weight = WEIGHTS.map((key) => numberOf(properties.get(key))).find(Number.isFinite) ?? null;
+  const weight = WEIGHTS.map((key) => amountOf(properties.get(key))).find(Number.isFinite) ?? null;
   const feature = (shape: Shape, parts: number[][]): Feature => (
     { shape, name, parts, style: styleOf(shape, properties, watery), rank, weight }
   );

@@ -16,7 +16,7 @@ export interface VectorFile extends Coordinates {
 
 const MOST_BYTES = 200_000_000;
 const TABLE_NAME = /\.(csv|tsv|tab|txt)$/i;
-const WATER_NAME = /(?<![a-z])(lake|river|stream|water|waterway)s?(?![a-z])/i;
+const WATER_NAME = /(?<![a-z])(lakes|rivers|streams|waterways|water)(?![a-z])(?!.*\.gpx$)/i;
 
 function checkBytes(size: number): void {
   if (size <= MOST_BYTES) return;
@@ -110,7 +110,7 @@ function systemOf(features: readonly Feature[]): Coordinates["system"] {
   if (features.filter(({ parts }) => isFar(parts[0])).length > features.length / 2) return "xy";
   const [x, y] = reach(odd[0]), which = odd[0].name ? excerpt(odd[0].name) : "a feature";
   throw new InputError(
-    x <= 90 && y <= 180
+    x <= 90 && y <= 180 && odd.length > features.length / 2
       ? `${which} has a latitude of ${y}°, so latitude and longitude seem to be swapped.`
       : `${which} has a ${x > 360 ? `longitude of ${x}` : `latitude of ${y}`}°, which is no place.`,
   );
