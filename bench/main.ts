@@ -1,6 +1,7 @@
 // Runs the benchmarks one after another, each in a process of its own: all, or the one named first.
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { findProgram } from "../tests/support/needs.ts";
+import { findProgram, SHARED_DATA } from "../tests/support/needs.ts";
 import { hasOsmesa } from "../tests/support/osmesa.ts";
 
 const needs = (program: string): string | null => findProgram(program) ? null : program;
@@ -8,6 +9,7 @@ const needs = (program: string): string | null => findProgram(program) ? null : 
 /** Each benchmark, and what it needs that is missing here. */
 const BENCHMARKS: Readonly<Record<string, string | null>> = {
   frames: null,
+  overlays: existsSync(SHARED_DATA) ? null : "../shared/data",
   start: Deno.build.os === "linux" ? needs("script") : "Linux",
   llvmpipe: hasOsmesa ? null : "libosmesa6",
   readers: Deno.build.os === "linux" ? needs("gdal_translate") ?? needs("exrmaketiled") : "Linux",
