@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { PNG } from "npm:pngjs@7.0.0";
-import { ROOT } from "../support/needs.ts";
+import { LOOPBACK_ONLY, ROOT } from "../support/needs.ts";
 import { withFolder } from "../support/folder.ts";
 
 export const MAIN = join(ROOT, "main.ts");
-export const RIDGEWALK = [Deno.execPath(), "run", "-q", "-A", MAIN];
+export const RIDGEWALK = [Deno.execPath(), "run", "-q", ...LOOPBACK_ONLY, MAIN];
 /** For a shell's command line. */
 export const RIDGEWALK_LINE = RIDGEWALK.map((word) => `'${word}'`).join(" ");
 

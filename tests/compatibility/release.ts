@@ -4,13 +4,13 @@
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { run } from "../cli/support.ts";
-import { ROOT } from "../support/needs.ts";
+import { LOOPBACK_ONLY, ROOT } from "../support/needs.ts";
 
 const RELEASE = Deno.env.get("RIDGEWALK_RELEASE");
 
 export const RECORDING = RELEASE !== undefined;
 export const CHECKOUT = resolve(RELEASE ?? ROOT);
-export const PROGRAM = [Deno.execPath(), "run", "-q", "-A", join(CHECKOUT, "main.ts")];
+export const PROGRAM = [Deno.execPath(), "run", "-q", ...LOOPBACK_ONLY, join(CHECKOUT, "main.ts")];
 
 export const fixture = (...path) => join(import.meta.dirname, ...path);
 export const load = (module) => import(pathToFileURL(join(CHECKOUT, module)).href);

@@ -30,3 +30,11 @@ export const lacksSharedData = lacks(existsSync(join(SHARED_DATA, "manifest.json
 
 /** For a test that sends a signal. On Windows that ends a process outright, or is refused. */
 export const lacksSignals = Deno.build.os === "windows";
+
+/** Deno's flags for a program that a test starts: it may do anything but reach beyond loopback. */
+export const LOOPBACK_ONLY = [
+  "-RWE",
+  "--allow-run",
+  "--allow-sys",
+  "--allow-net=127.0.0.1,localhost",
+];

@@ -2,14 +2,14 @@
 // as SSH has. The terminal at the far end is emulated.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { ROOT } from "../support/needs.ts";
+import { LOOPBACK_ONLY, ROOT } from "../support/needs.ts";
 import { Replay } from "./replay.ts";
 import { quoted, sleep, until } from "./until.ts";
 
 const PACKET_BYTES = 1400;
 const FRAME_END = "\x1b[?2026l";
 
-export const PROGRAM = [Deno.execPath(), "run", "-A", join(ROOT, "main.ts")];
+export const PROGRAM = [Deno.execPath(), "run", ...LOOPBACK_ONLY, join(ROOT, "main.ts")];
 
 export class Link {
   /** What has reached the terminal. */

@@ -29,7 +29,7 @@ export function viewOf(bytes: Uint8Array): DataView {
 
 /** One character a byte, for signatures and headers. */
 export function latin(bytes: Uint8Array): string {
-  return String.fromCharCode(...bytes);
+  return Reflect.apply(String.fromCharCode, null, bytes);
 }
 
 /** The first `length` bytes, or all there are. */

@@ -2,7 +2,7 @@ import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, checkWholeBytes } from "../bytes/limits.ts";
 import { type Area, rowsPerBlock, type Samples } from "../bytes/raster.ts";
 import { isSampleType, swapBytes, toSamples, unpackBits } from "../bytes/samples.ts";
-import { checkRange, cutShort, damaged, type Source } from "../bytes/source.ts";
+import { checkRange, cutShort, damaged, type Source, viewOf } from "../bytes/source.ts";
 import { chooseCodec, COMPRESSION } from "./codecs.ts";
 import type { Directory } from "./directory.ts";
 
@@ -55,9 +55,18 @@ function accumulate(bytes: Uint8Array, size: number, rowBytes: number, step: num
 
 /** Each row holds the highest bytes of all its floats, then the next; this puts them back. */
 function regroupBytes(bytes: Uint8Array, size: number, rowBytes: number): void {
-  const row = new Uint8Array(rowBytes);
+  const row = new Uint8Array(rowBytes), view = viewOf(bytes);
   for (let start = 0; start < bytes.length; start += rowBytes) {
     row.set(bytes.subarray(start, start + rowBytes));
+    if (size === 4) {
+      // Most lidar comes like this, and whole words are quicker.
+      for (let i = 0, count = rowBytes >> 2; i < count; i++) {
+        const word = row[i] << 24 | row[count + i] << 16 | row[2 * count + i] << 8 |
+          row[3 * count + i];
+        view.setInt32(start + 4 * i, word, true);
+      }
+      continue;
+    }
     for (let byte = size - 1, from = 0; byte >= 0; byte--) {
       for (let to = start + byte; to < start + rowBytes; to += size) bytes[to] = row[from++];
     }

@@ -7,6 +7,7 @@ import { isSidecar, mapsAmong } from "../../formats/sidecars/names.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { filesUnder } from "../listing.ts";
 import { isVrt, kindAt } from "../names.ts";
+import { Disk } from "./disk.ts";
 import { fileOnDisk, filesInZip, type MapFile, naming } from "./files.ts";
 import type { Vrt, VrtSource } from "./vrt.ts";
 
@@ -28,14 +29,16 @@ export function firstOf(names: readonly string[]): string {
 }
 
 /** A zip that is named for its one map, as N42E001.hgt.zip is, needn't be listed. */
-async function unzipped(path: string, options: MapOptions): Promise<MapFile[]> {
+async function unzipped(path: string, disk: Disk, options: MapOptions): Promise<MapFile[]> {
   const many = /(?<!\.hgt)\.zip$/i.test(path) && kindAt(path) === "file";
-  return many ? [...(await filesInZip(path, options)).values()] : [fileOnDisk(path, options)];
+  return many
+    ? [...(await filesInZip(path, disk, options)).values()]
+    : [fileOnDisk(path, disk, options)];
 }
 
-async function filesInFolder(folder: string, options: MapOptions): Promise<MapFile[]> {
+async function filesInFolder(folder: string, disk: Disk, options: MapOptions): Promise<MapFile[]> {
   const all: MapFile[] = [];
-  for (const path of filesUnder(folder)) all.push(...await unzipped(path, options));
+  for (const path of filesUnder(folder)) all.push(...await unzipped(path, disk, options));
   // An ArcInfo grid is a folder of files, for which its header stands.
   const grids = all.filter(({ name }: MapFile): boolean => /\bhdr\.adf$/i.test(name));
   const maps = new Set(mapsAmong(all.map(({ name }: MapFile): string => name)));
@@ -55,11 +58,11 @@ export async function readVrt(path: string, notes: string[]): Promise<Vrt> {
 async function membersOfVrt(path: string, options: MapOptions): Promise<Members> {
   const notes: string[] = [], vrt = await readVrt(path, notes);
   const files: MapFile[] = [], sources: VrtSource[] = [], missing: string[] = [];
-  const zips = new Map<string, Map<string, MapFile>>();
+  const zips = new Map<string, Map<string, MapFile>>(), disk = new Disk();
   async function fileOf({ path, member }: VrtSource): Promise<MapFile | undefined> {
     if (kindAt(path!) !== "file") return undefined;
-    if (member === undefined) return fileOnDisk(path!, options);
-    if (!zips.has(path!)) zips.set(path!, await filesInZip(path!, options));
+    if (member === undefined) return fileOnDisk(path!, disk, options);
+    if (!zips.has(path!)) zips.set(path!, await filesInZip(path!, disk, options));
     return zips.get(path!)!.get(member);
   }
   for (const source of vrt.sources.filter(({ path }): boolean => path !== null)) {
@@ -95,7 +98,7 @@ export async function membersOf(
   if (names.length === 1 && typeof first === "string" && isVrt(first)) {
     return await membersOfVrt(first, options);
   }
-  const files: MapFile[] = [];
+  const files: MapFile[] = [], disk = new Disk();
   let found = false;
   // A shell's `tiles/*` names the sidecars too.
   const maps = names.filter((name) =>
@@ -106,7 +109,11 @@ export async function membersOf(
     else if (isVrt(name)) {
       throw new InputError(`${printable(name)} is a mosaic already. Name it alone, or its tiles.`);
     } else {
-      const list = await (kindAt(name) === "folder" ? filesInFolder : unzipped)(name, options);
+      const list = await (kindAt(name) === "folder" ? filesInFolder : unzipped)(
+        name,
+        disk,
+        options,
+      );
       if (list.length === 0) throw new InputError(`${printable(name)}: the zip holds no map.`);
       found ||= list.length > 1;
       files.push(...list);

@@ -31,7 +31,7 @@ import { sketchOf } from "./sketch.ts";
 
 const OVERVIEW_SIDE = 512;
 /** Up to this many cells are all read for the overview; more get a sketch. */
-const QUICK_CELLS = 40e6;
+const QUICK_CELLS = 20e6;
 /** No ground on any planet lies further from its datum, in metres. */
 const BEYOND_GROUND = 22000;
 

@@ -17,7 +17,7 @@ interface Probed {
 }
 
 /** About how many cells are decoded for it. */
-const BUDGET = 12e6;
+const BUDGET = 6e6;
 const FEWEST_PATCHES = 4, MOST_PATCHES = 256;
 const SKETCH_SIDE = 128;
 /** A patch is this many cells across, which seldom reaches into a second file. */
