@@ -18,7 +18,7 @@ import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
 import { checkOptions, type Checks, checksOf } from "./checks.ts";
-import { georeferenceOf, type HeightMap } from "./files.ts";
+import { georeferenceOf, type HeightMap, tilesBehind } from "./files.ts";
 import { copyOf, imagePlaces, pathOf } from "./images.ts";
 import { type LayerRequest, withLayers } from "./layers.ts";
 import { exploreOptionsOf, paletteOf } from "./opening.ts";
@@ -119,7 +119,8 @@ export async function openLandscape(
     checkImage(image);
     own[name] = copyOf(image);
   }
-  const drape = drapeOf(options.drape), ground = groundOf(map);
+  const drape = drapeOf(options.drape), held = groundOf(map);
+  const ground = { ...held, ...await tilesBehind(held.grid) };
   const images = { ...await loadSceneImages(), ...own };
   const files = await readOverlays(options), geo = georeferenceOf(ground.grid);
   const placed = await placeOverlays(files, { ...ground, geo, slopeClasses: scene.slopeClasses });

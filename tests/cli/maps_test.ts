@@ -108,7 +108,9 @@ testInFolder("--watch sees one tile of a folder change", async (folder) => {
   await inTerminal(
     folder,
     `${RIDGEWALK_LINE} tiles --watch --threads 1 --goto cell:20,10 --view walk`,
-    async ({ sees }) => {
+    async ({ sees, keys }) => {
+      await sees(/arrows move/);
+      await keys("a");
       await sees(/\b47\d m/);
       writeTile(folder, "tiles/b.tif", 11, 19, 300);
       await sees(/\b77\d m/);

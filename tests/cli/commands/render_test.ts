@@ -204,7 +204,8 @@ testInFolder("a full disk is said in a line, and leaves no file", async (folder)
 
 testInFolder("FIFOs, descriptors and links are written through, not replaced", async (folder) => {
   const { bytes } = await render(folder, "--format", "rgba", "-o", "-");
-  const rgba = `${RENDER} --format rgba -o`;
+  // Deno opens /dev/fd only with every permission.
+  const rgba = `${RENDER.replace("-RWE", "-A").replace(/ '--allow-\S+/g, "")} --format rgba -o`;
   succeeded(
     await shell(
       `mkfifo fifo && { cat fifo >from-fifo & ${rgba} fifo && wait; } && test -p fifo &&

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
+import { loadMap, openLandscape } from "../../../mod.ts";
 import { otherMapInfo } from "../../../src/sources/open.ts";
 import { Pyramid } from "../../../src/terrain/pyramid/pyramid.ts";
 import { cells, near, placed, tiff } from "../../formats/files.ts";
@@ -150,3 +151,16 @@ testWithMaps(
   },
   slow,
 );
+
+testWithMaps("the library draws a cell that its thinned grid lacks", async ({ write, cache }) => {
+  const path = write("wide.r16", strip(5000, 16, 3500));
+  const map = await loadMap([path], { raw: [5000, 16], rawType: "u16le", cache });
+  assert.deepEqual([map.grid.stride, map.grid.values.includes(3001)], [2, false]);
+  using landscape = await openLandscape(map, {
+    heights: [0, 65535],
+    cellSize: [1000, 1000],
+    quality: "plain",
+  });
+  const camera = { col: 3001, row: 7, alt: 4000, heading: 0, pitch: -90 };
+  near((await landscape.render({ size: [9, 9], camera })).depth[40], 500, 1);
+}, slow);
