@@ -5,8 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
 import { hashUnit } from "../src/math/random.ts";
+import { cells, placed, tiff } from "../tests/formats/files.ts";
 
-const TILE = 512;
+const TILE = 512, FOLDER = join(tmpdir(), "ridgewalk-bench-maps");
 
 /** Hills with a little noise, so that they compress no better than real ground. */
 function ground(side: number, top: number): Uint16Array {
@@ -71,10 +72,33 @@ const MAKERS: Readonly<Record<string, () => Uint8Array | Promise<Uint8Array>>> =
 
 /** The path of one of the maps above. */
 export async function largeMap(name: string): Promise<string> {
-  const folder = join(tmpdir(), "ridgewalk-bench-maps"), path = join(folder, name);
+  const path = join(FOLDER, name);
   if (existsSync(path)) return path;
-  await Deno.mkdir(folder, { recursive: true });
+  await Deno.mkdir(FOLDER, { recursive: true });
   await Deno.writeFile(`${path}.part`, await MAKERS[name]());
+  await Deno.rename(`${path}.part`, path);
+  return path;
+}
+
+/** A folder of 40 × 25 GeoTIFFs, each of 250 × 250 cells of 1 m, as a lidar survey is delivered. */
+export async function tileFolder(): Promise<string> {
+  const path = join(FOLDER, "delivery"), side = 250;
+  if (existsSync(path)) return path;
+  const heights = ground(40 * side, 60000);
+  await Deno.mkdir(`${path}.part`, { recursive: true });
+  for (let n = 0; n < 1000; n++) {
+    const left = n % 40 * side, top = Math.floor(n / 40) * side;
+    const at = (i: number, j: number): number =>
+      300 + heights[(top + j) * 40 * side + left + i] / 60;
+    const file = tiff(
+      side,
+      side,
+      cells(side, side, at),
+      "Float32",
+      placed(32632, 5e5 + left, 5.2e6 - top, 1),
+    );
+    await Deno.writeFile(join(`${path}.part`, `${left}_${top}.tif`), file);
+  }
   await Deno.rename(`${path}.part`, path);
   return path;
 }

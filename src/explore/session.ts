@@ -317,6 +317,7 @@ export class Session implements Notices {
     if (this.#began === Infinity) {
       [this.#began, this.#due] = [now, now + STEP_MS];
     }
+    this.#report();
     this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
     if (view.block && !this.#explorer.progress.playing) drawCrosshair(frame, size.pixelAspect ?? 1);
     this.#minimap?.draw(

@@ -52,7 +52,10 @@ export function readingsOf(situation: Situation): string[] {
   const [height, detail] = surfaceFigures(situation);
   const { exaggeration } = land.terrain, mark = orbiting ? "+ " : "";
   const view = exaggeration === 1 ? mode : `${mode} ×${Number(exaggeration.toPrecision(2))}`;
-  const at = focus ? `${mark}${focus.col.toFixed(1)},${focus.row.toFixed(1)}` : "";
+  // The cells of the whole world are numbers that mean nothing to a reader.
+  const at = focus && !land.loaded?.layout.endless
+    ? `${mark}${focus.col.toFixed(1)},${focus.row.toFixed(1)}`
+    : "";
   const near = focus ? `${mark}${Math.round(focus.col)},${Math.round(focus.row)}` : "";
   const eye = orbiting ? "" : `eye ${formatHeight(land, camera.alt)}`;
   const real = oneLine(whereabouts?.text ?? ""), rate = `${Math.round(fps)} fps`, help = "? help";

@@ -11,10 +11,12 @@ interface Message {
 
 const NOTICE_MS = 4000;
 const FLASH_MS = 1500;
+/** In columns: what a message needs to be readable. */
+const LEAST_ROOM = 48;
 
 /** Chooses what the line says. Times are in milliseconds from the first frame. */
 export class StatusLine {
-  /** Work that is under way, shown whenever there is no message. */
+  /** Work that is under way, shown beside the readings or a message. */
   activity: string | null = null;
   #hint: string | null;
   /** The hint and the notices from the start, which give way to the readings at the first key. */
@@ -104,14 +106,19 @@ export class StatusLine {
 
   /** At most `columns` characters. A message shares the line where there is room. */
   text(readings: readonly string[], columns: number): string {
+    // Work under way keeps its place beside a message, unless the line is short.
+    const talking = this.#messages.length > 0 || this.#wholeOpening() !== null;
+    const repeated = this.#messages[0]?.text === this.activity;
+    const tail = this.activity && talking && !repeated ? GAP + this.activity : "";
+    const room = columns - widthOf(tail);
+    return room >= LEAST_ROOM ? this.#line(readings, room) + tail : this.#line(readings, columns);
+  }
+
+  #line(readings: readonly string[], columns: number): string {
     this.#columns = columns;
     const opening = this.#wholeOpening();
+    if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    if (opening !== null) {
-      return this.activity && fits(opening + GAP + this.activity)
-        ? opening + GAP + this.activity
-        : opening;
-    }
     const plain = this.#hint === null ? readings : [this.#hint, "? help · Esc quit"];
     const credited = this.#credit
       ? plain.slice(0, -2).map((form) => form + GAP + this.#credit)
