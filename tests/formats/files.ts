@@ -1,3 +1,4 @@
+// @ts-nocheck: a benchmark, which is type-checked, makes its files with these helpers too.
 // Small files for the tests, written by the formats' own rules and without the product's code.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";

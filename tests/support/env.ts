@@ -7,7 +7,7 @@ export async function withEnv<T>(changes: Record<string, string | undefined>, us
   const entries = Object.entries({ ...Deno.env.toObject(), ...changes })
     .filter(([, value]) => value !== undefined);
   Deno.env.get = (name) => new Map(entries).get(name);
-  Deno.env.toObject = () => Object.fromEntries(entries);
+  Deno.env.toObject = () => Object.fromEntries(entries) as Record<string, string>;
   try {
     return await use();
   } finally {

@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { crc32, deflateSync } from "node:zlib";
 import { placeAt, type Planet } from "./planet.ts";
 
-function chunk(type, data) {
+function chunk(type: string, data: Uint8Array) {
   const body = Buffer.concat([Buffer.from(type), data]), ends = Buffer.alloc(8);
   ends.writeUInt32BE(data.length);
   ends.writeUInt32BE(crc32(body), 4);
@@ -30,7 +30,7 @@ export function terrariumPng(side: number, heightAt: (i: number, j: number) => n
 }
 
 export function planetTile(planet: Planet, z: number, x: number, y: number, side = 64) {
-  const share = (tile, pixel) => (tile + (pixel + 0.5) / side) / 2 ** z;
+  const share = (tile: number, pixel: number) => (tile + (pixel + 0.5) / side) / 2 ** z;
   return terrariumPng(side, (i, j) => planet(...placeAt(share(x, i), share(y, j))));
 }
 

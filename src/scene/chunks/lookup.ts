@@ -8,7 +8,7 @@ import type { Chunk } from "./chunk.ts";
 import { type ChunkScene, holds, type Piece } from "./pieces.ts";
 
 /** The share of a chunk's reach from which its parent begins to show. */
-const BLEND_FROM = 0.72;
+const BLEND_FROM = 0.78;
 
 const POINT = new Float64Array(2);
 
