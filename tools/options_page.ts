@@ -7,12 +7,12 @@ const INTRODUCTION = `# Commands and options
 <!-- Made by \`deno task options\` from src/options/table.ts. -->
 
 \`\`\`
-ridgewalk [MAP] [options]                 explore in the terminal; no MAP: the built-in valley
-ridgewalk [MAP] --window [options]        explore in a browser window
-ridgewalk render [MAP] -o FILE [options]  write frames; needs no terminal and no display
-ridgewalk info MAP [--json] [--at COL,ROW]...
-ridgewalk profile MAP --route FILE | --via PLACE --via PLACE...
-ridgewalk [render|info|profile] --help
+ridgewalk [MAP...] [options]                 explore in the terminal; no MAP: the built-in valley
+ridgewalk [MAP...] --window [options]        explore in a browser window
+ridgewalk render [MAP...] -o FILE [options]  write frames; needs no terminal and no display
+ridgewalk info MAP... [--json] [--at PLACE]...
+ridgewalk profile MAP... --route FILE | --via PLACE --via PLACE...
+ridgewalk [COMMAND] --help [all]
 ridgewalk --version
 \`\`\`
 

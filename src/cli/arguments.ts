@@ -35,7 +35,7 @@ export interface Invocation {
 
 /** A question about the program itself. */
 export interface Question {
-  readonly asks: "help" | "version";
+  readonly asks: "help" | "all options" | "version";
   readonly command: CommandName;
 }
 
@@ -77,7 +77,7 @@ function flagNamed(name: string): Flag {
   const guess = closest(name, FLAGS.map((flag) => flag.name));
   const near = distance(name, guess) <= Math.min(MOST_TYPOS, name.length / 3);
   throw new UsageError(
-    `unknown option ${name}; ${near ? `did you mean ${guess}?` : "--help lists them all"}`,
+    `unknown option ${name}; ${near ? `did you mean ${guess}?` : "--help all lists them"}`,
   );
 }
 
@@ -141,7 +141,9 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   const rest = words.slice(wantsHelp ? 1 : 0);
   const command = COMMANDS.find((name) => name === rest[0]) ?? "explore";
   if (has("-V", "--version") && !has("-h", "--help")) return { asks: "version", command };
-  if (has("-h", "--help") || wantsHelp) return { asks: "help", command };
+  if (has("-h", "--help") || wantsHelp) {
+    return { asks: rest.includes("all") ? "all options" : "help", command };
+  }
 
   const files = rest.slice(command === "explore" ? 0 : 1);
   const isOverlay = (file: string): boolean => command !== "info" && OVERLAY_NAME.test(file);

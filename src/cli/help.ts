@@ -6,31 +6,23 @@ const WIDTH = 80;
 const FLAG_WIDTH = 26;
 
 const INTRODUCTIONS: Record<CommandName, string> = {
-  explore: `Walk through a heightmap or an elevation model, in a terminal or a window.
+  explore: `Walk through a heightmap, an elevation model or a place, with no GPU.
 
 Usage:
-  ridgewalk [MAP...] [options]              explore; no MAP: the built-in valley
-  ridgewalk [MAP...] --window [options]     explore in a browser window
-  ridgewalk render [MAP...] -o FILE [options]        write pictures and films
-  ridgewalk info MAP... [--json] [--at COL,ROW]...   say what a map holds
-  ridgewalk profile MAP... --route FILE              heights along a track
+  ridgewalk [MAP...] [options]                  explore; ? lists the keys
+  ridgewalk render [MAP...] -o FILE [options]   write pictures and films
+  ridgewalk info MAP... [--json] [--at PLACE]   say what a map holds
+  ridgewalk profile MAP... --route FILE         measure heights along a track
 
-MAP is a PNG, BMP, JPEG, WebP, PGM, GeoTIFF, SRTM .hgt, ESRI ASCII grid,
-USGS DEM or RAW file, which may be inside a .gz or .zip.
-Several files, a folder, a zip or a .vrt are one mosaic. A {z}/{x}/{y} template,
-TileJSON, .pmtiles or COG may be on disk or at a URL. The MAP earth is the
-world, fetched as you go; --goto or a GPX, KML or GeoJSON with no MAP means it.
-While exploring, arrows move, A and D turn, ? lists the keys and Esc quits.
+MAP is a heightmap or an elevation model, a folder of tiles, a tile set's URL,
+or earth, which is fetched as you go. With none, it is the built-in valley.
+PLACE is geo:LAT,LON, xy:X,Y, cell:COL,ROW, or a name in an overlay.
 
 Examples:
-  ridgewalk
   ridgewalk --winter --window
   ridgewalk --goto 46.56,7.96 --view walk
   ridgewalk island.png --heights 0,400 --cell-size 5 --water 60 --watch
-  ridgewalk N46E007.hgt --goto 46.56,7.96 --view fly
-  ridgewalk N46E007.hgt --overlay peaks.geojson --goto Eiger --view walk
-  ridgewalk render dem.tif -o dem.png --time 17:30
-  ridgewalk info dem.tif`,
+  ridgewalk N46E007.hgt --overlay peaks.geojson --goto Eiger --view walk`,
   render: `Write frames. Needs no terminal and no display.
 
 Usage:
@@ -46,7 +38,7 @@ Examples:
   info: `Say what a map file holds.
 
 Usage:
-  ridgewalk info MAP... [--json] [--at COL,ROW]... [options]
+  ridgewalk info MAP... [--json] [--at PLACE]... [options]
 
 Examples:
   ridgewalk info dem.tif
@@ -62,13 +54,21 @@ Examples:
   ridgewalk profile dem.tif --via 46.56,7.96 --via 46.58,8.01 -o line.csv`,
 };
 
+/** The keys of the options that each command's help opens with. */
+const COMMON: Record<CommandName, string> = {
+  explore: "window view goto heights cellSize water overlay drape palette watch",
+  render: "output size view goto heights cellSize palette time quality tour frames",
+  info: "at json",
+  profile: "route via output json",
+};
+
 function entry(flag: string, text: string): string {
   const indent = "\n" + " ".repeat(FLAG_WIDTH + 4);
   const lines = wrapText(text, WIDTH - FLAG_WIDTH - 4).join(indent);
   return `  ${flag.length > FLAG_WIDTH ? flag + indent : flag.padEnd(FLAG_WIDTH + 2)}${lines}`;
 }
 
-function section([title, flags]: [Group, Flag[]]): string {
+function section([title, flags]: [string, Flag[]]): string {
   const entries = flags.map((flag: Flag): string => {
     const otherwise = defaultOf(flag);
     return entry(synopsisOf(flag), otherwise ? `${flag.help} (default: ${otherwise})` : flag.help);
@@ -85,14 +85,30 @@ function groupsOf(command: CommandName): [Group, Flag[]][] {
     .sort(([a], [b]) => GROUPS[a].length - GROUPS[b].length);
 }
 
-/** The program's help has every option; a command's has those it takes, its own first. */
-export function helpText(command: CommandName): string {
-  const groups = command === "explore" ? groupedFlags() : groupsOf(command);
+/** The common options described, and the others by name. */
+function summary(command: CommandName, groups: [Group, Flag[]][]): string[] {
+  const flags = groups.flatMap(([, flags]) => flags), keys = COMMON[command].split(" ");
+  const common = keys.flatMap((key) => flags.filter((flag) => flag.key === key));
+  const names = groups.flatMap(([title, flags]): string[] => {
+    const others = flags.filter((flag) => !common.includes(flag)).map(({ name }) => name);
+    if (others.length === 0) return [];
+    return ["  " + wrapText(`${title}: ${others.join(" ")}`, WIDTH - 4).join("\n    ")];
+  });
+  const lead = command === "explore" ? "ridgewalk" : `ridgewalk ${command}`;
+  return [
+    section(["Common options", common]),
+    [`Other options, which \`${lead} --help all\` describes:`, ...names].join("\n"),
+  ];
+}
+
+/** With `all`, the program's help describes every option, and a command's those that it takes. */
+export function helpText(command: CommandName, all: boolean): string {
+  const groups = all && command === "explore" ? groupedFlags() : groupsOf(command);
+  const general = `General:\n${entry("-h, --help [all]", "print the common options, or all")}\n` +
+    entry("-V, --version", "print the version");
   return [
     INTRODUCTIONS[command],
-    ...groups.map(section),
-    `General:\n${entry("-h, --help", "print this help")}\n` +
-    entry("-V, --version", "print the version"),
+    ...all ? [...groups.map(section), general] : summary(command, groups),
     "Exit status: 0 done, 1 bad file or failure, 2 bad usage.\n",
   ].join("\n\n");
 }

@@ -20,8 +20,9 @@ async function info(invocation: Invocation): Promise<void> {
 async function dispatch(args: readonly string[]): Promise<number> {
   const request = parseArguments(args);
   if ("asks" in request) {
-    if (request.asks === "version") await print(`ridgewalk ${VERSION}`);
-    else await print((await import("./help.ts")).helpText(request.command));
+    const { asks, command } = request;
+    if (asks === "version") await print(`ridgewalk ${VERSION}`);
+    else await print((await import("./help.ts")).helpText(command, asks === "all options"));
     return 0;
   }
   obtainPermissions(request);

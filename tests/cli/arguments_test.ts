@@ -9,7 +9,7 @@ import { VERSION } from "../../src/core/version.ts";
 import { UsageError } from "../../src/core/errors.ts";
 import { shellLine } from "../../src/core/shell.ts";
 import { exploreOptionsOf } from "../../src/library/opening.ts";
-import { FLAGS } from "../../src/options/table.ts";
+import { commandsOf, FLAGS } from "../../src/options/table.ts";
 import { formatTime, read, TIME } from "../../src/options/values.ts";
 import { OPTIONS_PAGE } from "../../tools/options_page.ts";
 import { lacksProgram, ROOT } from "../support/needs.ts";
@@ -41,20 +41,32 @@ Deno.test("every released flag is accepted, and is in the help", () => {
   for (const line of words) assert.ok(parseArguments(line).options);
   const flags = words.flat().filter((word) => word.startsWith("--"));
   for (const flag of [...flags, ...FLAGS.map(({ name }) => name)]) {
-    assert.match(helpText("explore"), new RegExp(`^  (-., )?${flag}\\s`, "m"));
+    assert.match(helpText("explore", true), new RegExp(`^  (-., )?${flag}\\s`, "m"));
   }
+});
+
+Deno.test("the short help describes a few options, and names all that the command takes", () => {
+  for (const command of ["explore", "render", "info", "profile"]) {
+    const text = helpText(command, false), words = text.split(/\s+/);
+    const described = /Common options:\n(.*?)\n\n/s.exec(text)[1].match(/^ {2}-/gm).length;
+    assert.ok(described >= 2 && described <= 12, `${command} describes ${described}`);
+    const taken = FLAGS.filter(({ option }) => commandsOf(option).includes(command));
+    assert.deepEqual(taken.map(({ name }) => name).filter((name) => !words.includes(name)), []);
+  }
+  assert.deepEqual(parse("render --help all"), { asks: "all options", command: "render" });
+  assert.deepEqual(parse("help all"), { asks: "all options", command: "explore" });
 });
 
 Deno.test("help fits 80 columns, and its examples parse", () => {
   for (const command of ["explore", "render", "info"]) {
-    const text = helpText(command);
+    const text = helpText(command, false) + helpText(command, true);
     assert.deepEqual(text.split("\n").filter((line) => line.length > 80), []);
     for (const example of /Examples:\n(.*?)\n\n/s.exec(text)[1].split("\n")) {
       const request = parseArguments(example.split("|")[0].trim().split(" ").slice(1));
       assert.ok(command === "explore" || request.command === command, example);
     }
   }
-  assert.doesNotMatch(helpText("info"), /--camera/);
+  assert.doesNotMatch(helpText("info", true), /--camera/);
   assert.deepEqual(parse("render --size bad -h"), { asks: "help", command: "render" });
   assert.deepEqual(parse("help info"), { asks: "help", command: "info" });
 });
