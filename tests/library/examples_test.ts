@@ -55,6 +55,7 @@ Deno.test("the examples in doc comments and in the manual run", { ignore: slow }
     ...sources,
     "README.md",
     "docs/library.md",
+    "docs/rasteriser.md",
     "docs/testing.md",
   );
   assert.ok(Number(/(\d+) passed/.exec(said)?.[1]) >= 20, said);
