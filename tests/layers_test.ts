@@ -20,7 +20,7 @@ const LAYERS = `
   terminal/encode terminal/device terminal
   window window/page window/server
   library testing
-  cli cli/files cli/commands cli/run.ts
+  cli cli/files cli/commands cli/export cli/run.ts
 `.trim().split(/\s+/);
 
 /** The folders whose results must not depend on the engine. The page runs them too. */

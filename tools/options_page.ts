@@ -12,6 +12,7 @@ ridgewalk [MAP...] --window [options]        explore in a browser window
 ridgewalk render [MAP...] -o FILE [options]  write frames; needs no terminal and no display
 ridgewalk info MAP... [--json] [--at PLACE]...
 ridgewalk profile MAP... --route FILE | --via PLACE --via PLACE...
+ridgewalk export [MAP...] -o FILE [options]  write a mesh, a heightmap or a web page
 ridgewalk [COMMAND] --help [all]
 ridgewalk --version
 \`\`\`
@@ -41,6 +42,7 @@ const USES: Record<CommandName, string> = {
   render: "`render`",
   info: "`info`",
   profile: "`profile`",
+  export: "`export`",
 };
 
 function section([title, flags]: [Group, Flag[]]): string {

@@ -47,7 +47,7 @@ interface Typed {
 
 /** A misspelt flag is this many edits at most from the one that is suggested. */
 const MOST_TYPOS = 3;
-const COMMANDS: readonly CommandName[] = ["render", "info", "profile"];
+const COMMANDS: readonly CommandName[] = ["render", "info", "profile", "export"];
 /** Such a file, in a MAP's place, is an overlay. */
 const OVERLAY_NAME = /\.(gpx|kml|kmz|geojson)$/i;
 
@@ -109,6 +109,7 @@ const USES: Record<CommandName, string> = {
   render: "`ridgewalk render`",
   info: "`ridgewalk info`",
   profile: "`ridgewalk profile`",
+  export: "`ridgewalk export`",
 };
 
 function checkMix(command: CommandName, given: Readonly<Record<string, unknown>>): void {

@@ -13,6 +13,7 @@ Usage:
   ridgewalk render [MAP...] -o FILE [options]   write pictures and films
   ridgewalk info MAP... [--json] [--at PLACE]   say what a map holds
   ridgewalk profile MAP... --route FILE         measure heights along a track
+  ridgewalk export MAP... -o FILE               write a mesh or a heightmap
 
 MAP is a heightmap or an elevation model, a folder of tiles, a tile set's URL,
 or earth, which is fetched as you go. With none, it is the built-in valley.
@@ -52,6 +53,20 @@ Usage:
 Examples:
   ridgewalk profile N46E007.hgt --route hike.gpx
   ridgewalk profile dem.tif --via 46.56,7.96 --via 46.58,8.01 -o line.csv`,
+  export: `Write a map, or a part of it, for other programs.
+
+Usage:
+  ridgewalk export [MAP...] -o FILE [options]
+
+FILE ends in:
+  .glb .obj        a mesh in ground units, Y up, with the colours as a texture
+  .stl             a solid to print
+  .tif .png .r16   heights, as a float GeoTIFF or in 16 bits
+
+Examples:
+  ridgewalk export dem.tif -o dem.glb --max-error 2
+  ridgewalk export dem.tif -o print.stl --width-mm 180 --exaggerate 1.5
+  ridgewalk export --goto 46.56,7.96 --radius 4000 --resize 1009x1009 -o map.png`,
 };
 
 /** The keys of the options that each command's help opens with. */
@@ -60,6 +75,7 @@ const COMMON: Record<CommandName, string> = {
   render: "output size view goto heights cellSize palette time quality tour frames",
   info: "at json",
   profile: "route via output json",
+  export: "output crop goto radius resize layer exaggerate palette drape",
 };
 
 function entry(flag: string, text: string): string {

@@ -35,6 +35,7 @@ async function dispatch(args: readonly string[]): Promise<number> {
   }
   if (command === "render") await (await import("./commands/render.ts")).render(invocation);
   else if (command === "profile") await (await import("./commands/profile.ts")).profile(invocation);
+  else if (command === "export") await (await import("./export/command.ts")).exportMap(invocation);
   else await info(invocation);
   return 0;
 }

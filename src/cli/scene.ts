@@ -49,7 +49,11 @@ export async function layered(
   return { ...result, close: () => [close, closeMap].forEach((end) => end?.()) };
 }
 
-export async function loadScene(invocation: Invocation): Promise<Scene> {
+/** `narrow` may put a part of the map in its place, before anything is laid on it. */
+export async function loadScene(
+  invocation: Invocation,
+  narrow?: (map: ThreadedMap) => Promise<ThreadedMap>,
+): Promise<Scene> {
   const { options, given } = invocation;
   const typed = Object.fromEntries(Object.entries(options).filter(([key]) => given.has(key)));
   const builtIn = invocation.maps.length === 0
@@ -61,7 +65,7 @@ export async function loadScene(invocation: Invocation): Promise<Scene> {
   const maps = builtIn ? [builtIn.file] : invocation.maps;
   const settled = { ...options, ...builtIn?.options };
   const [map, images] = await Promise.all([
-    openShowingProgress(maps, sourceOptionsOf(invocation)),
+    openShowingProgress(maps, sourceOptionsOf(invocation)).then(narrow),
     loadSceneImages(valuesOf(PICTURES, options)),
   ]);
   const placed = await placeOverlays(invocation.overlays, {

@@ -2,7 +2,7 @@
 
 import { SWITCH, type Value } from "./values.ts";
 
-export type CommandName = "explore" | "render" | "info" | "profile";
+export type CommandName = "explore" | "render" | "info" | "profile" | "export";
 
 /**
  * The first stage that an option reaches, and so what a change to it invalidates: the map that was
@@ -11,7 +11,7 @@ export type CommandName = "explore" | "render" | "info" | "profile";
  */
 export type Stage = "reading" | "world" | "bake" | "view" | "start" | "session" | "program";
 
-const DRAWING: readonly CommandName[] = ["explore", "render"];
+const DRAWING: readonly CommandName[] = ["explore", "render", "export"];
 
 /** The commands of a drawing option that `info` answers questions with too. */
 export const AND_INFO: readonly CommandName[] = [...DRAWING, "info"];
@@ -28,6 +28,7 @@ export const GROUPS = {
   "Picture and terminal": DRAWING,
   "Exploring": ["explore"],
   "Rendering": ["render"],
+  "Exporting": ["export"],
   "Info": ["info"],
   "Profile": ["profile"],
 } as const satisfies Record<string, readonly CommandName[]>;

@@ -76,7 +76,7 @@ export const PROGRAM = {
   output: {
     stage: "program",
     group: "Rendering",
-    commands: ["render", "profile"],
+    commands: ["render", "profile", "export"],
     short: "-o",
     takes: ["FILE", is.FILE],
     help: "where to write; - is stdout, and %04d in a name is the frame's number",

@@ -1,6 +1,7 @@
 // Every option, declared once. Flags, the help, docs/options.md, the library's checks, path files,
 // the keys and the command printed at exit all follow from these rows.
 
+import { EXPORT } from "./export.ts";
 import { LAYERS } from "./layers.ts";
 import { LOOK } from "./look.ts";
 import {
@@ -28,6 +29,7 @@ const TABLE = {
   ...START,
   ...SESSION,
   ...PROGRAM,
+  ...EXPORT,
 };
 
 export const OPTIONS: Readonly<Record<string, Option>> = TABLE;

@@ -25,12 +25,16 @@ const KINDS = {
   y4m: { name: "a y4m film", start: /^YUV4MPEG2 / },
   mp4: { name: "an mp4 film", start: /^.{4}ftypisom.*Lavf/s },
   profile: { name: "a profile", start: /^(distanceM,lat,lon,heightM|\{"lengthM":)/ },
+  valuesTiff: { name: "an exported GeoTIFF", start: /^II\*\0.{0,400}Ridgewalk values\0/s },
+  pictureTiff: { name: "a TIFF picture", start: /^II\*\0.{0,400}Ridgewalk picture\0/s },
   tiff: { name: "a TIFF", start: /^(II[*+]\0|MM\0[*+])/ },
   jpeg: { name: "a JPEG", start: /^\xff\xd8\xff[\xc0-\xfe]/ },
   // Raw pixels have no signature, but every one that is drawn is opaque.
   rgba: { name: "raw pixels", start: /^(...\xff)+$/s },
   ansi: { name: "terminal output", start: /^\x1b\[\?2026h/ },
   path: { name: "a recording", start: /^[^\w{]*\{.*"keys"\s*:\s*\[.*"camera"/is },
+  // Nothing marks raw heights, so they are what no other kind is.
+  r16: { name: "raw heights", start: /(?!)/ },
 } as const satisfies Record<string, Kind>;
 
 export type FileKind = keyof typeof KINDS;

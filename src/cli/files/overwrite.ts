@@ -54,7 +54,7 @@ export async function refuseToOverwrite(
     }
     if (old.info.size === 0 || isDescriptor(name)) continue;
     const oldKind = await kindOf(old.path).catch((): undefined => undefined);
-    if (oldKind !== kind) {
+    if (oldKind !== kind && !(kind === "r16" && !oldKind && old.info.size % 2 === 0)) {
       const loss = `${nameOfKind(oldKind)} with ${nameOfKind(kind)}`;
       throw refusal(`${loss}; choose another name, or delete that file first`);
     }

@@ -1,0 +1,71 @@
+// `ridgewalk export`: writes a map, or a part of it, for other programs.
+
+import { extname } from "node:path";
+import { UsageError } from "../../core/errors.ts";
+import { EXPORT } from "../../options/export.ts";
+import { flagOf } from "../../options/table.ts";
+import { openOutput, type OutputFile } from "../../platform/output.ts";
+import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
+import type { Invocation } from "../arguments.ts";
+import { refuseToOverwrite } from "../files/overwrite.ts";
+import { say } from "../messages.ts";
+import { loadScene } from "../scene.ts";
+import type { Contents } from "./job.ts";
+import { partOf } from "./part.ts";
+import { type Writer, WRITERS } from "./writers.ts";
+
+function extensionsWhere(test: (writer: Writer) => boolean): string {
+  const extensions = Object.keys(WRITERS).filter((name) => name !== ".tiff" && test(WRITERS[name]));
+  return new Intl.ListFormat("en-GB", { type: "disjunction" }).format(extensions);
+}
+
+function chooseWriter({ options, given }: Invocation): Writer {
+  const extension = extname(options.output ?? "").toLowerCase(), writer = WRITERS[extension];
+  if (!writer) {
+    throw new UsageError(`export needs -o FILE, ending in ${extensionsWhere(() => true)}`);
+  }
+  for (const key of Object.keys(EXPORT) as (keyof typeof EXPORT)[]) {
+    if (key === "radius" || !given.has(key) || writer.takes.includes(key)) continue;
+    const others = extensionsWhere(({ takes }) => takes.includes(key));
+    throw new UsageError(`${flagOf(key)} is for ${others}, not for ${extension}`);
+  }
+  if (options.layer === "normal" && extension === ".r16") {
+    throw new UsageError("--layer normal has three channels: write it as .png or .tif");
+  }
+  if (options.radius !== undefined && (options.goto ?? options.gotoXy) === undefined) {
+    throw new UsageError("--radius needs --goto PLACE for its centre");
+  }
+  return writer;
+}
+
+/** No file appears before all are written, and the first, which names the others, appears last. */
+async function writeAll(names: readonly string[], contents: readonly Contents[]): Promise<void> {
+  onEndSignal((signal: EndSignal): void => Deno.exit(statusOf(signal)));
+  const written: OutputFile[] = [];
+  for (const [n, parts] of contents.entries()) {
+    const file = await openOutput(names[n]);
+    for (const part of parts instanceof Uint8Array ? [parts] : parts) await file.write(part);
+    written.unshift(file);
+  }
+  for (const file of written) await file.finish();
+}
+
+export async function exportMap(invocation: Invocation): Promise<void> {
+  const { options } = invocation, writer = chooseWriter(invocation), output = options.output!;
+  const files = writer.files(output, options);
+  for (const [name, kind] of files) await refuseToOverwrite(invocation, "-o", [name], kind);
+  // With a radius it is the square that --max-size thins, and not the whole map.
+  const whole = options.radius === undefined ? options : { ...options, maxSize: undefined };
+  const [scene, write] = await Promise.all([
+    loadScene({ ...invocation, options: whole }, (map) => partOf(map, options, writer.mostSide)),
+    writer.load(),
+  ]);
+  const notes = [...scene.notes];
+  try {
+    const contents = await write({ invocation, output, scene, notes });
+    await writeAll(files.map(([name]) => name), contents);
+  } finally {
+    scene.close?.();
+  }
+  new Set(notes).forEach(say);
+}

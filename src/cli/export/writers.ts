@@ -1,0 +1,40 @@
+// The kinds of file that `ridgewalk export` writes, by extension.
+
+import { WHOLE_SIDE } from "../../formats/bytes/limits.ts";
+import type { EXPORT } from "../../options/export.ts";
+import type { Options } from "../../options/table.ts";
+import type { FileKind } from "../files/kinds.ts";
+import type { Write } from "./job.ts";
+
+export interface Writer {
+  /** The name and kind of the output, and then of any files that go beside it. */
+  files(output: string, options: Options): readonly (readonly [string, FileKind])[];
+  /** The options of exporting that it follows, besides `radius`. */
+  readonly takes: readonly (keyof typeof EXPORT)[];
+  /** A part with more samples than this along a side is thinned, unless `--max-size` says. */
+  readonly mostSide: number;
+  load(): Promise<Write>;
+}
+
+const HEIGHTMAP = { takes: ["resize", "layer"], mostSide: WHOLE_SIDE } as const;
+
+const TIFF: Writer = {
+  ...HEIGHTMAP,
+  files: (output, { layer }) => [[output, layer === "normal" ? "pictureTiff" : "valuesTiff"]],
+  load: async () => (await import("./heightmaps.ts")).writeTiff,
+};
+
+export const WRITERS: Readonly<Record<string, Writer>> = {
+  ".tif": TIFF,
+  ".tiff": TIFF,
+  ".png": {
+    ...HEIGHTMAP,
+    files: (output, { layer }) => [[output, layer === "normal" ? "png" : "deepPng"]],
+    load: async () => (await import("./heightmaps.ts")).writePng,
+  },
+  ".r16": {
+    ...HEIGHTMAP,
+    files: (output) => [[output, "r16"]],
+    load: async () => (await import("./heightmaps.ts")).writeR16,
+  },
+};
