@@ -6,7 +6,7 @@ import { clamp } from "../math/scalar.ts";
 import { type Look, LOOK_KEYS, lookOf } from "../options/look.ts";
 import { SESSION } from "../options/session.ts";
 import type { ViewMode } from "../options/start.ts";
-import type { View } from "../scene/view.ts";
+import type { Camera, View } from "../scene/view.ts";
 import type { Site } from "../terrain/query.ts";
 import { adjust } from "./adjust.ts";
 import { summit } from "./camera/lookout.ts";
@@ -23,6 +23,8 @@ import { Recorder } from "./paths/recorder.ts";
 export interface Checkpoint {
   readonly view: View;
   readonly look: Look;
+  /** The view's own, unless that has been set back to lose its perspective. */
+  readonly camera?: Camera;
   /** Whether its geometry is what a camera in bare cells gives. */
   readonly flat: boolean;
   readonly mode: ViewMode;
@@ -78,7 +80,7 @@ export class Explorer {
     this.#drawn = siteAsDrawn(site, { ...look, ...geometryOf(site.defaults, this.#scale) });
     this.rig = new Rig(this.#drawn, { ...options, path }, look.water);
     if (resume) {
-      this.rig.place(resume.view.camera, resume.mode, look.water);
+      this.rig.place(resume.camera ?? resume.view.camera, resume.mode, look.water);
       this.rig.speedScale = resume.speedScale;
       this.#steps = resume.steps;
     }
@@ -88,7 +90,8 @@ export class Explorer {
     const { camera, mode } = this.rig;
     const frame = this.#still ? 0 : Math.max(this.#steps, 0);
     const geometry = geometryOf(this.#site.defaults, this.#scale);
-    return { ...this.#look, ...geometry, camera, frame, block: mode === "orbit" };
+    const lens = this.rig.longLens(this.#look);
+    return { ...this.#look, ...geometry, camera, frame, block: mode === "orbit", ...lens };
   }
 
   /** The scale that the view has, or is easing towards. */
@@ -100,6 +103,7 @@ export class Explorer {
     return {
       view: this.view,
       look: this.#look,
+      camera: this.rig.camera,
       flat:
         simplest(this.#site.defaults, this.#playback ? this.#scale : this.#settledScale) === null,
       mode: this.rig.mode,
@@ -128,8 +132,9 @@ export class Explorer {
     }
     if (this.#site.loaded) this.#groundBelow = this.rig.land.ground(this.rig.camera);
     const trueScale = simplest(this.#site.defaults, this.#scale);
-    const settings = { view: this.rig.mode, ...this.#look, still: this.#still, trueScale };
-    this.#recorder?.add(this.#steps, this.rig.camera, settings);
+    const { camera, ...lens } = this.rig.longLens(this.#look) ?? { camera: this.rig.camera };
+    const settings = { view: this.rig.mode, ...this.#look, ...lens, still: this.#still, trueScale };
+    this.#recorder?.add(this.#steps, camera, settings);
   }
 
   /** Finer ground may have come since the last step, higher or lower than what was there. */

@@ -1,7 +1,8 @@
 import type { Box } from "../core/features.ts";
 import type { LookOptions } from "../options/look.ts";
 import type { SessionOptions } from "../options/session.ts";
-import type { CameraTuple, StartOptions } from "../options/start.ts";
+import type { CameraTuple, StartOptions, ViewMode } from "../options/start.ts";
+import type { Margins } from "../scene/view.ts";
 import type { CameraPath } from "./paths/path.ts";
 
 /**
@@ -12,7 +13,10 @@ export interface ExploreOptions
   extends
     LookOptions,
     SessionOptions,
-    Omit<StartOptions, "camera" | "goto" | "look" | "lookAt" | "path"> {
+    Omit<StartOptions, "camera" | "goto" | "look" | "lookAt" | "path" | "view"> {
+  readonly view?: ViewMode;
+  /** What a framed map leaves clear around it. */
+  readonly margins?: Margins;
   /** Opens exactly here, unless `view` is "walk", which puts the eye at its height. */
   readonly camera?: CameraTuple;
   /** Where a built-in scene's walk starts. */

@@ -71,6 +71,18 @@ async function startOf(options: StartOptions, geo: Georeference | null): Promise
   return { goto, look: { heading: heading + await northAt(geo, goto), pitch } };
 }
 
+/** "top" is an orbit, and only an orbit can do without perspective. */
+function modeOf({ view, ortho, path }: StartOptions): ExploreOptions["view"] {
+  return view === "top" || view === undefined && ortho && path === undefined ? "orbit" : view;
+}
+
+/** A start that looks straight down with the grid's north up, as far as `look` doesn't turn it. */
+function fromAbove(start: Start): Start {
+  const { camera, look } = start;
+  if (camera) return { ...start, camera: [camera[0], camera[1], camera[2], 0, -90] };
+  return { ...start, look: { heading: look?.heading ?? 0, pitch: look?.pitch ?? -90 } };
+}
+
 /** Where the overlays would have the camera be, unless the options say. */
 function startAmong(
   { overlays, route }: PlacedOverlays,
@@ -94,6 +106,7 @@ export async function exploreOptionsOf(
   framed: boolean = false,
 ): Promise<ExploreOptions> {
   const { winter = false, snow = winter, music = winter } = options;
+  const view = modeOf(options), start = await startOf(options, geo);
   const { camera: _camera, goto: _goto, look: _look, lookAt: _lookAt, ...plain } = valuesOf({
     ...LOOK,
     ...START,
@@ -107,7 +120,8 @@ export async function exploreOptionsOf(
     snow,
     music,
     path,
-    ...await startOf(options, geo),
-    ...placed && startAmong(placed, options, framed),
+    view,
+    ...options.view === "top" ? fromAbove(start) : start,
+    ...placed && startAmong(placed, { ...options, view }, framed),
   };
 }

@@ -86,9 +86,12 @@ export interface ViewOptions extends LookOptions {
   readonly camera?: Camera | string;
   /**
    * "orbit" shows the map as a solid block, and is the default without a camera. "walk" puts the
-   * eye at a walker's height. "fly" leaves the camera as it is.
+   * eye at a walker's height. "fly" leaves the camera as it is. "top" is an orbit that looks
+   * straight down, north up.
    */
-  readonly view?: "walk" | "fly" | "orbit";
+  readonly view?: "walk" | "fly" | "orbit" | "top";
+  /** Takes the perspective out of "orbit" and "top". */
+  readonly ortho?: boolean;
   /** The place to centre on or stand at: [latitude, longitude], or text such as "cell:40,12". */
   readonly goto?: string | readonly [number, number];
   /** The heading from true north, or the heading and the pitch, in degrees. */
@@ -140,10 +143,15 @@ export const START = {
   view: {
     stage: "start",
     group: "Camera and walker",
-    takes: ["walk|fly|orbit", is.oneOf(VIEW_MODES)],
-    help: "how the camera moves",
+    takes: ["walk|fly|orbit|top", is.oneOf([...VIEW_MODES, "top"])],
+    help: "how the camera moves; top is an orbit that looks straight down, north up",
     otherwise:
       "orbit for a MAP; walk in a cave, in a built-in scene, or at a place that you look from",
+  },
+  ortho: {
+    stage: "start",
+    group: "Camera and walker",
+    help: "no perspective in orbit or top",
   },
   goto: {
     stage: "start",

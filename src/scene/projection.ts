@@ -5,7 +5,7 @@ import { curvatureOf } from "../terrain/curvature.ts";
 import { LocalFrame } from "../terrain/local_frame.ts";
 import { mirrorShift } from "./curved_mirror.ts";
 import { anchorOf, rangeOfSight } from "./sight.ts";
-import type { View } from "./view.ts";
+import { isOrtho, type View } from "./view.ts";
 import type { World } from "./world.ts";
 
 /** Cells that narrow towards a pole take up to this many times as many to span the range. */
@@ -57,6 +57,8 @@ export class Projection {
   mirrored: boolean = false;
   /** Whether pixels are so small that what changes slowly can be worked out less often. */
   large: boolean = false;
+  /** Whether the lens is so long that the picture has no perspective. */
+  ortho: boolean = false;
 
   /** The ray through pixel x of the row last chosen is (rayX + x·stepX, rayY + x·stepY, rayZ). */
   rayX: number = 0.5;
@@ -85,6 +87,7 @@ export class Projection {
     this.centreX = width / 2;
     this.centreY = height / 2;
     this.mirrored = false;
+    this.ortho = isOrtho(view);
     this.large = this.focalY > 400;
   }
 
@@ -102,6 +105,8 @@ export class Projection {
     const round = chunks !== null && (chunks.endless || this.curvature > 0 && !view.block);
     const scale = round ? chunks.scale : terrain;
     this.frame.centre(scale, row);
+    // Without perspective, the picture keeps the map's own projection.
+    if (isOrtho(view)) this.frame.centre({ cellX: this.frame.cellX, cellY: this.frame.cellY }, row);
     [this.eyeX, this.eyeY, this.skyShift] = anchorOf(scale, terrain, this.frame, col, row);
     this.range = round ? rangeOfSight(world.defaults.radius, this.frame, this.eyeZ) : Infinity;
     const away = length((col - terrain.col0) * terrain.cellX, (row - terrain.row0) * terrain.cellY);

@@ -16,5 +16,21 @@ export interface View extends Look {
   readonly guessedCurvature: boolean;
 }
 
+/** Bands along a picture's edges, as shares of its width and of its height. */
+export interface Margins {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+/** Through a lens this long, in degrees, perspective moves nothing by as much as a pixel. */
+export const ORTHO_FOV = 0.05;
+
+/** Whether a view has no perspective, and so one scale all across the picture. */
+export function isOrtho({ fov, block, camera }: View): boolean {
+  return fov <= ORTHO_FOV && (block || camera.pitch === -90);
+}
+
 /** The hours between which `time` moves the sun, and the hour nearest the default light. */
 export const DAY = { dawn: 4.5, dusk: 19.5, usual: 16.75 } as const;

@@ -3,7 +3,7 @@
 import { exp, log } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { ViewMode } from "../../options/start.ts";
-import type { Camera } from "../../scene/view.ts";
+import type { Camera, View } from "../../scene/view.ts";
 import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
 import { castRay } from "../../terrain/ray_cast.ts";
 import type { ExploreOptions } from "../options.ts";
@@ -12,6 +12,7 @@ import { colliderFor } from "./colliders.ts";
 import { standAt } from "./lookout.ts";
 import type { Push } from "./motion.ts";
 import { moveOrbit, orbitAbout, orbitCamera, orbitOnSurface } from "./orbit.ts";
+import { type LongLens, longLens } from "./ortho.ts";
 import {
   framedPose,
   landed,
@@ -53,6 +54,12 @@ export class Rig {
 
   get camera(): Camera {
     return this.#camera;
+  }
+
+  /** What takes the perspective out of an orbit with this look, if that was asked for. */
+  longLens(look: Pick<View, "fov" | "curvature">): LongLens | null {
+    const { mode, orbit } = this.#pose;
+    return this.#options.ortho && mode === "orbit" ? longLens(this.land, orbit!, look) : null;
   }
 
   get mode(): ViewMode {

@@ -11,7 +11,9 @@ import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
 import { findLookout, standAt } from "./lookout.ts";
-import { frameMap, type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
+import { frameMap } from "./framing.ts";
+import { type Orbit, orbitAbout, orbitCamera, orbitOf } from "./orbit.ts";
+import { longLens } from "./ortho.ts";
 import { exaggerationNotice, geometryOf, siteAsDrawn, trueScaleFor } from "./scale.ts";
 
 /** In spans of the map: how far from a place a camera starts, and how high. */
@@ -73,13 +75,8 @@ export function framedPose(
   aspect: number,
   water: number | null,
 ): Pose {
-  const orbit = frameMap(
-    collider.land,
-    options.fov ?? LOOK.fov.default,
-    aspect,
-    water,
-    options.look,
-  );
+  const { fov = LOOK.fov.default, ortho, margins, look } = options;
+  const orbit = frameMap(collider.land, water, { fov, aspect, ortho, margins, ...look });
   return { ...orbitPose(collider, orbit, water), framed: true };
 }
 
@@ -179,7 +176,15 @@ export function startPose(
 
 /** What was guessed for the first view, beyond the world's own notes. */
 export function openingNotes(site: Site, options: ExploreOptions): string[] {
-  return exaggerationNotice(site.defaults, options, opensInOrbit(site, options));
+  const orbiting = opensInOrbit(site, options), { ortho, look, camera } = options;
+  const overhead = (look?.pitch ?? camera?.[4]) === -90;
+  if (ortho && orbiting && overhead) return [];
+  const keepsPerspective = ortho && (!orbiting || site.loaded?.layout.endless);
+  const where = orbiting ? "--view top on a map without edges" : "--view orbit or top";
+  return [
+    ...exaggerationNotice(site.defaults, options, orbiting),
+    ...keepsPerspective ? [`This view keeps its perspective: --ortho needs ${where}.`] : [],
+  ];
 }
 
 /** The first frame's view. `aspect` is the picture's width over its height, as it will be seen. */
@@ -187,6 +192,7 @@ export function startView(site: Site, options: ExploreOptions, aspect: number = 
   const scale = trueScaleFor(options, opensInOrbit(site, options));
   const look = { ...lookOf(options, site.defaults.water), ...geometryOf(site.defaults, scale) };
   const collider = colliderFor(siteAsDrawn(site, look), options);
-  const { camera, mode } = startPose(collider, options, aspect, look.water);
-  return { ...look, camera, frame: 0, block: mode === "orbit" };
+  const { camera, mode, orbit } = startPose(collider, options, aspect, look.water);
+  const block = mode === "orbit", ortho = options.ortho && block && !options.path;
+  return { ...look, camera, frame: 0, block, ...ortho && longLens(collider.land, orbit!, look) };
 }

@@ -1,6 +1,8 @@
 import type { View } from "../../scene/view.ts";
-import type { Site } from "../../terrain/query.ts";
-import { geometryOf, trueScaleFor } from "../camera/scale.ts";
+import { type Site, TerrainQuery } from "../../terrain/query.ts";
+import { orbitOf } from "../camera/orbit.ts";
+import { longLens } from "../camera/ortho.ts";
+import { geometryOf, siteAsDrawn, trueScaleFor } from "../camera/scale.ts";
 import { startView } from "../camera/start.ts";
 import type { ExploreOptions } from "../options.ts";
 import { type CameraPath, Playback } from "./path.ts";
@@ -31,7 +33,10 @@ export function openFilm(site: Site, options: ExploreOptions, aspect: number): F
       if (!playback) return view;
       const played = playback.viewAt(view, frame);
       const { trueScale = trueScaleFor(options, played.block) } = playback.settingsAt(frame);
-      return { ...played, ...geometryOf(site.defaults, trueScale) };
+      const drawn = { ...played, ...geometryOf(site.defaults, trueScale) };
+      if (!options.ortho || !drawn.block) return drawn;
+      const land = new TerrainQuery(siteAsDrawn(site, drawn));
+      return { ...drawn, ...longLens(land, orbitOf(land, drawn.camera, drawn.water), drawn) };
     },
   };
 }

@@ -20,6 +20,8 @@ const SAMPLES_PER_PIXEL = 0.85;
 const LEAST_SAMPLES = 192, MOST_SAMPLES = 2048;
 /** The most samples of one level that a view's wedge of ground may hold, to bound its memory. */
 const WEDGE_SAMPLES = 650_000;
+/** A picture without perspective that has fewer pixels than this can afford finer ground. */
+const ORTHO_PIXELS = 6e6;
 /** How many times real data is enlarged. */
 const MOST_ENLARGED = 2;
 /** The same under a drape that is finer still. A piece is then one cell of its mesh. */
@@ -51,6 +53,11 @@ export interface Want {
 
 function samplesFor({ projection, detail }: Viewpoint): number {
   const wanted = projection.focalY * SAMPLES_PER_PIXEL / clamp(detail, 0.5, 4);
+  if (projection.ortho) {
+    // All of the ground is equally far, so the picture's own size bounds what it holds.
+    const pixels = 4 * projection.centreX * projection.centreY;
+    return wanted * clamp(Math.sqrt(ORTHO_PIXELS / pixels), 1, 2);
+  }
   const halfWedge = Math.min(projection.centreX / projection.focalX, 0.8);
   const most = Math.min(MOST_SAMPLES, Math.sqrt(WEDGE_SAMPLES / halfWedge));
   return Math.max(LEAST_SAMPLES, Math.min(wanted, most));
@@ -81,7 +88,9 @@ export class ChunkChoice {
     this.#tree = tree;
     this.#viewpoint = viewpoint;
     this.#reach = samples * Math.sqrt(cellX * cellY);
-    this.#reachAround = viewpoint.exact ? 0 : this.#reach * Math.max(0.4, LEAST_SAMPLES / samples);
+    this.#reachAround = viewpoint.exact || projection.ortho
+      ? 0
+      : this.#reach * Math.max(0.4, LEAST_SAMPLES / samples);
     const near = this.#near = projection.cellsInRange(edges), size = CHUNK * strideOf(top);
     const roots: ChunkKey[] = [];
     for (let y = Math.floor(near.north / size); y * size < near.south; y++) {
