@@ -22,6 +22,13 @@ export interface Thread<Message> {
   end(): void;
 }
 
+let startWorker = (module: URL): Worker => new Worker(module, { type: "module" });
+
+/** For a page, where a bundler may have moved every module, and all threads run the same one. */
+export function startThreadsWith(start: () => Worker): void {
+  startWorker = start;
+}
+
 /** Starts a thread that runs a module, which answers through `serveParent`. */
 export function startThread<Message, Reply>(
   module: URL,
@@ -34,7 +41,7 @@ export function startThread<Message, Reply>(
     worker.on("message", onReply).on("error", (error: Error): void => onCrash(error.message));
     return { send: (message) => worker.postMessage(message), end: () => void worker.terminate() };
   }
-  const worker = new Worker(module, { type: "module" });
+  const worker = startWorker(module);
   worker.onmessage = ({ data }: MessageEvent<Reply>): void => onReply(data);
   worker.onerror = (event: ErrorEvent): void => {
     event.preventDefault();

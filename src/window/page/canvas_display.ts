@@ -1,4 +1,4 @@
-// Shows frames on the page's canvas. The browser stretches them to the window.
+// Shows frames on a stage's canvas. The browser stretches them to its size.
 
 import type { Display, Hud } from "../../explore/display.ts";
 import type { FrameSize } from "../../frame/frame.ts";
@@ -7,6 +7,7 @@ import { browser, type Canvas, type Context2d, type Element } from "./dom.ts";
 import { PageLabels } from "./labels.ts";
 import type { Shown } from "../protocol.ts";
 import { Resolution } from "./resolution.ts";
+import type { Stage } from "./stage.ts";
 
 /** What moves while the camera doesn't. */
 export type Stir = "nothing" | "water" | "snow";
@@ -32,12 +33,12 @@ function setText(element: Element, text: string): void {
 }
 
 export class CanvasDisplay implements Display {
-  readonly #canvas: Canvas = browser.document.getElementById("picture");
+  readonly #stage: Stage;
+  readonly #canvas: Canvas;
   /** Not `alpha: false`: with no GPU, Chromium is much slower at stretching an opaque canvas. */
-  readonly #context: Context2d = this.#canvas.getContext("2d");
-  readonly #labels: PageLabels = new PageLabels();
+  readonly #context: Context2d;
+  readonly #labels: PageLabels;
   readonly #stir: () => Stir;
-  readonly #onFirstFrame: () => void;
   readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
   readonly #atRest: Readonly<Record<Stir, Resolution | null>> = {
     snow: new Resolution(BRISK_BUDGET_MS, LEAST_REST_SCALE),
@@ -51,10 +52,18 @@ export class CanvasDisplay implements Display {
   #movedAt: number = -Infinity;
   #frames: number = 0;
   #stale: boolean = false;
+  #onNextFrame: (() => void) | null = null;
 
-  constructor(stir: () => Stir, onFirstFrame: () => void) {
+  constructor(stage: Stage, stir: () => Stir) {
+    this.#stage = stage;
+    this.#canvas = stage.canvas;
+    this.#context = stage.canvas.getContext("2d");
+    this.#labels = new PageLabels(stage);
     this.#stir = stir;
-    this.#onFirstFrame = onFirstFrame;
+  }
+
+  onNextFrame(listener: () => void): void {
+    this.#onNextFrame = listener;
   }
 
   get shown(): Shown {
@@ -71,12 +80,13 @@ export class CanvasDisplay implements Display {
     if (moving) this.#movedAt = performance.now();
     const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
     const by = resting ? this.#atRest[this.#stir()] : this.#inMotion;
-    const { innerWidth, innerHeight, devicePixelRatio } = browser;
-    const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(innerWidth, innerHeight));
+    this.#stage.follow();
+    const { width, height } = this.#stage, { devicePixelRatio } = browser;
+    const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(width, height));
     const scale = full * (by?.scale ?? 1);
     const size = {
-      width: Math.max(Math.round(innerWidth * scale), 1),
-      height: Math.max(Math.round(innerHeight * scale), 1),
+      width: Math.max(Math.round(width * scale), 1),
+      height: Math.max(Math.round(height * scale), 1),
     };
     this.#asked = { size, by };
     return size;
@@ -97,13 +107,15 @@ export class CanvasDisplay implements Display {
     if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
     this.#labels.show(hud.sightings ?? []);
 
-    const { document, innerWidth } = browser;
-    const columns = Math.max(Math.floor((innerWidth - PADDING) / CHARACTER_WIDTH), 0);
-    setText(document.getElementById("status"), hud.status(columns));
-    const help = document.getElementById("help");
+    const stage = this.#stage;
+    const columns = Math.max(Math.floor((stage.width - PADDING) / CHARACTER_WIDTH), 0);
+    setText(stage.element("status"), hud.status(columns));
+    const help = stage.element("help");
     help.hidden = hud.help === null;
     if (hud.help) setText(help, [...hud.help, ...POINTER_HELP].join("\n"));
     this.#stale = false;
-    if (this.#frames++ === 0) this.#onFirstFrame();
+    this.#frames++;
+    this.#onNextFrame?.();
+    this.#onNextFrame = null;
   }
 }

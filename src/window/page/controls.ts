@@ -4,6 +4,7 @@ import { DomInput } from "../../input/dom.ts";
 import type { Action } from "../../input/events.ts";
 import type { KeyScheme } from "../../options/session.ts";
 import { browser, type Canvas } from "./dom.ts";
+import type { Stage } from "./stage.ts";
 
 /** Some browsers pass on the Esc that freed the pointer. One this soon after doesn't quit. */
 const SAME_ESCAPE_MS = 100;
@@ -19,16 +20,16 @@ async function lockPointer(canvas: Canvas): Promise<void> {
   }
 }
 
-export function listenToUser(keys: KeyScheme, act: (action: Action) => void): void {
+export function listenToUser(stage: Stage, keys: KeyScheme, act: (action: Action) => void): void {
   const { document } = browser;
-  const canvas = document.getElementById("picture");
+  const { canvas, keyboard } = stage;
   const input = new DomInput(keys, act);
-  const locked = (): boolean => document.pointerLockElement !== null;
+  const locked = (): boolean => document.pointerLockElement === canvas;
   /** Whether the lock is held as far as we have been told, and whether we let it go ourselves. */
   let held = false, released = false;
   let freedAt = -Infinity;
 
-  browser.addEventListener("keydown", (event) => {
+  stage.listen(keyboard, "keydown", (event) => {
     if (event.key === "Escape" && locked()) {
       released = true;
       document.exitPointerLock();
@@ -37,22 +38,22 @@ export function listenToUser(keys: KeyScheme, act: (action: Action) => void): vo
     } else if (input.keyDown(event)) event.preventDefault();
   });
   const justFreed = (): boolean => performance.now() - freedAt < SAME_ESCAPE_MS;
-  browser.addEventListener("keyup", (event) => input.keyUp(event));
-  browser.addEventListener("blur", () => input.blur());
-  document.addEventListener("pointerlockchange", () => {
+  stage.listen(keyboard, "keyup", (event) => input.keyUp(event));
+  stage.listen(keyboard, "blur", () => input.blur());
+  stage.listen(document, "pointerlockchange", () => {
     held = locked();
     if (held) released = false;
     else freedAt = performance.now();
   });
-  canvas.addEventListener("mousedown", () => locked() || lockPointer(canvas));
-  canvas.addEventListener("mousemove", ({ movementX, movementY, buttons }) => {
+  stage.listen(canvas, "mousedown", () => locked() || lockPointer(canvas));
+  stage.listen(canvas, "mousemove", ({ movementX, movementY, buttons }) => {
     if (!locked() && buttons === 0 || movementX === 0 && movementY === 0) {
       return;
     }
-    act({ kind: "look", dx: movementX / browser.innerHeight, dy: movementY / browser.innerHeight });
+    act({ kind: "look", dx: movementX / stage.height, dy: movementY / stage.height });
   });
-  canvas.addEventListener("wheel", (event) => {
+  stage.listen(canvas, "wheel", (event) => {
     event.preventDefault();
     input.wheel(event.deltaY, event.deltaMode);
-  }, { passive: false });
+  });
 }

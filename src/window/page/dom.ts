@@ -7,7 +7,7 @@ interface Cancellable {
   preventDefault(): void;
 }
 
-interface Events {
+export interface Events {
   keydown: KeyEvent & Cancellable;
   keyup: KeyEvent;
   mousedown: unknown;
@@ -19,11 +19,11 @@ interface Events {
   pagehide: unknown;
 }
 
-interface Listenable {
+export interface Listenable {
   addEventListener<Type extends keyof Events>(
     type: Type,
     listener: (event: Events[Type]) => void,
-    options?: { passive: boolean },
+    options?: { passive?: boolean; signal?: AbortSignal },
   ): void;
 }
 
@@ -34,6 +34,10 @@ export interface Element extends Listenable {
   readonly style: Record<string, string>;
   setAttribute(name: string, value: string): void;
   appendChild(child: Element): Element;
+  after(sibling: Element): void;
+  attachShadow(options: { mode: "open" }): Pick<Element, "appendChild"> & {
+    getElementById(id: string): Element;
+  };
   remove(): void;
 }
 
@@ -47,6 +51,12 @@ export interface Context2d {
 export interface Canvas extends Element {
   width: number;
   height: number;
+  readonly offsetLeft: number;
+  readonly offsetTop: number;
+  readonly clientLeft: number;
+  readonly clientTop: number;
+  readonly clientWidth: number;
+  readonly clientHeight: number;
   getContext(kind: "2d"): Context2d;
   requestPointerLock(options?: { unadjustedMovement: boolean }): Promise<void> | undefined;
 }
@@ -67,8 +77,6 @@ export interface AudioContext {
 }
 
 interface Window extends Listenable {
-  readonly innerWidth: number;
-  readonly innerHeight: number;
   readonly devicePixelRatio: number;
   readonly location: { readonly href: string };
   readonly navigator: {
@@ -81,8 +89,8 @@ interface Window extends Listenable {
     exitPointerLock(): void;
     createElement(tag: "canvas"): Canvas;
     createElement(tag: "div"): Element;
+    createElement(tag: "template"): { innerHTML: string; readonly content: Element };
     getElementById(id: "picture"): Canvas;
-    getElementById(id: "labels" | "status" | "help" | "cover" | "message" | "progress"): Element;
   };
   close(): void;
 }

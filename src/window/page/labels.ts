@@ -3,26 +3,29 @@
 import { inkOf } from "../../scene/overlays/label_drawing.ts";
 import { LabelLayout, type Sighting } from "../../scene/overlays/label_layout.ts";
 import { browser, type Context2d, type Element } from "./dom.ts";
+import type { Stage } from "./stage.ts";
 
-/** As in the page's style sheet, in CSS pixels. */
+/** As in the stage's style sheet, in CSS pixels. */
 const FONT = "600 14px system-ui, sans-serif";
 const LINE = 17, STEM = 1, GAP = 4;
 /** The stem stops short of the point's dot. */
 const DOT = 3;
 
 export class PageLabels {
+  readonly #stage: Stage;
   readonly #layout: LabelLayout = new LabelLayout();
   readonly #ruler: Context2d = browser.document.createElement("canvas").getContext("2d");
   readonly #widths: Map<string, number> = new Map();
   /** Each label's element, by its point. */
   readonly #shown: Map<number, Element> = new Map();
 
-  constructor() {
+  constructor(stage: Stage) {
+    this.#stage = stage;
     this.#ruler.font = FONT;
   }
 
   show(sightings: readonly Sighting[]): void {
-    const { document, innerWidth: width, innerHeight: height } = browser;
+    const { document } = browser, { width, height } = this.#stage;
     const widthOf = (text: string): number => this.#widthOf(text) + GAP;
     const sheet = { width, height, line: LINE, em: LINE, stem: STEM, widthOf };
     const gone = new Map(this.#shown);
@@ -33,7 +36,7 @@ export class PageLabels {
       )
     ) {
       const element = this.#shown.get(sighting.id) ??
-        document.getElementById("labels").appendChild(document.createElement("div"));
+        this.#stage.element("labels").appendChild(document.createElement("div"));
       this.#shown.set(sighting.id, element);
       gone.delete(sighting.id);
       if (element.textContent !== sighting.text) element.textContent = sighting.text;

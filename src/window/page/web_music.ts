@@ -2,6 +2,7 @@
 
 import { SAMPLE_RATE, synthesise } from "../../audio/synth.ts";
 import { type AudioContext, browser } from "./dom.ts";
+import type { Stage } from "./stage.ts";
 
 function startLoop(): AudioContext {
   const context = new browser.AudioContext();
@@ -20,10 +21,10 @@ export class WebMusic {
   #context: AudioContext | null = null;
   #on: boolean = false;
 
-  constructor() {
+  constructor(stage: Stage) {
     // A browser stays silent until the user has pressed something.
-    browser.addEventListener("keydown", () => this.set(this.#on));
-    browser.addEventListener("mousedown", () => this.set(this.#on));
+    stage.listen(browser, "keydown", () => this.set(this.#on));
+    stage.listen(browser, "mousedown", () => this.set(this.#on));
   }
 
   set(on: boolean): void {

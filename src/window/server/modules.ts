@@ -19,7 +19,7 @@ async function findStripper(): Promise<(code: string) => string> {
 const stripTypes = await findStripper();
 
 export const PAGE_MODULE: string = `window/page/page.${EXTENSION}`;
-const WORKER_MODULES = [`frame/threads/worker.${EXTENSION}`, `platform/call_worker.${EXTENSION}`];
+const WORKER_MODULE = `window/page/worker.${EXTENSION}`;
 
 /** The page's and its workers' modules and all that they import, by path below src/. */
 export function readPageModules(): Map<string, string> {
@@ -33,7 +33,7 @@ export function readPageModules(): Map<string, string> {
       read(new URL(specifier, url));
     }
   };
-  for (const entry of [PAGE_MODULE, ...WORKER_MODULES]) {
+  for (const entry of [PAGE_MODULE, WORKER_MODULE]) {
     read(new URL(entry, SOURCE_ROOT));
   }
   return modules;

@@ -214,7 +214,7 @@ testInPage(
       await page.goto(url.href);
       await shown(page);
       await showsSameAsRender(page, folder, []);
-      assert.equal(page.workers().length, 0);
+      assert.equal(page.workers().length, 1);
       program.child.kill("SIGTERM");
       await page.waitForSelector("#message:has-text('has ended')");
       assert.match((await program.end()).stderr, /one thread/);

@@ -1,0 +1,100 @@
+// Keeps building and drawing off the page's own thread, so that it always answers the user.
+//
+// With shared memory the renderer is here, and its jobs go to workers as in any program. Without,
+// as on file:// and most hosts, a whole renderer runs in one worker, and its frames are copied here.
+
+import { CAN_SHARE } from "../../core/memory.ts";
+import type { Frame, FrameSize } from "../../frame/frame.ts";
+import { defaultThreads, type DrawOptions, Renderer } from "../../frame/renderer.ts";
+import { startThreadsWith } from "../../platform/threads.ts";
+import type { View } from "../../scene/view.ts";
+import { buildWorld, type World } from "../../scene/world.ts";
+import type { WorldSource } from "../../terrain/source.ts";
+import type { PageAnswer, PageRequest } from "./worker.ts";
+
+/** A bundler finds a worker's module only where it is named in just this way. */
+function startWorker(): Worker {
+  return new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+}
+
+/** A worker that answers requests in order. */
+class PageWorker {
+  revision: number = 0;
+  readonly #worker: Worker = startWorker();
+  readonly #waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
+
+  constructor() {
+    this.#worker.onmessage = ({ data: answer }: MessageEvent<PageAnswer>): void => {
+      if ("revision" in answer) this.revision = answer.revision;
+      else if ("value" in answer) this.#waiting.shift()?.resolve(answer.value);
+      else this.#waiting.shift()?.reject(new Error(answer.failure));
+    };
+    this.#worker.onerror = ({ message = "it did not load" }: ErrorEvent): void => {
+      const error = new Error(`A drawing thread failed: ${message}`);
+      for (const { reject } of this.#waiting.splice(0)) reject(error);
+    };
+    this.#worker.postMessage("serve the page");
+  }
+
+  ask<Value>(request: PageRequest): Promise<Value> {
+    this.#worker.postMessage(request);
+    return new Promise((resolve, reject) => this.#waiting.push({ resolve, reject }));
+  }
+
+  close(): void {
+    this.#worker.terminate();
+  }
+}
+
+export class PageRenderer {
+  /** Without shared memory it draws only maps in tiles, whose source can't be sent to a worker. */
+  readonly #own: Renderer;
+  readonly #onFailure: (error: Error) => void;
+  #remote: PageWorker | null = null;
+
+  constructor(threads: number = defaultThreads(), onFailure: (error: Error) => void) {
+    startThreadsWith(startWorker);
+    this.#own = new Renderer({ threads, onFailure });
+    this.#onFailure = onFailure;
+  }
+
+  get revision(): number {
+    return (this.#remote ?? this.#own).revision;
+  }
+
+  get loading(): Renderer["loading"] {
+    return this.#remote ? null : this.#own.loading;
+  }
+
+  get notes(): readonly string[] {
+    return this.#remote ? [] : this.#own.notes;
+  }
+
+  async build(source: WorldSource): Promise<World> {
+    if (source.tiles) return buildWorld(source);
+    const builder = new PageWorker();
+    try {
+      return await builder.ask({ kind: "build", source });
+    } finally {
+      builder.close();
+    }
+  }
+
+  load(world: World): void {
+    if (CAN_SHARE || world.chunks) {
+      this.#remote?.close();
+      this.#remote = null;
+      this.#own.load(world);
+    } else (this.#remote ??= new PageWorker()).ask({ kind: "load", world }).catch(this.#onFailure);
+  }
+
+  draw(view: View, size: FrameSize, options?: DrawOptions): Promise<Frame> {
+    return this.#remote?.ask({ kind: "draw", view, size, options }) ??
+      this.#own.draw(view, size, options);
+  }
+
+  close(): void {
+    this.#remote?.close();
+    this.#own.close();
+  }
+}
