@@ -75,7 +75,7 @@ const COMMON: Record<CommandName, string> = {
   render: "output size view goto heights cellSize palette time quality tour frames",
   info: "at json",
   profile: "route via output json",
-  export: "output crop goto radius resize layer exaggerate palette drape",
+  export: "output crop goto radius maxError widthMm resize layer exaggerate palette drape",
 };
 
 function entry(flag: string, text: string): string {

@@ -10,6 +10,20 @@ export const EXPORT = {
     takes: ["METRES", is.POSITIVE],
     help: "write only the square that reaches this far from --goto",
   },
+  maxError: {
+    stage: "program",
+    group: "Exporting",
+    takes: ["H", is.NOT_NEGATIVE],
+    help: "how far above or below any cell a mesh may lie, in the units of the heights",
+    otherwise: "a 300th of the relief; 0.02 mm in an STL",
+  },
+  widthMm: {
+    stage: "program",
+    group: "Exporting",
+    takes: ["MM", is.between(1, 100_000)],
+    help: "the longer side of an STL",
+    default: 150,
+  },
   resize: {
     stage: "program",
     group: "Exporting",

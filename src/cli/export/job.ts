@@ -1,5 +1,6 @@
 // What `ridgewalk export` gives the writer of each kind of file, and what it gets back.
 
+import { basename, dirname, extname, join } from "node:path";
 import type { Invocation } from "../arguments.ts";
 import type { Scene } from "../scene.ts";
 
@@ -21,3 +22,9 @@ export type Contents = Uint8Array | Iterable<Uint8Array>;
 
 /** Returns the contents of the output, and then of each of its companions. */
 export type Write = (job: ExportJob) => Promise<readonly Contents[]>;
+
+/** An OBJ's material file and texture. It names them in lines that can't quote a space or a #. */
+export function besideObj(output: string): [string, string] {
+  const stem = basename(output, extname(output)).replace(/[\s#\p{C}]|^-/gu, "_");
+  return [join(dirname(output), `${stem}.mtl`), join(dirname(output), `${stem}-texture.png`)];
+}

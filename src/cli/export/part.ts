@@ -128,7 +128,7 @@ function cutterOf(grid: HeightGrid, cells: Region, mostSide: number) {
   return { samples, cut };
 }
 
-/** The map with the part that `--crop` and `--radius` choose as its grid, and no tiles. */
+/** The map with the part that `--crop` and `--radius` choose as its grid. */
 export async function partOf(
   map: ThreadedMap,
   options: Options,
@@ -137,6 +137,9 @@ export async function partOf(
   const { tiles, geo } = map, notes = [...map.info.notes], endless = tiles?.facts.wraps;
   if (endless && options.radius === undefined && !options.crop) {
     throw new UsageError("a tile set is exported in part: give --goto PLACE --radius METRES");
+  }
+  if (options.radius === undefined && (options.goto ?? options.gotoXy) !== undefined) {
+    notes.push("All of the map is written; --radius METRES keeps the part around --goto.");
   }
   const cells = options.radius === undefined
     ? cellsOf(map, options)
@@ -154,5 +157,8 @@ export async function partOf(
     ? await groundAt(geo, cells.left + cells.width / 2, cells.top + cells.height / 2)
     : { skew: 0 };
   const grid = { ...map.grid, ...samples, ...ground };
-  return { ...map, grid, cave, tiles: undefined, info: { ...map.info, notes } };
+  // A draped tile set is laid only on a map in tiles.
+  const kept = options.drape === undefined ? undefined : tiles;
+  const focused = kept && { ...kept, facts: { ...kept.facts, focus: cells } };
+  return { ...map, grid, cave, tiles: focused, info: { ...map.info, notes } };
 }

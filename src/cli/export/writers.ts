@@ -2,9 +2,10 @@
 
 import { WHOLE_SIDE } from "../../formats/bytes/limits.ts";
 import type { EXPORT } from "../../options/export.ts";
+import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
 import type { Options } from "../../options/table.ts";
 import type { FileKind } from "../files/kinds.ts";
-import type { Write } from "./job.ts";
+import { besideObj, type Write } from "./job.ts";
 
 export interface Writer {
   /** The name and kind of the output, and then of any files that go beside it. */
@@ -16,6 +17,7 @@ export interface Writer {
   load(): Promise<Write>;
 }
 
+const MESH = { takes: ["maxError"], mostSide: DEFAULT_MAX_SIZE } as const;
 const HEIGHTMAP = { takes: ["resize", "layer"], mostSide: WHOLE_SIDE } as const;
 
 const TIFF: Writer = {
@@ -25,6 +27,25 @@ const TIFF: Writer = {
 };
 
 export const WRITERS: Readonly<Record<string, Writer>> = {
+  ".glb": {
+    ...MESH,
+    files: (output) => [[output, "glb"]],
+    load: async () => (await import("./models.ts")).writeGlb,
+  },
+  ".obj": {
+    ...MESH,
+    files(output) {
+      const [materials, texture] = besideObj(output);
+      return [[output, "obj"], [materials, "mtl"], [texture, "png"]];
+    },
+    load: async () => (await import("./models.ts")).writeObj,
+  },
+  ".stl": {
+    ...MESH,
+    takes: ["maxError", "widthMm"],
+    files: (output) => [[output, "stl"]],
+    load: async () => (await import("./models.ts")).writeStl,
+  },
   ".tif": TIFF,
   ".tiff": TIFF,
   ".png": {

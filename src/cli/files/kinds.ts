@@ -28,6 +28,10 @@ const KINDS = {
   valuesTiff: { name: "an exported GeoTIFF", start: /^II\*\0.{0,400}Ridgewalk values\0/s },
   pictureTiff: { name: "a TIFF picture", start: /^II\*\0.{0,400}Ridgewalk picture\0/s },
   tiff: { name: "a TIFF", start: /^(II[*+]\0|MM\0[*+])/ },
+  glb: { name: "an exported GLB", start: /^glTF.*"generator":"Ridgewalk"/s },
+  obj: { name: "an exported OBJ", start: /^# Ridgewalk\nmtllib / },
+  mtl: { name: "an exported MTL", start: /^# Ridgewalk\nnewmtl / },
+  stl: { name: "an exported STL", start: /^Ridgewalk terrain, in millimetres/ },
   jpeg: { name: "a JPEG", start: /^\xff\xd8\xff[\xc0-\xfe]/ },
   // Raw pixels have no signature, but every one that is drawn is opaque.
   rgba: { name: "raw pixels", start: /^(...\xff)+$/s },
