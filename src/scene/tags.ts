@@ -6,6 +6,8 @@ export const SIDE_NS = 3, SIDE_EW = 4, WATER_SIDE = 5;
 export const ROOF = 6, DULL_POOL = 7;
 /** The pieces of a map in chunks are ground too, and are numbered from here. */
 export const FIRST_PIECE = 8;
+/** A pixel of a mirror image that no water shows. */
+export const MASKED = 0x7f00;
 
 /** A tag as users see it: 0 sky, 1 terrain, 2 water. */
 export function publicTag(tag: number): number {

@@ -1,5 +1,5 @@
-import { mean } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
+import { fillBetween } from "../outdoor/between_rows.ts";
 import type { Cave } from "../cave_maps.ts";
 import { drawContours } from "../contours.ts";
 import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
@@ -21,19 +21,6 @@ function isSmooth({ target }: PassContext, y: number, from: number, to: number):
     if (Math.abs(depth[above] + depth[below] - 2 * here) > OUTLINE * here) return false;
   }
   return true;
-}
-
-/** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
-function fillBetween(
-  { pixels, pitch, origin }: PassContext,
-  y: number,
-  from: number,
-  to: number,
-): void {
-  const row = y * pitch + origin;
-  for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
-    pixels[at] = mean(pixels[at - pitch | 0], pixels[at + pitch | 0]);
-  }
 }
 
 /**

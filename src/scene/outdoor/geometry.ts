@@ -29,12 +29,11 @@ function overGround({ world, projection }: PassContext): boolean {
   return projection.eyeZ > bilinear(heights, width, height, i, j) * zScale;
 }
 
-/** How to walk any ground for a picture whose finished pixels are each `samples` across. */
+/** How to walk any ground for a picture whose finished pixels are each `samples` high. */
 function usualWalk(context: PassContext, samples: number): UsualWalk {
   const { world, projection, view } = context;
   const level = waterLevel(context);
-  const error = world.options.detail * samples *
-    (projection.mirrored ? MIRROR_COARSENESS : 1);
+  const error = world.options.detail * samples * (projection.mirrored ? MIRROR_COARSENESS : 1);
   // The water hides whatever is beyond it, so that isn't drawn; a block's is seen from outside too.
   let side = projection.mirrored || projection.eyeZ >= level * world.terrain.zScale ? 1 : -1;
   if (view.water === null || (view.block && side < 0)) side = 0;
@@ -52,7 +51,9 @@ function usualWalk(context: PassContext, samples: number): UsualWalk {
 /** How to walk a map that is one grid. */
 export function terrainWalk(context: PassContext, samples: number): Walk {
   const { terrain, tree } = context.world, usual = usualWalk(context, samples);
-  return { ...usual, tree: withShoreline(terrain, tree, usual.level), heights: terrain.heights };
+  // The picture decides where the shore is. In the mirror it is only the foot of a bank.
+  const exact = context.projection.mirrored ? tree : withShoreline(terrain, tree, usual.level);
+  return { ...usual, tree: exact, heights: terrain.heights };
 }
 
 function drawGrid(context: PassContext, pass: DepthPass, samples: number, walled: boolean): void {
@@ -67,7 +68,7 @@ function drawGrid(context: PassContext, pass: DepthPass, samples: number, walled
   walker.walk(
     projection,
     walk,
-    view.wireframe ? (a, b, c) => pass.outline(a, b, c, samples) : null,
+    view.wireframe ? (a, b, c) => pass.outline(a, b, c, Math.ceil(samples)) : null,
   );
 }
 
@@ -77,8 +78,9 @@ export function drawTerrain(context: PassContext, pass: DepthPass, samples: numb
   const above = view.block || (chunks ? overChunks(context, chunks) : overGround(context));
   pass.near = nearPlane(context);
   pass.facing = projection.mirrored ? -1 : above ? 1 : 0;
-  if (chunks) drawChunks(context, chunks, pass, usualWalk(context, samples), samples, walled);
-  else drawGrid(context, pass, samples, walled);
+  if (chunks) {
+    drawChunks(context, chunks, pass, usualWalk(context, samples), Math.ceil(samples), walled);
+  } else drawGrid(context, pass, samples, walled);
   if (walled && level > world.extent.base) {
     drawWaterSides(context, pass, level);
   }

@@ -1,55 +1,12 @@
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
-import { ChunkLookup } from "../chunks/lookup.ts";
-import { drawContours } from "../contours.ts";
-import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
-import { FIRST_PIECE, GROUND, SKY, WATER } from "../tags.ts";
+import type { PassContext, Passes } from "../pass_context.ts";
 import { drawTerrain } from "./geometry.ts";
-import { GroundShader } from "./ground_shader.ts";
-import { shadeSide } from "./side_shader.ts";
-import { SkyShader } from "./sky_shader.ts";
+import { mirrorRowBits, openMirror } from "./mirror.ts";
+import { RowShader } from "./row_shader.ts";
 import { SnowShader } from "./snow_shader.ts";
 import { waterColours, WaterShader } from "./water_shader.ts";
 import { drawWater, fillWaterDepth, waterLevel } from "./water_surface.ts";
-
-/** Shades the rows of a picture or of its mirror image, each run by the shader that its stencil tag names. */
-class RowShader {
-  readonly #context: PassContext;
-  readonly #sky: SkyShader;
-  readonly #ground: GroundShader;
-  readonly #water: WaterShader | null;
-  readonly #lookup: ChunkLookup | null;
-
-  constructor(context: PassContext, water: WaterShader | null) {
-    this.#context = context;
-    this.#sky = new SkyShader(context);
-    this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
-    this.#ground = new GroundShader(context, this.#lookup);
-    this.#water = water;
-  }
-
-  shade(y: number, from: number, to: number): void {
-    const context = this.#context,
-      { target, projection } = context,
-      { contours } = context.view;
-    context.atmosphere.traceRow(projection, y, target.left, target.right);
-    const row = y * target.pitch - target.left;
-    for (let x = from, end = 0; x < to; x = end) {
-      end = target.runEnd(row + x, row + to) - row;
-      const tag = target.stencil[row + x];
-      if (tag === SKY) this.#sky.shade(y, x, end);
-      else if (tag === WATER) this.#water!.shade(y, x, end);
-      else if (tag !== GROUND && tag < FIRST_PIECE) shadeSide(context, y, x, end, tag);
-      else {
-        this.#lookup?.choose(tag - FIRST_PIECE);
-        this.#ground.shade(y, x, end);
-        if (contours && !projection.mirrored) {
-          drawContours(context, y, x, end, contours, this.#lookup);
-        }
-      }
-    }
-  }
-}
 
 /** Under water, everything fades into the water's colour. */
 function submerge(context: PassContext, right: number): void {
@@ -80,7 +37,7 @@ export class OutdoorPasses implements Passes {
   }
 
   draw(right: number, samples: number, wantsDepth: boolean): void {
-    const main = this.#main, { target, view, projection } = main;
+    const main = this.#main, { view, projection } = main;
     drawTerrain(main, this.#mainPass, samples);
     if (view.snow) this.#snow.prepare(main);
 
@@ -92,29 +49,19 @@ export class OutdoorPasses implements Passes {
       water = new WaterShader(main, this.#mirror, level);
     }
 
-    const rows = new RowShader(main, water);
-    for (let y = 0; y < target.bottom; y++) rows.shade(y, target.left, right);
+    new RowShader(main, water).shadeAll(right);
     if (wantsDepth || view.snow || submerged) fillWaterDepth(main, runs);
     if (view.snow) this.#snow.draw(main, right, samples);
     if (submerged && !view.block) submerge(main, right);
   }
 
-  /** Draws the mirror image, half as wide, behind runs of water given as row, start and end. */
+  /** Draws the mirror image behind runs of water given as row, start and end. */
   #drawMirror(runs: number[], withTerrain: boolean, samples: number): void {
     const main = this.#main, mirror = this.#mirror;
-    const top = runs[0], bottom = runs[runs.length - 3] + 1;
-    let left = main.target.right, right = 0;
-    for (let at = 0; at < runs.length; at += 3) {
-      left = Math.min(left, runs[at + 1] >> 1);
-      right = Math.max(right, runs[at + 2] + 1 >> 1);
-    }
-    mirror.projection.reflect(main.projection, waterLevel(main) * main.world.terrain.zScale);
-    resetMirror(mirror, left, right, top, bottom);
-    if (withTerrain) drawTerrain(mirror, this.#mirrorPass, samples);
-    const rows = new RowShader(mirror, null);
-    for (let at = 0; at < runs.length; at += 3) {
-      rows.shade(runs[at], runs[at + 1] >> 1, runs[at + 2] + 1 >> 1);
-    }
-    if (withTerrain && main.view.snow) this.#snow.draw(mirror, right, samples);
+    openMirror(main, mirror, waterLevel(main) * main.world.terrain.zScale, runs);
+    const rows = samples / (1 << mirrorRowBits(main));
+    if (withTerrain) drawTerrain(mirror, this.#mirrorPass, rows);
+    new RowShader(mirror, null).shadeAll(mirror.target.right);
+    if (withTerrain && main.view.snow) this.#snow.draw(mirror, mirror.target.right, rows);
   }
 }

@@ -35,12 +35,17 @@ export function shadeSide(
     highColour = mix(highColour, 0, shadow);
   }
   const perHeight = 256 / (high - low || 1);
-  for (let x = from; x < to; x++) {
-    const w = 1 / target.depth[y * target.pitch + x - target.left];
-    const height = projection.pointZ(w) / terrain.zScale;
-    const colour = mix(lowColour, highColour, clamp((height - low) * perHeight, 0, 256) | 0);
-    const fog = atmosphere.fogAt(w * atmosphere.rayLength[x >> atmosphere.bits]) * 256 | 0;
-    pixels[y * context.pitch + x + context.origin] =
-      mix(colour, atmosphere.haze[x >> atmosphere.bits], fog) | OPAQUE;
+  const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
+  const perZ = perHeight / terrain.zScale, { depth } = target, { bits } = atmosphere;
+  for (let x = from, last = -1, colour = 0; x < to; x++) {
+    const w = 1 / depth[row + x], knot = x >> bits;
+    const share = clamp(projection.pointZ(w) * perZ - low * perHeight, 0, 256) | 0;
+    // The colour holds until the next step of the gradient, or the next span.
+    if ((knot << 9 | share) !== last) {
+      last = knot << 9 | share;
+      const fog = atmosphere.fogAt(w * atmosphere.rayLength[knot]) * 256 | 0;
+      colour = mix(mix(lowColour, highColour, share), atmosphere.haze[knot], fog) | OPAQUE;
+    }
+    pixels[out + x] = colour;
   }
 }

@@ -1,6 +1,6 @@
 // Water is its bed, seen through its own colour, under the mirror image. The first two change slowly
-// and are worked out at posts along the row. The mirror is half as wide as the picture; ripples move
-// it up and down only, so columns stay independent.
+// and are worked out at posts along the row. Ripples move the mirror
+// up and down only, so columns stay independent.
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { encode, mix, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
@@ -10,6 +10,7 @@ import { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
 import { SKY, WATER } from "../tags.ts";
 import { bilinear } from "../../terrain/terrain.ts";
+import { mirrorRowBits } from "./mirror.ts";
 import { waterDistance } from "./water_surface.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, IS_WATER = WATER;
@@ -210,10 +211,10 @@ export class WaterShader {
   /** Writes pixels `from ≤ x < to`. Odd pixels are the mean of their neighbours within a span. */
   #blend(y: number, first: number, from: number, to: number, postBits: number): void {
     const context = this.#context, mirror = this.#mirror, { projection, pixels, target } = context;
-    const { stencil } = target, images = mirror.pixels;
+    const { stencil } = target, images = mirror.pixels, bits = mirrorRowBits(context) | 0;
     const pitch = target.pitch | 0, mirrorPitch = mirror.pitch | 0, start = from | 0, end = to | 0;
-    const out = y * context.pitch + context.origin | 0, row = y * pitch - target.left | 0;
-    const mirrorRow = y * mirrorPitch + mirror.origin | 0;
+    const out = y * context.pitch + context.origin | 0, origin = mirror.origin | 0;
+    const left = target.left | 0;
     // No wave reaches more than 256 from the mean, so this keeps them within the picture.
     const room = Math.min(y, target.bottom - 1 - y);
     const reach = Math.min(RIPPLE, Math.abs(projection.rayZ) * 0.11) * projection.focalY * 2;
@@ -238,9 +239,12 @@ export class WaterShader {
         x = x + 2 | 0
       ) {
         const slot = x - first >> 1 & 255, wave = WAVES[slot] = WAVES[slot] + (swell >> 8) | 0;
-        let rows = Math.imul(wave, sway) + 2048 >> 12;
-        if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
-        const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
+        let row = y + (Math.imul(wave, sway) + 2048 >> 12) | 0;
+        if (stencil[Math.imul(row, pitch) + x - left | 0] !== IS_WATER) row = y;
+        const column = origin + (x >> 1) | 0;
+        const upper = images[Math.imul(row >> bits, mirrorPitch) + column | 0];
+        const lower = images[Math.imul(row + bits >> bits, mirrorPitch) + column | 0];
+        const image = (upper | lower) - ((upper ^ lower) >> 1 & 0x7f7f7f) | 0;
         const shown = Math.max(share + (Math.imul(wave, swing) >> 8) | 0, 0);
         const colour = Math.imul(rb >> 8 & RB, weight) + Math.imul(image & RB, shown) >> 8 & RB |
           Math.imul(green >> 8, weight) + Math.imul(image >> 8 & 255, shown) & 0xff00 | OPAQUE;
@@ -264,6 +268,7 @@ export class WaterShader {
       { sunX, sunY, sunZ } = context.lighting.daylight;
     const { stencil, pitch, left } = this.#mirror.target, out = y * context.pitch + context.origin;
     if (sunZ <= 0) return;
+    const bits = mirrorRowBits(context), row = (y + bits >> bits) * pitch - left;
     // Sparks are fine noise, scaled by whole octaves to stay a few pixels wide at any distance.
     const perPixel = this.#w / projection.focalX / context.world.textureSize;
     const scale = (1 << Math.clz32(Math.min(perPixel * (1 << 24), 1 << 30))) * 128 /
@@ -308,7 +313,7 @@ export class WaterShader {
         const tilted = SPARKS[x - start] + (WAVES[x - first >> 1] >> 1) + (glitter * 70 >> 8) - 222;
         const spark = (Math.max(tilted, 0) * glitter >> 5) + (glitter * glitter >> 11);
         // Only where the mirror shows open sky can the sun be reached.
-        if (spark <= 0 || stencil[y * pitch + (x >> 1) - left] !== SKY) continue;
+        if (spark <= 0 || stencil[row + (x >> 1)] !== SKY) continue;
         pixels[out + x] = mix(pixels[out + x], this.#glint, Math.min(spark, 256)) | OPAQUE;
       }
     }

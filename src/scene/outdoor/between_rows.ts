@@ -1,0 +1,42 @@
+// In a tall picture, what changes slowly down the screen is shaded only in the even rows.
+import type { PassContext } from "../pass_context.ts";
+
+/** From this many rows of samples up, a picture is tall. */
+const TALL = 700;
+/** Columns start at multiples of this many samples. */
+const SPAN = 32;
+export const CALM_SPAN: number = SPAN;
+
+export function isTall({ target }: PassContext): boolean {
+  return target.bottom >= TALL;
+}
+
+/** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
+export function fillBetween(context: PassContext, y: number, from: number, to: number): void {
+  const { pixels } = context, pitch = context.pitch | 0, row = y * pitch + context.origin;
+  for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
+    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
+    pixels[at] = (above | below) - ((above ^ below) >> 1 & 0x7f7f7f7f) | 0;
+  }
+}
+
+/**
+ * Does the same for the `SPAN` pixels from x, if the three rows have the same tags there and no
+ * channel differs by more than 8 between above and below. If not, they must still be shaded.
+ */
+export function fillIfCalm(context: PassContext, y: number, x: number): boolean {
+  const { pixels, target } = context, pitch = context.pitch | 0;
+  const start = y * pitch + context.origin + x | 0, end = start + SPAN | 0;
+  for (let at = start; at < end; at = at + 1 | 0) {
+    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
+    const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
+    if (((halfAbove - halfBelow + 0x848484 | 0) & 0xf8f8f8) !== 0x808080) return false;
+    pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
+  }
+  const words = target.stencilWords, gap = target.pitch >> 2;
+  const first = y * target.pitch + x - target.left >> 2;
+  for (let at = first; at < first + SPAN / 4; at++) {
+    if (words[at - gap] !== words[at] || words[at + gap] !== words[at]) return false;
+  }
+  return true;
+}

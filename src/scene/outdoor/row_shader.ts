@@ -1,0 +1,73 @@
+import { CALM_SPAN, fillIfCalm, isTall } from "./between_rows.ts";
+import { ChunkLookup } from "../chunks/lookup.ts";
+import { drawContours } from "../contours.ts";
+import type { PassContext } from "../pass_context.ts";
+import { FIRST_PIECE, GROUND, MASKED, SKY, WATER } from "../tags.ts";
+import { GroundShader } from "./ground_shader.ts";
+import { shadeSide } from "./side_shader.ts";
+import { SkyShader } from "./sky_shader.ts";
+import type { WaterShader } from "./water_shader.ts";
+
+/** Shades a picture or its mirror image, each run by the shader that its stencil tag names. */
+export class RowShader {
+  readonly #context: PassContext;
+  readonly #sky: SkyShader;
+  readonly #ground: GroundShader;
+  readonly #water: WaterShader | null;
+  readonly #lookup: ChunkLookup | null;
+
+  constructor(context: PassContext, water: WaterShader | null) {
+    this.#context = context;
+    this.#sky = new SkyShader(context);
+    this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
+    this.#ground = new GroundShader(context, this.#lookup);
+    this.#water = water;
+  }
+
+  /** Shades every row up to column `right`. */
+  shadeAll(right: number): void {
+    const context = this.#context, { target, projection } = context, { left, bottom } = target;
+    // A contour may lie wholly in an odd row.
+    const sparing = !projection.mirrored && isTall(context) && !context.view.contours;
+    for (let y = target.top; y < bottom; y++) {
+      const odd = (y & 1) === 1;
+      if (sparing && odd && y + 1 < bottom) continue;
+      context.atmosphere.traceRow(projection, y, left, target.right);
+      this.#shade(y, left, right);
+      if (sparing && !odd && y > 0) this.#shadeBetween(y - 1, right);
+    }
+  }
+
+  /** Shades what its neighbours don't tell of a row. It shares the haze of the row below. */
+  #shadeBetween(y: number, right: number): void {
+    const context = this.#context;
+    context.projection.chooseRow(y);
+    let pending = context.target.left;
+    for (let x = pending; x + CALM_SPAN <= right; x += CALM_SPAN) {
+      if (!fillIfCalm(context, y, x)) continue;
+      if (pending < x) this.#shade(y, pending, x);
+      pending = x + CALM_SPAN;
+    }
+    this.#shade(y, pending, right);
+  }
+
+  #shade(y: number, from: number, to: number): void {
+    const context = this.#context, { target, projection } = context, { contours } = context.view;
+    const row = y * target.pitch - target.left;
+    for (let x = from, end = 0; x < to; x = end) {
+      end = target.runEnd(row + x, row + to) - row;
+      const tag = target.stencil[row + x];
+      if (tag === MASKED) continue;
+      if (tag === SKY) this.#sky.shade(y, x, end);
+      else if (tag === WATER) this.#water!.shade(y, x, end);
+      else if (tag !== GROUND && tag < FIRST_PIECE) shadeSide(context, y, x, end, tag);
+      else {
+        this.#lookup?.choose(tag - FIRST_PIECE);
+        this.#ground.shade(y, x, end);
+        if (contours && !projection.mirrored) {
+          drawContours(context, y, x, end, contours, this.#lookup);
+        }
+      }
+    }
+  }
+}
