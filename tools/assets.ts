@@ -2,6 +2,7 @@
 import { encodeBmp } from "../src/formats/write/bmp.ts";
 import { encodeGreyPng, encodePng } from "../src/formats/write/png.ts";
 import { CAVE, makeCave } from "./assets/cave.ts";
+import { makeCliff } from "./assets/cliff.ts";
 import { makeGround } from "./assets/ground.ts";
 import { makeRock } from "./assets/rock.ts";
 import { makeValley, VALLEY } from "./assets/valley.ts";
@@ -41,6 +42,7 @@ const MAKERS: Record<string, () => Uint8Array | Promise<Uint8Array>> = {
   "valley.png": encodeValley,
   "cave.bmp": () => encodeBmp(makeCave(SEED)),
   "ground.png": () => encodeTile(makeGround(SEED)),
+  "cliff.png": () => encodeTile(makeCliff(SEED)),
   "rock.png": () => encodeTile(makeRock(SEED)),
   "waves.png": () => encodeTile(makeWaves(SEED)),
   "clouds.png": () => encodeTile(makeClouds(SEED)),

@@ -66,7 +66,7 @@ export async function loadScene(
   const settled = { ...options, ...builtIn?.options };
   const [map, images] = await Promise.all([
     openShowingProgress(maps, sourceOptionsOf(invocation)).then(narrow),
-    loadSceneImages(valuesOf(PICTURES, options)),
+    loadSceneImages(valuesOf(PICTURES, options), Boolean(options.cave)),
   ]);
   const placed = await placeOverlays(invocation.overlays, {
     ...map,

@@ -9,11 +9,14 @@ import type { SceneImages } from "../terrain/source.ts";
 /** The paths of the user's own pictures. */
 type UserImages = Readonly<Partial<Record<PictureKey, string>>>;
 
-const BUILT_IN = ["ground", "rock", "waves", "clouds", "flake"];
+const BUILT_IN = ["ground", "waves", "clouds", "flake"];
 
-/** Loads the built-in pictures and the user's, all at once. */
-export async function loadSceneImages(user: UserImages = {}): Promise<SceneImages> {
-  const paths = new Map<string, string>();
+/** Loads the built-in pictures and the user's, all at once. A cave has its own kind of rock. */
+export async function loadSceneImages(
+  user: UserImages = {},
+  cave: boolean = false,
+): Promise<SceneImages> {
+  const paths = new Map([["rock", assetPath(cave ? "rock.png" : "cliff.png")]]);
   for (const name of BUILT_IN) paths.set(name, assetPath(`${name}.png`));
   for (const [name, path] of Object.entries(user)) if (path !== undefined) paths.set(name, path);
   const images: Record<string, Image> = {};

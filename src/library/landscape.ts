@@ -121,7 +121,7 @@ export async function openLandscape(
   }
   const drape = drapeOf(options.drape), held = groundOf(map);
   const ground = { ...held, ...await tilesBehind(held.grid) };
-  const images = { ...await loadSceneImages(), ...own };
+  const images = { ...await loadSceneImages({}, ground.cave !== undefined), ...own };
   const files = await readOverlays(options), geo = georeferenceOf(ground.grid);
   const placed = await placeOverlays(files, { ...ground, geo, slopeClasses: scene.slopeClasses });
   const layers = files.all.length > 0 ? withPlacesFound(options, files) : options;

@@ -1,5 +1,5 @@
 import { length, smoothstep } from "../math/scalar.ts";
-import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
+import { mix, mixRgb, pack, type Rgb } from "../raster/sampling/colour.ts";
 import type { Daylight } from "./daylight.ts";
 import type { Projection } from "./projection.ts";
 import type { View } from "./view.ts";
@@ -11,6 +11,12 @@ const STEPS = 1024;
 const FADE_FROM = 0.8;
 /** Haze there is whole at this many times the distance, and near by is this much thicker again. */
 const PAST_END = 1.4, NEAR_HAZE = 3;
+/** On a map that is seen whole, it is this much thicker near by. */
+const USUAL_NEAR_HAZE = 0.25;
+/** Distance counts for this much over the lowest ground, and for this much far above the highest. */
+const LOW_HAZE = 1.5, HIGH_HAZE = 0.2;
+/** It has thinned by half at this share of the way up. */
+const HALF_HAZE = 0.2;
 
 /** For each step: red, green, blue, and how far the sun's glow spreads there. */
 function gradientOf(light: Daylight, block: boolean): Float32Array {
@@ -54,6 +60,12 @@ export class Atmosphere {
   /** The distance at which the ground ends, and so must have faded away. */
   #lastSeen: number = 0.5;
   #nearHaze: number = 0.5;
+  /** The z of the lowest ground, and how fast haze thins above it; 0 where fog is even. */
+  #floor: number = 0.5;
+  #thinning: number = 0.5;
+  /** The colour of thin haze, and how many 256ths of it show at the most. */
+  #blue: number = 0;
+  #blueness: number = 0;
   #light: Daylight | null = null;
   #block: boolean = false;
   #gradient: Float32Array = new Float32Array(0);
@@ -84,13 +96,26 @@ export class Atmosphere {
       projection.eyeY - sizeY / 2,
       Math.max(0, above),
     );
+    // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
+    const layered = fog === null && world.options.quality !== "plain";
+    const { min, max, zScale } = world.terrain;
+    this.#floor = Math.max(min, view.water ?? min) * zScale;
+    this.#thinning = layered
+      ? 1 / (HALF_HAZE * Math.max((max - min) * zScale, world.span / 50))
+      : 0;
+    this.#blue = pack(...mixRgb(light.middle, light.horizon, 0.2));
+    this.#blueness = layered ? 256 : 0;
     this.#nearHaze = 0;
     if (typeof fog === "number") this.density = 1 / fog;
     else if (fog === "off" || view.block) this.density = 0;
     else {
       const usual = world.chunks?.endless ? Infinity : Math.max(side * 3.2, away * 6);
       this.density = (winter ? 1.5 : 1) / Math.min(usual, this.#lastSeen * PAST_END);
-      this.#nearHaze = usual > this.#lastSeen * PAST_END ? NEAR_HAZE : 0;
+      this.#nearHaze = usual > this.#lastSeen * PAST_END
+        ? NEAR_HAZE
+        : layered
+        ? USUAL_NEAR_HAZE
+        : 0;
     }
   }
 
@@ -99,6 +124,18 @@ export class Atmosphere {
     const share = distance * this.density;
     const clear = 1 - share * (1 + this.#nearHaze) / (1 + share * this.#nearHaze);
     return clear > 0 ? 1 - clear * clear : 1;
+  }
+
+  /** The same for ground whose height is z. Haze gathers in valleys, so each ridge stands out from the next. */
+  fogOver(distance: number, z: number): number {
+    if (this.#thinning === 0) return this.fogAt(distance);
+    const up = Math.max(z - this.#floor, 0) * this.#thinning;
+    return this.fogAt(distance * (HIGH_HAZE + (LOW_HAZE - HIGH_HAZE) / (1 + up)));
+  }
+
+  /** The colour of `fog` 256ths of haze at a knot. Thin haze is blue, and pales to the sky's colour. */
+  hazeOf(knot: number, fog: number): number {
+    return mix(this.haze[knot], this.#blue, Math.imul(256 - fog, this.#blueness) >> 8);
   }
 
   /** How much of a colour at this distance is hidden, so that the ground's end doesn't show. */

@@ -80,7 +80,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
   }],
   [17, {
     sun: [2.9, 2.25, 1.5],
-    ambient: [0.36, 0.48, 0.72],
+    ambient: [0.4, 0.55, 0.86],
     zenith: [44, 96, 178],
     middle: [112, 160, 216],
     horizon: [208, 212, 218],
@@ -90,7 +90,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
   }],
   [30, {
     sun: [2.15, 1.9, 1.52],
-    ambient: [0.35, 0.48, 0.72],
+    ambient: [0.38, 0.54, 0.85],
     zenith: [38, 94, 186],
     middle: [102, 158, 222],
     horizon: [190, 212, 232],
@@ -100,7 +100,7 @@ const MOMENTS: readonly (readonly [number, Colours])[] = [
   }],
   [60, {
     sun: [1.36, 1.26, 1.08],
-    ambient: [0.28, 0.39, 0.58],
+    ambient: [0.31, 0.44, 0.69],
     zenith: [34, 92, 190],
     middle: [96, 156, 226],
     horizon: [186, 212, 236],
@@ -122,7 +122,7 @@ function blendColours(blend: (name: keyof Colours) => Rgb): Colours {
 
 function wintry(colour: Rgb, name: keyof Colours): Rgb {
   if (name === "sun") return [colour[0] * 1.1, colour[1] * 1.05, colour[2] * 1.05];
-  if (name === "ambient") return [colour[0] * 1.75, colour[1] * 1.65, colour[2] * 1.6];
+  if (name === "ambient") return [colour[0] * 1.15, colour[1] * 1.02, colour[2] * 0.9];
   const grey = (colour[0] * 0.3 + colour[1] * 0.5 + colour[2] * 0.2) * 0.93;
   return mixRgb(
     colour,

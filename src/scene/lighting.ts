@@ -17,6 +17,8 @@ export interface Lighting {
 
 /** From this alpha up, the close-up detail is rock's. */
 export const ROCK_ALPHA = 176;
+/** Natural ground is snow up to the first of these alphas, and has none from the second. */
+export const SNOW_ALPHA = 44, BARE_ALPHA = 126;
 
 /** The longest side of the surface of a map that is one grid. */
 export const LARGEST_SURFACE = 4096;
@@ -32,6 +34,13 @@ export function isNatural(world: World, look: BakedLook): boolean {
     (typeof palette === "string"
       ? palette === "natural"
       : palette.stops.some((stop) => stop[4] < 255));
+}
+
+/** Whether the ground shows its natural cover, with no data or picture over any of it. */
+export function showsCover(world: World, look: BakedLook): boolean {
+  return look.palette === "natural" && look.slopeClasses === null && world.viewshed === null &&
+    (world.drape === null || look.opacity === 0) && world.texture === null &&
+    world.options.quality !== "plain";
 }
 
 /** The size of a world's baked surface, with neither side over `most`. */

@@ -16,8 +16,8 @@ const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32
 /** How rough the cover is at each texel. */
 const BUMPS = new Float32Array(4096);
 /** Where the belts lie. `up` is 0 at the foot of the land and 1 at the snow line. */
-const BELTS = new Float64Array(6);
-const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5;
+const BELTS = new Float64Array(7);
+const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5, RELIEF = 6;
 
 // The rules that place each cover. A rule is a sum of terms: `_BROAD`, `_MID` and `_FINE` weigh the
 // noises, which run from about −1 to 1, and `_GULLY` weighs the ground's shape, which is −1 on a
@@ -31,6 +31,8 @@ const NOISE_COS = 0.92, NOISE_SIN = 0.39;
 const FINE_SPREAD = 40;
 /** From the change in slope between samples to a gully. */
 const GULLY_EDGE = 1.6;
+/** Plants follow the folds of gentle ground as if it were this steep; up to so many times more closely. */
+const FOLD_SLOPE = 0.45, MOST_FOLD = 7;
 
 /** Snow lies above its line, and lower in gullies and on slopes that face north. */
 const SNOW_GULLY = 0.2, SNOW_BROAD = 0.06, SNOW_MID = 0.04, SNOW_NORTH = 0.08, SNOW_EDGE = 14;
@@ -65,8 +67,8 @@ const CROWN_FINE = 0.3;
 /** Heath takes over from grass at this share of the way up. */
 const HEATH_LINE = 0.4, HEATH_BROAD = 0.08, HEATH_MID = 0.05, HEATH_EDGE = 4;
 /** About this share of the grass is dry, and more of it high up and in the open. */
-const DRY_SHARE = 0.36, DRY_UP = 0.5, DRY_OPEN = 0.6;
-const DRY_BROAD = 0.26, DRY_MID = 0.2, DRY_FINE = 0.08, DRY_GULLY = 0.5;
+const DRY_SHARE = 0.34, DRY_UP = 0.5, DRY_OPEN = 0.6;
+const DRY_BROAD = 0.42, DRY_MID = 0.3, DRY_FINE = 0.12, DRY_GULLY = 0.5;
 
 /** How much each cover tilts the slopes that light falls on, and the share of that southwards. */
 const CRAG_BUMPS = 0.3, FOREST_BUMPS = 0.4, SNOW_BUMPS = 0.04, SOUTH_BUMPS = 0.4;
@@ -108,6 +110,7 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
   BELTS[PER_BEACH] = 1 / cover.beach;
   BELTS[CLIFF] = bare ? BARE_CLIFF : winter ? WINTER_CLIFF : SUMMER_CLIFF;
   BELTS[CANOPY] = bare ? NO_CANOPY : winter ? WINTER_CANOPY : SUMMER_CANOPY;
+  BELTS[RELIEF] = Math.sqrt(cover.shading);
   COVERS.set(bare || (winter ? WINTER : SUMMER));
   layNoise(world, row, world.clouds, BROAD_REPEATS, BROAD);
   layNoise(world, row, world.clouds, MID_REPEATS, MID);
@@ -185,8 +188,11 @@ function paint(row: SurfaceRow): void {
         broad * SAND_BROAD;
       const sand = v > 0 ? (v < 1 ? v : 1) * rest : 0;
       rest -= sand;
-      const wooded = (slope < WOOD_SLOPE ? slope : WOOD_SLOPE) * WOOD_PER_SLOPE +
-        gully * WOOD_GULLY + broad * WOOD_BROAD + mid * WOOD_MID - WOOD_THRESHOLD;
+      v = hollow[x] * GULLY_EDGE * (1 + FOLD_SLOPE / (slope + FOLD_SLOPE / MOST_FOLD)) + 0.5;
+      const fold = abs(v) - abs(v - 1);
+      v = slope * BELTS[RELIEF];
+      const wooded = (v < WOOD_SLOPE ? v : WOOD_SLOPE) * WOOD_PER_SLOPE +
+        fold * WOOD_GULLY + broad * WOOD_BROAD + mid * WOOD_MID - WOOD_THRESHOLD;
       const belowTreeLine = (TREE_LINE - up) * TREE_LINE_EDGE + mid * TREE_LINE_MID +
         gully * TREE_LINE_GULLY;
       v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * WOOD_EDGE + fine * WOOD_FINE;
@@ -197,7 +203,7 @@ function paint(row: SurfaceRow): void {
       v = (up + broad * HEATH_BROAD + mid * HEATH_MID - HEATH_LINE) * HEATH_EDGE;
       const heath = (abs(v) - abs(v - 1) + 1) * 0.5 * rest;
       rest -= heath;
-      v = DRY_SHARE + broad * DRY_BROAD + mid * DRY_MID + fine * DRY_FINE - gully * DRY_GULLY +
+      v = DRY_SHARE + broad * DRY_BROAD + mid * DRY_MID + fine * DRY_FINE - fold * DRY_GULLY +
         up * DRY_UP +
         (open[x] - 1) * DRY_OPEN;
       const dry = (abs(v) - abs(v - 1) + 1) * 0.5 * rest, lush = rest - dry;

@@ -23,6 +23,11 @@ const PLAIN_AMBIENT = 0.35;
 /** Above this much light, colours roll off toward white instead of clipping. */
 const SHOULDER = 0.72;
 
+/** An eye sees into shade, so the sky counts for less where the sun shines. */
+const SHADE_LIFT = 1.2;
+/** Even the darkest cover has a sheen, which mirrors this much of the sky and turns shade blue. */
+const SHEEN = 0.022;
+
 /** No slope is made steeper than this for the sake of its shading. */
 const MOST_ADDED_SLOPE = 0.6;
 
@@ -86,14 +91,17 @@ function lightRichly(
     const open = row.open[x], toned = natural ? tone(world, row.height[x]) : 1;
     // Ground that hides the sky throws back a little of the sun.
     const sun = ((facing + Math.abs(facing)) / 2 * row.sunlit[x] + bounce * (1 - open)) * toned;
-    const sky = open * (0.5 + 0.5 * open) * (0.6 + 0.4 * upright) * toned;
+    const sky = natural
+      ? (0.3 + 0.8 * open) * (0.72 + 0.28 * upright) / (1 + SHADE_LIFT * sun)
+      : open * (0.5 + 0.5 * open) * (0.6 + 0.4 * upright);
     let red = row.red[x] * (sunRed * sun + skyRed * sky);
     let green = row.green[x] * (sunGreen * sun + skyGreen * sky);
     let blue = row.blue[x] * (sunBlue * sun + skyBlue * sky);
     if (natural) {
-      red = rollOff(red);
-      green = rollOff(green);
-      blue = rollOff(blue);
+      const sheen = SHEEN * sky / (1 + 6 * sun);
+      red = rollOff(red + skyRed * sheen * 0.5);
+      green = rollOff(green + skyGreen * sheen * 0.8);
+      blue = rollOff(blue + skyBlue * sheen * 1.2);
     } else {
       // Clipping each channel alone would turn orange to yellow on a slope that faces a low sun.
       const dimming = 1 / Math.max(red, green, blue, 1);

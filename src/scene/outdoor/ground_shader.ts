@@ -6,10 +6,11 @@ import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { isNatural, ROCK_ALPHA } from "../lighting.ts";
+import { BARE_ALPHA, isNatural, ROCK_ALPHA, showsCover } from "../lighting.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
+import { crossesSnowEdge, HEADROOM as ROOM, writeSnowEdge } from "./snow_edge.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
@@ -19,10 +20,14 @@ const DEPTH_BREAK = 0.06;
  * whose texels are about its own size. Layer 0 has the world's texture size.
  */
 const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
+/** Rock that is steeper than this is textured from the side. */
+const CLIFF_SLOPE = 0.9;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
 const LAST_DETAIL_LEVEL = 3;
-/** Distance counts for at least this much in the fog, however high the ground. */
-const LEAST_HAZE = 0.35;
+/** Rock has one layer more, and its layers overlap for two octaves, so that no tile shows twice. */
+const COARSEST_ROCK = 2, ROCK_OVERLAP_BITS = 1;
+/** It is also bent by this many tiles, in waves of a length that no number of tiles fits. */
+const BEND = 0.22, BEND_LENGTH = 2.71;
 /** On data colours and drapes, detail fades out between these distances, in eye heights. */
 const FEET = 2, BEYOND_FEET = 5;
 
@@ -135,25 +140,45 @@ function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits
   }
 }
 
+/** Whether a colour has nearly as much blue as green, which plants and sand don't. */
+function isGrey(colour: number): boolean {
+  return (colour >> 16 & 255) * 16 > (colour >> 8 & 255) * 15;
+}
+
+/** A smooth wave between ±1, of length 1. */
+function wave(place: number): number {
+  const phase = place - Math.floor(place) - 0.5;
+  return 16 * phase * (0.5 - Math.abs(phase));
+}
+
 /** Leaves `share` 256ths of the span's detail. */
 function fadeDetail(count: number, share: number): void {
   for (let k = 0; k < count; k++) DETAIL[k & 63] = 128 + ((DETAIL[k & 63] - 128) * share >> 8);
 }
 
-/** The most detail, in 256ths, that leaves a channel of each brightness within its byte. */
-const HEADROOM = Int32Array.from(
-  { length: 256 },
-  (_, bright) => 256 * 255 / Math.max(bright, 1) - 256,
-);
+/** The engine folds a constant into code only if it isn't imported. */
+const HEADROOM = ROOM;
 
-/** Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. */
-function cliffAxis(terrain: Terrain, relief: Float32Array, i: number, j: number): number {
-  const { width, height, zScale, cellX, cellY, stride } = terrain;
-  const at = Math.max(0, Math.min(j, height - 2)) * width + Math.max(0, Math.min(i, width - 2));
-  const falling = relief[at + width + 1] - relief[at], rising = relief[at + 1] - relief[at + width];
-  const east = Math.abs(falling + rising) / (cellX * stride),
-    south = Math.abs(falling - rising) / (cellY * stride);
-  return (east > south ? east : south) * zScale < 1.4 ? 0 : east > south ? 1 : 2;
+/**
+ * Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. The slope is taken
+ * over about the `width` of a span in ground units, or neighbouring spans would disagree in streaks.
+ */
+function cliffAxis(
+  terrain: Terrain,
+  relief: Float32Array,
+  i: number,
+  j: number,
+  width: number,
+): number {
+  const { width: pitch, height, zScale, cellX, cellY, stride } = terrain;
+  const side = Math.min(3 + (width / (cellX * stride) << 1), 25, pitch - 1, height - 1);
+  const left = Math.max(0, Math.min(i - (side >> 1), pitch - 1 - side));
+  const at = Math.max(0, Math.min(j - (side >> 1), height - 1 - side)) * pitch + left;
+  const falling = relief[at + side * pitch + side] - relief[at];
+  const rising = relief[at + side] - relief[at + side * pitch];
+  const east = Math.abs(falling + rising) / cellX, south = Math.abs(falling - rising) / cellY;
+  const slope = (east > south ? east : south) * zScale / (2 * side * stride);
+  return slope < CLIFF_SLOPE ? 0 : east > south ? 1 : 2;
 }
 
 /** Shades runs of ground for one frame's picture, or for its mirror image. */
@@ -168,10 +193,9 @@ export class GroundShader {
   /** Added to the octaves of w, they give those of a pixel's width in texels. */
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
-  /** How much distance counts for in the fog, over ground at the eye's height and for each unit above that. */
-  readonly #hazeAtEye: number;
-  readonly #hazePerRise: number;
   readonly #layered: boolean;
+  /** Whether a low alpha means snow. */
+  readonly #covered: boolean;
   readonly #lastDetailLevel: number;
   /** The distance at which detail ends, in ground units; Infinity for natural colours. */
   readonly #detailReach: number;
@@ -189,6 +213,7 @@ export class GroundShader {
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
     this.#layered = options.quality !== "plain";
+    this.#covered = showsCover(world, context.lighting.look);
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
     // On a map in chunks, the walker's height depends on where the walk began. A frame must not.
     const eye = lookup
@@ -196,10 +221,6 @@ export class GroundShader {
       : world.defaults.eyeHeight * world.terrain.zScale;
     const feet = view.block ? 0 : BEYOND_FEET * eye;
     this.#detailReach = isNatural(world, context.lighting.look) ? Infinity : feet;
-    // A fog that was asked for is even. The default is a haze that lies low, so peaks stand clear.
-    const hazy = this.#layered && view.fog === null, { min, max, zScale } = world.terrain;
-    this.#hazePerRise = hazy ? -0.8 / Math.max((max - min) * zScale, world.span / 50) : 0;
-    this.#hazeAtEye = hazy ? 1.2 + this.#hazePerRise * (projection.eyeZ - min * zScale) : 1;
   }
 
   shade(y: number, from: number, to: number): void {
@@ -247,10 +268,9 @@ export class GroundShader {
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
 
       const rise = projection.rayZ * w + projection.curvature * distance * distance;
-      const haziness = Math.max(this.#hazeAtEye + this.#hazePerRise * rise, LEAST_HAZE);
-      let thickness = atmosphere.fogAt(distance * haziness);
+      let thickness = atmosphere.fogOver(distance, projection.eyeZ + rise);
       if (lookup !== null) thickness += (1 - thickness) * atmosphere.endFade(distance);
-      const fog = thickness * 256 + 0.5 | 0, haze = atmosphere.haze[knot];
+      const fog = thickness * 256 + 0.5 | 0, haze = atmosphere.hazeOf(knot, fog);
       const blends = lookup !== null && lookup.blend > 0;
 
       if (world.texture !== null) {
@@ -268,13 +288,21 @@ export class GroundShader {
         const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
         fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
         if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
-        const rocky = SAMPLES[0] >>> 24 << 8 > ROCK_ALPHA * (256 - fog);
+        const clear = 256 - fog, alpha = SAMPLES[0] >>> 24 << 8;
+        // Drifts have the shapes of rock, and so has pale ground on the way from rock to snow.
+        const rocky = alpha > ROCK_ALPHA * clear ||
+          this.#covered && (alpha < BARE_ALPHA * clear || isGrey(SAMPLES[0]));
         const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
         this.#detail(x, at, count, detailSize, smooth, rocky);
+        const beyond = (this.#lastDetailLevel + 1) * OCTAVE - detailSize >> OCTAVE_BITS - 8;
+        if (rocky && beyond < 256) fadeDetail(count, beyond);
         if (this.#detailReach < Infinity) {
           fadeDetail(count, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
         }
-        writeDetailed(pixels, out + x, count, gapBits);
+        const samples = (count + (1 << gapBits) - 2 >> gapBits) + 1;
+        if (this.#covered && gapBits > 0 && crossesSnowEdge(SAMPLES, samples, clear)) {
+          writeSnowEdge(pixels, out + x, count, SAMPLES, gapBits, DETAIL, clear);
+        } else writeDetailed(pixels, out + x, count, gapBits);
       }
     }
   }
@@ -338,6 +366,7 @@ export class GroundShader {
     let s1 = projection.pointX(lastX, lastW);
     let t1 = projection.pointY(lastX, lastW);
     const lookup = this.#lookup;
+    const width = (w * 64 / projection.focalY) | 0;
     let axis = 0;
     if (rocky && lookup) {
       const { mesh } = lookup, { terrain } = mesh;
@@ -346,6 +375,7 @@ export class GroundShader {
         terrain.heights,
         lookup.sampleI(mesh) | 0,
         lookup.sampleJ(mesh) | 0,
+        width,
       );
     } else if (rocky) {
       axis = cliffAxis(
@@ -353,6 +383,7 @@ export class GroundShader {
         world.relief,
         s0 / world.extent.dx | 0,
         t0 / world.extent.dy | 0,
+        width,
       );
     }
     if (axis !== 0) {
@@ -367,19 +398,31 @@ export class GroundShader {
     // In the last octave of its range, a layer gives way to the next.
     const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
     let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;
-    let share = place - 256 * (LAYER_BITS * layer + LAYER_BITS - 1);
-    if (layer < FINEST_LAYER || layer >= COARSEST_LAYER) share = 0;
-    layer = Math.max(FINEST_LAYER, Math.min(layer, COARSEST_LAYER));
+    const coarsest = rocky ? COARSEST_ROCK : COARSEST_LAYER;
+    let share = 256 + (place - 256 * LAYER_BITS * (layer + 1) >> (rocky ? ROCK_OVERLAP_BITS : 0));
+    if (layer < FINEST_LAYER || layer >= coarsest) share = 0;
+    layer = Math.max(FINEST_LAYER, Math.min(layer, coarsest));
     for (let into = DETAIL;; into = COARSER, layer++) {
       const perUnit = scale * (1 << LAYER_BITS) / (1 << LAYER_BITS * (layer - FINEST_LAYER));
       const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, texture.bits));
-      const stepS = (s1 - s0) * perStep * perUnit | 0, stepT = (t1 - t0) * perStep * perUnit | 0;
-      sampleGreyRun(texture, level, s0 * perUnit | 0, t0 * perUnit | 0, stepS, stepT, into, count);
+      let s = s0 * perUnit, t = t0 * perUnit, lastS = s1 * perUnit, lastT = t1 * perUnit;
+      if (rocky) {
+        const tile = 65536 << texture.bits, perWave = 1 / (BEND_LENGTH * tile), bend = BEND * tile;
+        t += wave(s * perWave) * bend;
+        s += wave(t * perWave) * bend;
+        lastT += wave(lastS * perWave) * bend;
+        lastS += wave(lastT * perWave) * bend;
+      }
+      const stepS = (lastS - s) * perStep | 0, stepT = (lastT - t) * perStep | 0;
+      sampleGreyRun(texture, level, s | 0, t | 0, stepS, stepT, into, count);
       if (share <= 0) return;
       if (into === COARSER) break;
     }
+    // The weights add up to more than one, or a blend of two would look washed out.
+    const extra = share * (256 - share) >> 9, own = 256 - share + extra, other = share + extra;
     for (let k = 0; k < count; k++) {
-      DETAIL[k & 63] += (COARSER[k & 63] - DETAIL[k & 63]) * share >> 8;
+      const sum = Math.imul(DETAIL[k & 63] - 128, own) + Math.imul(COARSER[k & 63] - 128, other);
+      DETAIL[k & 63] = Math.max(0, Math.min((sum >> 8) + 128, 255));
     }
   }
 
