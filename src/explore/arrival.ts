@@ -77,7 +77,10 @@ async function surveyed(
     finest ? finest.cellX * finest.stride : Infinity,
   );
   const walker = chunks!.endless ? walkerFor(terrain, spacing, spacing, span) : {};
-  return { ...world, loaded, defaults: { ...world.defaults, ...walker } };
+  // On a map of the whole world, the sea is worth a note only where it may be seen.
+  const inland = loaded.landscape?.heights.every((height: number): boolean => height > 0);
+  const notes = world.notes.filter((note: string): boolean => !inland || note !== SEA_NOTE);
+  return { ...world, loaded, notes, defaults: { ...world.defaults, ...walker } };
 }
 
 /** Whether the sea that was guessed would flood a start that is on dry land. */

@@ -124,11 +124,13 @@ Deno.test("there may be several maps, and with none a latitude and longitude mea
     "--goto 1,2",
     "--camera geo:1,2,3,4,5",
     "--earth a",
+    "hike.gpx",
     "--goto cell:1,2",
     "a --goto 1,2",
   ];
   assert.deepEqual(lines.map((line) => parse(line).maps.join()), [
     "a,b",
+    "earth",
     "earth",
     "earth",
     "earth",

@@ -10,10 +10,12 @@ import {
   assertSameBytes,
   inTerminal,
   MAIN,
+  readPng,
   RIDGEWALK,
   ridgewalk,
   RIDGEWALK_LINE,
   run,
+  shell,
   succeeded,
   testInFolder,
 } from "./support.ts";
@@ -111,9 +113,9 @@ testInFolder("--watch sees one tile of a folder change", async (folder) => {
     async ({ sees, keys }) => {
       await sees(/arrows move/);
       await keys("a");
-      await sees(/\b47\d m/);
+      await sees(/ground 47\d\.\d m/);
       writeTile(folder, "tiles/b.tif", 11, 19, 300);
-      await sees(/\b77\d m/);
+      await sees(/ground 77\d\.\d m/);
     },
     { columns: 120 },
   );
@@ -133,9 +135,49 @@ testInFolder(
             await page.goto(program.url);
             await shown(page);
             assert.ok((await tile).ok());
-            await statusMatching(page, /1234 m/);
+            await page.keyboard.press("a");
+            await statusMatching(page, /1234(\.0)? m/);
             assert.deepEqual([...hosts], [new URL(program.url).host]);
           }, { width: 900, height: 200 })),
     ),
   lacksProgram("chromium"),
 );
+
+testInFolder(
+  "exploring shows the credit, outlasts a refusal, and prints a command for the same picture",
+  (folder) => {
+    // With no zoom 0, only a latitude and longitude tell where its tiles are.
+    const patagonia = (path) =>
+      /^\/(4\/4\/10|5\/9\/2[01]|6\/1[89]\/4[0-3])\./.test(path) ? PLANET[0](path) : undefined;
+    const tileJson = (path) =>
+      path === "/set.json"
+        ? Response.json({ tiles: ["/{z}/{x}/{y}.png"], attribution: "<a>© Surveyors</a>" })
+        : undefined;
+    return withServer([patagonia, tileJson], async (server) => {
+      server.fault = (path) =>
+        path.startsWith("/6/") ? new Response("", { status: 403 }) : undefined;
+      const start = "--goto -49.3,-73 --view walk --cache cache --size 64x36 --still --threads 1";
+      const env = { RIDGEWALK_EARTH: `${server.url}/set.json` };
+      await inTerminal(folder, `${RIDGEWALK_LINE} ${start}`, async ({ sees, keys }) => {
+        await sees(/ground missing/);
+        await keys("Up", "a");
+        server.fault = undefined;
+        await sees(/49\.\d+°S(?!.*(missing|loading)).*© Surveyors/);
+        await keys("p");
+        await sees(/Saved/);
+        await keys("Escape");
+        const [, words] = await sees(/ (render earth .*--camera geo:-49\..*png)/);
+        const { stderr } = succeeded(await shell(`${RIDGEWALK_LINE} ${words}`, folder, env));
+        assert.match(stderr, /© Surveyors/);
+        assertSameBytes(...[1, 2].map((n) => readPng(folder, `ridgewalk-00${n}.png`).data));
+      }, { columns: 200, rows: 12, env });
+    });
+  },
+  lacksProgram("tmux"),
+);
+
+testInFolder("a file called earth wins, and no host is named", async (folder) => {
+  Deno.renameSync(join(folder, "hill.pgm"), join(folder, "earth"));
+  const { stdout, stderr } = succeeded(await ridgewalk(["info", "earth", "--json"], folder));
+  assert.deepEqual([JSON.parse(stdout).width, stderr], [33, ""]);
+});

@@ -20,7 +20,7 @@ import { layered, loadScene, type Scene } from "../scene.ts";
 import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
-import { renderWords } from "./reproduce.ts";
+import { geoCamera, renderWords } from "./reproduce.ts";
 import { watchFiles } from "./watch.ts";
 
 async function checkUsage(invocation: Invocation): Promise<void> {
@@ -64,6 +64,8 @@ interface Begun {
   readonly exploration: Exploration;
   readonly record: RecordingFile | null;
   readonly pinned: Scene["pinned"];
+  /** Set for a map that goes round the world. */
+  readonly globe: Scene["geo"];
   readonly stopWatching: (() => void) | null;
 }
 
@@ -82,8 +84,8 @@ async function begin(invocation: Invocation): Promise<Begun> {
     (col: number, row: number): Whereabouts | null => describe(col, row),
   );
   record?.keepSaving(exploration.recording);
-  const { pinned } = scene;
-  if (!options.watch) return { exploration, record, pinned, stopWatching: null };
+  const { pinned } = scene, globe = scene.source.tiles?.facts.wraps ? scene.geo : null;
+  if (!options.watch) return { exploration, record, pinned, globe, stopWatching: null };
 
   const { title, source: { images, options: sceneOptions } } = scene;
   let { notes, close } = scene, outcome = "";
@@ -119,14 +121,14 @@ async function begin(invocation: Invocation): Promise<Begun> {
     },
     onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),
   });
-  return { exploration, record, pinned, stopWatching };
+  return { exploration, record, pinned, globe, stopWatching };
 }
 
 /** Returns the exit status. */
 export async function explore(invocation: Invocation): Promise<number> {
   const { options } = invocation;
   await checkUsage(invocation);
-  const { exploration, record, pinned, stopWatching } = await begin(invocation);
+  const { exploration, record, pinned, globe, stopWatching } = await begin(invocation);
   let signal: EndSignal | null;
   try {
     signal = await exploration.ended;
@@ -136,13 +138,14 @@ export async function explore(invocation: Invocation): Promise<number> {
   }
   const last = exploration.snapshot();
   if (last) {
+    const placed = globe ? await geoCamera(last.view.camera, globe) : undefined;
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
     say(
       commandLine([
         ...programWords(),
-        ...renderWords(withOptions(invocation, pinned), last, freePictureName()),
+        ...renderWords(withOptions(invocation, pinned), { ...last, placed }, freePictureName()),
       ]),
     );
   }

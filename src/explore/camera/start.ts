@@ -33,14 +33,16 @@ export interface Pose {
 export function tidy({ land, eyeHeight }: Collider, camera: Camera): Camera {
   const { cellX, cellY, zScale } = land.terrain;
   const grain = Math.min(eyeHeight * zScale, cellX, cellY) / 1000;
+  // A latitude and longitude name thousandths of a cell. On a globe, they can then name any camera.
+  const least = land.loaded?.layout.endless && cellX < 50 ? 0.001 : 0;
   const round = (value: number, error: number): number => {
     let scale = 1;
     while (scale * error < 1 && scale < 1e15) scale *= 10;
     return Math.round(value * scale) / scale + 0;
   };
   return {
-    col: round(camera.col, grain / cellX),
-    row: round(camera.row, grain / cellY),
+    col: round(camera.col, Math.max(grain / cellX, least)),
+    row: round(camera.row, Math.max(grain / cellY, least)),
     alt: round(camera.alt, grain / zScale),
     heading: round(wrap(camera.heading, 360), 0.001) % 360,
     pitch: round(camera.pitch, 0.001),
