@@ -1,6 +1,6 @@
 // MapLibre GL in Chromium, on the software renderer SwiftShader, showing a tile set as terrain.
 import { join } from "node:path";
-import { findProgram } from "../tests/support/needs.ts";
+import { launchChromium } from "../tests/support/playwright.ts";
 import type { Handler } from "../tests/support/tile_server.ts";
 
 /** It is fetched only when this runs, and so is in no lockfile. */
@@ -80,16 +80,7 @@ export async function runMaplibre(
   url: string,
   picture: string,
 ): Promise<{ complete: number; frames: number[] }> {
-  const { chromium } = await import("npm:playwright-core@1.66.1");
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: [
-      ...["quic", "background-networking", "component-update", "sync"].map((name) =>
-        `--disable-${name}`
-      ),
-      ...["--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
-    ],
-  });
+  const browser = await launchChromium(["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]);
   try {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
     page.setDefaultTimeout(600_000);

@@ -8,6 +8,7 @@ import { encodeWav } from "../../src/audio/wav.ts";
 import { assertSameBytes, run, start, succeeded, testInFolder } from "../cli/support.ts";
 import { withEnv } from "../support/env.ts";
 import { findProgram, lacksProgram } from "../support/needs.ts";
+import { processStatus } from "../support/processes.ts";
 import { until } from "../terminal/until.ts";
 
 const [CAT, CP, SLEEP, APLAY, FFMPEG] = [
@@ -35,13 +36,7 @@ function testWithPlayers(name, scripts, body, skip = ignore) {
     const read = (file) =>
       existsSync(join(folder, file)) ? Deno.readFileSync(join(folder, file)) : new Uint8Array();
     const text = (file) => new TextDecoder().decode(read(file)).trim();
-    const playing = () => {
-      try {
-        return !/\) Z /.test(Deno.readTextFileSync(`/proc/${Number(text("pid"))}/stat`));
-      } catch {
-        return false;
-      }
-    };
+    const playing = () => /State:\s+[^Z\s]/.test(processStatus(Number(text("pid"))));
     const hints = [], player = openPlayer((hint) => hints.push(hint));
     try {
       await withEnv(env, () => body({ player, hints, read, text, playing, folder }));

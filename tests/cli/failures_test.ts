@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { crc32 } from "node:zlib";
-import { ROOT } from "../support/needs.ts";
+import { LOOPBACK_ONLY, ROOT } from "../support/needs.ts";
 import {
   assertRefused,
   HILL,
@@ -90,7 +90,7 @@ testInFolder("paths are relative to where the user stands", async (folder) => {
   assert.equal(succeeded(await run([...task, "render", "hill.pgm", ...OUT], folder)).stdout, "");
   assert.equal(readPng(folder, "out.png").width, 32);
   // Somebody else's task or npm script has its own idea of where that is.
-  const info = [Deno.execPath(), "run", "-q", "-A", MAIN, "info", "hill.pgm", "--json"];
+  const info = [Deno.execPath(), "run", "-q", ...LOOPBACK_ONLY, MAIN, "info", "hill.pgm", "--json"];
   const { stdout } = succeeded(await run(info, folder, { INIT_CWD: ROOT }));
   assert.equal(JSON.parse(stdout).width, 33);
 });

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
-import { chromium } from "npm:playwright-core@1.66.1";
-import { findProgram } from "../support/needs.ts";
+import { launchChromium } from "../support/playwright.ts";
 import { finish, until } from "./support.ts";
 
 const HAS_PICTURE = `{
@@ -10,10 +9,7 @@ const HAS_PICTURE = `{
 
 /** Opens the URL that `child` prints, waits for a picture, and lets `body` end the program. */
 export async function inWindow(child, body) {
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["--disable-background-networking", "--disable-component-update"],
-  });
+  const browser = await launchChromium();
   let ended = false;
   child.status.then(() => ended = true);
   try {

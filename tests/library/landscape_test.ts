@@ -11,7 +11,7 @@ import {
 } from "../../mod.ts";
 import { assertDepth, assertImage, assertStencil } from "../../testing.ts";
 import { times } from "../raster/gl/cases.ts";
-import { slow } from "../support/needs.ts";
+import { LOOPBACK_ONLY, slow } from "../support/needs.ts";
 import { asciiGrid, deno, hill, inFolder } from "./run.ts";
 
 const HILL = { width: 25, height: 17, values: times(25 * 17, (i) => hill(i % 25, i / 25 | 0)) };
@@ -40,7 +40,7 @@ inFolder("renderView gives the bytes of `ridgewalk render`", async (folder) => {
   for (const [options, flags] of cases) {
     await deno(
       "run",
-      "-A",
+      ...LOOPBACK_ONLY,
       "main.ts",
       "render",
       input,

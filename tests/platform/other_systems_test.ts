@@ -4,11 +4,11 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { commandLine } from "../../src/platform/system.ts";
 import { assertRefused, inTerminal, MAIN, run, testInFolder, until } from "../cli/support.ts";
-import { findProgram, lacksProgram, slow } from "../support/needs.ts";
+import { findProgram, lacksProgram, LOOPBACK_ONLY, slow } from "../support/needs.ts";
 import { withProgram } from "../window/support.ts";
 
 const PRELOAD = ["--preload", join(import.meta.dirname, "pretend.ts")];
-const PROGRAM = [Deno.execPath(), "run", "-q", "-A", ...PRELOAD, MAIN];
+const PROGRAM = [Deno.execPath(), "run", "-q", ...LOOPBACK_ONLY, ...PRELOAD, MAIN];
 const NO_TMUX = lacksProgram("tmux", "bash");
 
 /** A program that writes down its arguments, one a line, and then runs `script`. */
@@ -100,7 +100,7 @@ Deno.test("an old Deno is told which version it needs", async () => {
   const as = (deno) => {
     const code = `Object.defineProperty(Deno, "version", { value: { deno: "${deno}" } })`;
     const preload = `data:text/javascript,${encodeURIComponent(code)}`;
-    return run([Deno.execPath(), "run", "-A", "--preload", preload, MAIN, "--version"]);
+    return run([Deno.execPath(), "run", ...LOOPBACK_ONLY, "--preload", preload, MAIN, "--version"]);
   };
   assertRefused(await as("2.7.14"), 1, /needs Deno 2\.8\.0 or later, and this is 2\.7\.14/);
   assert.equal((await as("2.10.0")).code, 0);

@@ -1,15 +1,17 @@
 // The whole program in a real terminal, driven as a user would.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { lacksProgram, ROOT } from "../support/needs.ts";
+import { lacksProgram, LOOPBACK_ONLY, ROOT } from "../support/needs.ts";
 import { withShell } from "./tmux.ts";
 import { quoted, sleep } from "./until.ts";
 
 const ignore = lacksProgram("tmux", "bash", "ps", "kill");
 const CONFIG = `--config ${quoted(join(ROOT, "deno.json"))}`;
-const RUN = `deno run -A ${CONFIG} ${quoted(join(ROOT, "main.ts"))}`;
+const RUN = `deno run ${LOOPBACK_ONLY.join(" ")} ${CONFIG} ${quoted(join(ROOT, "main.ts"))}`;
 const TASK = `deno task ${CONFIG} start`;
-const FAULTY = `deno run -A ${CONFIG} ${quoted(join(ROOT, "tests/terminal/faulty_main.ts"))}`;
+const FAULTY = `deno run ${LOOPBACK_ONLY.join(" ")} ${CONFIG} ${
+  quoted(join(ROOT, "tests/terminal/faulty_main.ts"))
+}`;
 const QUICK = "--quality plain --threads 2";
 
 function test(name, columns, rows, use) {

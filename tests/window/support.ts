@@ -1,7 +1,7 @@
 // Runs `ridgewalk --window` as a user does, and opens it in a real Chromium.
 import assert from "node:assert/strict";
 import { RIDGEWALK, start } from "../cli/support.ts";
-import { findProgram } from "../support/needs.ts";
+import { launchChromium } from "../support/playwright.ts";
 import { until } from "../terminal/until.ts";
 
 /** Starts the program and waits for its address. `ended` gives its status and stderr. */
@@ -28,12 +28,7 @@ export async function withProgram(args, folder, body, env, command = RIDGEWALK) 
 
 /** Gives `body` a page. Anything that the page logs, or fetches from elsewhere, fails the test. */
 export async function withPage(body, viewport = { width: 320, height: 200 }) {
-  const { chromium } = await import("npm:playwright-core@1.66.1");
-  const browser = await chromium.launch({
-    executablePath: findProgram("chromium"),
-    args: ["gpu", "quic", "background-networking", "component-update", "sync"]
-      .map((feature) => `--disable-${feature}`),
-  });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage({ viewport });
     page.setDefaultTimeout(90_000);

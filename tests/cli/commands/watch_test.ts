@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { lacksProgram } from "../../support/needs.ts";
+import { processStatus } from "../../support/processes.ts";
 import { withShell } from "../../terminal/tmux.ts";
 import { RIDGEWALK_LINE, run, succeeded } from "../support.ts";
 
@@ -24,8 +25,7 @@ async function watch(pane, side) {
   );
   await pane.sees(/[▀▄]/);
   const { pid } = (await pane.processes()).at(-1);
-  const bytesOf = (field) =>
-    1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(Deno.readTextFileSync(`/proc/${pid}/status`))[1];
+  const bytesOf = (field) => 1024 * new RegExp(`${field}:\\s*(\\d+)`).exec(processStatus(pid))[1];
   return { pid, bytesOf };
 }
 
