@@ -8,11 +8,10 @@ import { openOutput, type OutputFile } from "./output.ts";
 import { isInstalled, mayRun, startProgram } from "./programs.ts";
 import { makeScratchFolder } from "./scratch.ts";
 
-/** Players want even sides and this kind of colour, and the index at the start. */
-const ENCODING = [
-  ...["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"],
-  ...["-movflags", "+faststart", "-f", "mp4"],
-];
+/** A y4m can't say that it is sRGB in BT.601's matrix, and players take large films for BT.709. */
+const COLOURS = "colorspace=smpte170m:range=tv:color_primaries=bt709:color_trc=iec61966-2-1";
+/** Players want the index at the start. */
+const ENCODING = ["-vf", `setparams=${COLOURS}`, "-movflags", "+faststart", "-f", "mp4"];
 
 function missing(): InputError {
   const way = mayRun("ffmpeg")
@@ -26,7 +25,10 @@ export function requireFfmpeg(): void {
   if (!mayRun("ffmpeg") || !isInstalled("ffmpeg")) throw missing();
 }
 
-/** Takes a y4m stream. The film is made in a scratch folder, so `path` is complete or absent. */
+/**
+ * Takes a y4m stream with even sides. The film is made in a scratch folder, so `path` is complete or
+ * absent.
+ */
 export async function openMp4(path: string): Promise<OutputFile> {
   const output = await openOutput(path), scratch = makeScratchFolder();
   const film = join(scratch.folder, "film.mp4");

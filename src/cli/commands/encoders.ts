@@ -54,9 +54,12 @@ export async function openEncoder(
     // ffmpeg is fed the same stream.
     case "mp4":
     case "y4m": {
-      const { Y4mStream } = await import("../../formats/write/y4m.ts");
-      const y4m = new Y4mStream();
-      return { frameSize, encode: (frame: Frame): Uint8Array => y4m.encode(frame) };
+      const { withEvenSides, Y4mStream } = await import("../../formats/write/y4m.ts");
+      const y4m = new Y4mStream(), even = plan.format === "mp4";
+      return {
+        frameSize,
+        encode: (frame: Frame): Uint8Array => y4m.encode(even ? withEvenSides(frame) : frame),
+      };
     }
   }
 }

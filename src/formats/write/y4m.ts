@@ -30,6 +30,19 @@ function writeChroma({ width, height, data }: Image, blues: Uint8Array, reds: Ui
   }
 }
 
+/** A picture with an odd last row or column repeated, since H.264 has no odd sides in 4:2:0. */
+export function withEvenSides(image: Image): Image {
+  const width = image.width + 1 & -2, height = image.height + 1 & -2;
+  if (width === image.width && height === image.height) return image;
+  const data = new Uint8Array(width * height * 4), pitch = image.width * 4;
+  for (let y = 0; y < height; y++) {
+    const start = Math.min(y, image.height - 1) * pitch, end = start + pitch;
+    data.set(image.data.subarray(start, end), y * width * 4);
+    data.set(image.data.subarray(end - 4, end), (y + 1) * width * 4 - 4);
+  }
+  return { width, height, data };
+}
+
 /** A film. The first frame's bytes start with the stream's header. */
 export class Y4mStream {
   #started: boolean = false;
