@@ -121,10 +121,11 @@ function blend(values: readonly number[], east: number, south: number): number {
   return weights.reduce((sum, weight, at) => weight > 0 ? sum + weight * values[at] : sum, 0);
 }
 
-/** The map's own value at a cell; NaN where it has none. */
+/** The map's own value at a cell, from that level of a pyramid; NaN where it has none. */
 async function valueAt(
   map: MapGround,
   pyramid: Pyramid | null,
+  level: number,
   cell: Station["cell"],
 ): Promise<number> {
   const { west, east, north, south } = placeOfMap(map).edges, { grid } = map;
@@ -132,9 +133,10 @@ async function valueAt(
   const col = clamp(cell[0], west, east), row = clamp(cell[1], north, south);
   if (Math.abs(col - cell[0]) > 0.5 || Math.abs(row - cell[1]) > 0.5) return NaN;
   if (pyramid) {
-    const left = Math.floor(col), top = Math.floor(row), sea = pyramid.facts.absent === "sea";
-    const { values } = await pyramid.read(0, { left, top, width: 2, height: 2 });
-    return blend(Array.from(values, (value) => sea ? value || 0 : value), col - left, row - top);
+    const [x, y] = [col, row].map((at) => (at + 0.5) / cellsPerSample(level) - 0.5);
+    const left = Math.floor(x), top = Math.floor(y), sea = pyramid.facts.absent === "sea";
+    const { values } = await pyramid.read(level, { left, top, width: 2, height: 2 });
+    return blend(Array.from(values, (value) => sea ? value || 0 : value), x - left, y - top);
   }
   const i = (col - grid.col0) / grid.stride, j = (row - grid.row0) / grid.stride;
   const at = Math.floor(j) * grid.width + Math.floor(i);
@@ -145,21 +147,19 @@ async function valueAt(
   );
 }
 
-/** The cells from one real sample to the next. A tile set may be coarser here than elsewhere. */
-async function strideAlong(
-  map: MapGround,
-  pyramid: Pyramid | null,
-  cells: Pair[],
-): Promise<number> {
-  if (!pyramid) return map.grid.stride;
-  const probes = cells.filter((_, at) => at % Math.ceil(cells.length / PROBES) === 0);
-  const patches = await Promise.all(
-    probes.map(([col, row]) =>
-      pyramid.read(0, { left: Math.round(col), top: Math.round(row), width: 1, height: 1 })
-    ),
-  );
-  const level = Math.min(...patches.map(({ dataLevel }) => dataLevel));
-  return cellsPerSample(level < Infinity ? level : 0);
+/** The finest level that has data of its own. A tile set may be coarser here than elsewhere. */
+async function levelAlong(pyramid: Pyramid, cells: Pair[]): Promise<number> {
+  let level = Infinity;
+  for (let at = 0; at < cells.length && level > 0; at += Math.ceil(cells.length / PROBES)) {
+    // A tile far finer than its data is slow to make, so the next finer level is asked first.
+    for (let asked = level < Infinity ? level - 1 : 0; asked >= 0; asked = level - 1) {
+      const [left, top] = cells[at].map((cell) => Math.floor((cell + 0.5) / cellsPerSample(asked)));
+      const { dataLevel } = await pyramid.read(asked, { left, top, width: 1, height: 1 });
+      if (dataLevel >= level) break;
+      level = dataLevel;
+    }
+  }
+  return level < Infinity ? level : 0;
 }
 
 /** Each segment has at least two places. Heights are not smoothed, and voids are stepped over. */
@@ -180,7 +180,8 @@ export async function measureProfile(
   const corners = segments.map((segment) => segment.map((place) => ruler.station(place)));
   const cells = corners.flat().flatMap(({ cell }) => cell ? [[...cell] as Pair] : []);
   const [across, down] = geo && tiles && cells[0] ? groundCellSize(geo, cells[0][1]) : cellSize;
-  const spacing = Math.sqrt(across * down) * await strideAlong(map, pyramid, cells);
+  const level = pyramid ? await levelAlong(pyramid, cells) : 0;
+  const spacing = Math.sqrt(across * down) * (pyramid ? cellsPerSample(level) : grid.stride);
 
   const points: ProfilePoint[] = [],
     round = (value: number, digits: number): number => +value.toFixed(digits);
@@ -190,7 +191,9 @@ export async function measureProfile(
     let before = NaN;
     for (let first = 0; first < stations.length; first += BATCH) {
       const batch = stations.slice(first, first + BATCH);
-      const values = await Promise.all(batch.map(([, { cell }]) => valueAt(map, pyramid, cell)));
+      const values = await Promise.all(
+        batch.map(([, { cell }]) => valueAt(map, pyramid, level, cell)),
+      );
       batch.forEach(([reached, { latLon }], at) => {
         const height = (values[at] * gain + offset) * unit, known = !Number.isNaN(height);
         if (height > before) ascentM += height - before;
