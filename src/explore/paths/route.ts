@@ -119,7 +119,8 @@ export async function followRoute(
   const needed = zs.map((z, key): number => {
     let rise = behind * tanDeg(DOWN);
     for (let step = 2; step <= SIGHT_STEPS; step++) {
-      const share = step / SIGHT_STEPS;
+      // The ground beside the track hides it most easily, so the steps are shortest there.
+      const share = step * step / (SIGHT_STEPS * SIGHT_STEPS);
       const ground = zAt(lerp(xs[key], eyeX[key], share), lerp(ys[key], eyeY[key], share));
       rise = Math.max(rise, (ground - z) / share + behind * SIGHT_CLEARANCE);
     }
