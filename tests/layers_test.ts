@@ -17,6 +17,7 @@ const LAYERS = `
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore
+  explore/tools explore/session.ts
   terminal/encode terminal/device terminal
   window window/page window/server
   library testing

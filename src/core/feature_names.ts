@@ -52,6 +52,24 @@ function matching<File extends Named>(
   return [...found.values()];
 }
 
+/** A place on a border often has a name in each language. */
+function isCalled(name: string, key: string): boolean {
+  return [name, ...name.split(/\/| - /)].some((one) => folded(one) === key);
+}
+
+/** The features whose names hold some text: those that it names, then those that it starts, and the rest. */
+export function searchFeatures<File extends Named>(
+  text: string,
+  files: readonly File[],
+): Match<File>[] {
+  const key = folded(text);
+  const rank = (name: string): number =>
+    isCalled(name, key) ? 0 : folded(name).startsWith(key) ? 1 : 2;
+  const found = matching(files, (name) => folded(name).includes(key));
+  const ranks = found.map(({ name }) => rank(name));
+  return [0, 1, 2].flatMap((wanted) => found.filter((_, at) => ranks[at] === wanted));
+}
+
 /**
  * The one feature of this name, in any case and with or without its accents. Throws an `InputError`
  * that lists the matches if there are several, or names like it if there is none. `describe` gives
@@ -63,11 +81,7 @@ export function findFeature<File extends Named>(
   describe: (match: Match<File>) => string,
 ): Match<File> {
   const key = folded(wanted), quoted = `"${printable(wanted)}"`;
-  // A place on a border often has a name in each language.
-  const exact = matching(
-    files,
-    (name) => [name, ...name.split(/\/| - /)].some((one) => folded(one) === key),
-  );
+  const exact = matching(files, (name) => isCalled(name, key));
   if (exact.length === 1) return exact[0];
   const listed = exact.length > 0 ? exact : matching(files, (name) => folded(name).includes(key));
   const list = listed.slice(0, MOST_LISTED)

@@ -1,16 +1,17 @@
 // All that decides what is drawn while exploring. It knows no clock: the same actions between the
 // same steps give the same views.
 
-import type { Action, Command } from "../input/events.ts";
+import type { Action, Command, ScreenPoint } from "../input/events.ts";
 import { clamp } from "../math/scalar.ts";
-import { type Look, LOOK_KEYS, lookOf } from "../options/look.ts";
+import { type Look, LOOK_KEYS, type LookKey, lookOf } from "../options/look.ts";
 import { SESSION } from "../options/session.ts";
 import type { ViewMode } from "../options/start.ts";
 import type { Camera, View } from "../scene/view.ts";
-import type { Site } from "../terrain/query.ts";
-import { adjust } from "./adjust.ts";
+import type { Site, Spot } from "../terrain/query.ts";
+import { adjust, withValue } from "./adjust.ts";
 import { summit } from "./camera/lookout.ts";
 import { Motion } from "./camera/motion.ts";
+import { rayThrough } from "./camera/pointer.ts";
 import { Rig } from "./camera/rig.ts";
 import { geometryOf, simplest, siteAsDrawn, type TrueScale, trueScaleFor } from "./camera/scale.ts";
 import { opensInOrbit } from "./camera/start.ts";
@@ -59,6 +60,8 @@ export class Explorer {
   #scale: TrueScale;
   #still: boolean;
   #steps: number = -1;
+  /** The picture's width over its height. */
+  #aspect: number = 16 / 9;
   /** On a map in chunks, the height under the camera after the last step. */
   #groundBelow: number | null = null;
   #playback: Playback | null;
@@ -92,6 +95,62 @@ export class Explorer {
     const geometry = geometryOf(this.#site.defaults, this.#scale);
     const lens = this.rig.longLens(this.#look);
     return { ...this.#look, ...geometry, camera, frame, block: mode === "orbit", ...lens };
+  }
+
+  get look(): Look {
+    return this.#look;
+  }
+
+  get options(): ExploreOptions {
+    return this.#options;
+  }
+
+  setAspect(aspect: number): void {
+    this.#aspect = aspect;
+    this.rig.setAspect(aspect, this.#look.water);
+  }
+
+  #rayThrough(point: ScreenPoint): Camera {
+    const { camera, fov } = this.view;
+    return rayThrough(camera, fov, this.#aspect, point);
+  }
+
+  /** The ground or water that a point of the picture shows. */
+  pick(point: ScreenPoint): ReturnType<Rig["pick"]> {
+    return this.rig.pick(this.#rayThrough(point), this.#look.water);
+  }
+
+  /** Ends any path and any walk, before the camera is put somewhere. */
+  #takeOver(): void {
+    this.#playback = null;
+    this.#motion.halt();
+  }
+
+  /** Circles a place or, out of orbit, stands on it and faces the best view. */
+  goTo(spot: Spot): void {
+    this.#takeOver();
+    this.rig.goTo(spot, this.#look.water);
+  }
+
+  /** Goes to a place in the picture. */
+  approach(spot: Spot): void {
+    this.#takeOver();
+    this.rig.approach(spot, this.#look.water);
+  }
+
+  goHome(): void {
+    this.#takeOver();
+    // The opening view is framed for the opening scale.
+    this.#scale = trueScaleFor(this.#options, opensInOrbit(this.#site, this.#options));
+    this.#setLook(this.#look);
+    this.rig.goHome(this.#look.water);
+  }
+
+  /** Gives a live option a value. Returns a few words on it. */
+  set(key: LookKey, value: unknown): string {
+    const [look, said] = withValue(this.#drawn, this.#look, key, value);
+    this.#setLook(look);
+    return said;
   }
 
   /** The scale that the view has, or is easing towards. */
@@ -176,7 +235,7 @@ export class Explorer {
   act(action: Action): string | null {
     switch (action.kind) {
       case "command":
-        return this.#command(action.command);
+        return this.#command(action.command, action.at);
       case "hold":
         this.#motion.hold(action.move, action.down);
         break;
@@ -186,31 +245,41 @@ export class Explorer {
         this.#motion.look(action.dx * degrees, -action.dy * degrees);
         break;
       }
+      case "pan": {
+        const { from, to } = action;
+        if (this.rig.mode !== "orbit") {
+          return this.act({
+            kind: "look",
+            dx: (to[0] - from[0]) * this.#aspect,
+            dy: to[1] - from[1],
+          });
+        }
+        this.#takeOver();
+        this.rig.drag(this.#rayThrough(from), this.#rayThrough(to), this.#look.water);
+        break;
+      }
       case "blur":
         this.#motion.releaseKeys();
     }
     return null;
   }
 
-  #command(command: Command): string | null {
+  #command(command: Command, at?: ScreenPoint): string | null {
     switch (command) {
       case "autoWalk":
         this.#motion.autoWalk = !this.#motion.autoWalk;
         return this.#motion.autoWalk ? "Space stops" : null;
       case "view":
-        this.#playback = null;
-        this.#motion.halt();
+        this.#takeOver();
         this.rig.nextMode(this.#look.water);
         return MODE_HINTS[this.rig.mode];
       case "summit":
         if (this.rig.enclosed) return "a cave has no summit";
-        this.#playback = null;
-        this.#motion.halt();
-        this.rig.goTo(summit(this.rig.land), this.#look.water);
+        this.goTo(summit(this.rig.land));
         return "the highest point";
       case "faster":
       case "slower":
-        this.rig.quicken(command === "faster" ? 1 : -1);
+        this.rig.quicken(command === "faster" ? 1 : -1, at && this.pick(at));
         return this.rig.mode === "orbit" ? null : `speed ${Number(this.rig.speed.toPrecision(3))}`;
       default: {
         const key = LOOK_KEYS.find((key) => key === command.replace(/(Down|Up)$/, ""));

@@ -1,4 +1,5 @@
 import type { Box } from "../core/features.ts";
+import type { Georeference } from "../geo/georeference.ts";
 import type { LookOptions } from "../options/look.ts";
 import type { SessionOptions } from "../options/session.ts";
 import type { CameraTuple, StartOptions, ViewMode } from "../options/start.ts";
@@ -37,6 +38,8 @@ export interface ExploreOptions
   readonly path?: CameraPath;
   /** Whether the sun is the real one, so that `time` goes round the clock. */
   readonly realSun?: boolean;
+  /** Where the map lies, if the size of its cells changes with the latitude. Measuring needs that. */
+  readonly geo?: Georeference;
   /** Keeps a recording. */
   readonly record?: boolean;
   /** Shown in the status line, one after another, from the start. */

@@ -5,17 +5,18 @@ import { wrapText } from "../core/text.ts";
 import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
 import type { Whereabouts } from "../geo/place.ts";
-import type { Action, Command } from "../input/events.ts";
+import type { Action, Command, Focus } from "../input/events.ts";
 import { firstHint, helpLines } from "../input/keymap.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
 import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
 import { creditOf, type World } from "../scene/world.ts";
+import type { Spot } from "../terrain/query.ts";
+import { arrive, PATIENCE_MS } from "./arrival.ts";
 import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import { openingNotes } from "./camera/start.ts";
 import type { Display, Hud } from "./display.ts";
 import { type Checkpoint, Explorer } from "./explorer.ts";
-import { drawCrosshair } from "./hud/crosshair.ts";
 import { Minimap } from "./hud/minimap.ts";
 import { readingsOf } from "./hud/readings.ts";
 import { StatusLine } from "./hud/status.ts";
@@ -24,6 +25,9 @@ import { type Notices, replaceNotices } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
 import type { CameraPath } from "./paths/path.ts";
 import { PictureQueue, type SavePicture } from "./picture_queue.ts";
+import type { Locate } from "./tools/place_search.ts";
+import type { Toggle } from "./tools/settings.ts";
+import { type Aim, ON_OFF, Tools } from "./tools/tools.ts";
 
 /** What only the program around a session can do. */
 export interface Host {
@@ -32,6 +36,8 @@ export interface Host {
   setMusic(on: boolean): string | null | void;
   /** Where one of the file's cells is in the world, if that is known yet. */
   describePlace?(col: number, row: number): Whereabouts | null;
+  /** Without it, only names and cells can be gone to. */
+  readonly locate?: Locate;
 }
 
 /** Plain data on where a session is. */
@@ -81,6 +87,7 @@ export class Session implements Notices {
   /** Without the first world, whose memory must go when it is replaced. */
   readonly #setup: Omit<SessionSetup, "world">;
   readonly #explorer: Explorer;
+  readonly #tools: Tools;
   readonly #keys: KeyScheme;
   readonly #status: StatusLine;
   readonly #notices: Set<string>;
@@ -123,7 +130,53 @@ export class Session implements Notices {
     this.#status = new StatusLine(hint, opening, credit[0]);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
     this.#music = resume?.music ?? options.music ?? false;
+    this.#tools = new Tools({
+      explorer: this.#explorer,
+      keys: this.#keys,
+      toggles: this.#toggles(),
+      locate: host.locate?.bind(host),
+      world: this.#currentWorld.bind(this),
+      press: this.#press.bind(this),
+      prepare: this.#prepare.bind(this),
+      say: this.#say.bind(this),
+    });
     renderer.load(world);
+  }
+
+  #currentWorld(): World {
+    return this.#world;
+  }
+
+  #toggles(): Toggle[] {
+    const { rig } = this.#explorer;
+    const toggle = (command: Command, help: string, on: () => boolean): Toggle => (
+      { command, help, choices: ON_OFF, value: (): string => ON_OFF[+on()] }
+    );
+    const modes = ["walk", "fly", ...rig.enclosed ? [] : ["orbit"]];
+    return [
+      { command: "view", help: "how the camera moves", choices: modes, value: () => rig.mode },
+      toggle("minimap", "a map in the corner", () => this.#minimap !== null),
+      toggle("music", "play music", () => this.#music),
+    ];
+  }
+
+  /** A map in chunks is surveyed around a new place, as it was around the start. */
+  #prepare(spot: Spot | null): Promise<void> | void {
+    const world = this.#world, explorer = this.#explorer;
+    if (!world.loaded) return;
+    const { route: _route, around: _around, ...start } = explorer.options;
+    const water = explorer.look.water === world.defaults.water ? undefined : "off";
+    const wanted: ExploreOptions = spot ? { goto: [spot.col, spot.row], water } : start;
+    return arrive(world, wanted, PATIENCE_MS).then(({ world: there, options }): void => {
+      if (this.#world !== world || this.#stopped) return;
+      this.replaceWorld(there);
+      if (options.water !== wanted.water) explorer.set("water", null);
+    });
+  }
+
+  /** What takes the keys now. */
+  get focus(): Focus {
+    return this.#help ? "picture" : this.#tools.focus;
   }
 
   get stopped(): boolean {
@@ -189,16 +242,31 @@ export class Session implements Notices {
     if (this.#stopped) return;
     // Steps that are due happened before this action, however late a slow frame makes them.
     this.#catchUp();
-    if (action.kind !== "blur") this.#status.dropHint(this.#elapsed());
-    const said = action.kind === "command" && this.#command(action.command) ||
-      this.#explorer.act(action);
-    if (said) this.#status.flash(said, this.#elapsed());
+    const idle = action.kind === "point";
+    if (idle ? action.at : action.kind !== "blur") this.#status.dropHint(this.#elapsed(), idle);
+    this.#say(
+      action.kind === "command" && this.#command(action.command) ||
+        this.#tools.act(action) || this.#explorer.act(action),
+    );
+    this.#setup.display.showDialog?.(this.#tools.dialog);
+  }
+
+  #press(command: Command): void {
+    this.act({ kind: "command", command });
+  }
+
+  #say(text: string | null): void {
+    if (text) this.#status.flash(text, this.#elapsed());
   }
 
   /** Carries out the commands that leave the view alone. Returns what to say of one. */
   #command(command: Command): string | null {
-    if (command === "quit" || command === "dismiss" && !this.#help) this.stop();
-    else if (command === "help" || command === "dismiss") this.#help = !this.#help;
+    if (command === "quit") this.stop();
+    else if (command === "dismiss") {
+      if (!this.#help && !this.#tools.dismiss()) this.stop();
+      this.#help = false;
+    } else if (command === "help") this.#help = !this.#help;
+    else if (["settings", "find", "mark"].includes(command)) this.#help = false;
     else if (command === "minimap") {
       this.#minimap = this.#minimap ? null : new Minimap();
     } else if (command === "picture") return this.#askForPicture();
@@ -296,11 +364,11 @@ export class Session implements Notices {
     const size = display.frameSize(this.#moving);
     if (size === null) return null;
     const aspect = size.width * (size.pixelAspect ?? 1) / size.height;
-    this.#explorer.rig.setAspect(aspect, this.view().water);
+    this.#explorer.setAspect(aspect);
     if (this.#stepped === null) this.#step();
     const view = this.#stepped!;
     const overlays = [this.#status.state, this.#help, this.#minimap !== null, this.#mode()];
-    const state = JSON.stringify([view, size, renderer.revision, overlays]);
+    const state = JSON.stringify([view, size, renderer.revision, overlays, this.#tools.state]);
     if (state === this.#drawnState && !display.wantsFrame()) {
       // A rest is not a slow frame: the rate is counted afresh.
       this.#shownAt = [];
@@ -319,7 +387,7 @@ export class Session implements Notices {
     }
     this.#report();
     this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
-    if (view.block && !this.#explorer.progress.playing) drawCrosshair(frame, size.pixelAspect ?? 1);
+    const aim = this.#tools.draw(frame, size.pixelAspect ?? 1, view, this.#mode() === "play");
     this.#minimap?.draw(
       frame,
       size,
@@ -329,7 +397,7 @@ export class Session implements Notices {
     );
     this.#setup.display.show(
       frame,
-      { ...this.#hud(view, drawMs), sightings: frame.sightings },
+      { ...this.#hud(view, aim, drawMs), sightings: frame.sightings },
       drawMs,
     );
     this.#showMs = performance.now() - now;
@@ -341,23 +409,26 @@ export class Session implements Notices {
     return playing ? "play" : mode;
   }
 
-  #hud({ camera, water, block }: View, drawMs: number): Hud {
-    const { rig } = this.#explorer, focus = rig.focus(water);
+  #hud({ camera, water, block }: View, { card, ...aim }: Aim, drawMs: number): Hud {
+    const { rig } = this.#explorer, { focus } = aim;
+    const whereabouts = focus && this.#setup.host.describePlace?.(focus.col, focus.row) || null;
     const gaps = this.#shownAt.length - 1;
     const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
     const readings = readingsOf({
       mode: this.#mode(),
       camera,
       land: rig.land,
-      focus,
+      ...aim,
       orbiting: block,
       water: focus ? rig.waterAt(focus, water) : -Infinity,
-      whereabouts: focus && this.#setup.host.describePlace?.(focus.col, focus.row) || null,
+      whereabouts,
       fps: 1000 / Math.max(frameMs, STEP_MS),
     });
     return {
       status: (columns: number): string => this.#status.text(readings, columns),
       help: this.#help ? this.#helpLines() : null,
+      dialog: this.#tools.dialog,
+      measure: card(whereabouts?.north ?? 0),
     };
   }
 

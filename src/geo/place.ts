@@ -1,7 +1,7 @@
 import { InputError } from "../core/errors.ts";
 import { atan2Deg } from "../math/portable.ts";
 import { clamp, wrap } from "../math/scalar.ts";
-import type { Place } from "../options/places.ts";
+import { parsePlace, type Place } from "../options/places.ts";
 import { boundsOf, type Georeference } from "./georeference.ts";
 import { openMapTransform, type Pair } from "./transform.ts";
 
@@ -152,4 +152,21 @@ export async function cellOfPlace(
   const places = await openPlaces(geo);
   if (beyond) return places.cellBeyond(place);
   return place.system === "geo" ? places.cellOfLatLon(...place.at) : places.cellOfXy(...place.at);
+}
+
+/** The cell of coordinates as typed. A bare pair is degrees, or cells on a map that has none. */
+export async function locatePlace(
+  geo: Georeference | null,
+  text: string,
+): Promise<readonly [number, number]> {
+  const place = parsePlace(text, geo ? "geo" : "cell");
+  if (place === undefined) {
+    throw new InputError(
+      "A bare pair is LAT,LON in degrees. For others, write xy: or cell: first.",
+    );
+  }
+  if (geo === null && place.system !== "cell") {
+    throw new InputError("This map doesn't say where on Earth it lies. Give COL,ROW.");
+  }
+  return await cellOfPlace(place, geo);
 }

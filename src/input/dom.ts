@@ -1,7 +1,7 @@
 // A browser's key and wheel events, as actions.
 
 import type { KeyScheme } from "../options/session.ts";
-import type { Action, Move } from "./events.ts";
+import type { Action, Move, ScreenPoint } from "./events.ts";
 import { type Binding, bindingOf, REPEATING } from "./keymap.ts";
 
 /** As much of a KeyboardEvent as is read. */
@@ -12,6 +12,7 @@ export interface KeyEvent {
   readonly ctrlKey: boolean;
   readonly altKey: boolean;
   readonly metaKey: boolean;
+  readonly shiftKey?: boolean;
 }
 
 const NAMES: ReadonlyMap<string, string> = new Map([
@@ -54,7 +55,8 @@ export class DomInput {
     // macOS sends no releases while Command is down.
     if (event.metaKey) this.blur();
     const binding = this.#bindingOf(event);
-    if (binding === null) return false;
+    // Shift-Tab stays the browser's, as the keyboard's way out of the picture.
+    if (binding === null || event.shiftKey && event.key === "Tab") return false;
     if ("command" in binding) {
       const { command } = binding;
       if (!event.repeat || REPEATING.has(command)) this.#act({ kind: "command", command });
@@ -77,11 +79,11 @@ export class DomInput {
     this.#act({ kind: "blur" });
   }
 
-  /** `deltaMode` 0 counts pixels; the others count lines or pages. */
-  wheel(deltaY: number, deltaMode: number): void {
+  /** `deltaMode` 0 counts pixels; the others count lines or pages. `at` is where the pointer is. */
+  wheel(deltaY: number, deltaMode: number, at?: ScreenPoint): void {
     this.#scrolled += deltaMode === 0 ? deltaY : deltaY * NOTCH_PIXELS;
     if (Math.abs(this.#scrolled) < NOTCH_PIXELS) return;
-    this.#act({ kind: "command", command: this.#scrolled < 0 ? "faster" : "slower" });
+    this.#act({ kind: "command", command: this.#scrolled < 0 ? "faster" : "slower", at });
     this.#scrolled = 0;
   }
 }

@@ -32,6 +32,12 @@ const SHARED_COMMANDS: Readonly<Record<string, Command>> = {
   "k": "summit",
   "n": "minimap",
   "g": "display",
+  "tab": "settings",
+  "/": "find",
+  "enter": "go",
+  "home": "home",
+  "x": "mark",
+  "i": "crosshair",
   "+": "faster",
   "-": "slower",
 };
@@ -78,7 +84,7 @@ const NAMED = "qwertyuiop[]asdfghjkl;'zxcvbnm,.s]+-[],.";
 
 /**
  * What a key does. `key` is the character that it types, in either case and on a Latin or Cyrillic
- * layout, or one of "up", "down", "left", "right", "space" and "escape".
+ * layout, or one of "up", "down", "left", "right", "space", "escape", "tab", "enter" and "home".
  */
 export function bindingOf(scheme: KeyScheme, key: string): Binding | null {
   const lower = key.toLowerCase();
@@ -86,39 +92,58 @@ export function bindingOf(scheme: KeyScheme, key: string): Binding | null {
   return BINDINGS[scheme].get(folded ?? lower) ?? null;
 }
 
+/** The keys of a command, or those that step an option, as the help shows them. */
+export function keysOf(scheme: KeyScheme, command: Command): string {
+  const wanted = [command, `${command}Down`, `${command}Up`];
+  return [...BINDINGS[scheme]]
+    .filter(([, binding]) => "command" in binding && wanted.includes(binding.command))
+    .map(([key]) => key.toUpperCase()).join(" ");
+}
+
 /** The help, which fits 76 × 21 characters. */
 export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[] {
   const wasd = scheme === "wasd";
-  const left = [
+  const moving = [
     [wasd ? "W S" : "↑ ↓", orbiting ? "pan ahead, back" : "move ahead, back"],
     [wasd ? "A D" : "← →", orbiting ? "pan sideways" : "move sideways"],
     [wasd ? "← →" : "A D", orbiting ? "circle" : "turn"],
     [wasd ? "↑ ↓" : "Q E", orbiting ? "tilt" : "look up, down"],
-    ["mouse", orbiting ? "circle, tilt" : "look"],
+    ["drag", orbiting ? "circle, tilt" : "look"],
+    ...orbiting ? [["", "right button: pan"]] : [],
     ["Space", "keep moving"],
     ["+ -", orbiting ? "zoom (wheel too)" : "speed (wheel too)"],
     ["V", "walk, fly, orbit"],
-    ["K", "go to the highest point"],
+    ["K", "the highest point"],
+    ["Home", "back to the start"],
+    ["/", "go to a place"],
+  ];
+  const asking = [
+    ["Tab", "all settings"],
+    ["mouse", "read the ground"],
+    ["Enter", "go to the +"],
+    ["", "(double click too)"],
+    ["X", "measure from the +"],
+    ["I", "crosshair on foot"],
     ["N", "minimap"],
     ["P", "save a picture"],
-    ["H ?", "this help"],
-    ["Esc", "close this, or quit"],
-  ];
-  const right = [
-    ...optionKeys(scheme).map(({ label, keys }) => [keys.map(([key]) => key).join(" "), label!]),
     ["M", "music"],
-    ["G", "display mode (terminal)"],
+    ["G", "terminal's display"],
+    ["H ?", "this help"],
+    ["Esc", "close, or quit"],
   ];
-  const lines = Array.from({ length: Math.max(left.length, right.length) }, (_, row) => {
-    const [key, does] = left[row] ?? ["", ""], [otherKey, otherDoes] = right[row] ?? ["", ""];
-    return `${key.padEnd(7)}${does.padEnd(26)}${otherKey.toUpperCase().padEnd(5)}${otherDoes}`
-      .trimEnd();
-  });
+  const looks = optionKeys(scheme)
+    .map(({ label, keys }) => [keys.map(([key]) => key.toUpperCase()).join(" "), label!]);
+  const cell = ([key, does]: string[] = ["", ""], indent: number): string =>
+    key.padEnd(indent) + does.padEnd(21);
+  const lines = Array.from(
+    { length: Math.max(moving.length, asking.length, looks.length) },
+    (_, row) => (cell(moving[row], 6) + cell(asking[row], 6) + cell(looks[row], 4)).trimEnd(),
+  );
   return ["Ridgewalk keys", "", ...lines];
 }
 
 /** What the status line says until the first key. */
 export function firstHint(scheme: KeyScheme): string {
   const moving = scheme === "wasd" ? "WASD move · arrows look" : "arrows move · A/D turn";
-  return `${moving} · ? help · Esc quit`;
+  return `${moving} · Tab settings · ? help · Esc quit`;
 }

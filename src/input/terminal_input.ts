@@ -1,5 +1,5 @@
 import type { KeyScheme } from "../options/session.ts";
-import type { Action, Command, Move } from "./events.ts";
+import type { Action, Command, EditKey, Focus, Move, ScreenPoint } from "./events.ts";
 import { InferredHolds } from "./inferred_holds.ts";
 import { type Binding, bindingOf, REPEATING } from "./keymap.ts";
 import { type Keystroke, keystrokeOf } from "./keystrokes.ts";
@@ -15,11 +15,16 @@ export interface InputListener {
   reply(token: Token): void;
   /** The share of the picture's height that one column and one row make. */
   cellShare(): readonly [across: number, down: number];
+  /** The middle of a cell of the picture, counted from 1; null for one outside it. */
+  pointOf(column: number, row: number): ScreenPoint | null;
+  focus(): Focus;
 }
 
 /** The kitty keyboard flag that makes a terminal report releases. */
 const REPORTS_RELEASES = 2;
-const NO_BUTTON = 3, MOTION = 32, WHEEL = 64;
+const LEFT_BUTTON = 0, NO_BUTTON = 3, MODIFIERS = 4 | 8 | 16, MOTION = 32, WHEEL = 64;
+const DOUBLE_CLICK_MS = 400;
+const EDIT_KEYS: readonly EditKey[] = ["up", "down", "left", "right", "enter", "backspace"];
 
 /** Turns a terminal's bytes into actions. It has no clock: times are milliseconds, passed in. */
 export class TerminalInput {
@@ -32,6 +37,8 @@ export class TerminalInput {
   #releases: boolean = false;
   #pasting: boolean = false;
   #drag: { column: number; row: number } | null = null;
+  /** The cell of the last press, if the pointer hasn't left it, and when that was. */
+  #click: { cell: string; at: number } | null = null;
   #now: number = 0;
 
   constructor(scheme: KeyScheme, listener: InputListener) {
@@ -86,7 +93,7 @@ export class TerminalInput {
     if (key.phase !== "press") this.#releases = true;
     if (key.phase === "release") return this.#release(key);
     if (key.control && key.names.includes("c")) return this.#command("quit");
-    if (this.#pasting || key.foreign) return;
+    if (key.foreign || this.#edit(key) || this.#pasting) return;
     if (key.control) {
       if (key.names.includes("z")) this.#listener.suspend();
       else if (key.names.includes("l")) this.#listener.redraw();
@@ -101,6 +108,21 @@ export class TerminalInput {
     if (binding && "command" in binding) {
       if (key.phase === "press" || REPEATING.has(binding.command)) this.#command(binding.command);
     }
+  }
+
+  /** Gives a key to the open list or line of text, if that takes it. */
+  #edit({ names, text, control, phase }: Keystroke): boolean {
+    const focus = this.#listener.focus();
+    const key = control
+      ? names.includes("u") && "clear"
+      : !this.#pasting && EDIT_KEYS.find((key) => key === names[0]);
+    if (focus === "picture") return false;
+    if (key) {
+      if (key !== "enter" || phase === "press") this.#listener.action({ kind: "edit", key });
+    } else if (focus === "text" && !control && (text || this.#pasting)) {
+      this.#listener.action({ kind: "type", text: text || " " });
+    } else return false;
+    return true;
   }
 
   #release(key: Keystroke): void {
@@ -124,24 +146,35 @@ export class TerminalInput {
   }
 
   #point(buttons: number, column: number, row: number, released: boolean): void {
-    const button = buttons & 3;
+    const listener = this.#listener, button = buttons & 3, at = listener.pointOf(column, row);
     if (buttons & WHEEL) {
-      if (!released && button < 2) this.#command(button === 0 ? "faster" : "slower");
+      if (!released && button < 2) this.#command(button === 0 ? "faster" : "slower", at);
       return;
     }
-    const from = this.#drag;
+    const from = this.#drag, cell = `${column},${row}`;
     this.#drag = released || button === NO_BUTTON ? null : { column, row };
-    if (!from || !this.#drag || !(buttons & MOTION)) return;
-    const [across, down] = this.#listener.cellShare();
-    const dx = (column - from.column) * across, dy = (row - from.row) * down;
-    this.#listener.action({ kind: "look", dx, dy });
+    if (this.#click?.cell !== cell) this.#click = null;
+    if (!this.#drag) {
+      // A terminal that reports no hovering still points with a click.
+      if (buttons & MOTION || this.#click) listener.action({ kind: "point", at });
+    } else if (!(buttons & MOTION)) {
+      const double = this.#click && this.#now - this.#click.at < DOUBLE_CLICK_MS;
+      this.#click = double || button !== LEFT_BUTTON ? null : { cell, at: this.#now };
+      if (double && at && button === LEFT_BUTTON) this.#command("go", at);
+    } else if (from && button === LEFT_BUTTON && !(buttons & MODIFIERS)) {
+      const [across, down] = listener.cellShare();
+      const dx = (column - from.column) * across, dy = (row - from.row) * down;
+      listener.action({ kind: "look", dx, dy });
+    } else if (from && at) {
+      listener.action({ kind: "pan", from: listener.pointOf(from.column, from.row) ?? at, to: at });
+    }
   }
 
   #hold(move: Move, down: boolean): void {
     this.#listener.action({ kind: "hold", move, down });
   }
 
-  #command(command: Command): void {
-    this.#listener.action({ kind: "command", command });
+  #command(command: Command, at?: ScreenPoint | null): void {
+    this.#listener.action({ kind: "command", command, ...at && { at } });
   }
 }

@@ -117,6 +117,7 @@ export async function exploreOptionsOf(
     ...plain,
     palette: await paletteOf(options.palette),
     ...options.date && { realSun: true, time: options.time ?? 12 },
+    ...geo && geo.crs.kind !== "plane" && !options.cellSize && { geo },
     snow,
     music,
     path,

@@ -1,9 +1,10 @@
 // Labels as a terminal's own text, in cells that the picture leaves to them.
 import type { Image } from "../core/grid.ts";
-import { asAscii, widthOf } from "../core/text.ts";
+import { asAscii, fitted, widthOf } from "../core/text.ts";
 import type { Rgb } from "../raster/sampling/colour.ts";
 import { inkOf } from "../scene/overlays/label_drawing.ts";
 import { type Label, LabelLayout, type Sighting } from "../scene/overlays/label_layout.ts";
+import type { Card, CardLine } from "./cards.ts";
 import type { ByteWriter } from "./encode/bytes.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encode/encoder.ts";
@@ -14,6 +15,12 @@ interface Piece extends CellArea {
 }
 
 const BACKGROUND = "48;5;234";
+const CARD_STYLES = {
+  plain: `38;5;252;${BACKGROUND}`,
+  faint: `38;5;246;${BACKGROUND}`,
+  strong: `38;5;222;${BACKGROUND}`,
+  selected: "38;5;234;48;5;222",
+};
 
 function without(pieces: Piece[], others: Piece[]): Piece[] {
   return pieces.filter((piece) => !others.some(({ bytes }) => bytes === piece.bytes));
@@ -43,7 +50,10 @@ export class TextLabels {
     this.#mode = mode;
   }
 
-  /** Encodes a picture with its labels, of which only those that changed are sent. None enters `kept`. */
+  /**
+   * Encodes a picture with its labels and a card, of which only what changed is sent. No label
+   * enters the card or `kept`.
+   */
   encode(
     image: Image,
     sightings: readonly Sighting[],
@@ -51,6 +61,7 @@ export class TextLabels {
     allowance: Allowance,
     out: ByteWriter,
     kept?: CellArea,
+    card?: Card | null,
   ): void {
     const { columns, rows, cellWidth, cellHeight } = this.#viewport;
     const sheet = {
@@ -58,8 +69,10 @@ export class TextLabels {
       widthOf: (text: string): number => widthOf(this.#plain(text)),
     };
     const before = encoder === this.#encoder ? this.#shown : [];
-    const now = this.#layout.place(sightings, sheet).map((label) => this.#piecesOf(label))
-      .filter((pieces) => !pieces.some((piece) => kept && overlap(piece, kept))).flat();
+    const lines = card ? this.#linesOf(card) : [], taken = kept ? [kept, ...lines] : lines;
+    const labels = this.#layout.place(sightings, sheet).map((label) => this.#piecesOf(label))
+      .filter((pieces) => !pieces.some((piece) => taken.some((area) => overlap(piece, area))));
+    const now = [...labels.flat(), ...lines];
     this.#shown = now;
     this.#encoder = encoder;
     // Blocks take the place of old text, but it would stay under a picture of pixels.
@@ -72,6 +85,17 @@ export class TextLabels {
     // Some terminals erase text under a sixel picture, even where it is transparent.
     const erased = this.#mode === "sixel" && out.length > start;
     for (const { bytes } of erased ? now : without(now, before)) out.text(bytes);
+  }
+
+  #linesOf({ row, columns, lines }: Card): Piece[] {
+    return lines.map(({ text, style }: CardLine, at: number): Piece => {
+      const area = { column: 0, row: row + at, columns, rows: 1 };
+      const line = fitted(` ${this.#plain(text)}`, columns);
+      return {
+        ...area,
+        bytes: `${moveTo(area)}\x1b[0;${CARD_STYLES[style ?? "plain"]}m${line}\x1b[m`,
+      };
+    });
   }
 
   #plain(text: string): string {

@@ -1,6 +1,7 @@
 import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
+import type { ScreenPoint } from "../input/events.ts";
 import type { Capabilities } from "./device/probe.ts";
 import type { Tty } from "./device/tty.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
@@ -78,6 +79,13 @@ export class Presenter implements Display {
   cellShare(): readonly [number, number] {
     const { layout, pictureRows } = this.#currentScreen();
     return [layout.cellWidth / layout.cellHeight / pictureRows, 1 / pictureRows];
+  }
+
+  /** The middle of a cell of the picture, counted from 1; null for one outside it. */
+  pointOf(column: number, row: number): ScreenPoint | null {
+    const { layout, pictureRows } = this.#currentScreen();
+    const point = [(column - 0.5) / layout.columns, (row - 0.5) / pictureRows] as const;
+    return point.every((share) => share > 0 && share < 1) ? point : null;
   }
 
   /** Forgets what the terminal shows, so that the next frame is whole. */

@@ -2,6 +2,7 @@ import type { Image } from "../core/grid.ts";
 import { asAscii, fitted, widthOf } from "../core/text.ts";
 import type { Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
+import { cardFor } from "./cards.ts";
 import { ByteWriter } from "./encode/bytes.ts";
 import { createEncoder, drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import {
@@ -82,7 +83,8 @@ export class Screen {
     this.#erase = "";
 
     const start = out.length;
-    this.#labels.encode(image, hud.sightings ?? [], this.#encoder, allowance, out, box);
+    const card = box ? null : cardFor(hud, columns, this.pictureRows, mode === "ascii");
+    this.#labels.encode(image, hud.sightings ?? [], this.#encoder, allowance, out, box, card);
     // Some terminals erase text under a sixel picture, even where it is transparent.
     if (helpChanged || (mode === "sixel" && out.length > start)) out.text(help);
     const status = rows > 1 ? fitted(plain(hud.status(columns)), columns) : "";
@@ -112,7 +114,7 @@ export class Screen {
 
 function helpText(lines: readonly string[], box: CellArea): string {
   const top = box.rows >= lines.length + 2 ? 1 : 0;
-  const indent = box.column > 0 ? "  " : "";
+  const indent = lines.every((line) => widthOf(line) + 2 <= box.columns) ? "  " : "";
   let text = TEXT_STYLE;
   for (let row = 0; row < box.rows; row++) {
     const line = fitted(indent + (lines[row - top] ?? ""), box.columns);

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Image } from "../core/grid.ts";
 import type { Display, Hud } from "../explore/display.ts";
 import type { FrameSize } from "../frame/frame.ts";
-import type { Action } from "../input/events.ts";
+import type { Action, Focus } from "../input/events.ts";
 import { TerminalInput } from "../input/terminal_input.ts";
 import type { Token } from "../input/tokens.ts";
 import type { DisplayMode } from "../options/program.ts";
@@ -32,6 +32,8 @@ export interface TerminalSetup {
   /** Whether to restore the screen even if the process is killed, at the cost of a second one. */
   readonly guarded: boolean;
   onAction(action: Action): void;
+  /** What takes the keys now. Default: the picture. */
+  focus?(): Focus | undefined;
   /** Something to tell the user about this terminal. Some of it is known only after the start. */
   onNotice(text: string): void;
   /** The program should end, and call `close`. A terminal that is gone counts as SIGHUP. */
@@ -79,6 +81,8 @@ export class Terminal implements Display {
       redraw: () => this.#presenter.invalidate(),
       reply: (token) => this.#takeReply(token),
       cellShare: () => this.#presenter.cellShare(),
+      pointOf: (column, row) => this.#presenter.pointOf(column, row),
+      focus: () => options.focus?.() ?? "picture",
     });
   }
 

@@ -25,6 +25,8 @@ export type ToPage =
   /** Answers, in the order asked. */
   | { readonly kind: "picture"; readonly saved: boolean; readonly text: string }
   | { readonly kind: "place"; readonly whereabouts: Whereabouts | null }
+  /** The cell of a place that was typed, or why there is none. */
+  | { readonly kind: "located"; readonly answer: readonly [number, number] | string }
   | { readonly kind: "end"; readonly text: string };
 
 /** How many frames a page has shown, and the size at which it drew the last. */
@@ -47,5 +49,6 @@ export type FromPage =
   | Report
   | { readonly kind: "picture"; readonly view: View }
   | { readonly kind: "place"; readonly col: number; readonly row: number }
+  | { readonly kind: "locate"; readonly text: string }
   | { readonly kind: "quit" }
   | { readonly kind: "failed"; readonly text: string };

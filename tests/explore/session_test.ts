@@ -3,7 +3,7 @@ import { Session } from "../../src/explore/session.ts";
 import { sleep, until } from "../terminal/until.ts";
 import { site } from "./sites.ts";
 
-const HINT = "arrows move · A/D turn · ? help · Esc quit";
+const HINT = "arrows move · A/D turn · Tab settings · ? help · Esc quit";
 
 /** Runs a session on a renderer that draws grey and takes `drawMs`, and logs what it does. */
 async function withSession({ options = {}, drawMs = 0, host = {} }, body) {

@@ -44,13 +44,13 @@ Deno.test("a key means the same in either case and on a Cyrillic layout", () => 
 });
 
 Deno.test("other keys do nothing", () => {
-  for (const key of ["", "x", "constructor", "__proto__", "я"]) {
+  for (const key of ["", "z", "constructor", "__proto__", "я"]) {
     assert.equal(bindingOf("arrows", key), null);
   }
 });
 
 Deno.test("help and hint fit 80×24", () => {
-  assert.equal(firstHint("arrows"), "arrows move · A/D turn · ? help · Esc quit");
+  assert.equal(firstHint("arrows"), "arrows move · A/D turn · Tab settings · ? help · Esc quit");
   for (const scheme of KEY_SCHEMES) {
     assert.ok(helpLines(scheme).length <= 21);
     assert.ok([...helpLines(scheme), firstHint(scheme)].every((line) => line.length <= 76));

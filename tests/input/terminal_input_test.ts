@@ -6,7 +6,7 @@ const UP = "\x1b[A", DOWN = "\x1b[B", LEFT = "\x1b[D";
 const KITTY = "\x1b[?15u";
 
 /** Plays `[time, text or bytes]` pairs and then silence; returns what happened, and when. */
-function play(events, scheme = "arrows") {
+function play(events, scheme = "arrows", focus = "picture") {
   const log = [];
   let now = 0;
   const note = (what) => log.push({ at: now, what });
@@ -17,12 +17,14 @@ function play(events, scheme = "arrows") {
           ? (a.down ? "+" : "-") + a.move
           : a.kind === "look"
           ? `look ${a.dx} ${a.dy}`
-          : a.command ?? a.kind,
+          : [a.command ?? a.kind, a.key, a.text, a.at, a.from, a.to].filter(Boolean).join(" "),
       ),
     suspend: () => note("suspend"),
     redraw: () => note("redraw"),
     reply: (token) => token.final !== "u" && note(`reply ${token.body}`),
     cellShare: () => [0.25, 0.5],
+    pointOf: (column, row) => row > 23 ? null : [column, row],
+    focus: () => focus,
   });
   const waitUntil = (time) => {
     while (input.deadline < time) input.expire(now = input.deadline);
@@ -35,7 +37,7 @@ function play(events, scheme = "arrows") {
   return log;
 }
 
-const typed = (text, scheme) => play([[0, text]], scheme).map(({ what }) => what);
+const typed = (text, scheme, focus) => play([[0, text]], scheme, focus).map(({ what }) => what);
 const when = (log, what) => log.filter((entry) => entry.what === what).map(({ at }) => at);
 
 /** What a legacy terminal sends for a key held from `from` to `to`. */
@@ -140,15 +142,52 @@ Deno.test("legacy keys: control keys, Cyrillic, application arrows and function 
   assert.deepEqual(typed("\x03\x1a\x0c\x17"), ["quit", "suspend", "redraw"]);
   assert.deepEqual(typed("цК"), ["wireframe", "reflection"]);
   assert.deepEqual(typed("\x1bOA", "wasd"), ["+lookUp", "-lookUp"]);
-  assert.ok(typed("\x1bOP\x1b[15~\x1b[[A\x1b[H").every((what) => what.startsWith("reply")));
+  assert.ok(typed("\x1bOP\x1b[15~\x1b[[A\x1b[F").every((what) => what.startsWith("reply")));
 });
 
 Deno.test("dragging looks, and the wheel changes speed", () => {
   const drag = "\x1b[<0;10;10M\x1b[<32;14;9M\x1b[<0;14;9m\x1b[<35;20;20M";
-  assert.deepEqual(typed(drag), ["look 1 -0.5"]);
+  assert.deepEqual(typed(drag), ["look 1 -0.5", "point 20,20"]);
   assert.deepEqual(typed("\x1b[<0;1;1M\x1b[<0;50;50M"), [], "a lost release makes no jump");
-  assert.deepEqual(typed("\x1b[<64;1;1M\x1b[<65;1;1M\x1b[<66;1;1M"), ["faster", "slower"]);
+  assert.deepEqual(typed("\x1b[<64;1;1M\x1b[<65;1;1M\x1b[<66;1;1M"), ["faster 1,1", "slower 1,1"]);
   assert.deepEqual(typed("\x1b[M pp\x1b[M@tp"), ["look 1 0"], "the older reports aren't keys");
+});
+
+Deno.test("the mouse points, pans with another button or a modifier, and goes on a double click", () => {
+  assert.deepEqual(typed("\x1b[<35;5;6M\x1b[<35;5;24M"), ["point 5,6", "point"]);
+  for (const button of [1, 2, 16]) {
+    assert.deepEqual(typed(`\x1b[<${button};5;6M\x1b[<${button + 32};7;9M`), ["pan 5,6 7,9"]);
+  }
+  const click = (column) => `\x1b[<0;${column};6M\x1b[<0;${column};6m`;
+  const after = (ms, column) => play([[0, click(5)], [ms, click(column)]]).map(({ what }) => what);
+  assert.deepEqual(after(200, 5), ["point 5,6", "go 5,6"]);
+  assert.deepEqual(after(900, 5), ["point 5,6", "point 5,6"]);
+  assert.deepEqual(after(200, 9), ["point 5,6", "point 9,6"]);
+});
+
+Deno.test("Tab, Enter and Home are known in every encoding", () => {
+  assert.deepEqual(
+    typed("\t\r\x1b[H\x1bOH\x1b[1~\x1b[7~").join(),
+    "settings,go,home,home,home,home",
+  );
+  assert.deepEqual(typed(KITTY + "\x1b[9u\x1b[13u\x1b[13;1:3u\x1b[55:47;2u"), [
+    "settings",
+    "go",
+    "find",
+  ]);
+});
+
+Deno.test("a list takes the arrows and Enter, and a line of text takes letters and pastes too", () => {
+  assert.deepEqual(
+    typed(`${UP}${LEFT}\rc\t`, "arrows", "list").join(),
+    "edit up,edit left,edit enter,palette,settings",
+  );
+  const text = (bytes) => typed(bytes, "arrows", "text").join().replaceAll(",type ", "");
+  assert.equal(text("\x15Pé 4°\x7f\x03"), "edit clearPé 4°,edit backspace,quit");
+  assert.equal(text("\x1b[200~42,\t1\r\x1b[201~\r"), "type 42, 1 ,edit enter");
+  // Shift, a capital, its release, the keypad's 7, and Esc.
+  const kitty = "\x1b[57441;2u\x1b[112:80;2u\x1b[112:80;2:3u\x1b[57406u\x1b[27u";
+  assert.equal(text(KITTY + kitty), "type P7,dismiss");
 });
 
 Deno.test("losing focus lets go, and pasted text is no keys", () => {

@@ -4,7 +4,8 @@ import { buildInBackground } from "../../explore/background.ts";
 import { Session } from "../../explore/session.ts";
 import { startView } from "../../explore/camera/start.ts";
 import { defaultThreads, Renderer } from "../../frame/renderer.ts";
-import type { Action } from "../../input/events.ts";
+import { locatePlace } from "../../geo/place.ts";
+import type { Action, Focus } from "../../input/events.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { View } from "../../scene/view.ts";
 import { buildWorld } from "../../scene/world.ts";
@@ -79,6 +80,7 @@ export class TerminalFrontend implements Frontend {
       guarded: options.watch === true,
       onAction: (action: Action): unknown =>
         this.#session ? this.#session.act(action) : early.push(action),
+      focus: (): Focus | undefined => this.#session?.focus,
       onNotice: (text: string): unknown =>
         this.#session ? this.#session.notice(text) : notices.push(text),
       onEnd: this.#end.bind(this),
@@ -99,6 +101,7 @@ export class TerminalFrontend implements Frontend {
         options: { ...explore, notices },
         host: {
           describePlace,
+          locate: locatePlace.bind(null, scene.geo),
           savePicture: (view: View, signal: AbortSignal): Promise<string> =>
             savePicture(renderer, view, options, signal),
           setMusic(on: boolean): string | null {

@@ -1,3 +1,4 @@
+import { locatePlace } from "../../geo/place.ts";
 import type { Options } from "../../options/table.ts";
 import { collectGarbage } from "../../platform/garbage.ts";
 import type { View } from "../../scene/view.ts";
@@ -43,6 +44,7 @@ async function start(
     title: scene.title,
     host: {
       describePlace,
+      locate: locatePlace.bind(null, scene.geo),
       savePicture: (view: View, abandoned: AbortSignal): Promise<string> =>
         saveFromSource(source, view, options, abandoned).finally(collectGarbage),
     },

@@ -89,6 +89,16 @@ export function orbitAbout(
   }) ?? orbits.at(-1)!;
 }
 
+/** An orbit's distance times `zoom`, as far as its limits allow. */
+export function zoomedDistance(
+  { land, eyeHeight }: Collider,
+  distance: number,
+  zoom: number,
+): number {
+  const nearest = Math.min(distance, 4 * eyeHeight * land.terrain.zScale);
+  return clamp(distance * zoom, nearest, Math.max(distance, 8 * land.side));
+}
+
 /**
  * One step: moves pan the pivot, turns circle it, and `zoom` multiplies the distance. A pan keeps
  * the camera level, and the pivot slides over the ground in the middle of the picture.
@@ -107,8 +117,7 @@ export function moveOrbit(
   const orbit = zoom !== 1 && anchored(before) || before;
   const heading = wrap(orbit.heading + push.turn, 360);
   const pitch = clamp(orbit.pitch + push.tilt, -90, Math.max(orbit.pitch, -2));
-  const nearest = Math.min(orbit.distance, 4 * collider.eyeHeight * land.terrain.zScale);
-  const distance = clamp(orbit.distance * zoom, nearest, Math.max(orbit.distance, 8 * land.side));
+  const distance = zoomedDistance(collider, orbit.distance, zoom);
   const from = orbit.pivot;
   if (!panning) return { pivot: from, distance, heading, pitch };
   const stride = 0.5 * distance / STEPS_PER_SECOND;

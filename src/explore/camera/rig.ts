@@ -11,8 +11,9 @@ import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
 import { standAt } from "./lookout.ts";
 import type { Push } from "./motion.ts";
-import { moveOrbit, orbitAbout, orbitCamera, orbitOnSurface } from "./orbit.ts";
+import { moveOrbit, type Orbit, orbitAbout, orbitCamera, orbitOnSurface } from "./orbit.ts";
 import { type LongLens, longLens } from "./ortho.ts";
+import { dragOrbit, pick, zoomAbout } from "./pointer.ts";
 import {
   framedPose,
   landed,
@@ -43,6 +44,8 @@ export class Rig {
   #aspect: number = 16 / 9;
   /** The logarithm of the zoom that is still to come. */
   #zoom: number = 0;
+  /** What that zoom closes in on, where it isn't the pivot. */
+  #anchor: Orbit["pivot"] | null = null;
 
   constructor(site: Site, options: ExploreOptions, water: number | null) {
     this.#options = options;
@@ -163,12 +166,43 @@ export class Rig {
   /** Goes to a place: an orbit circles it, and a walker or a flyer stands on it. */
   goTo(spot: Spot, water: number | null): void {
     const { mode, orbit } = this.#pose;
+    this.#anchor = null;
     if (mode !== "orbit") return this.#take({ mode, camera: standAt(this.#collider, spot, water) });
     this.#orbit(spot, Math.min(orbit!.distance, ORBIT_DISTANCE * this.land.span), water);
   }
 
-  /** One notch faster (1) or slower (−1); in orbit, nearer or farther. */
-  quicken(notches: 1 | -1): void {
+  /** Goes to a place in sight, facing as before: an orbit circles it at half the distance. */
+  approach(spot: Spot, water: number | null): void {
+    const { mode, orbit, camera: { heading } } = this.#pose;
+    if (mode !== "orbit") {
+      return this.#take({ mode, camera: standAt(this.#collider, spot, water, { heading }) });
+    }
+    const pivot = { col: spot.col, row: spot.row, alt: this.land.surface(spot, water) };
+    this.#take(orbitPose(this.#collider, { ...orbit!, pivot }, water));
+    [this.#zoom, this.#anchor] = [-log(2), null];
+  }
+
+  /** Back to the opening view. */
+  goHome(water: number | null): void {
+    this.#zoom = 0;
+    this.#pose = startPose(this.#collider, this.#options, this.#aspect, water);
+    this.#camera = this.#pose.camera;
+  }
+
+  /** The ground or water along a ray. */
+  pick(ray: Camera, water: number | null): Orbit["pivot"] | null {
+    return pick(this.#collider, ray, water);
+  }
+
+  /** Pans an orbit, so that the ray `to` shows what the ray `from` showed. */
+  drag(from: Camera, to: Camera, water: number | null): void {
+    const orbit = dragOrbit(this.#collider, this.#pose.orbit!, from, to, water);
+    this.#take(orbitPose(this.#collider, orbit, water));
+  }
+
+  /** One notch faster (1) or slower (−1); in orbit, nearer to `anchor` or the pivot, or farther. */
+  quicken(notches: 1 | -1, anchor: Orbit["pivot"] | null = null): void {
+    this.#anchor = anchor;
     if (this.mode === "orbit") this.#zoom -= notches * ZOOM_STEP;
     else {
       const scale = notches > 0 ? this.speedScale * SPEED_STEP : this.speedScale / SPEED_STEP;
@@ -187,7 +221,9 @@ export class Rig {
   #move(push: Push, zoom: number, water: number | null): void {
     const { mode, camera } = this.#pose;
     if (mode === "orbit") {
-      const orbit = moveOrbit(this.#collider, this.#pose.orbit!, push, zoom, water);
+      const before = this.#pose.orbit!, anchor = zoom === 1 ? null : this.#anchor;
+      const moved = moveOrbit(this.#collider, before, push, anchor ? 1 : zoom, water);
+      const orbit = anchor ? zoomAbout(this.#collider, moved, zoom, anchor, water) : moved;
       this.#take({ mode, orbit, camera: orbitCamera(this.#collider, orbit, water) });
     } else {
       const go = mode === "walk" ? walk : fly;

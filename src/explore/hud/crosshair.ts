@@ -1,14 +1,19 @@
-// The mark in the middle of the picture, on the point that the readings belong to.
+// The mark on the point that the readings belong to.
 
 import type { Image } from "../../core/grid.ts";
+import type { ScreenPoint } from "../../input/events.ts";
 
 /** An arm's length, as a share of the picture's height. */
 const ARM = 0.012;
 
 /** Four arms round an open middle. Each pixel is white or black, whichever shows on what is there. */
-export function drawCrosshair({ width, height, data }: Image, pixelAspect: number): void {
+export function drawCrosshair(
+  { width, height, data }: Image,
+  pixelAspect: number,
+  [shareX, shareY]: ScreenPoint,
+): void {
   const arm = Math.max(Math.round(height * ARM), 1), gap = arm >> 1;
-  const middleX = width >> 1, middleY = height >> 1;
+  const middleX = Math.floor(width * shareX), middleY = Math.floor(height * shareY);
   const mark = (x: number, y: number): void => {
     if (x < 0 || y < 0 || x >= width || y >= height) return;
     const at = (y * width + x) * 4;

@@ -12,8 +12,12 @@ export interface Situation {
   readonly mode: string;
   readonly camera: Camera;
   readonly land: TerrainQuery;
-  /** The place under the eye or, in orbit, under the crosshair; null if that is on no surface. */
+  /** The place under the eye or, in orbit or when pointing, under the +; null if that is on no surface. */
   readonly focus: Spot | null;
+  /** Whether the user points: with the mouse, or with a crosshair that they asked for. */
+  readonly pointing?: boolean;
+  /** From the eye to the +, in ground units. */
+  readonly distance?: number;
   readonly orbiting: boolean;
   /** The level of the water there, if there is any. */
   readonly water: number;
@@ -34,6 +38,22 @@ export function formatHeight({ terrain }: TerrainQuery, height: number): string 
   return digits.replace(/^-(?=[0.]+$)/, "") + (unit === null ? "" : feet ? " ft" : " m");
 }
 
+/** A distance on the ground, in metres or kilometres where the map's size is known. */
+export function formatLength({ terrain: { metric } }: TerrainQuery, length: number): string {
+  const far = metric && length >= 999.5, amount = far ? length / 1000 : length;
+  const digits = amount >= 99.95 ? 0 : amount >= 9.995 || metric && !far ? 1 : 2;
+  return amount.toFixed(digits) + (far ? " km" : metric ? " m" : "");
+}
+
+export function compassPoint(bearing: number): string {
+  return COMPASS[wrap(Math.round(bearing / 45), 8)];
+}
+
+export function formatBearing(bearing: number): string {
+  const degrees = wrap(Math.round(bearing), 360);
+  return `${degrees}° ${compassPoint(degrees)}`;
+}
+
 /** What lies at the focus: its height, and then its slope or the water's depth. */
 function surfaceFigures({ land, focus, water }: Situation): [string, string] {
   if (focus === null || !land.holds(focus)) return ["off the map", ""];
@@ -46,11 +66,15 @@ function surfaceFigures({ land, focus, water }: Situation): [string, string] {
 
 /** The readings, from the fullest form to the shortest that is of any use. */
 export function readingsOf(situation: Situation): string[] {
-  const { mode, camera, land, focus, orbiting, whereabouts, fps } = situation;
+  const { mode, camera, land, focus, orbiting, pointing, distance, whereabouts, fps } = situation;
   const degrees = wrap(Math.round(camera.heading - (whereabouts?.north ?? 0)), 360);
-  const heading = `${degrees}°`, point = COMPASS[Math.round(degrees / 45) % 8];
-  const [height, detail] = surfaceFigures(situation);
-  const { exaggeration } = land.terrain, mark = orbiting ? "+ " : "";
+  const heading = `${degrees}°`, point = compassPoint(degrees);
+  const [height, detail] = pointing && !focus
+    ? ["no ground under the +", ""]
+    : surfaceFigures(situation);
+  const range = distance === undefined ? "" : formatLength(land, distance),
+    away = range && `${range} away`;
+  const { exaggeration } = land.terrain, mark = orbiting || pointing ? "+ " : "";
   const view = exaggeration === 1 ? mode : `${mode} ×${Number(exaggeration.toPrecision(2))}`;
   // The cells of the whole world are numbers that mean nothing to a reader.
   const at = focus && !land.loaded?.layout.endless
@@ -62,10 +86,18 @@ export function readingsOf(situation: Situation): string[] {
   const where = real ? mark + real : near;
   const join = (gap: string, ...parts: string[]): string => parts.filter(Boolean).join(gap);
   return [
-    join(GAP, view, at, height, detail, real, eye, `heading ${heading} ${point}`, rate, help),
-    join(GAP, view, at, height, detail, real, eye, heading, rate, help),
-    join(GAP, view, where, height, detail, eye, heading, rate, help),
-    join(GAP, view, where, height, detail, heading, rate, help),
+    join(GAP, view, at, height, detail, real, away, eye, `heading ${heading} ${point}`, rate, help),
+    join(GAP, view, at, height, detail, real, away, eye, heading, rate, help),
+    join(GAP, view, where, height, detail, away, eye, heading, rate, help),
+    join(GAP, view, where, height, detail, away, heading, rate, help),
+    join(" ", view, where, height, detail, away, heading, rate, help),
+    // One who points wants the distance more than the frame rate.
+    ...pointing
+      ? [
+        join(" ", view, where, height, detail, away, heading, help),
+        join(" ", where, height, detail, away, help),
+      ]
+      : [join(" ", view, real || near, height, detail, range, heading, rate, help)],
     join(" ", view, where, height, detail, heading, rate, help),
     join(" ", view, where, height, detail, heading, help),
     join(" ", near, height, heading, rate, help),

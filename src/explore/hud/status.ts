@@ -55,11 +55,15 @@ export class StatusLine {
     return this.#hint !== null && theirTurn && fits ? line : null;
   }
 
-  /** The user has pressed a key. */
-  dropHint(now: number): void {
-    if (this.#hint === null) return;
+  /** The user has pressed a key or, if `idly`, only moved the mouse, which leaves notices their turn. */
+  dropHint(now: number, idly: boolean = false): void {
+    if (this.#hint === null && (idly || this.#opening.length === 0)) return;
+    const dropped = this.#opening.filter(({ text }) => !idly || text === this.#hint);
     this.#hint = null;
-    this.#restart(this.#messages.filter((message) => !this.#opening.includes(message)), now);
+    this.#opening = this.#opening.filter((message) => !dropped.includes(message));
+    const kept = this.#messages.filter((message) => !dropped.includes(message));
+    if (kept[0] === this.#messages[0]) this.#messages = kept;
+    else this.#restart(kept, now);
   }
 
   /** Shows a notice at once. Any that it interrupts comes back afterwards. */

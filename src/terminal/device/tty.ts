@@ -11,16 +11,16 @@ import { CANCEL, WriteQueue } from "./write_queue.ts";
 import { Pacer } from "./pacer.ts";
 
 /**
- * The alternate screen; no cursor and no wrapping; reports of drags, focus and pastes; and the
+ * The alternate screen; no cursor and no wrapping; reports of the mouse, focus and pastes; and the
  * kitty keyboard protocol, which is pushed last because each screen has its own stack.
  */
 const ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l" +
-  "\x1b[?1002h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>15u\x1b[?u";
+  "\x1b[?1002h\x1b[?1003h\x1b[?1006h\x1b[?1004h\x1b[?2004h\x1b[>15u\x1b[?u";
+const NO_MOUSE = "\x1b[?1003l\x1b[?1002l";
 /** The cursor goes home, for GNU screen and mosh, which have no other screen to go back to. */
-const LEAVE = "\x1b[m\x1b[2J\x1b[H\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l\x1b[?1002l" +
+const LEAVE = "\x1b[m\x1b[2J\x1b[H\x1b[<u\x1b[?2004l\x1b[?1004l\x1b[?1006l" + NO_MOUSE +
   "\x1b[?7h\x1b[?25h\x1b[?1049l";
 const KILLED = "ridgewalk: killed, perhaps for lack of memory\r\n";
-const NO_MOUSE = "\x1b[?1002l";
 /** Answered with `CSI 0n` once everything before it has been taken. */
 const ASK_STATUS = "\x1b[5n";
 /** Answered with `CSI ? … c` by nearly every terminal. */

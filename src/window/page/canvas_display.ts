@@ -1,10 +1,12 @@
 // Shows frames on a stage's canvas. The browser stretches them to its size.
 
-import type { Display, Hud } from "../../explore/display.ts";
+import type { Dialog, Display, Hud } from "../../explore/display.ts";
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { browser, type Canvas, type Context2d, type Element } from "./dom.ts";
 import { PageLabels } from "./labels.ts";
+import type { Action } from "../../input/events.ts";
+import { Panels } from "./panels.ts";
 import type { Shown } from "../protocol.ts";
 import { Resolution } from "./resolution.ts";
 import type { Stage } from "./stage.ts";
@@ -38,6 +40,7 @@ export class CanvasDisplay implements Display {
   /** Not `alpha: false`: with no GPU, Chromium is much slower at stretching an opaque canvas. */
   readonly #context: Context2d;
   readonly #labels: PageLabels;
+  readonly #panels: Panels;
   readonly #stir: () => Stir;
   readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
   readonly #atRest: Readonly<Record<Stir, Resolution | null>> = {
@@ -54,11 +57,12 @@ export class CanvasDisplay implements Display {
   #stale: boolean = false;
   #onNextFrame: (() => void) | null = null;
 
-  constructor(stage: Stage, stir: () => Stir) {
+  constructor(stage: Stage, stir: () => Stir, act: (action: Action) => void) {
     this.#stage = stage;
     this.#canvas = stage.canvas;
     this.#context = stage.canvas.getContext("2d");
     this.#labels = new PageLabels(stage);
+    this.#panels = new Panels(stage, act);
     this.#stir = stir;
   }
 
@@ -92,6 +96,10 @@ export class CanvasDisplay implements Display {
     return size;
   }
 
+  showDialog(dialog: Dialog | null): void {
+    this.#panels.showDialog(dialog);
+  }
+
   wantsFrame(): boolean {
     return this.#stale;
   }
@@ -106,6 +114,8 @@ export class CanvasDisplay implements Display {
     this.#context.putImageData(this.#pixels, 0, 0);
     if (this.#asked?.size.width === width) this.#asked.by?.observe(drawMs);
     this.#labels.show(hud.sightings ?? []);
+    this.#panels.showDialog(hud.dialog ?? null);
+    this.#panels.showMeasure(hud.measure ?? null);
 
     const stage = this.#stage;
     const columns = Math.max(Math.floor((stage.width - PADDING) / CHARACTER_WIDTH), 0);

@@ -3,22 +3,12 @@
 import { DomInput } from "../../input/dom.ts";
 import type { Action } from "../../input/events.ts";
 import type { KeyScheme } from "../../options/session.ts";
-import { browser, type Canvas } from "./dom.ts";
+import { browser } from "./dom.ts";
+import { listenToMouse } from "./mouse.ts";
 import type { Stage } from "./stage.ts";
 
 /** Some browsers pass on the Esc that freed the pointer. One this soon after doesn't quit. */
 const SAME_ESCAPE_MS = 100;
-
-async function lockPointer(canvas: Canvas): Promise<void> {
-  // Not every system offers raw movement, and none relocks just after Esc. Dragging still looks.
-  for (const options of [{ unadjustedMovement: true }, undefined]) {
-    try {
-      return await canvas.requestPointerLock(options);
-    } catch {
-      continue;
-    }
-  }
-}
 
 export function listenToUser(stage: Stage, keys: KeyScheme, act: (action: Action) => void): void {
   const { document } = browser;
@@ -45,15 +35,5 @@ export function listenToUser(stage: Stage, keys: KeyScheme, act: (action: Action
     if (held) released = false;
     else freedAt = performance.now();
   });
-  stage.listen(canvas, "mousedown", () => locked() || lockPointer(canvas));
-  stage.listen(canvas, "mousemove", ({ movementX, movementY, buttons }) => {
-    if (!locked() && buttons === 0 || movementX === 0 && movementY === 0) {
-      return;
-    }
-    act({ kind: "look", dx: movementX / stage.height, dy: movementY / stage.height });
-  });
-  stage.listen(canvas, "wheel", (event) => {
-    event.preventDefault();
-    input.wheel(event.deltaY, event.deltaMode);
-  });
+  listenToMouse(stage, input, act);
 }

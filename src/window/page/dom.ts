@@ -7,12 +7,33 @@ interface Cancellable {
   preventDefault(): void;
 }
 
+interface MouseEvent extends Cancellable {
+  readonly offsetX: number;
+  readonly offsetY: number;
+  readonly buttons: number;
+  /** How many clicks in a row it is part of. */
+  readonly detail: number;
+  readonly shiftKey: boolean;
+  readonly ctrlKey: boolean;
+  readonly altKey: boolean;
+}
+
 export interface Events {
-  keydown: KeyEvent & Cancellable;
+  keydown: KeyEvent & Cancellable & {
+    target: Control;
+    isComposing: boolean;
+    stopPropagation(): void;
+  };
   keyup: KeyEvent;
-  mousedown: unknown;
-  mousemove: { movementX: number; movementY: number; buttons: number };
-  wheel: { deltaY: number; deltaMode: number } & Cancellable;
+  mousedown: MouseEvent;
+  mousemove: MouseEvent & { movementX: number; movementY: number };
+  mouseleave: unknown;
+  click: MouseEvent;
+  dblclick: MouseEvent;
+  contextmenu: MouseEvent;
+  wheel: MouseEvent & { deltaY: number; deltaMode: number };
+  input: unknown;
+  change: unknown;
   pointerlockchange: unknown;
   blur: unknown;
   beforeunload: unknown;
@@ -39,6 +60,16 @@ export interface Element extends Listenable {
     getElementById(id: string): Element;
   };
   remove(): void;
+  focus(): void;
+}
+
+/** Any part of a form. */
+export interface Control extends Element {
+  readonly id: string;
+  readonly type?: string;
+  value: string;
+  checked: boolean;
+  matches(selector: string): boolean;
 }
 
 export interface Context2d {
@@ -88,11 +119,18 @@ interface Window extends Listenable {
     readonly pointerLockElement: Element | null;
     exitPointerLock(): void;
     createElement(tag: "canvas"): Canvas;
-    createElement(tag: "div"): Element;
     createElement(tag: "template"): { innerHTML: string; readonly content: Element };
+    createElement(tag: string): Control;
     getElementById(id: "picture"): Canvas;
   };
   close(): void;
 }
 
 export const browser = globalThis as unknown as Window;
+
+/** Makes an element with these properties, as the last child of `parent`. */
+export function append(parent: Element, tag: string, properties: object = {}): Control {
+  const child = Object.assign(browser.document.createElement(tag), properties);
+  parent.appendChild(child);
+  return child;
+}

@@ -73,6 +73,7 @@ class Page {
       host: {
         savePicture: this.#link.savePicture.bind(this.#link),
         describePlace: this.#link.describePlace.bind(this.#link),
+        locate: this.#link.locate.bind(this.#link),
       },
       keys: explore.keys,
       threads,

@@ -8,6 +8,8 @@ import { browser } from "./dom.ts";
 export class ProgramLink {
   readonly #socket: WebSocket;
   readonly #pictures: { resolve(text: string): void; reject(error: Error): void }[] = [];
+  #located: { resolve(cell: readonly [number, number]): void; reject(error: Error): void } | null =
+    null;
   #place: Whereabouts | null = null;
   #placeAsked: string = "";
   /** One question at a time. A map with no coordinates never answers the first. */
@@ -21,6 +23,10 @@ export class ProgramLink {
       const message: ToPage = JSON.parse(data);
       if (message.kind === "place") {
         [this.#place, this.#awaitingPlace] = [message.whereabouts, false];
+      }
+      if (message.kind === "located") {
+        if (typeof message.answer === "string") this.#located?.reject(new Error(message.answer));
+        else this.#located?.resolve(message.answer);
       }
       if (message.kind === "picture") {
         const picture = this.#pictures.shift();
@@ -46,6 +52,11 @@ export class ProgramLink {
   savePicture(view: View): Promise<string> {
     this.send({ kind: "picture", view });
     return new Promise((resolve, reject) => this.#pictures.push({ resolve, reject }));
+  }
+
+  locate(text: string): Promise<readonly [number, number]> {
+    this.send({ kind: "locate", text });
+    return new Promise((resolve, reject) => this.#located = { resolve, reject });
   }
 
   /** The latest answer, which may be for a moment ago. */

@@ -40,7 +40,7 @@ export class Viewer {
 
   constructor(setup: ViewerSetup) {
     const { stage, keys = "arrows", threads, onFailure } = this.#setup = setup;
-    this.display = new CanvasDisplay(stage, () => this.#stir());
+    this.display = new CanvasDisplay(stage, () => this.#stir(), (action) => this.act(action));
     this.renderer = new PageRenderer(threads, onFailure);
     this.#music = new WebMusic(stage);
     listenToUser(stage, keys, (action) => this.act(action));

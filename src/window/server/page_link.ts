@@ -7,7 +7,7 @@ import type { Host, Snapshot } from "../../explore/session.ts";
 import type { View } from "../../scene/view.ts";
 import type { FromPage, Report, Shown, ToPage, Welcome } from "../protocol.ts";
 
-export type WindowHost = Pick<Host, "savePicture" | "describePlace">;
+export type WindowHost = Pick<Host, "savePicture" | "describePlace" | "locate">;
 
 /** How long after a page has gone another may be asked for, as in a reload. */
 const CLOSE_GRACE_MS = 1500;
@@ -163,6 +163,9 @@ export class PageLink {
       case "place":
         this.#placeAsked = message;
         return this.answerPlace();
+      case "locate":
+        return void this.#host.locate?.(message.text).catch((error: Error) => error.message)
+          .then((answer) => this.send({ kind: "located", answer }));
       case "quit":
         return this.#end();
       case "failed":
