@@ -8,9 +8,12 @@ export function makeScratchFolder(): { readonly folder: string; remove(): void }
   const folder = mkdtempSync(join(tmpdir(), "ridgewalk-"));
   function remove(): void {
     process.off("exit", remove);
+    globalThis.removeEventListener?.("unload", remove);
     rmSync(folder, { recursive: true, force: true });
   }
   process.once("exit", remove);
+  // `Deno.exit` tells only of this.
+  globalThis.addEventListener?.("unload", remove);
   return { folder, remove };
 }
 
