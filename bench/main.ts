@@ -10,6 +10,7 @@ const needs = (program: string): string | null => findProgram(program) ? null : 
 const BENCHMARKS: Readonly<Record<string, string | null>> = {
   frames: null,
   overlays: existsSync(SHARED_DATA) ? null : "../shared/data",
+  exports: existsSync(SHARED_DATA) ? null : "../shared/data",
   start: Deno.build.os === "linux" ? needs("script") : "Linux",
   anywhere: Deno.build.os === "linux" ? needs("script") : "Linux",
   llvmpipe: hasOsmesa ? null : "libosmesa6",

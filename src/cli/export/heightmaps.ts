@@ -17,7 +17,12 @@ import type { Contents, ExportJob } from "./job.ts";
 import { fieldOf, gradientsOf, type HeightField } from "./height_field.ts";
 
 const WHITE = 65535;
-const UNITS = new Map([[1, "m"], [FOOT, "ft"], [US_FOOT, "US survey foot"]]);
+const UNITS = { "m": 1, "ft": FOOT, "US survey foot": US_FOOT };
+
+function unitOf({ metresPerHeight }: Terrain): string | undefined {
+  return Object.entries(UNITS).find(([, size]) => Math.abs(size - (metresPerHeight ?? 0)) < 1e-9)
+    ?.[0];
+}
 
 /** Corner to corner, so that each new sample is the ground's height at its own place. */
 function resized(field: HeightField, [width, height]: readonly [number, number]): HeightField {
@@ -97,7 +102,7 @@ export async function writeTiff(job: ExportJob): Promise<Contents[]> {
     notes.push(`${size} slopes, in degrees.`);
     return [await encodeFloatTiff({ ...field, values: slopesOf(measured) }, place)];
   }
-  const unit = UNITS.get(terrain.metresPerHeight ?? NaN);
+  const unit = unitOf(terrain);
   const [low, high] = [terrain.min, terrain.max].map((height) => short(height * exaggerate));
   notes.push(`${size} heights, from ${low} to ${high}${unit ? ` ${unit}` : ""}.`);
   return [await encodeFloatTiff(field, place, unit)];
@@ -121,7 +126,7 @@ function rangeFor({ scene: { source: { grid, options } } }: ExportJob, terrain: 
 /** What an engine must be told, as the flags that read the file back. */
 function describeScale({ terrain, field }: Measured, [low, high]: Range): string {
   const { width, height, dx, dy } = field, rounded = (n: number): number => +n.toPrecision(7);
-  const unit = UNITS.get(terrain.metresPerHeight ?? NaN);
+  const unit = unitOf(terrain);
   const range = [low, high].map((end) =>
     terrain.zScale === 1 ? end : rounded(end * terrain.zScale)
   );

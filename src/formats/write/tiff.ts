@@ -62,7 +62,9 @@ function wktOf({ definition, kind, radii, unit }: Crs): string {
   const globe = (degrees: number): string =>
     `GEOGCS["unknown",DATUM["unknown",SPHEROID["unknown",${equator},${flattening}]],` +
     `PRIMEM["Greenwich",0],UNIT["degree",${degrees * Math.PI / 180}]`;
-  const extension = definition ? `,EXTENSION["PROJ4","${definition}"]]` : "]";
+  // A file's x is east and its y north, whichever way round its system lists them.
+  const proj = definition?.replace(/ \+axis=(en|ne)u?\b/, "");
+  const extension = proj ? `,EXTENSION["PROJ4","${proj}"]]` : "]";
   return kind === "geographic"
     ? globe(unit) + extension
     : `PROJCS["unknown",${globe(1)}],PROJECTION["custom_proj4"],UNIT["unit",${unit}]${extension}`;

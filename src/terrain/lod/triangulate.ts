@@ -82,8 +82,9 @@ class Refinement {
     if (whole === 1) return;
     const ax = a & COLUMN, bx = b & COLUMN, cx = c & COLUMN;
     const ay = a >> ROW, by = b >> ROW, cy = c >> ROW, base = heights[ay * width + ax];
-    const toB = (heights[by * width + bx] - base) / whole;
-    const toC = (heights[cy * width + cx] - base) / whole;
+    const atB = heights[by * width + bx], atC = heights[cy * width + cx];
+    const toB = (atB - base) / whole, toC = (atC - base) / whole;
+    const dropped = Math.min(base, atB, atC) === ABYSS;
     const left = Math.min(ax, bx, cx), right = Math.max(ax, bx, cx);
     const stepB = ay - cy, stepC = by - ay;
     let greatest = 0, worst = 0;
@@ -96,8 +97,11 @@ class Refinement {
           continue;
         }
         inside = true;
-        const error = Math.abs(base + toB * ofB + toC * ofC - heights[y * width + x]);
-        if (error <= greatest || ofB === whole || ofC === whole) continue;
+        const here = heights[y * width + x];
+        let error = Math.abs(base + toB * ofB + toC * ofC - here);
+        // Even along its edges, a triangle that will be dropped must hold no ground.
+        if (dropped && here !== ABYSS) error -= ABYSS;
+        if (error <= greatest || ofB === whole || ofC === whole || ofB + ofC === 0) continue;
         greatest = error;
         worst = y << ROW | x;
       }
