@@ -13,8 +13,8 @@ const KEPT_CHUNKS = 400;
 const MOST_READS = 48;
 /** A thread has its next job in hand while its last answer is on the way. */
 const JOBS_A_THREAD = 2;
-/** A chunk that has not been read in this many milliseconds gets a stand-in. */
-const LATE_MS = 400;
+/** A chunk that has not been read in this many milliseconds gets a stand-in. Without a root, nothing shows. */
+const LATE_MS = 400, LATE_ROOT_MS = 50;
 /** On an endless map, at most this many levels in a row are stood in for. */
 const MOST_STAND_INS = 2;
 
@@ -142,7 +142,7 @@ export class ChunkLoader {
     const timer = layout.endless || enlarges || !this.hurried ? undefined : setTimeout((): void => {
       work.late = true;
       this.#proceed();
-    }, LATE_MS);
+    }, parent ? LATE_MS : LATE_ROOT_MS);
     const enlarged = enlarges ? (parent?.chunk?.terrain.enlarged ?? 0) + 1 : 0;
     const heights = enlarges ? null : pyramid.read(key.level, regionOfChunk(key), signal);
     Promise.all([heights, pyramid.imagery?.({ ...key, enlarged }, signal)]).then(

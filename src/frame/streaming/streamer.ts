@@ -11,8 +11,8 @@ import { ChunkLoader } from "./loader.ts";
 import { type ChunkNode, isFinal, Quadtree } from "./quadtree.ts";
 import { ChunkChoice, type Viewpoint, type Want } from "./selection.ts";
 
-/** The first frame of an exploration waits this many milliseconds at most for its ground. */
-const FIRST_WAIT_MS = 300;
+/** The first frame of an exploration waits this many milliseconds for all its ground, and for any. */
+const FIRST_WAIT_MS = 300, ANY_GROUND_MS = 2000;
 /** While exploring, data that could not be had is asked for again after this many milliseconds. */
 const RETRY_MS = 5000;
 /** More threads than this would only wait for tiles. */
@@ -116,20 +116,26 @@ export class Streamer {
     const first = this.#hurried === null,
       demand = this.#hurried = this.#demandOf(view, size, false);
     this.#loader.hurried ||= first;
-    let choice = this.#choose(demand);
     if (first) {
       this.#world.loaded!.follow(this.#tree.terrainAt.bind(this.#tree));
-      let late = false;
-      const timer = setTimeout(() => (late = true, this.#changed()), FIRST_WAIT_MS);
-      while (!late && !this.#closed && this.loading.pending > 0) {
-        await this.#change();
-        choice = this.#choose(demand);
-      }
-      clearTimeout(timer);
+      await this.#firstGround(demand);
     }
-    const selection = choice.selection();
+    const selection = this.#choose(demand).selection();
     if (selection.pieces.some(({ arrival }) => arrival < 1)) this.#onChange();
     return { view: this.#provisional(demand), selection };
+  }
+
+  async #firstGround(demand: Demand): Promise<void> {
+    let waited = 0;
+    const timers = [FIRST_WAIT_MS, ANY_GROUND_MS].map((ms: number) =>
+      setTimeout(() => (waited = ms, this.#changed()), ms)
+    );
+    for (; !this.#closed && waited < ANY_GROUND_MS; await this.#change()) {
+      this.#choose(demand);
+      const bare = demand.wants.some(({ node }: Want): boolean => !node.parent && !node.chunk);
+      if (this.loading.pending === 0 || waited > 0 && !bare) break;
+    }
+    timers.forEach(clearTimeout);
   }
 
   /**

@@ -105,9 +105,9 @@ Deno.test({
 });
 
 Deno.test("a picture that waits for its ground holds up no other frame, and ends at closing", async () => {
-  const world = chunkedWorld(300, 300, lakes, {}, through(() => new Promise(() => {})));
+  const world = chunkedWorld(900, 900, lakes, {}, through(() => new Promise(() => {})));
   await exploring(world, async ({ renderer, hurried }) => {
-    await hurried();
+    assert.ok((await hurried()).stencil.includes(1), "the first frame shows the overview");
     const waiting = renderer.draw(VIEW, SMALL);
     await hurried();
     renderer.close();
