@@ -26,6 +26,24 @@ export function interpolate(values: Float32Array, region: Region, x: number, y: 
   return sum / weights;
 }
 
+/** The next finer level of all but a region's outermost samples, as `interpolate` would give it. */
+export function doubled(values: Float32Array, region: Region): Float32Array {
+  const { left, top, width, height } = region, across = 2 * width - 4, down = 2 * height - 4;
+  const result = new Float32Array(across * down);
+  for (let j = 0, to = 0; j < down; j++) {
+    const south = j & 1 ? 0.25 : 0.75, row = (j + 1 >> 1) * width;
+    for (let i = 0; i < across; i++, to++) {
+      const east = i & 1 ? 0.25 : 0.75, at = row + (i + 1 >> 1);
+      const upper = values[at] + (values[at + 1] - values[at]) * east;
+      const lower = values[at + width] + (values[at + width + 1] - values[at + width]) * east;
+      const blend = result[to] = upper + (lower - upper) * south;
+      if (blend === blend) continue;
+      result[to] = interpolate(values, region, left + 0.75 + i / 2, top + 0.75 + j / 2);
+    }
+  }
+  return result;
+}
+
 /** The region that `interpolate` needs for positions from (left, top) to (right, bottom). */
 export function regionAround(left: number, top: number, right: number, bottom: number): Region {
   const [x, y] = [Math.floor(left), Math.floor(top)];

@@ -11,7 +11,7 @@ import {
   voids,
 } from "../../terrain/pyramid/tiles.ts";
 import { childrenOf, parentOf } from "../derive.ts";
-import { interpolate, regionAround, regionAt, squaresIn } from "../resample.ts";
+import { doubled, regionAround, regionAt, squaresIn } from "../resample.ts";
 import type { TileKind } from "./probe.ts";
 import type { TileStore } from "./store.ts";
 
@@ -115,12 +115,6 @@ export class Zooms {
     const [west, north] = [left / 2 - 0.25, top / 2 - 0.25], span = (TILE_SIDE - 1) / 2;
     const around = regionAround(west, north, west + span, north + span);
     const coarse = (await this.read(level + 1, around, signal)).values;
-    const values = new Float32Array(TILE_SIDE * TILE_SIDE);
-    for (let j = 0, at = 0; j < TILE_SIDE; j++) {
-      for (let i = 0; i < TILE_SIDE; i++) {
-        values[at++] = interpolate(coarse, around, west + i / 2, north + j / 2);
-      }
-    }
-    return { values, dataLevel: parent.dataLevel };
+    return { values: doubled(coarse, around), dataLevel: parent.dataLevel };
   }
 }
