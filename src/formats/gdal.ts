@@ -106,6 +106,7 @@ export async function withConverted<T>(
   source: Source,
   use: (converted: Converted) => Promise<T>,
   refuse: (reason: InputError | null) => InputError,
+  onSize?: (size: { width: number; height: number }) => void,
 ): Promise<T> {
   let dataset = localPath(source);
   if (dataset === null) {
@@ -124,6 +125,7 @@ export async function withConverted<T>(
         commandLine(["gdal_translate", "-of", "COG", dataset, "converted.tif"]),
     );
   }
+  onSize?.({ width, height });
   notes.unshift(`Read through GDAL, as ${oneLine(driverLongName)}.`);
   const args = ["-q", "-of", "GTiff", "-co", "TILED=YES", "-co", "BIGTIFF=IF_SAFER"];
   // More bands than a colour picture has are times or levels.

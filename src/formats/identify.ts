@@ -8,7 +8,12 @@ import { head, latin, type Source } from "./bytes/source.ts";
 import type { Sidecars } from "./sidecars/sidecars.ts";
 
 /** A map's options, or "picture" where the file is wanted for its colours. */
-export type Purpose = MapOptions | "picture";
+export type Purpose =
+  | "picture"
+  | MapOptions & {
+    /** Told a size before the costly conversion of a file, which it may forestall by throwing. */
+    readonly onSize?: (size: { width: number; height: number }) => void;
+  };
 
 const RAW_NAME = /\.(raw|r8|r16|r32|f32|bin|bytes|data?)$/i;
 const TABLE_NAME = /\.(xyz|csv|tsv|txt|asc|dat|pts)$|^[^.]*$/i;

@@ -6,6 +6,7 @@ import { Unsupported } from "./bytes/errors.ts";
 import type { Raster } from "./bytes/raster.ts";
 import { head, latin, type Source } from "./bytes/source.ts";
 import { describe } from "./describe.ts";
+import type { Converted } from "./gdal.ts";
 import { openStored, type Purpose } from "./identify.ts";
 import { readSidecars } from "./sidecars/sidecars.ts";
 
@@ -70,7 +71,7 @@ async function withGdalRaster<T>(
       `${lack.feature} needs GDAL, which ${gdalObstacle()}. Or convert the file where it is:\n${lack.command}`,
     );
   }
-  return await withConverted(source, async ({ source: copy, format, notes }): Promise<T> => {
+  async function useCopy({ source: copy, format, notes }: Converted): Promise<T> {
     const raster = await openRaster(copy, purpose).catch((error: unknown): never => {
       throw error instanceof Unsupported ? lack ?? new Unsupported(source, error.feature) : error;
     });
@@ -81,7 +82,9 @@ async function withGdalRaster<T>(
       tiled: false,
       notes: [...notes, ...raster!.notes ?? []],
     });
-  }, refuse);
+  }
+  const onSize = purpose === "picture" ? undefined : purpose.onSize;
+  return await withConverted(source, useCopy, refuse, onSize);
 }
 
 /** Opens `file`, or the map packed in it, as a raster that lasts while `use` runs. */

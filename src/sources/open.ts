@@ -17,10 +17,11 @@ import type { TileStore } from "./tile_set/store.ts";
 import { openLocalTileJson, openRemoteTileJson } from "./tile_set/tilejson.ts";
 import type { OpenedMap, SourceOptions } from "./tiled_map.ts";
 
-/** A tile set, with its name for messages, or files. */
-type Source =
-  | { readonly store: TileStore; readonly name: string }
-  | { readonly mosaic: Mosaic; readonly remote: boolean };
+/** What to do with a tile set, given its name for messages, and with files. */
+interface Uses<T> {
+  tileSet(name: string, store: TileStore): Promise<T>;
+  mosaic(mosaic: Mosaic, remote: boolean): Promise<T>;
+}
 
 async function pmtiles(file: string | RemoteFile): Promise<TileStore> {
   return await (await import("./tile_set/pmtiles.ts")).openPmtiles(file);
@@ -63,7 +64,11 @@ export function shownName(name: string): string {
   return isUrl(name) ? shownUrl(name) : printable(name);
 }
 
-async function openSource(maps: readonly string[], options: SourceOptions): Promise<Source> {
+async function withSource<T>(
+  maps: readonly string[],
+  options: SourceOptions,
+  uses: Uses<T>,
+): Promise<T> {
   const network = networkOf(options), { cache } = network;
   const files: (MapFile | string)[] = [];
   for (const map of maps) {
@@ -72,16 +77,24 @@ async function openSource(maps: readonly string[], options: SourceOptions): Prom
     if (maps.length > 1 && isTileJson(name)) continue;
     const opened = await openName(name, network, options);
     if (typeof opened === "string" || "open" in opened) files.push(opened);
-    else if (maps.length === 1) return { store: opened, name: shown };
+    else if (maps.length === 1) return await uses.tileSet(shown, opened);
     else throw new InputError(`${shown} is a tile set, and can't join a mosaic. Name it alone.`);
   }
   if (files.length === 0) throw new InputError("Only one TileJSON can be shown at a time.");
-  const [{ membersOf }, { assemble }] = await Promise.all([
+  const [{ membersOf }, { assemble }, { heldOpen }] = await Promise.all([
     import("./mosaic/members.ts"),
     import("./mosaic/assemble.ts"),
+    import("./mosaic/files.ts"),
   ]);
-  const mosaic = await assemble(await membersOf(files, options), options, cache);
-  return { mosaic, remote: files.some((file): boolean => typeof file !== "string") };
+  const members = await membersOf(files, options);
+  const remote = files.some((file): boolean => typeof file !== "string");
+  const lone = members.files.length === 1 && !remote ? heldOpen(members.files[0]) : null;
+  try {
+    const mosaic = await assemble(lone ? { ...members, files: [lone] } : members, options, cache);
+    return await uses.mosaic(mosaic, remote);
+  } finally {
+    await lone?.release();
+  }
 }
 
 /** Opens one or more names as one map, in this thread. Rejects with an `InputError`. */
@@ -94,10 +107,11 @@ export async function openOtherMap(
   maps: readonly string[],
   options: SourceOptions,
 ): Promise<OpenedMap> {
-  const source = await openSource(maps, options);
-  return "store" in source
-    ? await (await import("./tile_set/tile_set.ts")).openTileSet(source.name, source.store, options)
-    : await (await import("./mosaic/mosaic.ts")).openMosaic(source.mosaic, options);
+  return await withSource(maps, options, {
+    tileSet: async (name, store) =>
+      (await import("./tile_set/tile_set.ts")).openTileSet(name, store, options),
+    mosaic: async (mosaic) => (await import("./mosaic/mosaic.ts")).openMosaic(mosaic, options),
+  });
 }
 
 /** Measures what is not one plain file, without holding its cells. */
@@ -105,8 +119,10 @@ export async function otherMapInfo(
   maps: readonly string[],
   options: SourceOptions,
 ): Promise<Surveyed> {
-  const source = await openSource(maps, options);
-  return "store" in source
-    ? await (await import("./tile_set/tile_set.ts")).tileSetInfo(source.name, source.store, options)
-    : await (await import("./mosaic/mosaic.ts")).mosaicInfo(source.mosaic, options, source.remote);
+  return await withSource(maps, options, {
+    tileSet: async (name, store) =>
+      (await import("./tile_set/tile_set.ts")).tileSetInfo(name, store, options),
+    mosaic: async (mosaic, remote) =>
+      (await import("./mosaic/mosaic.ts")).mosaicInfo(mosaic, options, remote),
+  });
 }

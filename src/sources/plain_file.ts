@@ -34,11 +34,21 @@ export async function openPlainFile(
 ): Promise<LoadedMap | null> {
   const path = await plainFileOf(maps, options);
   if (path === null) return null;
-  return await withRaster(path, options, async (raster: Raster): Promise<LoadedMap | null> => {
-    const { width, height } = chooseArea(raster, options);
+  const tooLarge = new RangeError("It is too large to hold.");
+  const onSize = (size: Pick<Raster, "width" | "height">): void => {
+    const { width, height } = chooseArea(size, options);
     // A pipe can't be read again, and a cave's three surfaces have no tiles.
     const held = Math.max(width, height) <= DEFAULT_MAX_SIZE || options.maxSize !== undefined ||
       options.cave || !isReadableFile(path);
-    return held ? await mapOf(raster, options) : null;
-  });
+    if (!held) throw tooLarge;
+  };
+  try {
+    return await withRaster(path, { ...options, onSize }, (raster: Raster): Promise<LoadedMap> => {
+      onSize(raster);
+      return mapOf(raster, options);
+    });
+  } catch (error) {
+    if (error === tooLarge) return null;
+    throw error;
+  }
 }

@@ -1,11 +1,12 @@
 // Maps that load around the eye, through the whole command.
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { cells, placed, tiff } from "../formats/files.ts";
 import { COG_PLAIN, spikeCog } from "../support/cog.ts";
-import { slow } from "../support/needs.ts";
+import { findProgram, lacksProgram, slow } from "../support/needs.ts";
 import { HILLS } from "../support/planet.ts";
 import { planetTiles, withServer } from "../support/tile_server.ts";
-import { assertSameBytes, ridgewalk, succeeded, testInFolder } from "./support.ts";
+import { assertSameBytes, RIDGEWALK, ridgewalk, run, succeeded, testInFolder } from "./support.ts";
 
 testInFolder(
   "a one-cell spike in a 40000² COG stands at its full height from near by",
@@ -66,3 +67,24 @@ testInFolder(
   },
   slow,
 );
+
+testInFolder("a wide file that needs GDAL is converted once, and drawn in full", async (folder) => {
+  const values = cells(4200, 300, (i, j) => i % 7 + j);
+  Deno.writeFileSync(
+    join(folder, "a.tif"),
+    tiff(4200, 300, values, "Int16", placed(32632, 5e5, 5e6, 10)),
+  );
+  succeeded(await run(["gdal_translate", "-q", "a.tif", "a.img"], folder));
+  const counter = `#!/bin/sh\necho >>'${folder}/calls'\nexec '${
+    findProgram("gdal_translate")
+  }' "$@"\n`;
+  Deno.writeTextFileSync(join(folder, "gdal_translate"), counter, { mode: 0o755 });
+  const words = "--goto cell:4100,99 --view walk --size 32x20 --pass depth --cache c -o -".split(
+    " ",
+  );
+  const env = { PATH: `${folder}:${Deno.env.get("PATH")}` };
+  const draw = async (map) =>
+    succeeded(await run([...RIDGEWALK, "render", map, ...words], folder, env)).bytes;
+  assertSameBytes(await draw("a.img"), await draw("a.tif"));
+  assert.equal(Deno.readTextFileSync(join(folder, "calls")), "\n");
+}, lacksProgram("gdalinfo", "gdal_translate"));

@@ -54,6 +54,27 @@ export function fileOnDisk(path: string, disk: Disk, options: MapOptions): MapFi
   return { name: printable(path), path, open };
 }
 
+/** The same file, opened only once until `release`, since opening may mean unpacking or converting. */
+export function heldOpen(file: MapFile): MapFile & { release(): Promise<void> } {
+  const released = Promise.withResolvers<void>(), opened = Promise.withResolvers<Raster>();
+  let holding = true, closed: Promise<void> | undefined;
+  return {
+    ...file,
+    async open<T>(use: (raster: Raster) => Promise<T>): Promise<T> {
+      if (!holding) return await file.open(use);
+      closed ??= file.open((raster) => (opened.resolve(raster), released.promise)).catch(
+        opened.reject,
+      );
+      return await use(await opened.promise);
+    },
+    async release(): Promise<void> {
+      holding = false;
+      released.resolve();
+      await closed;
+    },
+  };
+}
+
 /** The maps in a zip, by their paths within it. */
 export async function filesInZip(
   path: string,
