@@ -58,16 +58,6 @@ export function levelFitting(region: Region, side: number): number {
   }
 }
 
-/** The lowest and highest value; Infinity and −Infinity if there is none. */
-export function rangeOf(values: Iterable<number>): [number, number] {
-  let min = Infinity, max = -Infinity;
-  for (const value of values) {
-    if (value < min) min = value;
-    if (value > max) max = value;
-  }
-  return [min, max];
-}
-
 /** A source's finest cells as a raster, so that they can be measured and held like a file's. */
 export function rasterOf(frame: Frame, read: (region: Region) => Promise<Float32Array>): Raster {
   async function* blocks(area: Area): AsyncGenerator<Block> {

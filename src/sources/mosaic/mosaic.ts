@@ -13,12 +13,12 @@ import {
 import type { Neighbourhood } from "../../formats/survey.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
 import { copyOverlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { rangeOf } from "../../terrain/statistics.ts";
 import { regionAt, squaresIn } from "../resample.ts";
 import {
   levelFitting,
   type OpenedMap,
   type Overview,
-  rangeOf,
   rasterOf,
   tiledMap,
   unscannedInfo,

@@ -40,7 +40,7 @@ const MOST_GUESSES = 4;
 const GUESS_SIDE = 512;
 
 /** Opens a file, wherever it is, and names it in any complaint. */
-export function withPiece<T>(file: MapFile, use: (raster: Raster) => Promise<T>): Promise<T> {
+function withPiece<T>(file: MapFile, use: (raster: Raster) => Promise<T>): Promise<T> {
   const work = (): Promise<T> => file.open(use);
   return naming(file, () => file.fetching?.(work) ?? work());
 }

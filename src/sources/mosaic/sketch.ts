@@ -1,8 +1,9 @@
 // A quick stand-in for the overview of a mosaic that would take long to read: a few patches of it,
 // with smooth ground between. It is the same every time, whatever the cache holds.
 import { overlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { rangeOf } from "../../terrain/statistics.ts";
 import { regionAt, squaresIn } from "../resample.ts";
-import { levelFitting, type Overview, rangeOf } from "../tiled_map.ts";
+import { levelFitting, type Overview } from "../tiled_map.ts";
 import { type Mosaic, remembered } from "./assemble.ts";
 import { passCells } from "./cells.ts";
 import { compose, layersIn } from "./layers.ts";
@@ -62,7 +63,7 @@ async function probe(mosaic: Mosaic, focus: Region): Promise<Probed> {
     ]);
     ends.push(known[0], known.at(-1)!);
   }
-  return { spots, range: rangeOf(ends), notes: [...cells.notes] };
+  return { spots, range: rangeOf(Float32Array.from(ends)), notes: [...cells.notes] };
 }
 
 /** Null if the patches hold no data. */

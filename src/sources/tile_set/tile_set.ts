@@ -5,13 +5,13 @@ import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
 import { levelCount, type Region, TileError } from "../../terrain/pyramid/tiles.ts";
+import { rangeOf } from "../../terrain/statistics.ts";
 import { regionAt } from "../resample.ts";
 import {
   type Frame,
   levelFitting,
   type OpenedMap,
   type Overview,
-  rangeOf,
   rasterOf,
   type SourceOptions,
   tiledMap,
@@ -41,7 +41,8 @@ const WINDOW = 1 / 512;
 const WIDEST_FOCUS = 1 / 16;
 /** Coarser levels than a set has are reduced from at most this many of its tiles across. */
 const MOST_REDUCED = 16;
-const OVERVIEW_SIDE = 512;
+/** Samples across an overview, and across one that nothing will be taken from. */
+const OVERVIEW_SIDE = 512, UNUSED_SIDE = 16;
 /** A wide set is coloured for these heights, so that where it is opened doesn't change its look. */
 const LAND_RANGE = [0, 4000] as const;
 /** A hurried overview waits this long, and then tries one this many levels coarser. */
@@ -126,6 +127,10 @@ async function openSet(name: string, store: TileStore, options: SourceOptions): 
   return { frame, zooms, focus, wide };
 }
 
+function isLand({ wide, frame }: TileSet): boolean {
+  return wide && frame.meaning.white === null;
+}
+
 async function overviewOf(set: TileSet, level: number, hurried: boolean): Promise<Overview> {
   const { zooms, focus, frame } = set, region = regionAt(level, focus);
   const coarser = Math.min(level + HURRY_LEVELS, levelCount(frame.width, frame.height) - 1);
@@ -134,8 +139,7 @@ async function overviewOf(set: TileSet, level: number, hurried: boolean): Promis
   try {
     const { values } = await zooms.read(level, region, stop.signal);
     const withSea = values.map((value: number): number => Number.isNaN(value) ? 0 : value);
-    const onEarth = set.wide && frame.meaning.white === null;
-    return { level, values: withSea, range: onEarth ? LAND_RANGE : rangeOf(withSea) };
+    return { level, values: withSea, range: isLand(set) ? LAND_RANGE : rangeOf(withSea) };
   } catch (error) {
     if (!mayHurry) throw error;
     return await overviewOf(set, coarser, hurried);
@@ -166,7 +170,8 @@ export async function openTileSet(
     const raster = rasterOf(frame, async (region) => (await zooms.read(0, region)).values);
     return credited(await mapOf(raster, { crop, maxSize, onProgress: options.onProgress }));
   }
-  const level = levelFitting(focus, maxSize ?? OVERVIEW_SIDE);
+  const unused = hurried && isLand(set) && !crop && focus.width < frame.width;
+  const level = levelFitting(focus, maxSize ?? (unused ? UNUSED_SIDE : OVERVIEW_SIDE));
   const map = await tiledMap(
     frame,
     { focus, wraps: !crop && frame.width >= 256, absent: "sea", credit },

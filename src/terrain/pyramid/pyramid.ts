@@ -39,11 +39,6 @@ export class Pyramid implements TileSource {
     this.#tiles = new SharedLoads(budget, (tile): number => tile?.values.byteLength ?? 0);
   }
 
-  /** How many tiles are on their way. */
-  get loading(): number {
-    return this.#tiles.pending;
-  }
-
   /** One tile, whose values belong to the cache and must not be changed. */
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
     return this.#tiles.get(nameOf(key), (stop) => this.#source.tile(key, stop), signal);
@@ -65,12 +60,6 @@ export class Pyramid implements TileSource {
       }),
     );
     return { values, dataLevel };
-  }
-
-  /** Whether `read` would find all of a region in memory. */
-  holds(level: number, region: Region): boolean {
-    return this.#covering(level, region)
-      .every(({ key }: Placed): boolean => this.#tiles.peek(nameOf(key)) !== undefined);
   }
 
   #covering(level: number, { left, top, width, height }: Region): Placed[] {

@@ -19,21 +19,10 @@ export class SharedLoads<T> {
   readonly #budget: number;
   readonly #bytesOf: (value: T) => number;
   #bytes: number = 0;
-  #pending: number = 0;
 
   constructor(budget: number, bytesOf: (value: T) => number) {
     this.#budget = budget;
     this.#bytesOf = bytesOf;
-  }
-
-  /** How many loads are under way. */
-  get pending(): number {
-    return this.#pending;
-  }
-
-  /** The value if it is in memory. */
-  peek(key: string): T | undefined {
-    return this.#entries.get(key)?.loaded?.value;
   }
 
   async get(
@@ -63,7 +52,6 @@ export class SharedLoads<T> {
   #start(key: string, load: (signal: AbortSignal) => Promise<T>): Entry<T> {
     const stop = new AbortController();
     const run = async (): Promise<T> => {
-      this.#pending++;
       try {
         const value = await Promise.resolve(stop.signal).then(load);
         if (this.#entries.get(key) === entry) this.#keep(entry, value);
@@ -71,8 +59,6 @@ export class SharedLoads<T> {
       } catch (error) {
         this.#forget(key, entry);
         throw error;
-      } finally {
-        this.#pending--;
       }
     };
     const entry: Entry<T> = { result: run(), stop, waiting: 0 };

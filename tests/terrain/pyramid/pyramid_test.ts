@@ -33,7 +33,7 @@ Deno.test("readers share a load, which stops only when the last gives up", async
     assert.rejects(pyramid.read(0, CORNER, signal), { name: "AbortError" })
   );
   await turn();
-  assert.deepEqual([calls.length, pyramid.loading], [1, 1]);
+  assert.equal(calls.length, 1);
   stops[0].abort();
   assert.equal(calls[0].signal.aborted, false);
   stops[1].abort();
@@ -47,17 +47,15 @@ Deno.test("a failure is not kept, and the least recently used tile goes first", 
   await turn();
   calls.pop().reject(new TileError("down"));
   await failing;
-  for (const left of [0, 256, 0, 512]) {
+  const loaded = [];
+  for (const left of [0, 256, 0, 512, 0, 512, 256]) {
     const reading = pyramid.read(0, { ...CORNER, left });
     await turn();
+    if (calls.length > 0) loaded.push(left);
     calls.pop()?.arrive();
     assert.equal((await reading).values[1], left + 1);
   }
-  assert.deepEqual([0, 256, 512].map((left) => pyramid.holds(0, { ...CORNER, left })), [
-    true,
-    false,
-    true,
-  ]);
+  assert.deepEqual(loaded, [0, 256, 512, 256]);
 });
 
 Deno.test("reducing keeps a plane where it is, a summit's height, and voids out of heights", () => {
