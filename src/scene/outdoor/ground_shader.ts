@@ -15,6 +15,8 @@ import { crossesSnowEdge, HEADROOM as ROOM, writeSnowEdge } from "./snow_edge.ts
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
 const DEPTH_BREAK = 0.06;
+/** A change of cover leaves it at least this many pixels. */
+const LEAST_SPAN = 4;
 /**
  * The detail comes in layers, each 2^LAYER_BITS times coarser than the last, and a pixel shows the one
  * whose texels are about its own size. Layer 0 has the world's texture size.
@@ -140,9 +142,11 @@ function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits
   }
 }
 
-/** Whether a colour has nearly as much blue as green, which plants and sand don't. */
-function isGrey(colour: number): boolean {
-  return (colour >> 16 & 255) * 16 > (colour >> 8 & 255) * 15;
+/** Whether a sample gets rock's detail. Drifts have the same shapes, and so has grey ground between them. */
+function isRocky(colour: number, clear: number, covered: boolean): boolean {
+  const alpha = colour >>> 24 << 8;
+  return alpha > ROCK_ALPHA * clear ||
+    covered && (alpha < BARE_ALPHA * clear || (colour >> 16 & 255) * 16 > (colour >> 8 & 255) * 15);
 }
 
 /** A smooth wave between ±1, of length 1. */
@@ -171,7 +175,7 @@ function cliffAxis(
   width: number,
 ): number {
   const { width: pitch, height, zScale, cellX, cellY, stride } = terrain;
-  const side = Math.min(3 + (width / (cellX * stride) << 1), 25, pitch - 1, height - 1);
+  const side = Math.min(1 + (width / (cellX * stride) << 1), 25, pitch - 1, height - 1);
   const left = Math.max(0, Math.min(i - (side >> 1), pitch - 1 - side));
   const at = Math.max(0, Math.min(j - (side >> 1), height - 1 - side)) * pitch + left;
   const falling = relief[at + side * pitch + side] - relief[at];
@@ -288,10 +292,11 @@ export class GroundShader {
         const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
         fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
         if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
-        const clear = 256 - fog, alpha = SAMPLES[0] >>> 24 << 8;
-        // Drifts have the shapes of rock, and so has pale ground on the way from rock to snow.
-        const rocky = alpha > ROCK_ALPHA * clear ||
-          this.#covered && (alpha < BARE_ALPHA * clear || isGrey(SAMPLES[0]));
+        const clear = 256 - fog, rocky = isRocky(SAMPLES[0], clear, this.#covered);
+        // The span ends where its cover does, or rock would show on the grass beside it in blocks.
+        for (let k = Math.max(LEAST_SPAN >> gapBits, 1); k << gapBits < count - LEAST_SPAN; k++) {
+          if (isRocky(SAMPLES[k], clear, this.#covered) !== rocky) count = k << gapBits;
+        }
         const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
         this.#detail(x, at, count, detailSize, smooth, rocky);
         const beyond = (this.#lastDetailLevel + 1) * OCTAVE - detailSize >> OCTAVE_BITS - 8;
@@ -366,7 +371,7 @@ export class GroundShader {
     let s1 = projection.pointX(lastX, lastW);
     let t1 = projection.pointY(lastX, lastW);
     const lookup = this.#lookup;
-    const width = (w * 64 / projection.focalY) | 0;
+    const width = (w * 32 / projection.focalY) | 0;
     let axis = 0;
     if (rocky && lookup) {
       const { mesh } = lookup, { terrain } = mesh;
