@@ -39,12 +39,12 @@ export type { HeightGrid } from "./src/core/grid.ts";
 
 // Landscapes
 export {
-  type Heights,
   type Landscape,
   openLandscape,
   type Picture,
   renderView,
 } from "./src/library/landscape.ts";
+export type { Heights } from "./src/library/heights.ts";
 export type { ColourTable } from "./src/options/colour_table.ts";
 export type { LayerOptions } from "./src/options/layers.ts";
 export type { LookOptions } from "./src/options/look.ts";

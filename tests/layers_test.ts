@@ -20,8 +20,8 @@ const LAYERS = `
   explore/tools explore/session.ts
   terminal/encode terminal/device terminal
   window window/page window/server
-  library testing
-  cli cli/files cli/commands cli/export cli/run.ts
+  library testing web
+  cli cli/files cli/window cli/commands cli/export cli/run.ts
 `.trim().split(/\s+/);
 
 /** The folders whose results must not depend on the engine. The page runs them too. */

@@ -33,6 +33,11 @@ export interface Invocation {
   readonly overlays?: OverlayFiles;
 }
 
+export function withOptions(invocation: Invocation, more: Partial<Options> = {}): Invocation {
+  const given = new Set([...invocation.given, ...Object.keys(more)]);
+  return { ...invocation, options: { ...invocation.options, ...more }, given };
+}
+
 /** A question about the program itself. */
 export interface Question {
   readonly asks: "help" | "all options" | "version";

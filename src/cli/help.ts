@@ -13,7 +13,7 @@ Usage:
   ridgewalk render [MAP...] -o FILE [options]   write pictures and films
   ridgewalk info MAP... [--json] [--at PLACE]   say what a map holds
   ridgewalk profile MAP... --route FILE         measure heights along a track
-  ridgewalk export MAP... -o FILE               write a mesh or a heightmap
+  ridgewalk export MAP... -o FILE               write a mesh, heightmap or page
 
 MAP is a heightmap or an elevation model, a folder of tiles, a tile set's URL,
 or earth, which is fetched as you go. With none, it is the built-in valley.
@@ -62,10 +62,12 @@ FILE ends in:
   .glb .obj        a mesh in ground units, Y up, with the colours as a texture
   .stl             a solid to print
   .tif .png .r16   heights, as a float GeoTIFF or in 16 bits
+  .html            one file that explores the map in a browser, offline
 
 Examples:
   ridgewalk export dem.tif -o dem.glb --max-error 2
   ridgewalk export dem.tif -o print.stl --width-mm 180 --exaggerate 1.5
+  ridgewalk export dem.tif hike.gpx -o hike.html
   ridgewalk export --goto 46.56,7.96 --radius 4000 --resize 1009x1009 -o map.png`,
 };
 

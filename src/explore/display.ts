@@ -66,6 +66,8 @@ export interface Hud {
 export interface Display {
   /** A few words to add to the first hint. */
   readonly hint?: string;
+  /** A first hint in place of the one about keys. */
+  readonly ownHint?: string;
   /** The size to draw next, or null to drop this frame. `moving` is whether the camera moves. */
   frameSize(moving: boolean): FrameSize | null;
   /** Whether it wants a frame although nothing changed: resized, or not yet converged. */

@@ -1,6 +1,7 @@
 // All that decides what is drawn while exploring. It knows no clock: the same actions between the
 // same steps give the same views.
 
+import type { Box } from "../core/features.ts";
 import type { Action, Command, ScreenPoint } from "../input/events.ts";
 import { clamp } from "../math/scalar.ts";
 import { type Look, LOOK_KEYS, type LookKey, lookOf } from "../options/look.ts";
@@ -136,6 +137,13 @@ export class Explorer {
   approach(spot: Spot): void {
     this.#takeOver();
     this.rig.approach(spot, this.#look.water);
+  }
+
+  /** Orbits a spot, from as far as shows all the cells `around` it. */
+  showArea({ col, row }: Spot, around: Box): void {
+    this.#takeOver();
+    const { heading } = this.rig.camera, { fov, water } = this.#look;
+    this.rig.goHome(water, { view: "orbit", goto: [col, row], around, look: { heading }, fov });
   }
 
   goHome(): void {

@@ -14,3 +14,9 @@ export function replaceNotices(
   for (const text of before) if (!after.includes(text)) notices.withdraw(text);
   for (const text of after) if (!before.includes(text)) notices.notice(text);
 }
+
+/** A notice without those of its clauses that name a flag; empty if it has no other. */
+export function withoutFlags(text: string): string {
+  const kept = text.split(/(?<=[;.])\s+/).filter((clause) => !/(^|\s)--[a-z]/.test(clause));
+  return kept.join(" ").replace(/;(?= [A-Z]|$)/g, ".");
+}

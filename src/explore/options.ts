@@ -45,3 +45,17 @@ export interface ExploreOptions
   /** Shown in the status line, one after another, from the start. */
   readonly notices?: readonly string[];
 }
+
+/** "top" is an orbit, and only an orbit can do without perspective. */
+export function modeOf({ view, ortho, path }: StartOptions): ExploreOptions["view"] {
+  return view === "top" || view === undefined && ortho && path === undefined ? "orbit" : view;
+}
+
+/** A start that looks straight down with the grid's north up, as far as `look` doesn't turn it. */
+export function fromAbove<Start extends Pick<ExploreOptions, "camera" | "look">>(
+  start: Start,
+): Start {
+  const { camera, look } = start;
+  if (camera) return { ...start, camera: [camera[0], camera[1], camera[2], 0, -90] };
+  return { ...start, look: { heading: look?.heading ?? 0, pitch: look?.pitch ?? -90 } };
+}

@@ -1,12 +1,13 @@
 // The loop: 30 steps a second by the clock, and as many frames as the machine and display allow.
 
-import type { Overlay } from "../core/features.ts";
+import type { Box, Overlay } from "../core/features.ts";
 import { wrapText } from "../core/text.ts";
 import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
 import type { Whereabouts } from "../geo/place.ts";
 import type { Action, Command, Focus } from "../input/events.ts";
 import { firstHint, helpLines } from "../input/keymap.ts";
+import type { LookKey } from "../options/look.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
 import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
@@ -21,7 +22,7 @@ import { Minimap } from "./hud/minimap.ts";
 import { readingsOf } from "./hud/readings.ts";
 import { StatusLine } from "./hud/status.ts";
 import { LoadingReport } from "./loading_report.ts";
-import { type Notices, replaceNotices } from "./notices.ts";
+import { type Notices, replaceNotices, withoutFlags } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
 import type { CameraPath } from "./paths/path.ts";
 import { PictureQueue, type SavePicture } from "./picture_queue.ts";
@@ -38,6 +39,11 @@ export interface Host {
   describePlace?(col: number, row: number): Whereabouts | null;
   /** Without it, only names and cells can be gone to. */
   readonly locate?: Locate;
+  /**
+   * For a page with no program behind it. Esc calls this and ends nothing, and notices don't name
+   * flags that the reader has no way to give.
+   */
+  leave?(): void;
 }
 
 /** Plain data on where a session is. */
@@ -124,9 +130,12 @@ export class Session implements Notices {
     const credit = creditOf(world);
     const opening = resume
       ? []
-      : [...credit, ...options.notices ?? [], ...openingNotes(world, options)];
+      : [...credit, ...options.notices ?? [], ...openingNotes(world, options)]
+        .map(host.leave ? withoutFlags : String).filter(Boolean);
     this.#notices = new Set(resume?.notices ?? opening);
-    const hint = [firstHint(this.#keys), display.hint].filter(Boolean).join(" · ");
+    const hint = [display.ownHint ?? firstHint(this.#keys, !host.leave), display.hint].filter(
+      Boolean,
+    ).join(" · ");
     this.#status = new StatusLine(hint, opening, credit[0]);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
     this.#music = resume?.music ?? options.music ?? false;
@@ -227,6 +236,18 @@ export class Session implements Notices {
     this.refresh();
   }
 
+  /** In orbit, brings these cells into view. A walker or a flyer stays where they are. */
+  async showArea(box: Box): Promise<void> {
+    const { rig } = this.#explorer;
+    if (rig.mode !== "orbit") return;
+    const [from, to] = [0, 2].map((at) =>
+      rig.land.nearestInside({ col: box[at], row: box[at + 1] })
+    );
+    const middle = { col: (from.col + to.col) / 2, row: (from.row + to.row) / 2 };
+    await this.#prepare(middle);
+    this.#explorer.showArea(middle, [from.col, from.row, to.col, to.row]);
+  }
+
   /** Asks for a frame although the view is the same. */
   refresh(): void {
     this.#drawnState = "";
@@ -251,6 +272,17 @@ export class Session implements Notices {
     this.#setup.display.showDialog?.(this.#tools.dialog);
   }
 
+  #quit(): void {
+    const { leave } = this.#setup.host;
+    if (leave) leave();
+    else this.stop();
+  }
+
+  /** Gives a live option a value. */
+  set(key: LookKey, value: unknown): void {
+    this.#explorer.set(key, value);
+  }
+
   #press(command: Command): void {
     this.act({ kind: "command", command });
   }
@@ -261,9 +293,9 @@ export class Session implements Notices {
 
   /** Carries out the commands that leave the view alone. Returns what to say of one. */
   #command(command: Command): string | null {
-    if (command === "quit") this.stop();
+    if (command === "quit") this.#quit();
     else if (command === "dismiss") {
-      if (!this.#help && !this.#tools.dismiss()) this.stop();
+      if (!this.#help && !this.#tools.dismiss()) this.#quit();
       this.#help = false;
     } else if (command === "help") this.#help = !this.#help;
     else if (["settings", "find", "mark"].includes(command)) this.#help = false;

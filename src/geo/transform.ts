@@ -20,7 +20,7 @@ export async function listedDefinition(epsg: number): Promise<string | undefined
 }
 
 /** The table is the older source, but it alone has the shifts between datums. */
-async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
+export async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
   if (kind === "web-mercator") return "EPSG:3857";
   if (!epsg || epsg === 4326) return definition;
   const listed = await listedDefinition(epsg);

@@ -143,7 +143,7 @@ export function helpLines(scheme: KeyScheme, orbiting: boolean = false): string[
 }
 
 /** What the status line says until the first key. */
-export function firstHint(scheme: KeyScheme): string {
+export function firstHint(scheme: KeyScheme, canQuit: boolean = true): string {
   const moving = scheme === "wasd" ? "WASD move · arrows look" : "arrows move · A/D turn";
-  return `${moving} · Tab settings · ? help · Esc quit`;
+  return `${moving} · Tab settings · ? help${canQuit ? " · Esc quit" : ""}`;
 }

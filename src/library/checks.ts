@@ -1,6 +1,5 @@
 // What the command line's parser does for flags, for options that come from a program.
 
-import { inspect } from "node:util";
 import { kindOf, type Option } from "../options/option.ts";
 import { type Check, shapeOf } from "../options/values.ts";
 
@@ -22,6 +21,21 @@ export function checksOf(rows: Readonly<Record<string, Option>>): Checks {
   );
 }
 
+/** Short, and with NaN as it is. A page checks its options too, so this can't be Node's `inspect`. */
+function shown(value: unknown, depth: number = 0): string {
+  if (typeof value === "string") return JSON.stringify(value);
+  if (typeof value !== "object" || value === null) return String(value);
+  const isList = Array.isArray(value);
+  const inside = depth > 1 || ArrayBuffer.isView(value) ? "…" : Object.entries(value).slice(0, 9)
+    .map(([key, one]) => (isList ? "" : `${key}: `) + shown(one, depth + 1)).join(", ");
+  return isList ? `[ ${inside} ]` : `{ ${inside} }`;
+}
+
+export const IMAGE: Check = {
+  expected: "an image, such as loadImage() gives",
+  accepts: (value: unknown): boolean => typeof value === "object" && "data" in Object(value),
+};
+
 /** Throws for a bad value, and for a misspelt name, which would otherwise do nothing in silence. */
 export function checkOptions(options: object, checks: Checks): void {
   for (const [name, value] of Object.entries(options)) {
@@ -32,7 +46,6 @@ export function checkOptions(options: object, checks: Checks): void {
     }
     const kind = checks[name];
     if (value === undefined || kind === null || kind.accepts(value)) continue;
-    const given = typeof value === "string" ? JSON.stringify(value) : inspect(value);
-    throw new RangeError(`The option ${name} must be ${shapeOf(kind)}, not ${given}.`);
+    throw new RangeError(`The option ${name} must be ${shapeOf(kind)}, not ${shown(value)}.`);
   }
 }

@@ -1,5 +1,4 @@
 import type { Image } from "../core/grid.ts";
-import { sharedFloats } from "../core/memory.ts";
 import { arrive } from "../explore/arrival.ts";
 import { openingNotes } from "../explore/camera/start.ts";
 import { openFilm } from "../explore/paths/film.ts";
@@ -17,17 +16,13 @@ import { buildWorld } from "../scene/world.ts";
 import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
-import { checkOptions, type Checks, checksOf } from "./checks.ts";
+import { checkOptions, type Checks, checksOf, IMAGE } from "./checks.ts";
 import { georeferenceOf, type HeightMap, tilesBehind } from "./files.ts";
+import { groundOfHeights, type Heights } from "./heights.ts";
 import { copyOf, imagePlaces, pathOf } from "./images.ts";
 import { type LayerRequest, withLayers } from "./layers.ts";
 import { exploreOptionsOf, paletteOf } from "./opening.ts";
 import { placeOverlays, readOverlays, withPlacesFound } from "./overlays.ts";
-
-const IMAGE: is.Check = {
-  expected: "an image, such as loadImage() gives",
-  accepts: (value: unknown): boolean => typeof value === "object" && "data" in Object(value),
-};
 
 const LANDSCAPE_CHECKS: Checks = {
   ...checksOf({ ...WORLD, ...LAYERS, ...OVERLAYS, ...LOOK }),
@@ -56,16 +51,6 @@ function withNamesUnchecked(checks: Checks): Checks {
   return Object.fromEntries(
     Object.entries(checks).map(([key, kind]) => [key, kind && "takesNames" in kind ? null : kind]),
   );
-}
-
-/** Heights of your own, taken as metres. Give the option `cellSize` to set their spacing. */
-export interface Heights {
-  /** Samples from west to east. */
-  readonly width: number;
-  /** Samples from north to south. */
-  readonly height: number;
-  /** Row after row, from the north-west corner. NaN is no data. */
-  readonly values: ArrayLike<number>;
 }
 
 /** A view of a landscape, top row first. Its arrays are yours to keep. */
@@ -226,20 +211,5 @@ function groundOf(map: HeightMap | Heights): Pick<WorldSource, "grid" | "cave" |
   if ("grid" in map) {
     return { grid: map.grid, cave: map.cave, fileSize: [map.info.width, map.info.height] };
   }
-  const { width, height, values: given } = map;
-  if (!(Number.isInteger(width) && width > 0 && Number.isInteger(height) && height > 0)) {
-    throw new RangeError(`A map's sides are whole numbers above 0, not ${width} × ${height}.`);
-  }
-  if (given.length !== width * height) {
-    throw new RangeError(`${width} × ${height} is ${width * height} heights, not ${given.length}.`);
-  }
-  const values = sharedFloats(given.length);
-  values.set(given);
-  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) values[i] = NaN;
-  if (values.every(Number.isNaN)) throw new RangeError("None of the heights is a finite number.");
-  const placing = { col0: 0, row0: 0, stride: 1, cellSize: null };
-  return {
-    grid: { width, height, values, ...placing, fullScale: null, metresPerValue: 1 },
-    fileSize: [width, height],
-  };
+  return groundOfHeights(map);
 }

@@ -4,7 +4,7 @@
 import { InputError } from "../core/errors.ts";
 import { boxOf } from "../core/features.ts";
 import { printable } from "../core/text.ts";
-import type { ExploreOptions } from "../explore/options.ts";
+import { type ExploreOptions, fromAbove, modeOf } from "../explore/options.ts";
 import type { CameraPath } from "../explore/paths/path.ts";
 import type { Georeference } from "../geo/georeference.ts";
 import { cellOfPlace, openPlaces } from "../geo/place.ts";
@@ -69,18 +69,6 @@ async function startOf(options: StartOptions, geo: Georeference | null): Promise
   if (options.look === undefined) return { goto, lookAt };
   const [heading, pitch] = [options.look].flat();
   return { goto, look: { heading: heading + await northAt(geo, goto), pitch } };
-}
-
-/** "top" is an orbit, and only an orbit can do without perspective. */
-function modeOf({ view, ortho, path }: StartOptions): ExploreOptions["view"] {
-  return view === "top" || view === undefined && ortho && path === undefined ? "orbit" : view;
-}
-
-/** A start that looks straight down with the grid's north up, as far as `look` doesn't turn it. */
-function fromAbove(start: Start): Start {
-  const { camera, look } = start;
-  if (camera) return { ...start, camera: [camera[0], camera[1], camera[2], 0, -90] };
-  return { ...start, look: { heading: look?.heading ?? 0, pitch: look?.pitch ?? -90 } };
 }
 
 /** Where the overlays would have the camera be, unless the options say. */

@@ -181,7 +181,7 @@ export const OVERLAYS = {
   overlay: {
     stage: "world",
     group: "Overlays",
-    commands: ["explore", "render", "info", "profile"],
+    commands: ["explore", "render", "info", "profile", "export"],
     takes: ["FILE", is.INPUT],
     help: "lay a GPX, GeoJSON, KML, KMZ or CSV file on the map; its names are places",
     repeats: true,
@@ -189,7 +189,7 @@ export const OVERLAYS = {
   route: {
     stage: "world",
     group: "Overlays",
-    commands: ["explore", "render", "profile"],
+    commands: ["explore", "render", "profile", "export"],
     takes: ["FILE", is.INPUT],
     help: "draw this track and follow it; for profile, measure it",
   },

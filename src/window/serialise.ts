@@ -1,4 +1,4 @@
-// A world's source as one stream of bytes: the length of a JSON outline, the outline, and then each
+// Plain data, such as a world's source, as one stream of bytes: the length of a JSON outline, the outline, and then each
 // typed array that the outline names, in order.
 
 import { sharedBytes, sharedFloats } from "../core/memory.ts";
@@ -10,7 +10,7 @@ function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
+export function partsOf(source: object): Uint8Array[] {
   const arrays: Uint8Array[] = [];
   function outline(this: Record<string, unknown>, name: string, value: unknown): unknown {
     // `value` has been through any toJSON, which a Buffer has.
@@ -20,8 +20,12 @@ export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
     return array instanceof Float32Array ? { $floats: array.length } : { $bytes: array.byteLength };
   }
   const json = new TextEncoder().encode(JSON.stringify(source, outline));
+  return [bytesOf(Uint32Array.of(json.length)), json, ...arrays];
+}
+
+export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
   function* chunks(): Generator<Uint8Array> {
-    for (const part of [bytesOf(Uint32Array.of(json.length)), json, ...arrays]) {
+    for (const part of partsOf(source)) {
       // Copied, because shared memory can't be written to a socket.
       for (let at = 0; at < part.length; at += CHUNK_BYTES) {
         yield part.slice(at, at + CHUNK_BYTES);
@@ -32,10 +36,10 @@ export function packSource(source: WorldSource): ReadableStream<Uint8Array> {
 }
 
 /** Reads the arrays straight into memory that workers can share. */
-export async function unpackSource(
+export async function unpackSource<Source = WorldSource>(
   stream: ReadableStream<Uint8Array>,
-  onProgress: (share: number) => void,
-): Promise<WorldSource> {
+  onProgress: (share: number) => void = () => {},
+): Promise<Source> {
   const reader = stream.getReader();
   let chunk: Uint8Array = new Uint8Array(0);
   let total = 0, done = 0;
@@ -45,7 +49,7 @@ export async function unpackSource(
       if (chunk.length === 0) {
         const { value } = await reader.read();
         if (value === undefined) {
-          throw new Error("The map was cut short on its way to the window.");
+          throw new Error("The map was cut short.");
         }
         chunk = value;
       }

@@ -2,7 +2,7 @@
 
 import { UsageError } from "../../core/errors.ts";
 import { replaceNotices } from "../../explore/notices.ts";
-import { openPlaces, type Places, type Whereabouts } from "../../geo/place.ts";
+import type { Whereabouts } from "../../geo/place.ts";
 import { placeOverlays } from "../../library/overlays.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { isStdout } from "../../platform/output.ts";
@@ -12,12 +12,12 @@ import { commandLine } from "../../platform/system.ts";
 import { stampOfMaps } from "../../sources/inputs.ts";
 import { hostsOf } from "../../sources/names.ts";
 import { openInThread, type ThreadedMap } from "../../sources/thread/client.ts";
-import type { Invocation } from "../arguments.ts";
+import { type Invocation, withOptions } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
 import { layered, loadScene, type Scene } from "../scene.ts";
-import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import { describerOf, type Exploration, type Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
 import { geoCamera, renderWords } from "./reproduce.ts";
@@ -37,27 +37,8 @@ async function checkUsage(invocation: Invocation): Promise<void> {
 async function openFrontend(invocation: Invocation): Promise<Frontend> {
   const { options } = invocation;
   return options.window
-    ? (await import("./in_window.ts")).windowFrontend(options)
+    ? (await import("./in_window.ts")).windowFrontend(invocation)
     : new (await import("./in_terminal.ts")).TerminalFrontend(invocation);
-}
-
-/** Real coordinates for the status line. Their library loads only once a frame is on screen. */
-function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
-  let places: Places | undefined, opening: Promise<unknown> | undefined;
-  const take = (opened: Places): void => {
-    places = opened;
-    onReady();
-  };
-  return (col: number, row: number): Whereabouts | null => {
-    // A reference system that can't be converted costs the status line its coordinates, no more.
-    if (geo) opening ??= openPlaces(geo).then(take, (): void => {});
-    return places?.describe(col, row) ?? null;
-  };
-}
-
-function withOptions(invocation: Invocation, more: Scene["pinned"] = {}): Invocation {
-  const given = new Set([...invocation.given, ...Object.keys(more)]);
-  return { ...invocation, options: { ...invocation.options, ...more }, given };
 }
 
 interface Begun {
@@ -138,14 +119,19 @@ export async function explore(invocation: Invocation): Promise<number> {
   }
   const last = exploration.snapshot();
   if (last) {
-    const placed = globe ? await geoCamera(last.view.camera, globe) : undefined;
+    const dropped = exploration.withDropped?.();
+    const placed = globe && !dropped?.ownMap ? await geoCamera(last.view.camera, globe) : undefined;
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
     say("To draw this view again:");
     say(
       commandLine([
         ...programWords(),
-        ...renderWords(withOptions(invocation, pinned), { ...last, placed }, freePictureName()),
+        ...renderWords(
+          withOptions(dropped?.invocation ?? invocation, dropped?.ownMap ? {} : pinned),
+          { ...last, placed },
+          freePictureName(),
+        ),
       ]),
     );
   }

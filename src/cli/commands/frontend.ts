@@ -1,9 +1,10 @@
 import type { Notices } from "../../explore/notices.ts";
 import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
-import type { Whereabouts } from "../../geo/place.ts";
+import { openPlaces, type Places, type Whereabouts } from "../../geo/place.ts";
 import type { EndSignal } from "../../platform/process/signals.ts";
 import type { WorldSource } from "../../terrain/source.ts";
+import type { Invocation } from "../arguments.ts";
 import type { Scene } from "../scene.ts";
 
 /** An exploration under way. */
@@ -17,9 +18,25 @@ export interface Exploration extends Notices {
   /** Null if nothing was ever shown. */
   snapshot(): Snapshot | null;
   recording(): CameraPath | null;
+  /** The command line with the files that were dropped, and whether its map is one of them. */
+  withDropped?(): { readonly invocation: Invocation; readonly ownMap: boolean };
 }
 
 export type DescribePlace = (col: number, row: number) => Whereabouts | null;
+
+/** Real coordinates for the status line. Their library loads only once a frame is on screen. */
+export function describerOf(geo: Scene["geo"], onReady: () => void): DescribePlace {
+  let places: Places | undefined, opening: Promise<unknown> | undefined;
+  const take = (opened: Places): void => {
+    places = opened;
+    onReady();
+  };
+  return (col: number, row: number): Whereabouts | null => {
+    // A reference system that can't be converted costs the status line its coordinates, no more.
+    if (geo) opening ??= openPlaces(geo).then(take, (): void => {});
+    return places?.describe(col, row) ?? null;
+  };
+}
 
 /** The terminal or the window. It is made before the map loads, so that it can warm up meanwhile. */
 export interface Frontend {

@@ -8,8 +8,12 @@ import { say } from "../messages.ts";
 import { print } from "../../platform/output.ts";
 import type { Scene } from "../scene.ts";
 import { type EndSignal, onEndSignal } from "../../platform/process/signals.ts";
-import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
+import type { Invocation } from "../arguments.ts";
+import { ShownScene } from "../window/shown.ts";
+import { type DescribePlace, describerOf, type Exploration, type Frontend } from "./frontend.ts";
 import { savePicture } from "./pictures.ts";
+
+const DROP_HINT = "Drop a map of your own here, or use Open.";
 
 /** The page does all other drawing, so a renderer here lives for one picture. */
 async function saveFromSource(
@@ -30,23 +34,35 @@ async function saveFromSource(
 }
 
 async function start(
-  options: Options,
+  invocation: Invocation,
   scene: Scene,
-  describePlace: DescribePlace,
+  describeFirst: DescribePlace,
 ): Promise<Exploration> {
-  let source = scene.source, signal: EndSignal | null = null;
+  const { options, maps } = invocation, shown = new ShownScene(invocation, scene);
+  let describePlace = describeFirst, signal: EndSignal | null = null;
   const run = runWindow({
-    source,
-    explore: { ...scene.explore, notices: scene.notes },
+    source: scene.source,
+    explore: {
+      ...scene.explore,
+      notices: maps.length > 0 ? scene.notes : [...scene.notes, DROP_HINT],
+    },
     threads: options.threads,
     port: options.port,
     open: options.open,
     title: scene.title,
     host: {
-      describePlace,
-      locate: locatePlace.bind(null, scene.geo),
+      describePlace: (col, row) => describePlace(col, row),
+      locate: (text) => locatePlace(shown.scene.geo, text),
       savePicture: (view: View, abandoned: AbortSignal): Promise<string> =>
-        saveFromSource(source, view, options, abandoned).finally(collectGarbage),
+        saveFromSource(shown.scene.source, view, options, abandoned).finally(collectGarbage),
+    },
+    async openFiles(receive, use) {
+      const outcome = await shown.open(receive, use).finally(collectGarbage);
+      if (outcome.map) {
+        describePlace = describerOf(shown.scene.geo, run.refreshPlace);
+        run.refreshPlace();
+      }
+      return { ...outcome, source: shown.scene.source };
     },
     warn: say,
   });
@@ -60,13 +76,17 @@ async function start(
     notice: run.notice.bind(run),
     withdraw: run.withdraw.bind(run),
     replaceSource: (next: WorldSource): Promise<void> =>
-      Promise.resolve(run.replaceSource(source = next)),
+      Promise.resolve().then((): void => {
+        shown.reload(next);
+        run.replaceSource(shown.scene.source);
+      }),
+    withDropped: () => shown,
     refreshPlace: run.refreshPlace.bind(run),
     snapshot: run.snapshot.bind(run),
     recording: run.recording.bind(run),
   };
 }
 
-export function windowFrontend(options: Options): Frontend {
-  return { start: start.bind(null, options) };
+export function windowFrontend(invocation: Invocation): Frontend {
+  return { start: start.bind(null, invocation) };
 }

@@ -46,6 +46,12 @@ export const WRITERS: Readonly<Record<string, Writer>> = {
     files: (output) => [[output, "stl"]],
     load: async () => (await import("./models.ts")).writeStl,
   },
+  ".html": {
+    takes: [],
+    mostSide: 2049,
+    files: (output) => [[output, "page"]],
+    load: async () => (await import("./page.ts")).writePage,
+  },
   ".tif": TIFF,
   ".tiff": TIFF,
   ".png": {

@@ -32,6 +32,7 @@ const KINDS = {
   obj: { name: "an exported OBJ", start: /^# Ridgewalk\nmtllib / },
   mtl: { name: "an exported MTL", start: /^# Ridgewalk\nnewmtl / },
   stl: { name: "an exported STL", start: /^Ridgewalk terrain, in millimetres/ },
+  page: { name: "an exported page", start: /^<!doctype html>.{0,99}content="Ridgewalk">/s },
   jpeg: { name: "a JPEG", start: /^\xff\xd8\xff[\xc0-\xfe]/ },
   // Raw pixels have no signature, but every one that is drawn is opaque.
   rgba: { name: "raw pixels", start: /^(...\xff)+$/s },

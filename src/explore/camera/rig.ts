@@ -183,9 +183,10 @@ export class Rig {
   }
 
   /** Back to the opening view. */
-  goHome(water: number | null): void {
+  /** Goes to the start, or to where other options would start. */
+  goHome(water: number | null, options: ExploreOptions = this.#options): void {
     this.#zoom = 0;
-    this.#pose = startPose(this.#collider, this.#options, this.#aspect, water);
+    this.#pose = startPose(this.#collider, options, this.#aspect, water);
     this.#camera = this.#pose.camera;
   }
 

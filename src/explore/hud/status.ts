@@ -123,7 +123,9 @@ export class StatusLine {
     const opening = this.#wholeOpening();
     if (opening !== null) return opening;
     const fits = (line: string): boolean => widthOf(line) <= columns;
-    const plain = this.#hint === null ? readings : [this.#hint, "? help · Esc quit"];
+    const plain = this.#hint === null
+      ? readings
+      : [this.#hint, this.#hint.replace(/^.*(\? help( · Esc quit)?).*$/, "$1")];
     const credited = this.#credit
       ? plain.slice(0, -2).map((form) => form + GAP + this.#credit)
       : [];

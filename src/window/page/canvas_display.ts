@@ -10,6 +10,8 @@ import { Panels } from "./panels.ts";
 import type { Shown } from "../protocol.ts";
 import { Resolution } from "./resolution.ts";
 import type { Stage } from "./stage.ts";
+import { TouchControls } from "./touch.ts";
+import type { View } from "../../scene/view.ts";
 
 /** What moves while the camera doesn't. */
 export type Stir = "nothing" | "water" | "snow";
@@ -25,6 +27,19 @@ const MAX_SIDE = 4096;
 /** A character of the status line, and the line's padding, in CSS pixels. */
 const CHARACTER_WIDTH = 8.5;
 const PADDING = 20;
+/** A picture with fewer has no room for the keys' help. */
+const HELP_COLUMNS = 66;
+const TOUCH_HINT = "drag to look · pinch to zoom · ? help";
+const TOUCH_HELP = [
+  "Ridgewalk by touch",
+  "",
+  "drag         look, or circle",
+  "two fingers  pan and zoom in orbit",
+  "tap          read the ground",
+  "double tap   go there",
+  "stick        walk or fly, and turn",
+  "View         walk, fly, orbit",
+];
 const POINTER_HELP = [
   "",
   "Click the picture to look with the mouse; Esc frees the pointer.",
@@ -41,7 +56,9 @@ export class CanvasDisplay implements Display {
   readonly #context: Context2d;
   readonly #labels: PageLabels;
   readonly #panels: Panels;
+  readonly #touch: TouchControls;
   readonly #stir: () => Stir;
+  readonly #view: () => View;
   readonly #inMotion: Resolution = new Resolution(BRISK_BUDGET_MS);
   readonly #atRest: Readonly<Record<Stir, Resolution | null>> = {
     snow: new Resolution(BRISK_BUDGET_MS, LEAST_REST_SCALE),
@@ -57,17 +74,23 @@ export class CanvasDisplay implements Display {
   #stale: boolean = false;
   #onNextFrame: (() => void) | null = null;
 
-  constructor(stage: Stage, stir: () => Stir, act: (action: Action) => void) {
+  constructor(stage: Stage, stir: () => Stir, view: () => View, act: (action: Action) => void) {
     this.#stage = stage;
     this.#canvas = stage.canvas;
     this.#context = stage.canvas.getContext("2d");
     this.#labels = new PageLabels(stage);
     this.#panels = new Panels(stage, act);
+    this.#touch = new TouchControls(stage, act);
     this.#stir = stir;
+    this.#view = view;
   }
 
   onNextFrame(listener: () => void): void {
     this.#onNextFrame = listener;
+  }
+
+  get ownHint(): string | undefined {
+    return this.#touch.inUse ? TOUCH_HINT : undefined;
   }
 
   get shown(): Shown {
@@ -80,11 +103,11 @@ export class CanvasDisplay implements Display {
   }
 
   frameSize(moving: boolean): FrameSize | null {
-    if (browser.document.hidden && this.#frames > 0) return null;
+    this.#stage.follow();
+    if (!this.#stage.inSight && this.#onNextFrame === null) return null;
     if (moving) this.#movedAt = performance.now();
     const resting = performance.now() - this.#movedAt > REST_AFTER_MS;
     const by = resting ? this.#atRest[this.#stir()] : this.#inMotion;
-    this.#stage.follow();
     const { width, height } = this.#stage, { devicePixelRatio } = browser;
     const full = Math.min(devicePixelRatio, MAX_SIDE / Math.max(width, height));
     const scale = full * (by?.scale ?? 1);
@@ -122,7 +145,11 @@ export class CanvasDisplay implements Display {
     setText(stage.element("status"), hud.status(columns));
     const help = stage.element("help");
     help.hidden = hud.help === null;
-    if (hud.help) setText(help, [...hud.help, ...POINTER_HELP].join("\n"));
+    const lines = this.#touch.inUse && columns < HELP_COLUMNS
+      ? TOUCH_HELP
+      : [...hud.help ?? [], ...this.#touch.inUse ? ["", ...TOUCH_HELP.slice(2)] : POINTER_HELP];
+    if (hud.help) setText(help, lines.join("\n"));
+    this.#touch.orbiting = this.#view().block;
     this.#stale = false;
     this.#frames++;
     this.#onNextFrame?.();

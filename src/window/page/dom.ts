@@ -18,6 +18,18 @@ interface MouseEvent extends Cancellable {
   readonly altKey: boolean;
 }
 
+export interface PointerEvent extends MouseEvent {
+  readonly pointerId: number;
+  readonly pointerType: string;
+  readonly timeStamp: number;
+}
+
+export interface DragEvent extends Cancellable {
+  readonly clientX: number;
+  readonly clientY: number;
+  readonly dataTransfer: { readonly types: readonly string[]; readonly files: readonly File[] };
+}
+
 export interface Events {
   keydown: KeyEvent & Cancellable & {
     target: Control;
@@ -34,6 +46,15 @@ export interface Events {
   wheel: MouseEvent & { deltaY: number; deltaMode: number };
   input: unknown;
   change: unknown;
+  pointerdown: PointerEvent;
+  pointermove: PointerEvent;
+  pointerup: PointerEvent;
+  pointercancel: PointerEvent;
+  touchstart: Cancellable;
+  dragover: DragEvent;
+  dragleave: unknown;
+  drop: DragEvent;
+  hashchange: unknown;
   pointerlockchange: unknown;
   blur: unknown;
   beforeunload: unknown;
@@ -61,6 +82,9 @@ export interface Element extends Listenable {
   };
   remove(): void;
   focus(): void;
+  blur(): void;
+  click(): void;
+  matches(selector: string): boolean;
 }
 
 /** Any part of a form. */
@@ -69,25 +93,34 @@ export interface Control extends Element {
   readonly type?: string;
   value: string;
   checked: boolean;
-  matches(selector: string): boolean;
+}
+
+export interface FileInput extends Control {
+  readonly files: readonly File[];
 }
 
 export interface Context2d {
   font: string;
   measureText(text: string): { readonly width: number };
   createImageData(width: number, height: number): ImageData;
+  getImageData(x: number, y: number, width: number, height: number): ImageData;
+  drawImage(image: ImageBitmap, x: number, y: number): void;
   putImageData(image: ImageData, x: number, y: number): void;
 }
 
 export interface Canvas extends Element {
   width: number;
   height: number;
+  tabIndex: number;
+  readonly isConnected: boolean;
   readonly offsetLeft: number;
   readonly offsetTop: number;
   readonly clientLeft: number;
   readonly clientTop: number;
   readonly clientWidth: number;
   readonly clientHeight: number;
+  getBoundingClientRect(): { readonly top: number; readonly bottom: number };
+  toBlob(use: (blob: Blob | null) => void): void;
   getContext(kind: "2d"): Context2d;
   requestPointerLock(options?: { unadjustedMovement: boolean }): Promise<void> | undefined;
 }
@@ -109,12 +142,15 @@ export interface AudioContext {
 
 interface Window extends Listenable {
   readonly devicePixelRatio: number;
-  readonly location: { readonly href: string };
+  readonly innerHeight: number;
+  readonly location: { readonly href: string; readonly hash: string };
+  readonly history: { replaceState(state: null, title: string, url: string): void };
   readonly navigator: {
     readonly userActivation?: { readonly hasBeenActive: boolean };
   };
   readonly AudioContext: new () => AudioContext;
   readonly document: Listenable & {
+    title: string;
     readonly hidden: boolean;
     readonly pointerLockElement: Element | null;
     exitPointerLock(): void;
@@ -123,6 +159,8 @@ interface Window extends Listenable {
     createElement(tag: string): Control;
     getElementById(id: "picture"): Canvas;
   };
+  matchMedia(query: string): { readonly matches: boolean };
+  getComputedStyle(element: Element): Readonly<Record<string, string>>;
   close(): void;
 }
 

@@ -63,6 +63,8 @@ export function listenToMouse(stage: Stage, input: DomInput, act: (action: Actio
   });
   stage.listen(document, "pointerlockchange", () => locked() && act({ kind: "point", at: null }));
   stage.listen(canvas, "wheel", (event) => {
+    // Until an embedded picture is clicked, the wheel scrolls the page around it.
+    if (stage.keyboard === canvas && !canvas.matches(":focus")) return;
     event.preventDefault();
     input.wheel(event.deltaY, event.deltaMode, locked() ? undefined : pointOf(event));
   });

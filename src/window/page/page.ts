@@ -1,12 +1,15 @@
 // The window's entry point. It fetches the map from the program, and reports back to it.
 
+import { boxOf } from "../../core/features.ts";
 import { CAN_SHARE } from "../../core/memory.ts";
 import type { Session } from "../../explore/session.ts";
 import type { WorldSource } from "../../terrain/source.ts";
+import type { DropOutcome } from "../drop.ts";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { unpackSource } from "../serialise.ts";
 import { tilesOfProgram } from "../tiles.ts";
 import { browser } from "./dom.ts";
+import { listenForFiles } from "./opener.ts";
 import { ProgramLink } from "./program_link.ts";
 import { Stage } from "./stage.ts";
 import { Viewer } from "./viewer.ts";
@@ -14,7 +17,7 @@ import { Viewer } from "./viewer.ts";
 const REPORT_MS = 200;
 const ONE_THREAD = "This browser can't share memory, so it draws on one thread.";
 
-async function fetchSource(onProgress: (share: number) => void): Promise<WorldSource> {
+async function fetchSource(onProgress?: (share: number) => void): Promise<WorldSource> {
   const source = await unpackSource((await fetch("map")).body!, onProgress);
   // Of the tiles, only the facts have crossed.
   const tiles = source.tiles &&
@@ -77,25 +80,40 @@ class Page {
       },
       keys: explore.keys,
       threads,
-      onShown: () => this.#report(),
       onQuit: () => this.#end({ kind: "quit" }, "Ridgewalk has ended."),
       onFailure: (error) => this.#fail(error),
     });
+    listenForFiles(this.#stage, this.#queue.bind(this), this.#showDropped.bind(this));
     const source = await fetchSource((share) => {
       const text = share < 1 ? "Loading the map…" : "Building the landscape…";
       if (!this.#ended) this.#stage.cover(text, share);
     });
     const notices = [...explore.notices ?? [], ...CAN_SHARE ? [] : [ONE_THREAD]];
-    await viewer.show(source, { ...explore, notices }, resume);
-    if (this.#ended) return;
-    this.#reporter = setInterval(() => this.#report(), REPORT_MS);
+    this.#reporter = this.#ended ? undefined : setInterval(() => this.#report(), REPORT_MS);
     browser.addEventListener("pagehide", () => this.#report());
+    await viewer.show(await viewer.renderer.build(source), { ...explore, notices }, resume);
+    this.#report();
+  }
+
+  /** Shows what the program has made of dropped files. */
+  async #showDropped({ map, draped, overlays, notes }: DropOutcome): Promise<void> {
+    const viewer = this.#viewer!;
+    if (map || draped) {
+      const world = await viewer.renderer.build(await fetchSource());
+      if (map) {
+        browser.document.title = map.title;
+        await viewer.show(world, map.explore);
+      } else this.#session!.replaceWorld(world);
+    } else for (const overlay of overlays) this.#session!.addOverlay(overlay);
+    const parts = overlays.flatMap(({ features }) => features.flatMap(({ parts }) => parts));
+    if (parts.length > 0) await this.#session!.showArea(boxOf(parts));
+    for (const note of notes.toReversed()) this.#session!.notice(note);
   }
 
   async #replaceWorld(): Promise<void> {
     if (this.#reloadFailure) this.#session?.withdraw(this.#reloadFailure);
     try {
-      const world = await this.#viewer!.renderer.build(await fetchSource(() => {}));
+      const world = await this.#viewer!.renderer.build(await fetchSource());
       this.#session?.replaceWorld(world);
     } catch (error) {
       this.#reloadFailure = `Keeping the last map: ${(error as Error).message}`;

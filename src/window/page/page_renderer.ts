@@ -13,17 +13,18 @@ import type { WorldSource } from "../../terrain/source.ts";
 import type { PageAnswer, PageRequest } from "./worker.ts";
 
 /** A bundler finds a worker's module only where it is named in just this way. */
-function startWorker(): Worker {
+function startOwnWorker(): Worker {
   return new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
 }
 
 /** A worker that answers requests in order. */
 class PageWorker {
   revision: number = 0;
-  readonly #worker: Worker = startWorker();
+  readonly #worker: Worker;
   readonly #waiting: { resolve(value: unknown): void; reject(error: Error): void }[] = [];
 
-  constructor() {
+  constructor(worker: Worker) {
+    this.#worker = worker;
     this.#worker.onmessage = ({ data: answer }: MessageEvent<PageAnswer>): void => {
       if ("revision" in answer) this.revision = answer.revision;
       else if ("value" in answer) this.#waiting.shift()?.resolve(answer.value);
@@ -50,9 +51,15 @@ export class PageRenderer {
   /** Without shared memory it draws only maps in tiles, whose source can't be sent to a worker. */
   readonly #own: Renderer;
   readonly #onFailure: (error: Error) => void;
+  readonly #startWorker: () => Worker;
   #remote: PageWorker | null = null;
 
-  constructor(threads: number = defaultThreads(), onFailure: (error: Error) => void) {
+  constructor(
+    threads: number = defaultThreads(),
+    onFailure: (error: Error) => void,
+    startWorker: () => Worker = startOwnWorker,
+  ) {
+    this.#startWorker = startWorker;
     startThreadsWith(startWorker);
     this.#own = new Renderer({ threads, onFailure });
     this.#onFailure = onFailure;
@@ -72,7 +79,7 @@ export class PageRenderer {
 
   async build(source: WorldSource): Promise<World> {
     if (source.tiles) return buildWorld(source);
-    const builder = new PageWorker();
+    const builder = new PageWorker(this.#startWorker());
     try {
       return await builder.ask({ kind: "build", source });
     } finally {
@@ -85,7 +92,8 @@ export class PageRenderer {
       this.#remote?.close();
       this.#remote = null;
       this.#own.load(world);
-    } else (this.#remote ??= new PageWorker()).ask({ kind: "load", world }).catch(this.#onFailure);
+    } else {(this.#remote ??= new PageWorker(this.#startWorker())).ask({ kind: "load", world })
+        .catch(this.#onFailure);}
   }
 
   draw(view: View, size: FrameSize, options?: DrawOptions): Promise<Frame> {

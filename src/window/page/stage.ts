@@ -52,9 +52,30 @@ export class Stage {
   constructor(canvas: Canvas, embedded: boolean) {
     this.canvas = canvas;
     this.keyboard = embedded ? canvas : browser;
+    if (embedded) this.#embed();
     this.add(MARKUP, STYLE);
     canvas.after(this.#host);
     this.follow();
+  }
+
+  /** Lets the canvas take the focus, and keeps its size on the page as its resolution changes. */
+  #embed(): void {
+    const { canvas } = this, { width, height } = canvas;
+    const { aspectRatio, containIntrinsicSize } = browser.getComputedStyle(canvas);
+    if (canvas.tabIndex < 0) canvas.tabIndex = 0;
+    // A canvas that was mounted before has these already, and another resolution.
+    if (containIntrinsicSize !== "none") return;
+    Object.assign(canvas.style, {
+      contain: "size",
+      containIntrinsicSize: `${width}px ${height}px`,
+      aspectRatio: aspectRatio.startsWith("auto") ? `${width} / ${height}` : aspectRatio,
+    });
+  }
+
+  /** Whether any of the picture can be seen. */
+  get inSight(): boolean {
+    const { top, bottom } = this.canvas.getBoundingClientRect();
+    return !browser.document.hidden && bottom > Math.max(top, 0) && top < browser.innerHeight;
   }
 
   /** `markup` is the program's own. What comes from a file goes into `textContent`. */

@@ -2,9 +2,10 @@
 
 import { readFileSync } from "node:fs";
 import nodeModule from "node:module";
+import { posix } from "node:path";
 
 /** "ts" in a clone, and "js" in an installed package. */
-const EXTENSION = import.meta.url.endsWith(".ts") ? "ts" : "js";
+export const EXTENSION: string = import.meta.url.endsWith(".ts") ? "ts" : "js";
 const SOURCE_ROOT = new URL("../../", import.meta.url);
 const IMPORT = /\b(?:from|import)\s*\(?\s*["'](\.{1,2}\/[\w./-]+)["']/g;
 
@@ -19,22 +20,31 @@ async function findStripper(): Promise<(code: string) => string> {
 const stripTypes = await findStripper();
 
 export const PAGE_MODULE: string = `window/page/page.${EXTENSION}`;
-const WORKER_MODULE = `window/page/worker.${EXTENSION}`;
+export const WORKER_MODULE: string = `window/page/worker.${EXTENSION}`;
 
-/** The page's and its workers' modules and all that they import, by path below src/. */
-export function readPageModules(): Map<string, string> {
+/** The code of the module at `path`, with the path of each import replaced. */
+export function withImports(path: string, code: string, rename: (path: string) => string): string {
+  return code.replace(
+    IMPORT,
+    (whole: string, specifier: string): string =>
+      whole.replace(specifier, rename(posix.join(posix.dirname(path), specifier))),
+  );
+}
+
+/** Some modules and all that they import, by path below src/. Each follows its imports. */
+export function readModules(entries: readonly string[]): Map<string, string> {
   const modules = new Map<string, string>();
-  const read = (url: URL): void => {
-    const path = url.href.slice(SOURCE_ROOT.href.length);
-    if (modules.has(path)) return;
-    const code = stripTypes(readFileSync(url, "utf8"));
+  const read = (path: string): string => {
+    if (modules.has(path)) return path;
+    const code = stripTypes(readFileSync(new URL(path, SOURCE_ROOT), "utf8"));
+    withImports(path, code, read);
     modules.set(path, code);
-    for (const [, specifier] of code.matchAll(IMPORT)) {
-      read(new URL(specifier, url));
-    }
+    return path;
   };
-  for (const entry of [PAGE_MODULE, WORKER_MODULE]) {
-    read(new URL(entry, SOURCE_ROOT));
-  }
+  entries.forEach(read);
   return modules;
+}
+
+export function readPageModules(): Map<string, string> {
+  return readModules([WORKER_MODULE, PAGE_MODULE]);
 }

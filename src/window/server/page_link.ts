@@ -21,7 +21,7 @@ export class PageLink {
   readonly ended: Promise<void>;
   /** Whether any page has been asked for. */
   visited: boolean = false;
-  readonly #welcome: Welcome;
+  #welcome: Welcome;
   readonly #host: WindowHost;
   readonly #outcome: PromiseWithResolvers<void> = Promise.withResolvers();
   readonly #keys: PathKey[] = [];
@@ -89,6 +89,13 @@ export class PageLink {
     const asked = this.#placeAsked;
     const whereabouts = asked ? this.#host.describePlace?.(asked.col, asked.row) : undefined;
     if (whereabouts !== undefined) this.send({ kind: "place", whereabouts });
+  }
+
+  /** Another map is shown, so nothing that was said of the last one holds. */
+  startAfresh(explore: Welcome["explore"]): void {
+    this.#welcome = { ...this.#welcome, explore };
+    this.#report = null;
+    this.#notices.clear();
   }
 
   /** A browser has asked for the page, so the one that is open may be about to go. */

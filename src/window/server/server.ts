@@ -1,5 +1,5 @@
 // The loopback server behind `--window`. Below /TOKEN/ it serves the page, the page's modules,
-// this run's map and its tiles, and a socket, and nothing else.
+// this run's map and its tiles, and a socket. It takes dropped files, and nothing else.
 
 import type { Notices } from "../../explore/notices.ts";
 import type { ExploreOptions } from "../../explore/options.ts";
@@ -9,9 +9,11 @@ import { InputError } from "../../core/errors.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import { openBrowser } from "../../platform/browser.ts";
 import { admittedPath, makeToken, SAFE_HEADERS } from "./guard.ts";
-import { pageMarkup } from "./markup.ts";
+import { windowMarkup } from "./markup.ts";
 import { PAGE_MODULE, readPageModules } from "./modules.ts";
 import { PageLink, type WindowHost } from "./page_link.ts";
+import { dropOf, receive } from "./upload.ts";
+import type { DropOutcome, Use } from "../drop.ts";
 import { packSource } from "../serialise.ts";
 import { chunkKeyOf, imageryReply, tileKeyOf, tileReply } from "../tiles.ts";
 import type { Shown } from "../protocol.ts";
@@ -27,6 +29,11 @@ export interface WindowSetup {
   readonly open: boolean;
   readonly title?: string;
   readonly host: WindowHost;
+  /** Opens the files that `receive` puts into a folder. Rejects with what to tell the user. */
+  openFiles?(
+    receive: (folder: string) => Promise<string[]>,
+    use?: Use,
+  ): Promise<DropOutcome & { readonly source: WorldSource }>;
   /** Tells the user that no browser opened. */
   warn(text: string): void;
 }
@@ -100,10 +107,30 @@ export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
   const modules = readPageModules();
   const link = new PageLink({ kind: "welcome", explore, threads, ownWindow: open }, setup.host);
 
+  let { title = "Ridgewalk" } = setup, opening: Promise<unknown> = Promise.resolve();
+
+  async function takeDrop(request: Request): Promise<DropOutcome> {
+    const drop = dropOf(request);
+    const opened = await setup.openFiles!(receive.bind(null, request, drop), drop.use);
+    const { source: next, ...outcome } = opened;
+    source = next;
+    if (outcome.map) {
+      title = outcome.map.title;
+      link.startAfresh(outcome.map.explore);
+    }
+    return outcome;
+  }
+
   const respond = (request: Request): Response | Promise<Response> => {
     const path = admittedPath(request, token);
     if (path === null) {
       return answer("Open the address that Ridgewalk printed.\n", "text/plain", 403);
+    }
+    // A browser always names the origin of a POST, and `admittedPath` has checked any that is named.
+    if (path === "open" && request.method === "POST" && request.headers.has("origin")) {
+      opening = opening.then(() => takeDrop(request))
+        .catch((error: Error) => ({ refusal: error.message }));
+      return opening.then((outcome) => answer(JSON.stringify(outcome), "application/json"));
     }
     if (request.method !== "GET") {
       return answer("Only GET is served.\n", "text/plain", 405);
@@ -113,7 +140,7 @@ export function runWindow({ source, ...setup }: WindowSetup): WindowRun {
         link.expectPage();
       }
       const others = [...modules.keys()].filter((module) => module !== PAGE_MODULE);
-      return answer(pageMarkup(setup.title ?? "Ridgewalk", PAGE_MODULE, others), "text/html");
+      return answer(windowMarkup(title, PAGE_MODULE, others), "text/html");
     }
     if (path === "map") {
       return answer(packSource(source), "application/octet-stream");
