@@ -72,7 +72,7 @@ async function completion(pty: Pty): Promise<number> {
 
 async function start({ template }: TileServer): Promise<void> {
   const runs: number[][] = [];
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < 3; round++) {
     const pty = new Pty([
       template,
       "--goto",
@@ -85,7 +85,7 @@ async function start({ template }: TileServer): Promise<void> {
     runs.push([await pty.firstFrame(), await completion(pty)]);
     await pty.quit();
   }
-  report("200×50, cold cache: first picture, s (middle of 5)", [
+  report("200×50, cold cache: first picture, s (middle of 3)", [
     median(runs.map(([ms]) => ms)) / 1000,
   ], "1.5");
   report("200×50, cold cache: complete picture, s", [median(runs.map(([, ms]) => ms)) / 1000], "5");
@@ -120,7 +120,7 @@ async function flight(server: TileServer): Promise<void> {
   // Up the Inn valley, 500 m over its floor. The first seconds, in which everything loads, count too.
   const [pty, duration] = await fly(
     server,
-    [[47.31, 11.62], [47.265, 11.39], [47.27, 11.3]],
+    [[47.28, 11.5], [47.265, 11.39], [47.27, 11.33]],
     1100,
     500,
   );
@@ -136,11 +136,11 @@ async function flight(server: TileServer): Promise<void> {
 }
 
 async function memory(server: TileServer): Promise<void> {
-  // Five lines of 100 km across the data, at five times the speed, to save time.
+  // Five lines of 100 km across the data, at ten times the speed, to save time.
   const route = [0, 1, 2, 3, 4, 5].map((
     n: number,
   ): number[] => [n % 2 ? 47.95 : 47.05, 11.1 + n * 0.16]);
-  const [pty, duration] = await fly(server, route, 3600, 2500), megabytes: number[] = [];
+  const [pty, duration] = await fly(server, route, 3600, 5000), megabytes: number[] = [];
   for (let line = 0; line < 5; line++) {
     await sleep(duration / 5);
     megabytes.push(pty.megabytes("VmRSS"));

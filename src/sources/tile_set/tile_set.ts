@@ -17,6 +17,7 @@ import {
   tiledMap,
   unscannedInfo,
 } from "../tiled_map.ts";
+import { findLand } from "./land.ts";
 import { probe } from "./probe.ts";
 import { cellsOf, sharesOf, type Span, type TileStore } from "./store.ts";
 import { Zooms } from "./zooms.ts";
@@ -117,8 +118,10 @@ async function openSet(name: string, store: TileStore, options: SourceOptions): 
   );
   const { format } = store, { meaning } = kind;
   const frame = { format, width: side, height: side, geo: worldGeo(side), meaning, notes };
+  const unplaced = wide && !limited && !options.near && !options.crop;
+  const home = unplaced ? await findLand(zooms, anchor) : anchor;
   // A window is at least a few dozen cells wide, however coarse the set.
-  const window = windowAt(anchor, Math.min(1, Math.max(WINDOW, 64 / side)));
+  const window = windowAt(home, Math.min(1, Math.max(WINDOW, 64 / side)));
   const focus = options.crop
     ? chooseArea(frame, options)
     : wide

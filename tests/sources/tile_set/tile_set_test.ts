@@ -7,6 +7,7 @@ import { DEFAULT_EARTH, hostsOf } from "../../../src/sources/names.ts";
 import { otherMapInfo } from "../../../src/sources/open.ts";
 import { Pyramid } from "../../../src/terrain/pyramid/pyramid.ts";
 import { cells, near, png, refuses } from "../../formats/files.ts";
+import { island } from "../../support/chunked.ts";
 import { withEnv } from "../../support/env.ts";
 import { lacksSharedData, SHARED_DATA } from "../../support/needs.ts";
 import { placeAt } from "../../support/planet.ts";
@@ -148,6 +149,22 @@ testWithMaps(
       for (const path of entries) Deno.writeFileSync(path, readFileSync(path).reverse());
       await assert.rejects(read([0], { offline: true }), /not in the cache, and --offline/);
       assert.deepEqual(await read([1, 0]), cold);
+    }),
+);
+
+testWithMaps(
+  "a server that has sea in the Alps opens on its land",
+  ({ open }) =>
+    withServer([planetTiles(island([-39.3, 174.06], 2500, 900_000), 3)], async ({ template }) => {
+      const map = await open(template, { encoding: "terrarium" });
+      const { left, top, width, height } = map.tiles.facts.focus;
+      const [lat, lon] = placeAt(
+        (left + width / 2) / map.info.width,
+        (top + height / 2) / map.info.width,
+      );
+      // A pixel of the finest zoom is 0.7° wide.
+      near(lat, -39.3, 0.5);
+      near(lon, 174.06, 0.5);
     }),
 );
 
