@@ -12,6 +12,9 @@ export type Order = Notice | Job | "collect";
 
 const WORKER_URL = moduleUrl("./worker.ts", import.meta.url);
 
+/** With no workers, a bake's jobs run for this long before frames, timers and input get a turn. */
+const SLICE_MS = 30;
+
 /** Threads that each do their jobs in order. With no workers, the calling thread is the only one. */
 export class Pool {
   readonly size: number;
@@ -19,6 +22,7 @@ export class Pool {
   readonly #waiting: Waiting[][] = [];
   readonly #own: JobRunner = new JobRunner();
   #ended: Error | null = null;
+  #sliceEnd: number = 0;
 
   constructor(workers: number, onFailure?: (error: Error) => void) {
     this.size = Math.max(1, workers);
@@ -51,8 +55,10 @@ export class Pool {
   async run<Done extends Job>(thread: number, job: Done): Promise<Result<Done>> {
     if (this.#ended) throw this.#ended;
     if (this.#workers.length === 0) {
-      // A bake is many jobs; between them, timers and input get their turn.
-      if (job.kind !== "column") await new Promise((resolve) => setTimeout(resolve));
+      if (job.kind !== "column" && performance.now() > this.#sliceEnd) {
+        await new Promise((resolve) => setTimeout(resolve));
+        this.#sliceEnd = performance.now() + SLICE_MS;
+      }
       return this.#own.take(job) as Result<Done>;
     }
     return await new Promise<Result>((resolve, reject) => {
