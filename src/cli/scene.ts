@@ -24,7 +24,7 @@ export interface Scene {
   /** What was guessed while reading the map. */
   readonly notes: readonly string[];
   /** Options that were settled by where it starts, which a command must state to draw it again. */
-  readonly pinned?: WithLayers["pinned"];
+  readonly pinned?: WithLayers["pinned"] & Pick<OpenedMap, "crop">;
   /** Ends the threads that read its tiles, if it has any. */
   readonly close?: ThreadedMap["close"];
 }
@@ -87,7 +87,7 @@ export async function loadScene(
     explore: { ...explore, home: builtIn?.camera, record: options.record !== undefined },
     title: titleOf(maps),
     close,
-    pinned,
+    pinned: map.crop ? { ...pinned, crop: map.crop } : pinned,
     geo: map.geo,
     notes: [...map.info.notes, ...placed.notes, ...notes],
   };

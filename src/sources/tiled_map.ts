@@ -28,6 +28,8 @@ export interface SourceOptions extends MapOptions {
 /** A map. If it is too large to hold, it has `tiles`, and `grid` is an overview of their focus. */
 export interface OpenedMap extends LoadedMap {
   readonly tiles?: TileSource;
+  /** The part of a tile set that a thinned map was taken from. It depends on the option `near`. */
+  readonly crop?: MapOptions["crop"];
 }
 
 /** The cells of a source, before any is read. */

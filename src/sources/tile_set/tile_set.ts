@@ -165,13 +165,14 @@ export async function openTileSet(
       `${name}: --cave and --flip-y are not for tile sets. Rows that count from the south are {-y}.`,
     );
   }
+  const part = [focus.left, focus.top, focus.width, focus.height] as const;
   const credited = ({ info, ...map }: OpenedMap): OpenedMap => {
     const notes = credit ? [...info.notes, `Heights: ${credit}`] : info.notes;
-    return { ...map, info: { ...info, notes }, tiles: undefined };
+    return { ...map, info: { ...info, notes }, tiles: undefined, crop: part };
   };
-  if (crop && Math.max(focus.width, focus.height) <= (maxSize ?? DEFAULT_MAX_SIZE)) {
+  if ((crop || maxSize) && Math.max(focus.width, focus.height) <= (maxSize ?? DEFAULT_MAX_SIZE)) {
     const raster = rasterOf(frame, async (region) => (await zooms.read(0, region)).values);
-    return credited(await mapOf(raster, { crop, maxSize, onProgress: options.onProgress }));
+    return credited(await mapOf(raster, { crop: part, maxSize, onProgress: options.onProgress }));
   }
   const unused = hurried && isLand(set) && !crop && focus.width < frame.width;
   const level = levelFitting(focus, maxSize ?? (unused ? UNUSED_SIDE : OVERVIEW_SIDE));

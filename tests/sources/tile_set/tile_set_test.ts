@@ -168,6 +168,18 @@ testWithMaps(
     }),
 );
 
+testWithMaps(
+  "a thinned set tells the crop that gives the same grid again",
+  ({ open }) =>
+    withServer([planetTiles(SWELL, 3)], async ({ template }) => {
+      const thinned = await open(template, { maxSize: 64, near: [-33, 18] });
+      assert.deepEqual(
+        (await open(template, { maxSize: 64, crop: thinned.crop })).grid,
+        thinned.grid,
+      );
+    }),
+);
+
 Deno.test("earth is --earth, else RIDGEWALK_EARTH, else Mapterhorn", async () => {
   const hosts = (variable, flag) =>
     withEnv({ RIDGEWALK_EARTH: variable }, () => hostsOf(["earth", "a.tif"], flag));
