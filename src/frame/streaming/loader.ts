@@ -7,8 +7,8 @@ import type { Pool } from "../threads/pool.ts";
 import { ChunkMemory } from "./memory.ts";
 import { type ChunkNode, isFinal, type Quadtree } from "./quadtree.ts";
 
-/** Chunks are kept up to this many, unless more are wanted at once. */
-const KEPT_CHUNKS = 400;
+/** Beside those that are wanted, this many chunks are kept, as long as that leaves no more in all. */
+const SPARE_CHUNKS = 140, KEPT_CHUNKS = 400;
 /** Reads that are under way or wait to be built. A source has its own limit on requests. */
 const MOST_READS = 48;
 /** A thread has its next job in hand while its last answer is on the way. */
@@ -80,9 +80,9 @@ export class ChunkLoader {
   }
 
   #dropOldest(wanted: ReadonlySet<ChunkNode>): void {
-    const { nodes } = this.#setup.tree;
+    const { nodes } = this.#setup.tree, kept = Math.min(wanted.size + SPARE_CHUNKS, KEPT_CHUNKS);
     for (const node of nodes) {
-      if (nodes.size <= KEPT_CHUNKS || wanted.has(node)) return;
+      if (nodes.size <= kept || wanted.has(node)) return;
       if (!this.#building.has(node) && !node.children.some(Boolean)) this.#drop(node);
     }
   }

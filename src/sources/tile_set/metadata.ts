@@ -25,8 +25,11 @@ export function parseJsonObject(bytes: Uint8Array): Record<string, unknown> {
   const text = decodeText(bytes);
   try {
     return { ...JSON.parse(text) };
-  } catch {
-    throw new InputError(`this is not valid JSON: it starts ${excerpt(text)}.`);
+  } catch (error) {
+    const line = /line (\d+)/.exec((error as Error).message)?.[1];
+    throw new InputError(
+      `this is not valid JSON${line ? `, at line ${line}` : ""}: it starts ${excerpt(text)}.`,
+    );
   }
 }
 

@@ -15,7 +15,7 @@ import { doubled, regionAround, regionAt, squaresIn } from "../resample.ts";
 import type { TileKind } from "./probe.ts";
 import type { TileStore } from "./store.ts";
 
-const DECODED_BYTES = 24 << 20, MADE_BYTES = 24 << 20;
+const DECODED_BYTES = 24 << 20, MADE_BYTES = 16 << 20;
 
 /**
  * A tile set's zooms as the levels of a pyramid. Where a zoom has no tile, the next coarser one is
