@@ -47,6 +47,7 @@ export {
 export type { Heights } from "./src/library/heights.ts";
 export type { ColourTable } from "./src/options/colour_table.ts";
 export type { LayerOptions } from "./src/options/layers.ts";
+export type { FigureOptions } from "./src/options/figure.ts";
 export type { LookOptions } from "./src/options/look.ts";
 export type { Camera, ViewOptions } from "./src/options/start.ts";
 export type { LandscapeOptions, SceneOptions } from "./src/options/world.ts";

@@ -5,8 +5,10 @@ import type { ChunkScene } from "../scene/chunks/pieces.ts";
 import { OverlayPass } from "../scene/overlays/pass.ts";
 import type { PassContext, Passes } from "../scene/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
+import { LitGround, shadeWater } from "../scene/still/ground.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
+import { type Finish, resolveFinely } from "./finish.ts";
 import type { FrameSize } from "./frame.ts";
 import { type FrameBuffers, resolveBuffers, resolveColour } from "./resolve.ts";
 import { passesFor } from "./scenes.ts";
@@ -69,6 +71,7 @@ export class ColumnRenderer {
     output: FrameBuffers,
     left: number,
     right: number,
+    finish: Finish | null = null,
   ): void {
     const main = this.#main, { target, projection } = main;
     const world = main.world = this.#mirror.world = exaggeratedWorld(
@@ -79,6 +82,9 @@ export class ColumnRenderer {
     main.lighting = this.#mirror.lighting = lighting;
     main.chunks = this.#mirror.chunks = chunks;
     main.view = this.#mirror.view = view;
+    const relief = finish?.relief ?? undefined;
+    main.groundShader = this.#mirror.groundShader = relief &&
+      ((context, lookup) => new LitGround(context, lookup, relief));
     projection.aim(world, view, width, height, size.pixelAspect);
 
     const unit = columnUnit(samples), overlays = view.overlays ? this.#overlays : null;
@@ -93,9 +99,11 @@ export class ColumnRenderer {
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
       main.origin = samples > 1 ? -target.left : 0;
-      this.#passes.draw(to * samples, samples, output.depth !== null || overlays !== null);
+      this.#passes.draw(to * samples, samples, Boolean(output.depth ?? overlays ?? relief));
+      if (relief) shadeWater(main, relief, to * samples);
       overlays?.draw(to * samples, samples, output.anchors);
-      if (samples > 1) resolveColour(main, size, output, from, to);
+      if (finish) resolveFinely(main, finish, size, output, from, to);
+      else if (samples > 1) resolveColour(main, size, output, from, to);
       resolveBuffers(target, size, output, from, to);
     }
   }

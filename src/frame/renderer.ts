@@ -1,19 +1,28 @@
 import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../core/memory.ts";
 import { coreCount } from "../platform/threads.ts";
+import type { ChunkScene } from "../scene/chunks/pieces.ts";
 import { drawLabels } from "../scene/overlays/label_drawing.ts";
 import { ANCHOR_SIZE, pointsOf, sightingsOf } from "../scene/overlays/points.ts";
+import type { Backdrop } from "../scene/still/backdrop.ts";
 import type { View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
 import { Columns } from "./columns.ts";
+import { finishOf } from "./finish.ts";
 import type { Frame, FrameSize } from "./frame.ts";
 import { columnUnit } from "./column_renderer.ts";
 import { type Loading, Streamer } from "./streaming/streamer.ts";
+import type { Job } from "./threads/jobs.ts";
 import { Pool } from "./threads/pool.ts";
 import type { FrameBuffers } from "./resolve.ts";
 
 /** Beyond this many, columns are so narrow that threads mostly repeat each other's work. */
 const MOST_USEFUL_THREADS = 8;
+
+/** In pixels: a multiple of every `columnUnit`. */
+const STRIP_WIDTH = 96;
+
+type FrameJob = Omit<Extract<Job, { kind: "column" }>, "left" | "right">;
 
 export function defaultThreads(): number {
   return CAN_SHARE ? Math.min(coreCount(), MOST_USEFUL_THREADS) : 0;
@@ -33,6 +42,10 @@ export interface DrawOptions {
   readonly hurry?: boolean;
   /** Returns sightings, for a display that has text of its own, instead of drawing their labels. */
   readonly sightings?: boolean;
+  /** Takes the sky's place. */
+  readonly backdrop?: Backdrop | null;
+  /** Told what share is done of a frame that has a backdrop or traced light. */
+  onProgress?(share: number): void;
 }
 
 /** Draws frames on a pool of threads. They start at once, so make it before loading a map. */
@@ -43,6 +56,7 @@ export class Renderer {
   readonly #columns: Columns;
   readonly #setup: RendererOptions;
   #world: World | null = null;
+  #latest: World | null = null;
   #baker: Baker | null = null;
   #streamer: Streamer | null = null;
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
@@ -61,6 +75,7 @@ export class Renderer {
 
   /** Frames asked for from now on show this world. */
   load(world: World): void {
+    this.#latest = world;
     void this.#enqueue(async () => {
       this.#streamer?.close();
       await this.#baker?.abandon();
@@ -82,6 +97,11 @@ export class Renderer {
     // While one frame waits for its ground, those in a hurry go by.
     const waits = !options.hurry && this.#streamer?.hurried;
     return waits ? this.#streamer!.exactly(view, whole).then(draw) : draw();
+  }
+
+  /** The world that was loaded last. */
+  get world(): World | null {
+    return this.#latest;
   }
 
   /** What is missing from the last frame in a hurry; null if the map is one grid. */
@@ -126,16 +146,12 @@ export class Renderer {
     const anchors = pointsOf(world).length * ANCHOR_SIZE;
     const output = this.#outputFor(slot, width * height, options.buffers === true, anchors);
     output.anchors.fill(0);
-    const edges = this.#columns.edges(width, columnUnit(size.samples));
-    const drawing = Promise.all(
-      edges.slice(1).map((right, thread) => {
-        const left = edges[thread];
-        return left < right
-          ? this.#pool.run(thread, { kind: "column", view, selection, size, slot, left, right })
-          : 0;
-      }),
-    );
-    this.#columns.learn(edges, await (streamer?.during(drawing) ?? drawing));
+    const scene = (): ChunkScene | null => selection && { ...selection, chunks: streamer!.chunks };
+    const finish = finishOf(world, view, scene, options.backdrop);
+    const job = { kind: "column", view, selection, size, finish, slot } as const;
+    const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
+    await (streamer?.during(drawing) ?? drawing);
+    if (finish?.relief && streamer) this.#pool.collectGarbage();
     if (options.hurry) baker.catchUp(wanted);
     const frame = {
       width,
@@ -148,6 +164,29 @@ export class Renderer {
     if (options.sightings) return { ...frame, sightings };
     drawLabels(frame, sightings, world.overlays);
     return frame;
+  }
+
+  /** Gives each thread one column, as wide as it could manage in the last frame. */
+  async #inColumns(job: FrameJob): Promise<void> {
+    const edges = this.#columns.edges(job.size.width, columnUnit(job.size.samples));
+    const times = edges.slice(1).map((right, thread) => {
+      const left = edges[thread];
+      return left < right ? this.#pool.run(thread, { ...job, left, right }) : 0;
+    });
+    this.#columns.learn(edges, await Promise.all(times));
+  }
+
+  /** Deals out a slow frame in narrow strips, which keeps all threads busy and shows its progress. */
+  async #inStrips(job: FrameJob, { onProgress }: DrawOptions): Promise<void> {
+    const { width } = job.size;
+    let next = 0, done = 0;
+    await Promise.all(Array.from({ length: this.#pool.size }, async (_, thread) => {
+      while (next < width) {
+        const left = next, right = next = Math.min(left + STRIP_WIDTH, width);
+        await this.#pool.run(thread, { ...job, left, right });
+        onProgress?.((done += right - left) / width);
+      }
+    }));
   }
 
   #outputFor(slot: number, count: number, buffers: boolean, anchors: number): FrameBuffers {

@@ -2,10 +2,12 @@ import type { Image } from "../core/grid.ts";
 import { arrive } from "../explore/arrival.ts";
 import { openingNotes } from "../explore/camera/start.ts";
 import { openFilm } from "../explore/paths/film.ts";
+import { forStills } from "../frame/finish.ts";
 import { mostSamples } from "../frame/frame.ts";
 import { defaultThreads, Renderer } from "../frame/renderer.ts";
+import { FIGURE } from "../options/figure.ts";
 import { LAYERS } from "../options/layers.ts";
-import { LOOK } from "../options/look.ts";
+import { LOOK, lookOf } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { LONGEST_SIDE, START, type ViewOptions } from "../options/start.ts";
 import * as is from "../options/values.ts";
@@ -17,6 +19,7 @@ import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
 import { checkOptions, type Checks, checksOf, IMAGE } from "./checks.ts";
+import { Figure } from "./figure.ts";
 import { georeferenceOf, type HeightMap, tilesBehind } from "./files.ts";
 import { groundOfHeights, type Heights } from "./heights.ts";
 import { copyOf, imagePlaces, pathOf } from "./images.ts";
@@ -61,6 +64,8 @@ export interface Picture extends Image<ArrayBuffer> {
   readonly stencil: Uint8Array;
   /** Where it was taken from. */
   readonly camera: Camera;
+  /** What was asked for but left out, such as a scale bar that would be false, and why. */
+  readonly notes: readonly string[];
 }
 
 /** A map with its light and colour worked out, ready for any number of pictures. */
@@ -116,7 +121,7 @@ export async function openLandscape(
   const layered = await withLayers(source, geo, { ...layers, drape });
   const world = buildWorld(layered.source);
   const renderer = new Renderer({ threads });
-  renderer.load(world);
+  renderer.load(forStills(world));
 
   let closed = false, turn: Promise<unknown> = Promise.resolve();
   async function render(named: ViewOptions = {}): Promise<Picture> {
@@ -130,6 +135,7 @@ export async function openLandscape(
         `At ${width} × ${height}, samples must be at most ${most}, not ${samples}.`,
       );
     }
+    const lettering = valuesOf(FIGURE, wanted);
     const given = Object.entries(wanted).filter(([, value]) => value !== undefined);
     const opening = exploreOptionsOf(
       { ...scene, palette, date, ...Object.fromEntries(structuredClone(given)) },
@@ -139,10 +145,14 @@ export async function openLandscape(
     const picture = Promise.all([opening, turn]).then(async ([start]): Promise<Picture> => {
       if (closed) throw new Error("This landscape is closed.");
       const arrival = await arrive(world, start);
-      const view = openFilm(arrival.world, arrival.options, width / height).view(frame);
-      const drawn = await renderer.draw(view, { width, height, samples }, { buffers: true });
+      const look = lookOf(arrival.options, world.defaults.water), size = { width, height, samples };
+      const figure = await Figure.open(lettering, { world, geo, size, look }), { margins } = figure;
+      const view = openFilm(arrival.world, { ...arrival.options, margins }, width / height).view(
+        frame,
+      );
+      const drawn = await figure.draw(renderer, view, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
-      return { ...copyOf(drawn), depth, stencil, camera: view.camera };
+      return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes: figure.notes };
     });
     turn = Promise.allSettled([turn, picture]).then((): void => {});
     return await picture;

@@ -26,6 +26,7 @@ export const GROUPS = {
   "Winter": DRAWING,
   "Camera and walker": DRAWING,
   "Picture and terminal": DRAWING,
+  "Figures": DRAWING,
   "Exploring": ["explore"],
   "Rendering": ["render"],
   "Exporting": ["export"],

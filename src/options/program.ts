@@ -7,7 +7,7 @@ import * as is from "./values.ts";
 export const DISPLAY_MODES = ["half", "quadrant", "sextant", "kitty", "sixel"] as const;
 export type DisplayMode = typeof DISPLAY_MODES[number];
 
-export const FORMATS = ["png", "rgba", "pfm", "ansi", "gif", "y4m", "mp4"] as const;
+export const FORMATS = ["png", "tif", "rgba", "pfm", "ansi", "gif", "y4m", "mp4"] as const;
 
 /** The error allowed in a colour channel, out of 255, where nothing else is asked for. */
 export const DEFAULT_TOLERANCE = 10;
@@ -85,7 +85,7 @@ export const PROGRAM = {
     stage: "program",
     group: "Rendering",
     takes: ["NAME", is.oneOf(FORMATS)],
-    help: "png, rgba, pfm, ansi, gif, y4m, or mp4 through ffmpeg",
+    help: "png, tif, rgba, pfm, ansi, gif, y4m, or mp4 through ffmpeg",
     otherwise: "from the name",
   },
   pass: {

@@ -1,5 +1,6 @@
 // Options that place the camera, and say what size of picture it takes.
 
+import { FIGURE, type FigureOptions } from "./figure.ts";
 import type { LookKey, LookOptions } from "./look.ts";
 import { FROM_MAP, type Rows } from "./option.ts";
 import { parsePlace, parsePlacedCamera, place } from "./places.ts";
@@ -71,7 +72,7 @@ const DIRECTION: is.Value<Direction> = {
 };
 
 /** One picture of a landscape. */
-export interface ViewOptions extends LookOptions {
+export interface ViewOptions extends LookOptions, FigureOptions {
   /** Pixels across and down. Default [1280, 720]. */
   readonly size?: readonly [number, number];
   /** Pixels across, in place of those of `size`. */
@@ -231,6 +232,8 @@ export const START = {
     group: "Picture and terminal",
     takes: ["N", is.whole(1, 16)],
     help: "make each of those pixels the mean of N×N",
+    otherwise: "1; 2 or 3 with --background or --quality best",
     default: 1,
   },
+  ...FIGURE,
 } as const satisfies Rows<StartOptions>;

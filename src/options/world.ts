@@ -20,8 +20,8 @@ export interface SceneOptions extends LookOptions {
   readonly step?: number;
   /** The mesh's error on screen, in pixels; 0 draws every cell. */
   readonly detail?: number;
-  /** "plain" is texture × tone × light, with no shadows. */
-  readonly quality?: "high" | "plain";
+  /** "plain" is texture × tone × light, with no shadows. "best" traces soft light for each sample. */
+  readonly quality?: "high" | "plain" | "best";
   /** The sun's azimuth and elevation in degrees. A view's time of day overrides it. */
   readonly sun?: readonly [number, number];
   /** The height of the clouds. */
@@ -108,8 +108,8 @@ export const WORLD = {
   quality: {
     stage: "world",
     group: "Land",
-    takes: ["high|plain", is.oneOf(["high", "plain"])],
-    help: "plain is cheaper shading, without shadows",
+    takes: ["high|plain|best", is.oneOf(["high", "plain", "best"])],
+    help: "plain is cheaper shading, without shadows; best traces soft light, for render and P",
     default: "high",
   },
   sun: {

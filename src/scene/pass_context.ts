@@ -1,5 +1,6 @@
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
 import type { Atmosphere } from "./atmosphere.ts";
+import type { ChunkLookup } from "./chunks/lookup.ts";
 import type { ChunkScene } from "./chunks/pieces.ts";
 import type { Projection } from "./projection.ts";
 import type { Lighting } from "./lighting.ts";
@@ -20,6 +21,13 @@ export interface PassContext {
   pixels: Int32Array;
   pitch: number;
   origin: number;
+  /** Makes a shader for the ground, in place of the usual one. */
+  groundShader?(context: PassContext, lookup: ChunkLookup | null): RunShader;
+}
+
+export interface RunShader {
+  /** Shades pixels `from ≤ x < to` of row y, which the projection has chosen. */
+  shade(y: number, from: number, to: number): void;
 }
 
 /** How one kind of scene draws a strip of a frame, into the contexts that it was made with. */

@@ -66,6 +66,8 @@ export interface World {
   readonly overlays: readonly Overlay[];
   readonly snow: Snowfall;
   readonly cave: Cave | null;
+  /** Set where light is traced for each sample, and so is left out of the baked surface. */
+  readonly traced?: true;
 }
 
 /** The close-up texture repeats after this many samples. */

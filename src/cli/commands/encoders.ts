@@ -2,14 +2,20 @@
 
 import type { Frame, FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
+import type { Georeference } from "../../geo/georeference.ts";
 import type { Options } from "../../options/table.ts";
 import type { RenderPlan } from "./render_plan.ts";
+
+export interface PlacedFrame extends Frame {
+  /** Where its pixels lie, if it is a plan that is to be written as a GeoTIFF. */
+  readonly place?: Georeference | null;
+}
 
 /** Encodes one file or stream. */
 export interface FileEncoder {
   readonly frameSize: FrameSize;
   /** The result may be the frame's own memory. */
-  encode(frame: Frame): Uint8Array | Promise<Uint8Array>;
+  encode(frame: PlacedFrame): Uint8Array | Promise<Uint8Array>;
   readonly trailer?: Uint8Array;
 }
 
@@ -29,6 +35,14 @@ export async function openEncoder(
       const stencil = (frame: Frame): Promise<Uint8Array> =>
         encodeGreyPng(width, height, frame.stencil!);
       return { frameSize, encode: plan.pass === "stencil" ? stencil : encodePng };
+    }
+    case "tif": {
+      const { encodeImageTiff } = await import("../../formats/write/tiff.ts");
+      return {
+        frameSize,
+        encode: (frame: PlacedFrame): Promise<Uint8Array> =>
+          encodeImageTiff(frame, frame.place ?? null),
+      };
     }
     case "pfm": {
       const { encodePfm } = await import("../../formats/write/pfm.ts");

@@ -103,7 +103,12 @@ export class TerminalFrontend implements Frontend {
           describePlace,
           locate: locatePlace.bind(null, scene.geo),
           savePicture: (view: View, signal: AbortSignal): Promise<string> =>
-            savePicture(renderer, view, options, signal),
+            savePicture(
+              { world: renderer.world!, geo: scene.geo, renderer },
+              view,
+              options,
+              signal,
+            ),
           setMusic(on: boolean): string | null {
             player.set(on);
             return player.hint;

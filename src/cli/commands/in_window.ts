@@ -15,22 +15,15 @@ import { savePicture } from "./pictures.ts";
 
 const DROP_HINT = "Drop a map of your own here, or use Open.";
 
-/** The page does all other drawing, so a renderer here lives for one picture. */
+/** The page does all other drawing, so a world here lives for one picture. */
 async function saveFromSource(
-  source: WorldSource,
+  { source, geo }: Pick<Scene, "source" | "geo">,
   view: View,
   options: Options,
   signal: AbortSignal,
 ): Promise<string> {
-  const { defaultThreads, Renderer } = await import("../../frame/renderer.ts");
   const { buildInBackground } = await import("../../explore/background.ts");
-  const renderer = new Renderer({ threads: options.threads ?? defaultThreads() });
-  try {
-    renderer.load(await buildInBackground(source));
-    return await savePicture(renderer, view, options, signal);
-  } finally {
-    renderer.close();
-  }
+  return await savePicture({ world: await buildInBackground(source), geo }, view, options, signal);
 }
 
 async function start(
@@ -54,7 +47,7 @@ async function start(
       describePlace: (col, row) => describePlace(col, row),
       locate: (text) => locatePlace(shown.scene.geo, text),
       savePicture: (view: View, abandoned: AbortSignal): Promise<string> =>
-        saveFromSource(shown.scene.source, view, options, abandoned).finally(collectGarbage),
+        saveFromSource(shown.scene, view, options, abandoned).finally(collectGarbage),
     },
     async openFiles(receive, use) {
       const outcome = await shown.open(receive, use).finally(collectGarbage);

@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
 import { FORMATS } from "../../options/program.ts";
-import type { Options } from "../../options/table.ts";
+import { flagOf, type Options } from "../../options/table.ts";
 import type { Invocation } from "../arguments.ts";
 import { NamePattern } from "../files/pattern.ts";
 import { isStdout } from "../../platform/output.ts";
@@ -23,6 +23,9 @@ export interface RenderPlan {
 }
 
 const ANSI_SIZE = [80, 24] as const;
+const OTHER_ENDINGS: Readonly<Record<string, Format>> = { ans: "ansi", tiff: "tif" };
+const WITH_ALPHA: readonly Format[] = ["png", "tif", "rgba", "pfm"];
+const LETTERED = ["title", "legend", "scaleBar", "northArrow"] as const;
 const FORMAT_OF_PASS: Partial<Record<Pass, Format>> = { depth: "pfm", stencil: "png" };
 
 function formatOf(output: string, { format, pass = "color" }: Options): Format {
@@ -30,7 +33,7 @@ function formatOf(output: string, { format, pass = "color" }: Options): Format {
   const ending = extname(output).slice(1).toLowerCase();
   if (ending === "") return FORMAT_OF_PASS[pass] ?? "png";
   const named = FORMATS.find((name: Format): boolean => name === ending);
-  if (named || ending === "ans") return named ?? "ansi";
+  if (named || Object.hasOwn(OTHER_ENDINGS, ending)) return named ?? OTHER_ENDINGS[ending];
   throw new UsageError(
     `"${printable(output)}" names no format that can be written; ` +
       `end it in .${FORMATS.join(", .")}, or give --format`,
@@ -59,7 +62,8 @@ export function planRender({ options, given }: Invocation): RenderPlan {
   const pass = passOf(format, options);
   const name = new NamePattern(output);
   // Pictures can follow one another down a pipe, but no viewer would find them in a file.
-  const single = (format === "png" || format === "pfm") && !name.numbered && extname(output) !== "";
+  const single = !name.numbered &&
+    (format === "tif" || (format === "png" || format === "pfm") && extname(output) !== "");
   if (single && frames && frames[0] < frames[1]) {
     throw new UsageError(
       `a ${format} file holds one frame; number the files, as in -o out/%04d.${format}`,
@@ -67,6 +71,15 @@ export function planRender({ options, given }: Invocation): RenderPlan {
   }
   if (isStdout(output) && format !== "ansi" && Deno.stdout.isTerminal()) {
     throw new UsageError(`${format} would garble the terminal; pipe it, or use -o FILE`);
+  }
+  if (/^(transparent|none)$/i.test(options.background ?? "") && !WITH_ALPHA.includes(format)) {
+    throw new UsageError(
+      `${format} can't be transparent; give --background a colour, or write a png`,
+    );
+  }
+  const lettered = LETTERED.find((key) => options[key]);
+  if (format === "ansi" && lettered) {
+    throw new UsageError(`${flagOf(lettered)} needs more pixels than ansi has; write a png`);
   }
   const size = format === "ansi" && !given.has("size") ? ANSI_SIZE : options.size;
   return { format, pass, size, name, single };

@@ -5,6 +5,7 @@ import type { Checkpoint } from "../../explore/explorer.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import { openPlaces } from "../../geo/place.ts";
 import { wrap } from "../../math/scalar.ts";
+import { FIGURE } from "../../options/figure.ts";
 import { LOOK_KEYS, lookOf } from "../../options/look.ts";
 import type { Stage } from "../../options/option.ts";
 import { type Camera, tupleOf } from "../../options/start.ts";
@@ -37,7 +38,8 @@ export async function geoCamera(camera: Camera, geo: Georeference): Promise<stri
 /** The options that exploring can't change, and that `render` needs as they were given. */
 function isFixed(key: string): boolean {
   const stages: Stage[] = ["reading", "world"];
-  return stages.includes(OPTIONS[key].stage) || key === "size" || key === "samples";
+  return stages.includes(OPTIONS[key].stage) || key === "size" || key === "samples" ||
+    key in FIGURE;
 }
 
 /** The options that give this view, where `render` wouldn't choose the same without them. */

@@ -56,7 +56,7 @@ function samplesFor({ projection, detail }: Viewpoint): number {
   if (projection.ortho) {
     // All of the ground is equally far, so the picture's own size bounds what it holds.
     const pixels = 4 * projection.centreX * projection.centreY;
-    return wanted * clamp(Math.sqrt(ORTHO_PIXELS / pixels), 1, 2);
+    return wanted * clamp(detail, 0.5, 1) * clamp(Math.sqrt(ORTHO_PIXELS / pixels), 1, 2);
   }
   const halfWedge = Math.min(projection.centreX / projection.focalX, 0.8);
   const most = Math.min(MOST_SAMPLES, Math.sqrt(WEDGE_SAMPLES / halfWedge));

@@ -1,4 +1,5 @@
 import { type BakedLook, bakedPart } from "../../options/look.ts";
+import type { Chunk } from "../../scene/chunks/chunk.ts";
 import type { Selection } from "../../scene/chunks/pieces.ts";
 import { Projection } from "../../scene/projection.ts";
 import { viewAsDrawn } from "../../scene/sight.ts";
@@ -79,6 +80,11 @@ export class Streamer {
   /** Whether any frame has been drawn in a hurry. */
   get hurried(): boolean {
     return this.#hurried !== null;
+  }
+
+  /** The chunks that have been built, by their ids. */
+  get chunks(): ReadonlyMap<number, Chunk> {
+    return new Map([...this.#tree.nodes].flatMap(({ id, chunk }) => chunk ? [[id, chunk]] : []));
   }
 
   get notes(): readonly string[] {

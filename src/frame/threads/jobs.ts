@@ -8,6 +8,7 @@ import type { Selection } from "../../scene/chunks/pieces.ts";
 import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld, type World } from "../../scene/world.ts";
 import { ColumnRenderer } from "../column_renderer.ts";
+import type { Finish } from "../finish.ts";
 import type { FrameSize } from "../frame.ts";
 import type { FrameBuffers } from "../resolve.ts";
 
@@ -37,6 +38,7 @@ export type Job =
     readonly view: View;
     readonly selection: Selection | null;
     readonly size: Required<FrameSize>;
+    readonly finish: Finish | null;
     readonly slot: number;
     readonly left: number;
     readonly right: number;
@@ -102,10 +104,19 @@ export class JobRunner {
         finishSurface(this.#baking);
         break;
       case "column": {
-        const { view, selection, size, slot, left, right } = message;
+        const { view, selection, size, finish, slot, left, right } = message;
         const chunks = selection && { ...selection, chunks: this.#chunks };
         this.#columns ??= new ColumnRenderer(this.#world, this.#lighting, view);
-        this.#columns.paint(this.#lighting, view, chunks, size, this.#outputs[slot], left, right);
+        this.#columns.paint(
+          this.#lighting,
+          view,
+          chunks,
+          size,
+          this.#outputs[slot],
+          left,
+          right,
+          finish,
+        );
       }
     }
     return performance.now() - start;

@@ -1,9 +1,10 @@
 // What the colours on the ground mean.
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import type { BakedLook } from "../../options/look.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
-import { isHiddenByDrape } from "../lighting.ts";
+import { encode, type Rgb } from "../../raster/sampling/colour.ts";
+import { isHiddenByDrape, isNatural } from "../lighting.ts";
 import type { World } from "../world.ts";
+import { SUMMER } from "./cover_colours.ts";
 import { heightStops, SLOPE_COLOURS, TOO_STEEP } from "./palettes.ts";
 import { classColours, SEEN } from "./tints.ts";
 
@@ -36,6 +37,28 @@ function classLegend(classes: readonly number[]): Legend {
     colour,
   }));
   return { title: "Slope", kind: "classes", entries };
+}
+
+/** The covers that a legend names, by their places in a table of colours. */
+const NAMED_COVERS = { Snow: 7, Rock: 6, Heath: 4, Forest: 3, Pasture: 2, Meadow: 1 };
+
+/** What the natural colours of a summer on Earth stand for. They are invented, and it says so. */
+export function coverLegend(world: World, look: BakedLook): Legend[] {
+  const { cover, options, texture } = world;
+  const usual = cover.body === "earth" && !options.winter && options.quality !== "plain";
+  if (!usual || texture || !isNatural(world, look)) return [];
+  const entries = Object.entries(NAMED_COVERS).map(([label, value]): LegendEntry => {
+    const [red, green, blue] = SUMMER.subarray(4 * value);
+    return { value, label, colour: [encode(red), encode(green), encode(blue)] };
+  });
+  return [{ title: "Cover (illustrative)", kind: "classes", entries }];
+}
+
+/** Whether any ground is striped, as data colours stripe what was made up to fill a void. */
+export function isHatched(world: World, look: BakedLook): boolean {
+  const coloured = look.palette !== "natural" && !isHiddenByDrape(world, look);
+  return world.terrain.filled !== undefined &&
+    (coloured || !!(look.slopeClasses ?? world.viewshed));
 }
 
 /** A legend for each layer whose colours carry data, from the lowest layer up. */

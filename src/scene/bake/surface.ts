@@ -1,6 +1,6 @@
 // Bakes the ground's colour times its light into a map, a band of rows at a time.
 import type { PlacedPicture } from "../../core/layers.ts";
-import { clamp } from "../../math/scalar.ts";
+import { clamp, lerp } from "../../math/scalar.ts";
 import { encode, mix, type Rgb } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import { latitudeOf } from "../../terrain/cover.ts";
@@ -36,12 +36,14 @@ function tone({ cover: { low, high } }: World, height: number): number {
   return high > low ? 0.5 + 0.5 * clamp((height - low) / (high - low), 0, 1) : 1;
 }
 
-/** Multiplies gentle slopes by `gain`, and steep ones by less, so that light shows low relief. */
+/** What to multiply a slope by so that light shows low relief: `gain` if it is gentle, else less. */
+export function slopeGain(slope: number, gain: number): number {
+  return 1 + (gain - 1) / (1 + slope * ((gain - 1) / MOST_ADDED_SLOPE));
+}
+
 function strengthenSlopes({ east, south, length }: SurfaceRow, gain: number): void {
-  const perSlope = (gain - 1) / MOST_ADDED_SLOPE;
   for (let x = 0; x < length; x++) {
-    const slope = Math.sqrt(east[x] * east[x] + south[x] * south[x]);
-    const factor = 1 + (gain - 1) / (1 + slope * perSlope);
+    const factor = slopeGain(Math.sqrt(east[x] * east[x] + south[x] * south[x]), gain);
     east[x] *= factor;
     south[x] *= factor;
   }
@@ -65,7 +67,7 @@ function lightPlainly(
   }
 }
 
-function rollOff(light: number): number {
+export function rollOff(light: number): number {
   if (light <= SHOULDER) return light;
   const over = light - SHOULDER;
   return SHOULDER + over * (1 - SHOULDER) / (over + 1 - SHOULDER);
@@ -113,6 +115,22 @@ function lightRichly(
   }
 }
 
+/** Takes the light back out of all but the ground under water, which no ray is traced to. */
+function unlight(
+  world: World,
+  row: SurfaceRow,
+  natural: boolean,
+  water: number | null,
+  texels: Int32Array,
+): void {
+  for (let x = 0; x < row.length; x++) {
+    if (water !== null && row.height[x] < water) continue;
+    const toned = natural ? lerp(tone(world, row.height[x]), 1, row.given[x]) : 1;
+    texels[x] = encode(row.red[x] * toned) | encode(row.green[x] * toned) << 8 |
+      encode(row.blue[x] * toned) << 16 | texels[x] & 0xff000000;
+  }
+}
+
 /** What a row of `bakeRow` depends on besides its world. */
 export interface Baking extends Pick<Lighting, "daylight" | "look"> {
   /** A chunk's part of a draped tile set. */
@@ -147,6 +165,7 @@ export function bakeRow(
   for (let x = 0; mixed && x < row.length; x++) {
     texels[x] = mix(texels[x], NEUTRAL[x] & 0xffffff, row.given[x] * 256 | 0);
   }
+  if (world.traced) unlight(world, row, natural, look.water, texels);
 }
 
 export function bakeBand(world: World, lighting: Lighting, band: number): void {

@@ -1,7 +1,7 @@
 import { CALM_SPAN, fillIfCalm, isTall } from "./between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../contours.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext, RunShader } from "../pass_context.ts";
 import { FIRST_PIECE, GROUND, MASKED, SKY, WATER } from "../tags.ts";
 import { GroundShader } from "./ground_shader.ts";
 import { shadeSide } from "./side_shader.ts";
@@ -12,7 +12,7 @@ import type { WaterShader } from "./water_shader.ts";
 export class RowShader {
   readonly #context: PassContext;
   readonly #sky: SkyShader;
-  readonly #ground: GroundShader;
+  readonly #ground: RunShader;
   readonly #water: WaterShader | null;
   readonly #lookup: ChunkLookup | null;
 
@@ -20,7 +20,8 @@ export class RowShader {
     this.#context = context;
     this.#sky = new SkyShader(context);
     this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
-    this.#ground = new GroundShader(context, this.#lookup);
+    this.#ground = context.groundShader?.(context, this.#lookup) ??
+      new GroundShader(context, this.#lookup);
     this.#water = water;
   }
 
