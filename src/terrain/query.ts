@@ -5,6 +5,7 @@ import { measureBounds } from "./bounds.ts";
 import type { LoadedGround } from "./chunks/loaded_ground.ts";
 import { spanOf } from "./chunks/plan.ts";
 import { groundHeight } from "./ground.ts";
+import { isLake } from "./lakes.ts";
 import { type CellScale, LocalFrame } from "./local_frame.ts";
 import { type Area, type Defaults, edgesOf, sampleAt, type Terrain } from "./terrain.ts";
 
@@ -178,6 +179,11 @@ export class TerrainQuery implements Area {
       if (filled[sampleAt(terrain, col, row)] === 1) return true;
     }
     return false;
+  }
+
+  /** A lake's surface is the ground there. */
+  isLake(spot: Spot, stride?: number): boolean {
+    return isLake(this.terrainAt(spot, stride), spot.col, spot.row);
   }
 
   /** The ground or the water, whichever is higher. A void counts as the lowest ground. */

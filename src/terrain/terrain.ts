@@ -18,6 +18,8 @@ export interface Terrain {
   readonly usual?: Range;
   /** 1 for each sample that had no data and was given a height, where there are any. */
   readonly filled?: Uint8Array;
+  /** Set where it has any. */
+  readonly lakes?: Lakes;
   readonly col0: number;
   readonly row0: number;
   readonly stride: number;
@@ -35,6 +37,19 @@ export interface Terrain {
   /** The finest spacing of the mesh, in samples: a power of two. */
   readonly step: number;
   readonly cave: CaveSurfaces | null;
+}
+
+/** A rectangle that holds a lake or a part of one, and the height of its water. */
+export interface Lake extends Area {
+  readonly level: number;
+}
+
+export interface Lakes {
+  readonly all: readonly Lake[];
+  /** The same water in smaller rectangles, which fit it more closely. */
+  readonly parts: readonly Lake[];
+  /** For each sample, from 0 on dry land to 16 in open water. */
+  readonly wetness: Uint8Array;
 }
 
 /** What a cave has besides its floor, sample for sample. */

@@ -51,7 +51,7 @@ class OutdoorCollider extends Collider {
   }
 
   isWet(spot: Spot, water: number | null): boolean {
-    return water !== null && this.land.ground(spot) <= water;
+    return water !== null && this.land.ground(spot) <= water || this.land.isLake(spot);
   }
 }
 

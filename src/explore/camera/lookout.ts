@@ -49,7 +49,7 @@ function rateOutdoors(
     if (!(rise >= skyline)) continue;
     skyline = rise;
     seen += far;
-    if (water !== null && ground <= water) wet++;
+    if (water !== null && ground <= water || land.isLake({ col, row })) wet++;
     if (share < 0.06) blocked = Math.max(blocked, rise);
   }
   const score = seen / 8 + Math.min(wet, 8) / 12 + smoothstep(-0.02, 0.15, skyline) -

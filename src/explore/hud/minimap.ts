@@ -34,6 +34,7 @@ function colourAt(land: TerrainQuery, spot: Spot, water: number | null, pixel: n
   const at = land.sampleAt(spot), height = land.nearestHeight(spot, pixel / 2);
   if (Number.isNaN(height) || cave && cave.ceiling[at] <= height) return SOLID;
   if (height <= (cave ? cave.pools[at] : water ?? NaN)) return WATER;
+  if (land.isLake(spot, pixel / 2)) return WATER;
   if (cave) return CAVE_FLOOR;
   // Light from the north-west, as on printed maps.
   const reach = Math.max(pixel, land.terrainAt(spot, pixel / 2).stride);

@@ -59,6 +59,8 @@ function surfaceFigures({ land, focus, water }: Situation): [string, string] {
   if (focus === null || !land.holds(focus)) return ["off the map", ""];
   const ground = land.ground(focus);
   if (Number.isNaN(ground) || land.isFilled(focus)) return ["no data", ""];
+  // A map tells where a lake's surface is, and not how deep it is.
+  if (ground > water && land.isLake(focus)) return [`lake ${formatHeight(land, ground)}`, ""];
   return ground <= water
     ? [`water ${formatHeight(land, water)}`, `depth ${formatHeight(land, water - ground)}`]
     : [`ground ${formatHeight(land, ground)}`, `slope ${Math.round(land.slope(focus))}°`];

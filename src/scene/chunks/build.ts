@@ -76,7 +76,7 @@ function meshOf(chunk: ChunkTerrain): ChunkMesh {
     }
   }
   const col0 = chunk.col0 + APRON * chunk.stride, row0 = chunk.row0 + APRON * chunk.stride;
-  const terrain = { ...chunk, width: side, height: side, heights, col0, row0 };
+  const terrain = { ...chunk, width: side, height: side, heights, col0, row0, lakes: undefined };
   const tree = buildDetailTree(terrain, [heights]);
   return { terrain, tree, hasVoids: Number.isNaN(sum), steepest: step };
 }

@@ -70,7 +70,7 @@ class PieceDrawer {
     this.#walk = {
       ...usual,
       reach,
-      tree: withShoreline(terrain, tree, usual.level),
+      tree: context.projection.mirrored ? tree : withShoreline(terrain, tree, usual.level),
       heights: terrain.heights,
     };
     this.#stray = 2 / Math.min(usual.reach, 2 * focalY) / zScale;

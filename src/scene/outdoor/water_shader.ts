@@ -59,6 +59,7 @@ export class WaterShader {
   readonly #perDepth: number;
   /** The share of that depth which is added to every depth, so that all of the bed is tinted. */
   readonly #leastUnder: number;
+  readonly #showsBed: boolean;
   readonly #rich: boolean;
   readonly #deep: number;
   readonly #shallow: number;
@@ -72,11 +73,13 @@ export class WaterShader {
   /** The ground that one of its pixels covers. */
   #footprint: number = 0.5;
 
-  constructor(context: PassContext, mirror: PassContext, level: number) {
+  /** A lake has no bed: the ground is its surface. */
+  constructor(context: PassContext, mirror: PassContext, level: number, hasBed: boolean = true) {
     const light = context.lighting.daylight;
     this.#context = context;
     this.#mirror = mirror;
     this.#level = level;
+    this.#showsBed = hasBed && !context.view.wireframe;
     this.#over = context.projection.eyeZ - level * context.projection.zScale;
     this.#lookup = context.chunks && new ChunkLookup(context.chunks, context.projection);
     // Where most of a block's relief is under water, all of it shows through, with a tint.
@@ -161,7 +164,7 @@ export class WaterShader {
       }
       BODY[post] = waterTexture ? mix(this.#texel(x), atmosphere.haze[knot], fog) : deep;
       SHARE[post] = reflect;
-      if (view.wireframe) continue;
+      if (!this.#showsBed) continue;
       const w = curved ? waterDistance(projection, this.#over, x) : this.#w;
       let bed = NaN;
       if (lookup === null) {

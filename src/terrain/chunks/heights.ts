@@ -1,5 +1,6 @@
 // From a pyramid's values to ground that can be drawn and walked on.
 import { clamp } from "../../math/scalar.ts";
+import { lakesWithin } from "../lakes.ts";
 import { cellSizeAt } from "../local_frame.ts";
 import { type Region, voids } from "../pyramid/tiles.ts";
 import { bilinear, type Terrain } from "../terrain.ts";
@@ -41,7 +42,8 @@ export function terrainOfRegion(
   const [cellX, cellY] = cellSizeAt(layout.scale, row0 + (height - 1) / 2 * stride);
   const raw = heightsOf(layout, stride, region, values);
   const { heights, filled } = fillVoids(raw, width, layout.fillsVoids ? undefined : "open", []);
-  return { ...whole, width, height, heights, filled, col0, row0, stride, cellX, cellY, step: 1 };
+  const grid = { width, height, heights, filled, col0, row0, stride, cellX, cellY, step: 1 };
+  return { ...whole, ...grid, lakes: lakesWithin({ ...whole, ...grid }, whole.lakes?.all) };
 }
 
 /** Stands in for a region whose values have not come: the heights of `coarser` ground, or none. */
@@ -94,5 +96,6 @@ export function enlarge(layout: ChunkLayout, parent: Terrain, quarter: number): 
   const filled = parent.filled?.map((_: number, at: number, all: Uint8Array): number =>
     all[(top + (at / CHUNK_SIDE >> 1)) * CHUNK_SIDE + left + (at % CHUNK_SIDE >> 1)]
   );
-  return { ...parent, heights, filled, col0, row0, stride, cellX, cellY };
+  const finer = { ...parent, heights, filled, col0, row0, stride, cellX, cellY };
+  return { ...finer, lakes: lakesWithin(finer, parent.lakes?.all) };
 }
