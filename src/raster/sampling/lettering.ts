@@ -107,9 +107,9 @@ export function blendPixel(image: Image, x: number, y: number, colour: Rgb, opac
   if (opacity < 0.004 || x < 0 || y < 0 || x >= width || y >= height) return;
   const alpha = opacity + data[at + 3] / 255 * (1 - opacity), share = opacity / alpha;
   for (let channel = 0; channel < 3; channel++) {
-    data[at + channel] += Math.round((colour[channel] - data[at + channel]) * share);
+    data[at + channel] += (colour[channel] - data[at + channel]) * share + 0.5;
   }
-  data[at + 3] = Math.round(alpha * 255);
+  data[at + 3] = alpha * 255 + 0.5;
 }
 
 /** Draws `text` from column `x`, standing on row `y`. Both are rounded, to keep it sharp. */
@@ -123,7 +123,7 @@ export function drawText(image: Image, text: string, x: number, y: number, style
       if (haloColour) {
         blendPixel(image, left + column, top + row, haloColour, halo[at] * opacity * 0.8);
       }
-      blendPixel(image, left + column, top + row, colour, ink[at] * opacity);
+      if (ink[at] > 0.004) blendPixel(image, left + column, top + row, colour, ink[at] * opacity);
     }
   }
 }

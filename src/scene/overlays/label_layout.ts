@@ -6,7 +6,6 @@
 // Every place that a label might take has a score from 0 to 2, which falls steadily as the place
 // comes near a more prominent label. From 1 up the label shows, and up to 1 it claims the place more
 // and more firmly. So in a film labels fade rather than pop, and yet two never overlap.
-import { clamp } from "../../math/scalar.ts";
 import type { Rgb } from "../../raster/sampling/colour.ts";
 
 /** A named point that is in sight. */
@@ -69,9 +68,10 @@ const LOYALTY = 0.3;
 
 /** 0 where two boxes touch, and 1 where they are far enough apart. */
 function roomBetween(a: Box, b: Box, { em, line }: Sheet): number {
-  const across = Math.max(a.left - b.right, b.left - a.right) / em;
-  const down = Math.max(a.top - b.bottom, b.top - a.bottom) / line;
-  return clamp(Math.max(across, down) / ROOM, 0, 1);
+  const across = (a.left > b.right ? a.left - b.right : b.left - a.right) / em;
+  const down = (a.top > b.bottom ? a.top - b.bottom : b.top - a.bottom) / line;
+  const apart = across > down ? across : down;
+  return apart <= 0 ? 0 : apart >= ROOM ? 1 : apart / ROOM;
 }
 
 /** Lays out one frame after another, keeping each label in its slot for as long as it fits. */
@@ -89,8 +89,12 @@ export class LabelLayout {
       const x = sighting.x * width, y = sighting.y * height, last = this.#slots.get(sighting.id);
       const foot = { left: x - thickness / 2, right: x + thickness / 2, top: y - line, bottom: y };
       // In a crowd most points lie right under a label or a stem, and cost no more than this.
-      if (claims.some((claim) => claim.firmness === 1 && touches(claim, foot, line))) continue;
-      const length = sheet.widthOf(sighting.text);
+      if (isCovered(foot, claims, line)) continue;
+      const length = sheet.widthOf(sighting.text), aside = thickness / 2 + length + ROOM * em;
+      const near = claims.filter(({ flag, stem }) =>
+        flag.left < x + aside && flag.right > x - aside && flag.top < y + ROOM * line &&
+        stem.bottom > y - (TIERS[TIERS.length - 1] + 1 + ROOM) * line
+      );
       let left = Math.min(sighting.clear + (last === undefined ? 0 : LOYALTY), spare, 1);
       const own: Claim[] = [];
       for (let turn = last === undefined ? 0 : -1; turn < SLOTS && left > 0; turn++) {
@@ -103,11 +107,11 @@ export class LabelLayout {
           top: bottom - line,
           bottom,
         };
-        const stem = { ...foot, top: bottom };
+        const stem = { left: foot.left, right: foot.right, top: bottom, bottom: y };
         const inside = Math.min(flag.left / em, (width - flag.right) / em, flag.top / line);
         let room = Math.min(left, 0.5 + inside / ROOM);
-        for (let at = 0; at < claims.length && room > 0; at++) {
-          const other = claims[at];
+        for (let at = 0; at < near.length && room > 0; at++) {
+          const other = near[at];
           const apart = Math.min(
             roomBetween(flag, other.flag, sheet),
             roomBetween(flag, other.stem, sheet),
@@ -132,11 +136,14 @@ export class LabelLayout {
   }
 }
 
-/** Whether a claim lies across the part of a stem that every slot has. */
-function touches({ flag, stem }: Claim, foot: Box, line: number): boolean {
+/** Whether a firm claim lies across the part of a stem that every slot has. */
+function isCovered(foot: Box, claims: readonly Claim[], line: number): boolean {
   const top = foot.bottom - (TIERS[0] + 1) * line;
-  return flag.left <= foot.right && flag.right >= foot.left && flag.top <= foot.bottom &&
-      flag.bottom >= top ||
-    stem.left <= foot.right && stem.right >= foot.left && stem.top <= foot.bottom &&
-      stem.bottom >= top;
+  for (const { flag, stem, firmness } of claims) {
+    if (flag.left > foot.right || flag.right < foot.left || firmness < 1) continue;
+    if (flag.top <= foot.bottom && flag.bottom >= top) return true;
+    const beside = stem.left > foot.right || stem.right < foot.left;
+    if (!beside && stem.top <= foot.bottom && stem.bottom >= top) return true;
+  }
+  return false;
 }

@@ -1,13 +1,16 @@
-// Walks along lines, as finely as their distance from the eye calls for. A run of points is halved
-// until it is straight to within a fraction of a pixel; the straight stretch is then halved until its
-// pieces are short enough to follow the ground. Neither depends on the strip, which only culls.
+// Walks along lines, as finely as their distance from the eye calls for. A run of points is split at
+// its farthest point, as in Douglas–Peucker, until it is straight to within a fraction of a pixel;
+// the straight stretch is then halved until its pieces are short enough to follow the ground. Neither
+// depends on the strip, which only culls.
 import type { DrawnGround } from "./drawn_ground.ts";
 import type { Strokes } from "./strokes.ts";
 
 /** A run of columns and rows, made ready for that. */
 export interface Line {
   readonly cells: Float64Array;
-  /** For the middle point of each half: how many cells that half strays from straight. */
+  /** For each stretch, followed by its two parts: the point where it splits. */
+  readonly splits: Int32Array;
+  /** How many cells each stretch strays from straight. */
   readonly strays: Float32Array;
 }
 
@@ -17,25 +20,31 @@ const TOLERANCE = 0.6, LONGEST_STROKE = 5;
 const SHORTEST_STROKE = 1 / 128;
 
 export function lineOf(run: readonly number[]): Line {
-  const cells = Float64Array.from(run), strays = new Float32Array(run.length / 2);
-  function measure(first: number, last: number): void {
+  const cells = Float64Array.from(run), count = run.length / 2;
+  const splits = new Int32Array(count), strays = new Float32Array(count);
+  function measure(node: number, first: number, last: number): void {
     if (last - first < 2) return;
-    const x = cells[2 * first], y = cells[2 * first + 1], middle = first + last >> 1;
+    const x = cells[2 * first], y = cells[2 * first + 1];
     const alongX = cells[2 * last] - x, alongY = cells[2 * last + 1] - y;
     const perLength = 1 / (alongX * alongX + alongY * alongY + 1e-12);
-    let most = 0;
-    for (let at = 2 * first + 2; at < 2 * last; at += 2) {
-      const dx = cells[at] - x, dy = cells[at + 1] - y;
+    let most = 0, split = first + last >> 1;
+    for (let at = first + 1; at < last; at++) {
+      const dx = cells[2 * at] - x, dy = cells[2 * at + 1] - y;
       const t = Math.min(Math.max((dx * alongX + dy * alongY) * perLength, 0), 1);
-      const offX = dx - alongX * t, offY = dy - alongY * t;
-      most = Math.max(most, offX * offX + offY * offY);
+      const offX = dx - alongX * t, offY = dy - alongY * t, square = offX * offX + offY * offY;
+      if (square <= most) continue;
+      most = square;
+      split = at;
     }
-    strays[middle] = Math.sqrt(most) * 1.0001;
-    measure(first, middle);
-    measure(middle, last);
+    // A split near an end would let the tree grow as deep as the line is long.
+    const margin = last - first >> 4;
+    split = splits[node] = Math.min(Math.max(split, first + margin), last - margin);
+    strays[node] = Math.sqrt(most) * 1.0001;
+    measure(node + 1, first, split);
+    measure(node + split - first, split, last);
   }
-  measure(0, strays.length - 1);
-  return { cells, strays };
+  measure(0, 0, count - 1);
+  return { cells, splits, strays };
 }
 
 export class LineWalker {
@@ -57,23 +66,23 @@ export class LineWalker {
 
   walk(line: Line): void {
     this.#shift = this.#ground.shiftOf(line.cells[0]);
-    this.#visit(line, 0, line.strays.length - 1);
+    this.#visit(line, 0, 0, line.strays.length - 1);
   }
 
-  #visit(line: Line, first: number, last: number): void {
-    const { cells } = line, middle = first + last >> 1;
+  #visit(line: Line, node: number, first: number, last: number): void {
+    const { cells } = line, split = line.splits[node];
     const col0 = cells[2 * first] + this.#shift, row0 = cells[2 * first + 1];
     const col1 = cells[2 * last] + this.#shift, row1 = cells[2 * last + 1];
     if (last - first < 2) return this.#straight(col0, row0, col1, row1);
-    const stray = line.strays[middle], dx = col1 - col0, dy = row1 - row0;
+    const stray = line.strays[node], dx = col1 - col0, dy = row1 - row0;
     const radius = Math.sqrt(dx * dx + dy * dy) / 2 + stray;
-    // The chords of a half lie within its hull, and so within this disc too.
+    // The chords of a part lie within its hull, and so within this disc too.
     if (!this.#ground.mayShow(col0 + dx / 2, row0 + dy / 2, radius)) return;
     if (stray <= TOLERANCE * this.#ground.footprint * this.#cellsPerPixel) {
       return this.#straight(col0, row0, col1, row1);
     }
-    this.#visit(line, first, middle);
-    this.#visit(line, middle, last);
+    this.#visit(line, node + 1, first, split);
+    this.#visit(line, node + split - first, split, last);
   }
 
   #straight(col0: number, row0: number, col1: number, row1: number): void {

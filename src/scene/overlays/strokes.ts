@@ -5,7 +5,8 @@ import type { PassContext } from "../pass_context.ts";
 
 /** The dark edge that sets a line off from ground of any colour. */
 const CASING = 0x181008;
-const CASING_OPACITY = 0.55;
+/** In 256ths. */
+const CASING_OPACITY = 141;
 /** Ground that is less than this many times as near as a line may be the line's own, simplified. */
 const OWN_GROUND = 1.15;
 
@@ -63,49 +64,55 @@ export class Strokes {
     const lowest = Math.min(Math.max(Math.floor(Math.max(y0, y1) - 0.5), 0), last);
     if (target.hides(from, highest, to, lowest + 1, Math.max(near0, near1))) return;
 
-    const strength = 255 * this.opacity * (1 - atmosphere.fogAt(1 / ends[2]));
+    const strength = 255.5 * this.opacity * (1 - atmosphere.fogAt(1 / ends[2])) | 0;
     const alongX = (x1 - x0) * aspect, alongY = y1 - y0;
     const perLength = 1 / (alongX * alongX + alongY * alongY + 1e-9);
-    const inner = this.#inner, outer = this.#outer;
+    const inner = this.#inner, outer = this.#outer, colours = this.#colours;
+    const touched = this.#touched, reachSquared = reach * reach, nearing = near1 - near0;
+    const firstRow = y0 - 0.5, upwards = error * pitch;
+    let count = this.#count;
+    // Math.min and Math.max of fractions would take half of this loop's time.
     for (let y = top; y < bottom; y++) {
-      for (let x = from, at = y * pitch + from - left; x < to; x++, at++) {
-        const dx = (x + 0.5 - x0) * aspect, dy = y + 0.5 - y0;
-        const along = (dx * alongX + dy * alongY) * perLength;
+      const dy = y + 0.5 - y0, start = y * pitch - left;
+      for (let x = from; x < to; x++) {
+        const at = start + x;
+        if (inner[at] >= strength && colours[at] === colour) continue;
+        const dx = (x + 0.5 - x0) * aspect, along = (dx * alongX + dy * alongY) * perLength;
         const t = along < 0 ? 0 : along > 1 ? 1 : along;
         const offX = dx - alongX * t, offY = dy - alongY * t, square = offX * offX + offY * offY;
-        if (square >= reach * reach) continue;
+        if (square >= reachSquared) continue;
         // Just above a line that is in sight, the ground is farther than the line.
-        const row = Math.min(Math.max(y0 + alongY * t - 0.5, 0), last) | 0;
-        const nearness = near0 + (near1 - near0) * t, ground = depth[row * pitch + x - left];
-        if (ground > nearness) {
-          if (ground > nearness * OWN_GROUND) continue;
-          if (depth[Math.max(row - error, 0) * pitch + x - left] > nearness) continue;
+        const exact = firstRow + alongY * t, row = exact < 0 ? 0 : exact > last ? last : exact | 0;
+        const under = row * pitch + x - left, nearness = near0 + nearing * t;
+        if (depth[under] > nearness) {
+          if (depth[under] > nearness * OWN_GROUND) continue;
+          if (depth[row < error ? x - left : under - upwards] > nearness) continue;
         }
-        const distance = Math.sqrt(square);
-        const wide = Math.min(reach - distance, 1) * strength | 0;
-        const narrow = Math.min(edge - distance, 1) * strength | 0;
+        const distance = Math.sqrt(square), cased = reach - distance, core = edge - distance;
+        const wide = (cased < 1 ? cased : 1) * strength | 0;
+        const narrow = (core < 1 ? core : 1) * strength | 0;
         if (wide > outer[at]) {
-          if (outer[at] === 0) this.#touched[this.#count++] = at;
+          if (outer[at] === 0) touched[count++] = at;
           outer[at] = wide;
         }
         if (narrow > 0 && narrow >= inner[at]) {
           inner[at] = narrow;
-          this.#colours[at] = colour;
+          colours[at] = colour;
         }
       }
     }
+    this.#count = count;
   }
 
   /** Lays the strokes so far over the picture. */
   blend(): void {
-    const { target, pixels, pitch, origin } = this.#context,
-      inner = this.#inner,
-      outer = this.#outer;
-    for (let index = 0; index < this.#count; index++) {
-      const at = this.#touched[index], y = at / target.pitch | 0;
-      const to = y * pitch + at - y * target.pitch + target.left + origin;
-      const cased = mix(pixels[to], CASING, outer[at] * CASING_OPACITY | 0);
-      pixels[to] = mix(cased, this.#colours[at], inner[at] + (inner[at] >> 7)) | OPAQUE;
+    const { target, pixels, pitch, origin } = this.#context, count = this.#count;
+    const inner = this.#inner, outer = this.#outer, colours = this.#colours;
+    const touched = this.#touched, across = target.pitch, start = target.left + origin;
+    for (let index = 0; index < count; index++) {
+      const at = touched[index], to = at + start + (at / across | 0) * (pitch - across);
+      const cased = mix(pixels[to], CASING, outer[at] * CASING_OPACITY >> 8);
+      pixels[to] = mix(cased, colours[at], inner[at] + (inner[at] >> 7)) | OPAQUE;
       inner[at] = outer[at] = 0;
     }
     this.#count = 0;
