@@ -65,11 +65,18 @@ export function readOverlay(file: string | Source): Promise<OverlayFile> {
     : naming(file.name, fileOf(file));
 }
 
+/** A route is this many times as wide as other lines, unless its file says. */
+const ROUTE_WIDTH = 1.5;
+
 /** A route's lines. If it has none, its points are joined in their order. */
 function asRoute(file: OverlayFile): OverlayFile {
   const of = (wanted: Feature["shape"]): Feature[] =>
     file.features.filter(({ shape }) => shape === wanted);
-  if (of("line").length > 0) return file;
+  const bold = (feature: Feature): Feature => {
+    const { shape, style, style: { width = ROUTE_WIDTH } } = feature;
+    return shape === "line" ? { ...feature, style: { ...style, width } } : feature;
+  };
+  if (of("line").length > 0) return { ...file, features: file.features.map(bold) };
   const points = of("point");
   if (points.length < 2) {
     throw new InputError(`${file.name}: it holds no track or line to follow.`);
@@ -77,7 +84,7 @@ function asRoute(file: OverlayFile): OverlayFile {
   const parts = [points.flatMap(({ parts }) => parts[0])];
   return {
     ...file,
-    features: [{ ...points[0], shape: "line", name: "", parts, style: {} }, ...file.features],
+    features: [bold({ ...points[0], shape: "line", name: "", parts, style: {} }), ...file.features],
     notes: [...file.notes, `it has no track, so its ${points.length} points are joined in order.`],
   };
 }
