@@ -1,4 +1,5 @@
-// What overlays cost to load and to draw, in CPU time on one thread. It needs ../shared/data.
+// What overlays cost to load and to draw, in CPU time on one thread, and then what a viewshed does.
+// It needs ../shared/data.
 import { join } from "node:path";
 import process from "node:process";
 import { memorySource } from "../src/formats/bytes/source.ts";
@@ -69,12 +70,18 @@ async function open(all: readonly OverlayFile[]) {
   };
 }
 
-/** The median milliseconds of each. They take turns, so that all meet the same noise. */
-async function measure(draws: ((n: number) => Promise<unknown>)[]): Promise<number[]> {
+/**
+ * The median milliseconds of each. They take turns, so that all meet the same noise. As many rounds
+ * go first uncounted, since CPU time includes the compiler's threads.
+ */
+async function measure(
+  draws: ((n: number) => Promise<unknown>)[],
+  rounds: number,
+): Promise<number[]> {
   const times = draws.map((): number[] => []);
-  for (let round = -15; round < 31; round++) {
+  for (let round = -rounds; round < rounds; round++) {
     for (const [which, draw] of draws.entries()) {
-      const ms = await cpuMs(() => draw(round));
+      const ms = await cpuMs(() => draw(Math.abs(round) % 30));
       if (round >= 0) times[which].push(ms);
     }
   }
@@ -98,6 +105,7 @@ for (const [name, options] of Object.entries(VIEWS)) {
   for (const inTerminal of [false, true]) {
     const [without, withThem] = await measure(
       [bare, andorra].map((one) => one(options, inTerminal)),
+      inTerminal ? 91 : 21,
     );
     const added = `+${Math.round((withThem / without - 1) * 100)}% of ${without.toFixed(1)} ms`;
     report(`Andorra, ${name}, ${inTerminal ? "200×50 cells" : "1280×720"}`, added, "under 15%");
@@ -110,7 +118,7 @@ const rows = Array.from(
 );
 const crowd = await open([await fileOf("crowd.csv", `name,lat,lon\n${rows.join("\n")}`)]);
 for (const [name, options] of Object.entries(VIEWS)) {
-  const [ms] = await measure([crowd(options, true)]);
+  const [ms] = await measure([crowd(options, true)], 31);
   report(`10,000 labels, ${name}, 200×50 cells`, `${ms.toFixed(1)} ms`, "under 33 ms");
 }
 
@@ -120,3 +128,5 @@ const [unlabelled, labelled] = await Promise.all([bare, crowd].map(async (one) =
   return await draw(30, 0);
 }));
 report("bytes that labels add to a frame at rest", `${labelled - unlabelled}`, "0");
+
+await import("./viewshed.ts");
