@@ -71,3 +71,9 @@ Deno.test("a table that is no grid says why", async () => {
   ];
   for (const [text, pattern] of faults) await refuses(open("a.xyz", text), pattern);
 });
+
+Deno.test("an XYZ grid of thousands of points keeps every one", async () => {
+  const values = cells(70, 50, (col, row) => col + 100 * row);
+  const { grid } = await open("a.xyz", xyzLines(70, 50, values).join("\n"));
+  assert.deepEqual([...grid.values], values);
+});

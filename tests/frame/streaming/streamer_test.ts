@@ -114,3 +114,15 @@ Deno.test("a picture that waits for its ground holds up no other frame, and ends
     await assert.rejects(waiting, /no longer shown/);
   });
 });
+
+Deno.test("frames are the same once old chunks have given their memory to new ones", {
+  ignore: slow,
+}, async () => {
+  // Together these views need more chunks than are kept.
+  const ridges = (col, row) => Math.abs((col + 2 * row) % 600 - 300);
+  const world = () => chunkedWorld(400_000, 400_000, ridges, { quality: "plain" });
+  const views = [1, 2, 3, 4, 5, 6, 1].map((n) => viewOf([55_000 * n, 61_000 * n, 400, 60 * n, -9]));
+  const size = { width: 256, height: 144 }, frames = await drawAll(world(), views, size);
+  assert.deepEqual(frames[6], frames[0]);
+  assert.deepEqual(frames[5], await draw(world(), views[5], size));
+});
