@@ -152,3 +152,12 @@ testWithFiles("without a working ffmpeg there is a message, and no file", async 
     assert.equal(readFileSync(join(folder, "a.mp4"), "utf8"), LAST_FILM);
   }
 }, slow || Deno.build.os === "windows");
+
+testWithFiles("--no-labels and --no-overlays take each away", async (command) => {
+  const draw = async (flags) =>
+    succeeded(await command(`render map.tif --format ansi --size 60x20 -o -${flags}`)).stdout;
+  const given = " --overlay names.geojson --overlay hike.gpx";
+  const [bare, dots] = [await draw(""), await draw(`${given} --no-labels`)];
+  assert.ok(dots !== bare && !dots.includes("▾"));
+  assert.ok(await draw(`${given} --no-overlays`) === bare);
+});
