@@ -11,7 +11,7 @@ import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
 import { standAt } from "./lookout.ts";
 import type { Push } from "./motion.ts";
-import { moveOrbit, type Orbit, orbitAbout, orbitCamera, orbitOnSurface } from "./orbit.ts";
+import { moveOrbit, type Orbit, orbitAbout, orbitCamera, orbitOnSurface, zoomedDistance } from "./orbit.ts";
 import { type LongLens, longLens } from "./ortho.ts";
 import { dragOrbit, pick, zoomAbout } from "./pointer.ts";
 import {
@@ -198,7 +198,13 @@ export class Rig {
   /** Pans an orbit, so that the ray `to` shows what the ray `from` showed. */
   drag(from: Camera, to: Camera, water: number | null): void {
     const orbit = dragOrbit(this.#collider, this.#pose.orbit!, from, to, water);
-    this.#take(orbitPose(this.#collider, orbit, water));
+    this.#take(orbitPose(this.#collider, this.#scaled(orbit, 1), water));
+  }
+
+  /** Without perspective the distance is the picture's scale, which only a zoom may change. */
+  #scaled(orbit: Orbit, zoom: number): Orbit {
+    if (!this.#options.ortho) return orbit;
+    return { ...orbit, distance: zoomedDistance(this.#collider, this.#pose.orbit!.distance, zoom) };
   }
 
   /** One notch faster (1) or slower (−1); in orbit, nearer to `anchor` or the pivot, or farther. */
@@ -224,7 +230,8 @@ export class Rig {
     if (mode === "orbit") {
       const before = this.#pose.orbit!, anchor = zoom === 1 ? null : this.#anchor;
       const moved = moveOrbit(this.#collider, before, push, anchor ? 1 : zoom, water);
-      const orbit = anchor ? zoomAbout(this.#collider, moved, zoom, anchor, water) : moved;
+      const zoomed = anchor ? zoomAbout(this.#collider, moved, zoom, anchor, water) : moved;
+      const orbit = this.#scaled(zoomed, zoom);
       this.#take({ mode, orbit, camera: orbitCamera(this.#collider, orbit, water) });
     } else {
       const go = mode === "walk" ? walk : fly;

@@ -58,8 +58,8 @@ export function courseOf({ land, scale }: Survey, from: Spot, wanted: Spot): Cou
   return { length: total, bearing: wrap(atan2Deg(east, north), 360) };
 }
 
-export function measure(survey: Survey, from: Spot, wanted: Spot): Measurement {
-  const { land, water, curvature, eyeHeight } = survey, to = nearestTwin(land, from, wanted);
+export function measure(survey: Survey, from: Spot, to: Spot): Measurement {
+  const { land, water, curvature, eyeHeight } = survey;
   const course = courseOf(survey, from, to), unit = land.terrain.zScale / land.terrain.exaggeration;
   const stride = Math.min(land.terrainAt(from).stride, land.terrainAt(to).stride);
   const samples = length(to.col - from.col, to.row - from.row) / stride;

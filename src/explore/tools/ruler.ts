@@ -6,7 +6,13 @@ import type { Projection } from "../../scene/projection.ts";
 import type { Spot } from "../../terrain/query.ts";
 import type { MeasureCard } from "../display.ts";
 import { formatBearing, formatHeight, formatLength, GAP } from "../hud/readings.ts";
-import { type Measurement, nearestTwin, type Survey } from "./measure.ts";
+import type { Measurement, Survey } from "./measure.ts";
+
+export interface MeasuredLine extends Measurement {
+  readonly to: Spot;
+  /** Whether finer ground along it has yet to come. */
+  readonly rough: boolean;
+}
 
 type Colour = readonly [number, number, number];
 type Pixel = { readonly x: number; readonly y: number };
@@ -37,12 +43,16 @@ export function drawRuler(
   projection: Projection,
   { land, water }: Survey,
   mark: Spot,
-  line: { readonly to: Spot; readonly measurement: Measurement } | null,
+  line: MeasuredLine | null,
 ): void {
   const pen = Math.max(Math.round(image.height / 300), 1), most = image.width + image.height;
-  const start = projection.project(mark.col, mark.row, land.surface(mark, water));
+  const start = projection.project(
+    mark.col,
+    mark.row,
+    line?.profile[0] ?? land.surface(mark, water),
+  );
   if (line) {
-    const to = nearestTwin(land, mark, line.to), { profile, blockedAt } = line.measurement;
+    const { to, profile, blockedAt } = line;
     let from = start;
     for (let piece = 1; piece <= PIECES; piece++) {
       const share = piece / PIECES, ink = share > (blockedAt ?? 1) ? BLOCKED : CLEAR;
@@ -67,11 +77,11 @@ export function drawRuler(
 }
 
 /** `north` is the heading on the map's grid that points to true north. */
-export function cardOf({ land }: Survey, line: Measurement | null, north: number): MeasureCard {
+export function cardOf({ land }: Survey, line: MeasuredLine | null, north: number): MeasureCard {
   if (line === null || !(line.length > 0) || Number.isNaN(line.rise)) {
     return { lines: [`Point at the other end${GAP}X marks anew${GAP}Esc ends`], chart: null };
   }
-  const { length, bearing, rise, angle, profile, blockedAt } = line;
+  const { length, bearing, rise, angle, profile, blockedAt, rough } = line;
   const known = profile.filter((height) => !Number.isNaN(height));
   const low = Math.min(...known), high = Math.max(...known);
   // Each point of the chart is the highest of those that it stands for, so no ridge is lost.
@@ -87,7 +97,7 @@ export function cardOf({ land }: Survey, line: Measurement | null, north: number
   return {
     lines: [
       `length ${formatLength(land, length)}${GAP}bearing ${formatBearing(bearing - north)}`,
-      `${climb} (${Math.abs(angle).toFixed(1)}°)`,
+      `${climb} (${Math.abs(angle).toFixed(1)}°)${rough ? `${GAP}rough` : ""}`,
       sight,
     ],
     chart: { heights, low: formatHeight(land, low), high: formatHeight(land, high) },

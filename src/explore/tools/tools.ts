@@ -10,13 +10,14 @@ import { viewAsDrawn } from "../../scene/sight.ts";
 import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld } from "../../scene/world.ts";
 import { curvatureOf } from "../../terrain/curvature.ts";
-import type { Spot } from "../../terrain/query.ts";
+import { type Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Dialog, MeasureCard } from "../display.ts";
 import { drawCrosshair } from "../hud/crosshair.ts";
 import { compassPoint, formatHeight, formatLength, type Situation } from "../hud/readings.ts";
-import { courseOf, measure, type Survey } from "./measure.ts";
+import { LineGround } from "./line_ground.ts";
+import { courseOf, measure, nearestTwin, type Survey } from "./measure.ts";
 import { type Locate, PlaceSearch } from "./place_search.ts";
-import { cardOf, drawRuler } from "./ruler.ts";
+import { cardOf, drawRuler, type MeasuredLine } from "./ruler.ts";
 import { type Adjustable, SettingsPanel, type Toggle } from "./settings.ts";
 
 /** What the tools need of their session. */
@@ -45,6 +46,9 @@ export class Tools {
   readonly #place: Workplace;
   readonly #settings: SettingsPanel;
   readonly #projection: Projection = new Projection();
+  readonly #lineGround: LineGround = new LineGround();
+  /** Journeys that wait for ground are made in turn. */
+  #journey: Promise<void> = Promise.resolve();
   #open: SettingsPanel | PlaceSearch | null = null;
   /** Where the mouse is, until a key or a drag takes over. */
   #pointer: ScreenPoint | null = null;
@@ -74,7 +78,7 @@ export class Tools {
 
   /** Changes whenever what they show would, the view apart. */
   get state(): unknown {
-    return [this.#pointer, this.#crosshair, this.#mark, this.dialog];
+    return [this.#pointer, this.#crosshair, this.#mark, this.#lineGround.revision, this.dialog];
   }
 
   /** Closes a dialog, or else ends the measuring. Returns whether there was anything to close. */
@@ -148,7 +152,7 @@ export class Tools {
       }
       case "home":
         this.#pointer = null;
-        void this.#travel(null, "the start");
+        this.#travel(null, "the start");
         break;
       case "faster":
       case "slower":
@@ -177,21 +181,22 @@ export class Tools {
       const found = await search.find();
       if (this.#open !== search) return;
       this.#open = this.#pointer = null;
-      await this.#travel(found, found.name);
+      this.#travel(found, found.name);
     } catch (error) {
       search.problem = (error as Error).message;
     }
   }
 
-  async #travel(spot: Spot | null, name: string): Promise<void> {
-    const { explorer, prepare, say } = this.#place, preparing = prepare(spot);
-    if (preparing) {
-      say(`going to ${name}…`);
-      await preparing;
-    }
-    if (spot) explorer.goTo(spot);
-    else explorer.goHome();
-    say(name);
+  #travel(spot: Spot | null, name: string): void {
+    const { explorer, prepare, say, world } = this.#place;
+    const go = (): void => {
+      if (spot) explorer.goTo(spot);
+      else explorer.goHome();
+      say(name);
+    };
+    if (!world().loaded) return go();
+    say(`going to ${name}…`);
+    this.#journey = this.#journey.then(() => prepare(spot)).then(go, (error) => say(error.message));
   }
 
   #survey(): Survey {
@@ -226,7 +231,7 @@ export class Tools {
     const hovered = this.#pointer && this.#target(this.#pointer);
     const pointing = hovered !== null || !view.block && (this.#crosshair || mark !== null);
     const target = hovered ?? (pointing ? this.#target(null) : rig.focus(view.water));
-    const line = mark && target && { to: target, measurement: measure(survey, mark, target) };
+    const line = mark && target && this.#measure(survey, mark, target);
     if (mark) {
       const world = this.#place.world(), { width, height } = frame;
       const drawn = exaggeratedWorld(world, view.exaggerate ?? view.guessedExaggeration);
@@ -241,7 +246,18 @@ export class Tools {
       pointing,
       distance: target && (pointing || view.block) ? this.#distanceTo(target, survey) : undefined,
       card: (north: number): MeasureCard | null =>
-        mark && cardOf(survey, line?.measurement ?? null, north),
+        mark && !this.#open ? cardOf(survey, line, north) : null,
+    };
+  }
+
+  #measure(survey: Survey, from: Spot, target: Spot): MeasuredLine {
+    const world = this.#place.world(), to = nearestTwin(survey.land, from, target);
+    const loaded = world.loaded && this.#lineGround.along(world, from, to);
+    const land = loaded ? new TerrainQuery({ terrain: world.terrain, loaded }) : survey.land;
+    return {
+      ...measure({ ...survey, land }, from, to),
+      to,
+      rough: Boolean(world.loaded) && !loaded,
     };
   }
 

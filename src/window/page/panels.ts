@@ -80,6 +80,8 @@ export class Panels {
   showDialog(dialog: Dialog | null): void {
     const changed = dialog?.kind !== this.#open;
     this.#open = dialog?.kind;
+    // What is hidden would keep the focus, and with it the next key, until the page is drawn again.
+    if (changed) this.#input.getRootNode().activeElement?.blur();
     this.#settings.show(dialog?.kind === "settings" ? dialog.rows : null);
     this.#stage.element("place").hidden = dialog?.kind !== "place";
     if (dialog?.kind === "place") this.#showPlace(dialog, changed);

@@ -47,6 +47,8 @@ export class SettingsForm {
       const { key, target } = event, step = ["ArrowUp", "", "ArrowDown"].indexOf(key) - 1;
       // Once a control has the focus, Tab goes on to the next one.
       if (key === "Escape" || key === "Tab" && target === form) {
+        // Losing the focus would otherwise set a value that is half typed.
+        for (const { control, value } of this.#controls) control.value = value ?? "";
         act({ kind: "command", command: key === "Tab" ? "settings" : "dismiss" });
         event.preventDefault();
       } else if (Math.abs(step) === 1) {

@@ -108,18 +108,18 @@ testInPage(
     await page.evaluate("dispatchEvent(new Event('blur'))");
     await sleep(1500);
     await page.keyboard.press("m");
-    await page.waitForFunction("globalThis.sound?.state === 'running'");
+    await page.waitForFunction(() => globalThis.sound?.state === "running");
     await page.keyboard.press("m");
-    await page.waitForFunction("sound.state === 'suspended'");
+    await page.waitForFunction(() => sound.state === "suspended");
 
     await page.keyboard.press("?");
     await page.waitForSelector("#help:has-text('wireframe')");
     await page.mouse.click(20, 50);
-    await page.waitForFunction("document.pointerLockElement !== null");
+    await page.waitForFunction(() => document.pointerLockElement !== null);
     await page.mouse.move(70, 50);
     await statusMatching(page, /heading 45°/);
     await page.keyboard.press("Escape");
-    await page.waitForFunction("document.pointerLockElement === null");
+    await page.waitForFunction(() => document.pointerLockElement === null);
     const font = await page.$eval("#help", (help) => getComputedStyle(help).fontSize);
     assert.ok(parseFloat(font) >= 12, font);
     await page.keyboard.press("Escape");
