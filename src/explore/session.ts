@@ -170,17 +170,15 @@ export class Session implements Notices {
   }
 
   /** A map in chunks is surveyed around a new place, as it was around the start. */
-  #prepare(spot: Spot | null): Promise<void> | void {
+  async #prepare(spot: Spot | null): Promise<void> {
     const world = this.#world, explorer = this.#explorer;
-    if (!world.loaded) return;
     const { route: _route, around: _around, ...start } = explorer.options;
     const water = explorer.look.water === world.defaults.water ? undefined : "off";
     const wanted: ExploreOptions = spot ? { goto: [spot.col, spot.row], water } : start;
-    return arrive(world, wanted, PATIENCE_MS).then(({ world: there, options }): void => {
-      if (this.#world !== world || this.#stopped) return;
-      this.replaceWorld(there);
-      if (options.water !== wanted.water) explorer.set("water", null);
-    });
+    const { world: there, options } = await arrive(world, wanted, PATIENCE_MS);
+    if (this.#world !== world || this.#stopped) return;
+    this.replaceWorld(there);
+    if (options.water !== wanted.water) explorer.set("water", null);
   }
 
   /** What takes the keys now. */

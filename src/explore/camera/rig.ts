@@ -11,7 +11,14 @@ import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";
 import { standAt } from "./lookout.ts";
 import type { Push } from "./motion.ts";
-import { moveOrbit, type Orbit, orbitAbout, orbitCamera, orbitOnSurface, zoomedDistance } from "./orbit.ts";
+import {
+  moveOrbit,
+  type Orbit,
+  orbitAbout,
+  orbitCamera,
+  orbitOnSurface,
+  zoomedDistance,
+} from "./orbit.ts";
 import { type LongLens, longLens } from "./ortho.ts";
 import { dragOrbit, pick, zoomAbout } from "./pointer.ts";
 import {

@@ -23,8 +23,8 @@ import { type Adjustable, SettingsPanel, type Toggle } from "./settings.ts";
 /** What the tools need of their session. */
 export interface Workplace extends Adjustable {
   readonly locate?: Locate;
-  /** Makes the ground around a place, or around the start, ready to be stood on. */
-  prepare(spot: Spot | null): Promise<void> | void;
+  /** On a map in chunks, fetches the ground around a place, or around the start. */
+  prepare(spot: Spot | null): Promise<void>;
   /** Briefly says something in the status line. */
   say(text: string): void;
 }

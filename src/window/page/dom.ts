@@ -85,6 +85,8 @@ export interface Element extends Listenable {
   blur(): void;
   click(): void;
   matches(selector: string): boolean;
+  blur(): void;
+  getRootNode(): { readonly activeElement: Control | null };
 }
 
 /** Any part of a form. */
