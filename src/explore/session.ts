@@ -172,6 +172,7 @@ export class Session implements Notices {
   /** A map in chunks is surveyed around a new place, as it was around the start. */
   async #prepare(spot: Spot | null): Promise<void> {
     const world = this.#world, explorer = this.#explorer;
+    if (!world.loaded) return;
     const { route: _route, around: _around, ...start } = explorer.options;
     const water = explorer.look.water === world.defaults.water ? undefined : "off";
     const wanted: ExploreOptions = spot ? { goto: [spot.col, spot.row], water } : start;
@@ -444,6 +445,7 @@ export class Session implements Notices {
     const whereabouts = focus && this.#setup.host.describePlace?.(focus.col, focus.row) || null;
     const gaps = this.#shownAt.length - 1;
     const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
+    this.#status.pointing = aim.pointing ?? false;
     const readings = readingsOf({
       mode: this.#mode(),
       camera,

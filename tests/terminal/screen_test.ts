@@ -40,6 +40,25 @@ Deno.test("the help stays whole over a moving picture, and leaves nothing behind
   assert.deepEqual(replay.picture(1, 2, 23).data, image.data);
 });
 
+Deno.test("a card stays whole and stays text, costs nothing at rest, and leaves nothing behind", async () => {
+  const { screen, replay, show } = open(80, 24);
+  const dialog = {
+    kind: "place",
+    text: "a\x1b[2J",
+    matches: ["富士山\x07"],
+    selected: 0,
+    hint: "",
+  };
+  const paint = (frame) =>
+    screen.paint(scenery(screen.frameSize(1), frame), { status: () => "", dialog }, EXACT);
+  for (const frame of [0, 1]) await replay.write(paint(frame));
+  assert.match(replay.line(21), /^ 富 ?士 ?山 ?\\x07 /);
+  assert.match(replay.line(22), /^ Go to: a\\x1b\[2J_ /);
+  assert.equal(paint(1).length, 0);
+  const { image } = await show(1, "");
+  assert.deepEqual(replay.picture(1, 2, 23).data, image.data);
+});
+
 Deno.test("where text is not UTF-8, picture, help and status are all ASCII", async () => {
   for (const colors of ["256", "truecolor"]) {
     const { replay, show } = open(80, 24, { mode: "ascii", colors });

@@ -18,6 +18,8 @@ const LEAST_ROOM = 48;
 export class StatusLine {
   /** Work that is under way, shown beside the readings or a message. */
   activity: string | null = null;
+  /** While the user points, the opening notices show only where they fit beside the readings. */
+  pointing: boolean = false;
   #hint: string | null;
   /** The hint and the notices from the start, which give way to the readings at the first key. */
   #opening: readonly Message[];
@@ -133,6 +135,10 @@ export class StatusLine {
     const message = this.#message;
     if (message === undefined || message === this.#hint || columns < 1) {
       return usual.find(fits) ?? "? help".slice(0, columns);
+    }
+    if (this.pointing && this.#opening.includes(this.#messages[0])) {
+      const whole = usual.find(fits) ?? "", both = whole + GAP + oneLine(message);
+      return fits(both) ? both : whole;
     }
     const shared = usual.slice(0, -1)
       .map((form) => form + GAP + oneLine(message));

@@ -85,7 +85,6 @@ export interface Element extends Listenable {
   blur(): void;
   click(): void;
   matches(selector: string): boolean;
-  blur(): void;
   getRootNode(): { readonly activeElement: Control | null };
 }
 

@@ -41,3 +41,13 @@ Deno.test("a notice stays text, and comes back after a flash", () => {
     "hint",
   ]);
 });
+
+Deno.test("a mouse that points gets its readings, and the opening notices where they fit too", () => {
+  const pointed = (columns) => {
+    const status = Object.assign(new StatusLine("hint", [LONG]), { pointing: true });
+    status.dropHint(0, true);
+    return linesOf(status, columns);
+  };
+  assert.deepEqual(pointed(80), [READINGS[0]]);
+  assert.deepEqual(pointed(120), [`${READINGS[0]} · ${LONG}`, READINGS[0]]);
+});

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { testInFolder } from "../../cli/support.ts";
 import { lacksProgram } from "../../support/needs.ts";
+import { until } from "../../terminal/until.ts";
 import { shown, statusMatching, withPage, withProgram } from "../support.ts";
 
 const NAME = "<img src=x> Top";
@@ -32,8 +33,11 @@ testInFolder("the page's mouse points, and its panels are real controls", (folde
 
       await mouse.move(400, 100);
       await mouse.move(410, 100);
-      const [, east, height] = await statusMatching(page, /10\.(01[0-4]\d\d)°E.*ground (\d+)/);
-      assert.ok(Math.abs(100 + east / 10 - height) < 1.1, `${height} m at 10.${east}°E`);
+      // The coordinates come from the program, a moment after the height.
+      const height = await until(async () => {
+        const [, east, height] = await statusMatching(page, /10\.(01[0-4]\d\d)°E.*ground (\d+)/);
+        return Math.abs(100 + east / 10 - height) < 1.1 && height;
+      }, () => page.textContent("#status"));
       await mouse.dblclick(410, 100);
       await page.waitForFunction(() => document.pointerLockElement === null);
 
