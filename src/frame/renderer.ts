@@ -135,7 +135,7 @@ export class Renderer {
   async #draw(wanted: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
     const baker = this.#baker, world = this.#world!;
     if (baker === null) throw new Error("There is no world to draw: call load first.");
-    await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted));
+    await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted, size));
     const streamer = this.#streamer;
     const ground = options.hurry
       ? streamer?.roughly(wanted, size)
@@ -148,11 +148,12 @@ export class Renderer {
     output.anchors.fill(0);
     const scene = (): ChunkScene | null => selection && { ...selection, chunks: streamer!.chunks };
     const finish = finishOf(world, view, scene, options.backdrop);
-    const job = { kind: "column", view, selection, size, finish, slot } as const;
+    const sharp = baker.isSharp(view, size);
+    const job = { kind: "column", view, selection, size, finish, sharp, slot } as const;
     const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
     await (streamer?.during(drawing) ?? drawing);
     if (finish?.relief && streamer) this.#pool.collectGarbage();
-    if (options.hurry) baker.catchUp(wanted);
+    if (options.hurry) baker.catchUp(wanted, size, sharp);
     const frame = {
       width,
       height,

@@ -1,5 +1,6 @@
 /** Halving this often finds where a ray is mirrored to a 4000th of the way. */
 const HALVINGS = 12;
+const NEARLY_FLAT = 4;
 
 /**
  * How far a point's mirror image is displaced by curved water, in shares of the point's drop: from
@@ -11,10 +12,12 @@ const HALVINGS = 12;
  *       ____╲___·___.___╱____   the water at a share of the way tilts in proportion to it.
  */
 export function mirrorShift(eye: number, height: number): number {
-  let share = 0.5;
-  for (let step = 0.25, round = 0; round < HALVINGS; round++, step /= 2) {
-    const rest = 1 - share;
-    share += eye * rest - height * share + share * rest * (rest - share) > 0 ? step : -step;
+  // Where the water is nearly flat, a flat mirror's answer needs only two of Newton's steps.
+  const flat = eye + height > NEARLY_FLAT;
+  let share = flat ? eye / (eye + height) : 0.5;
+  for (let step = 0.25, round = flat ? 2 : HALVINGS; round > 0; round--, step /= 2) {
+    const rest = 1 - share, miss = eye * rest - height * share + share * rest * (rest - share);
+    share += flat ? miss / (eye + height - 1 + 6 * share * rest) : miss > 0 ? step : -step;
   }
   const rest = 1 - share, horizon = Math.sqrt(eye);
   // What could only be mirrored beyond the horizon is put above it, where there is no water.

@@ -1,6 +1,7 @@
 import type { BakedLook } from "../options/look.ts";
 import { type ColourMap, powerOfTwoAtLeast } from "../raster/sampling/colour_map.ts";
 import type { Daylight } from "./daylight.ts";
+import type { Projection } from "./projection.ts";
 import type { World } from "./world.ts";
 import type { ShadeGrid } from "./shade_grid.ts";
 
@@ -13,6 +14,23 @@ export interface Lighting {
   readonly open: ShadeGrid;
   /** The lit ground from edge to edge. Alpha is how strongly close-up detail shows. */
   readonly surface: ColourMap;
+  /**
+   * Set where the surface's finest level is baked apart. Only the picture's ground may read it,
+   * within `fineReach`, and only if the bands in view are "ready".
+   */
+  readonly fine?: "ready" | "missing";
+}
+
+/** The finest level, if it is baked apart, shows where a pixel is narrower than this many texels. */
+const FINE_PIXEL = Math.SQRT2;
+
+/** The w within which ground may be shaded from the finest level of the surface. */
+export function fineReach({ extent }: World, lighting: Lighting, projection: Projection): number {
+  const { surface, fine } = lighting;
+  if (fine === undefined) return Infinity;
+  if (fine === "missing" || projection.mirrored) return 0;
+  const texel = Math.max(extent.sizeX / surface.width, extent.sizeY / surface.height);
+  return FINE_PIXEL * texel * projection.focalX;
 }
 
 /** From this alpha up, the close-up detail is rock's. */

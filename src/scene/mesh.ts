@@ -54,14 +54,15 @@ export type Visitor = (a: number, b: number, c: number) => void;
 const FREE_SLOTS = 8, MOST_LEVELS = 21;
 /** The slots that a walk uses for one surface. */
 export const MESH_SLOTS = FREE_SLOTS + 4 + 5 * MOST_LEVELS;
-const SLOTS = 2 * MESH_SLOTS;
+/** Room for two surfaces. Masking an index to this size spares the check of its bounds. */
+const SLOTS = 256;
 /** Blocks that look smaller than this many pixels are cheaper to draw than to test. */
 const TESTED_PIXELS = 28;
 
 // The walk in hand. As private module constants, these compile to bare addresses.
 const I = new Float64Array(SLOTS), J = new Float64Array(SLOTS), HEIGHT = new Float64Array(SLOTS);
 /** For each level, the slots of its block's 3 × 3 vertices. */
-const GRID = new Int32Array(9 * (MOST_LEVELS + 1));
+const GRID = new Int32Array(256);
 /** Rows x, y and w of the map from (i, j, height, 1) to clip space. */
 const TO_CLIP = new Float64Array(12);
 /** For each error code, the distance within which its vertex is needed. */
@@ -101,16 +102,25 @@ export class MeshWalker {
   /** Set where the ground isn't a flat grid, so that each vertex has to be bent into place. */
   #bender: Projection | null = null;
   #sides: number = 0;
+  /** Copied from the walk, whose shape varies too much for the engine to read it quickly. */
+  #codes: Uint8Array = new Uint8Array(0);
+  #heights: Float32Array = new Float32Array(0);
+  #roof: Float32Array | null = null;
+  readonly #width: number;
 
   constructor(terrain: Terrain, pass: DepthPass) {
     this.#terrain = terrain;
     this.#pass = pass;
+    this.#width = terrain.width | 0;
   }
 
   /** Fills the triangles that may show, or hands them to `visit`. */
   walk(projection: Projection, walk: Walk, visit: Visitor | null = null): void {
     this.#walk = walk;
     this.#visit = visit;
+    this.#codes = walk.tree.codes;
+    this.#heights = walk.heights;
+    this.#roof = walk.roof;
     const { width, height } = this.#terrain, { part, tree: { levels } } = walk;
     const whole = { west: 0, east: width - 1, north: 0, south: height - 1 };
     this.#aim(projection, part?.samples ?? whole, part?.places ?? whole);
@@ -166,8 +176,8 @@ export class MeshWalker {
   }
 
   /** Puts the vertex in a slot on the ground, within the map. */
-  #raise(slot: number): void {
-    const { width, height } = this.#terrain, { heights, roof } = this.#walk;
+  #raise(number: number): void {
+    const slot = number & 255, width = this.#width, heights = this.#heights, roof = this.#roof;
     if (this.#bender !== null) {
       if (I[slot] < STATE[FIRST_I]) I[slot] = STATE[FIRST_I];
       if (J[slot] < STATE[FIRST_J]) J[slot] = STATE[FIRST_J];
@@ -177,15 +187,25 @@ export class MeshWalker {
     }
     const i = I[slot] = I[slot] < STATE[LAST_I] ? I[slot] : STATE[LAST_I];
     const j = J[slot] = J[slot] < STATE[LAST_J] ? J[slot] : STATE[LAST_J];
-    HEIGHT[slot] = (i | 0) === i && (j | 0) === j
-      ? heights[Math.imul(j, width) + (i | 0)]
-      : bilinear(heights, width, height, i, j);
+    const at = (i | 0) === i && (j | 0) === j ? Math.imul(j, width) + (i | 0) | 0 : -1;
+    if (at >= 0) HEIGHT[slot] = heights[at];
+    else this.#interpolate(slot, heights);
     this.#project(slot);
-    if (roof !== null) this.place(slot + MESH_SLOTS, i, j, bilinear(roof, width, height, i, j));
+    if (roof === null) return;
+    const above = slot + MESH_SLOTS & 255;
+    I[above] = i;
+    J[above] = j;
+    if (at >= 0) HEIGHT[above] = roof[at];
+    else this.#interpolate(above, roof);
+    this.#project(above);
   }
 
-  #project(slot: number): void {
-    const m = TO_CLIP;
+  #interpolate(slot: number, heights: Float32Array): void {
+    HEIGHT[slot] = bilinear(heights, this.#width, this.#terrain.height, I[slot], J[slot]);
+  }
+
+  #project(number: number): void {
+    const slot = number & 255, m = TO_CLIP;
     let i = I[slot], j = J[slot], height = HEIGHT[slot];
     if (this.#bender !== null) {
       i = i === STATE[FIRST_I] ? STATE[AT_WEST] : i === STATE[LAST_I] ? STATE[AT_EAST] : i;
@@ -266,8 +286,8 @@ export class MeshWalker {
   }
 
   /** Draws a block whose corners are the 2 × 2 slots from `corners` in its parent's grid. */
-  #block(level: number, x: number, y: number, corners: number): void {
-    const { codes } = this.#walk.tree;
+  #block(number: number, x: number, y: number, from: number): void {
+    const codes = this.#codes, level = Math.min(number & 31, MOST_LEVELS - 1), corners = from & 255;
     const half = HALF[level], i = (2 * x + 1) * half, j = (2 * y + 1) * half;
     const eyeI = STATE[EYE_I], eyeJ = STATE[EYE_J], dx = STATE[DX], dy = STATE[DY];
     const grid = 9 * level, first = FREE_SLOTS + 4 + 5 * level;

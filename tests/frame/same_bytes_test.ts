@@ -97,6 +97,22 @@ Deno.test("hurried frames converge on the exact one, through changes of sun and 
   }
 });
 
+Deno.test("a frame is the same whether the whole map is baked, or only what it shows", {
+  ignore: slow,
+}, async () => {
+  const world = worldOf(GRID, { quality: "high" }), size = { width: 200, height: 120 };
+  const whole = new Renderer({ threads: 0 });
+  whole.load(world);
+  // Looking straight down from close by bakes the bands under the eye.
+  for (let row = 0; row < 135; row += 5) {
+    await whole.draw(viewOf([80, row, 12, 0, -90], { water: 1 }), { width: 300, height: 300 });
+  }
+  for (const [k, view] of views(8).entries()) {
+    const [alone] = await drawAll(world, [view], size);
+    assertSame(alone.data, (await whole.draw(view, size)).data, size.width, `view ${k}`);
+  }
+});
+
 Deno.test("columns move until they take equally long", () => {
   // The right quarter costs nine times the rest, so half the work lies right of 5/6.
   const work = (x: number) => x + 8 * Math.max(0, x - 900), columns = new Columns(2);

@@ -1,7 +1,7 @@
 import type { Lighting } from "../../scene/lighting.ts";
 import { measureOpenness } from "../../scene/bake/occlusion.ts";
 import { castShadows } from "../../scene/bake/shadows.ts";
-import { bakeBand, finishSurface } from "../../scene/bake/surface.ts";
+import { bakeBand, finishSurface, rehearseBake } from "../../scene/bake/surface.ts";
 import { buildChunk, type ChunkOrder } from "../../scene/chunks/build.ts";
 import type { Chunk } from "../../scene/chunks/chunk.ts";
 import type { Selection } from "../../scene/chunks/pieces.ts";
@@ -27,7 +27,7 @@ export type Notice =
 /** A piece of work for any one thread. */
 export type Job =
   | {
-    readonly kind: "openness" | "shadows" | "surface";
+    readonly kind: "openness" | "shadows" | "surface" | "fine";
     readonly from: number;
     readonly to: number;
   }
@@ -39,6 +39,8 @@ export type Job =
     readonly selection: Selection | null;
     readonly size: Required<FrameSize>;
     readonly finish: Finish | null;
+    /** Whether the fine bands in view are baked. */
+    readonly sharp: boolean;
     readonly slot: number;
     readonly left: number;
     readonly right: number;
@@ -56,6 +58,7 @@ export class JobRunner {
   #baking!: Lighting;
   #bakingWorld!: World;
   #lighting!: Lighting;
+  #rehearsed: boolean = false;
   #columns: ColumnRenderer | null = null;
   readonly #chunks: Map<number, Chunk> = new Map();
   readonly #outputs: FrameBuffers[] = [];
@@ -96,10 +99,15 @@ export class JobRunner {
         break;
       }
       case "surface":
+      case "fine": {
+        if (!this.#rehearsed) rehearseBake(this.#bakingWorld, this.#baking);
+        this.#rehearsed = true;
+        const level = this.#baking.fine && message.kind === "surface" ? 1 : 0;
         for (let band = message.from; band < message.to; band++) {
-          bakeBand(this.#bakingWorld, this.#baking, band);
+          bakeBand(this.#bakingWorld, this.#baking, band, level);
         }
         break;
+      }
       case "mipmaps":
         finishSurface(this.#baking);
         break;
@@ -107,16 +115,10 @@ export class JobRunner {
         const { view, selection, size, finish, slot, left, right } = message;
         const chunks = selection && { ...selection, chunks: this.#chunks };
         this.#columns ??= new ColumnRenderer(this.#world, this.#lighting, view);
-        this.#columns.paint(
-          this.#lighting,
-          view,
-          chunks,
-          size,
-          this.#outputs[slot],
-          left,
-          right,
-          finish,
-        );
+        const lighting: Lighting = message.sharp
+          ? this.#lighting
+          : { ...this.#lighting, fine: "missing" };
+        this.#columns.paint(lighting, view, chunks, size, this.#outputs[slot], left, right, finish);
       }
     }
     return performance.now() - start;

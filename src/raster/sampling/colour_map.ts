@@ -66,19 +66,25 @@ function halve(rows: Int32Array, width: number, count: number): void {
 }
 
 /**
- * Stores `rows` from row `top` of a level, and as much of each smaller level as they decide. They
- * must be a power of two in number, and are overwritten.
+ * Stores `rows` from row `top` of a level, and as much of each smaller level as they decide, down
+ * to level `last`. They must be a power of two in number, and are overwritten.
  */
-export function storeRows(map: ColourMap, level: number, top: number, rows: Int32Array): void {
+export function storeRows(
+  map: ColourMap,
+  level: number,
+  top: number,
+  rows: Int32Array,
+  last: number = map.offsets.length - 1,
+): void {
   let count = rows.length / (map.width >> level);
-  for (; count > 0 && level < map.offsets.length; level++, top >>= 1, count >>= 1) {
+  for (; count > 0 && level <= last; level++, top >>= 1, count >>= 1) {
     const width = map.width >> level, height = map.height >> level;
     for (let y = top, start = 0; y < top + count; y++, start += width) {
       storeRow(map, level, y, rows, start);
       if (y === 0) storeRow(map, level, map.repeats ? height : -1, rows, start);
       if (y === height - 1) storeRow(map, level, map.repeats ? -1 : height, rows, start);
     }
-    if (width > 1 && count > 1) halve(rows, width, count);
+    if (level < last && count > 1) halve(rows, width, count);
   }
 }
 

@@ -6,7 +6,7 @@ import type { DepthTarget } from "./depth_target.ts";
 
 /** How many vertices can be set at once. */
 const VERTEX_SLOTS = 240;
-/** Clipping borrows the slots above. */
+/** Clipping borrows the slots above. Masking a slot to a byte spares the checks of its bounds. */
 const ALL_SLOTS = VERTEX_SLOTS + 16;
 
 /** A vertex's flags: it needs clipping; it is on or beyond the caller's own plane; it is behind. */
@@ -29,8 +29,8 @@ const GUARD = GUARD_BAND;
  */
 const ROUND_UP = 1 - 1 / 8589934592;
 
-function project(slot: number, x: number, y: number, w: number): void {
-  const inverse = 1 / w;
+function project(number: number, x: number, y: number, w: number): void {
+  const slot = number & 255, inverse = 1 / w;
   const snappedY = Math.floor(y * inverse * 256 - 127.5);
   X[slot] = Math.floor(x * inverse * 256 - 127.5) / 256;
   Y[slot] = snappedY / 256;
@@ -56,7 +56,8 @@ export class DepthPass {
    * Sets the vertex that lands on pixel (x/w, y/w). `keep` is its signed distance from a clip plane
    * of the caller's: only what lies on the positive side is drawn. Any NaN drops its triangles.
    */
-  vertex(slot: number, x: number, y: number, w: number, keep: number): void {
+  vertex(number: number, x: number, y: number, w: number, keep: number): void {
+    const slot = number & 255;
     CLIP_SPACE[slot * 4] = x;
     CLIP_SPACE[slot * 4 + 1] = y;
     CLIP_SPACE[slot * 4 + 2] = keep;
@@ -89,7 +90,7 @@ export class DepthPass {
   }
 
   triangle(a: number, b: number, c: number): void {
-    if ((FLAGS[a] | FLAGS[b] | FLAGS[c]) === 0) this.#fill(a, b, c);
+    if ((FLAGS[a & 255] | FLAGS[b & 255] | FLAGS[c & 255]) === 0) this.#fill(a, b, c);
     else if ((FLAGS[a] & FLAGS[b] & FLAGS[c] & (CUT | BEHIND)) === 0) {
       const count = this.#clip(a, b, c);
       for (let i = 2; i < count; i++) {
@@ -191,9 +192,11 @@ export class DepthPass {
       const upper = ax + down * upperSlope, lower = bx + (y - by) * lowerSlope;
       const short = (y < middle ? upper : lower) +
           ROUND_UP | 0;
-      const stop = Math.min(Math.max(long, short), right), rowDepth = az + down * perRow;
-      for (let x = Math.max(Math.min(long, short), left); x < stop; x = x + 1 | 0) {
-        const z = Math.fround(rowDepth + (x - ax) * perColumn), at = offset + x | 0;
+      const start = Math.max(Math.min(long, short), left), rowDepth = az + down * perRow;
+      const stop = offset + Math.min(Math.max(long, short), right) | 0;
+      // `across` stays exact, since a vertex lies on a 256th.
+      for (let at = offset + start | 0, across = start - ax; at < stop; at = at + 1 | 0, across++) {
+        const z = Math.fround(rowDepth + across * perColumn);
         if (z > depth[at]) {
           depth[at] = z;
           stencil[at] = tag;

@@ -28,15 +28,29 @@ export function measureOpenness(
         if (row < 0 || row >= height) break;
         const perHeight = terrain.zScale / (length(east * dx, south * dy) * gap * distance);
         heightsUnder(terrain, gap, row, false, other);
-        for (let x = Math.max(0, -shift), end = Math.min(width, width - shift); x < end; x++) {
-          const slope = (other[x + shift] - own[x]) * perHeight;
-          if (slope > horizon[x]) horizon[x] = slope;
-        }
+        raiseHorizon(horizon, own, other, shift, perHeight);
       }
-      for (let x = 0; x < width; x++) {
-        const sine = horizon[x] / Math.sqrt(1 + horizon[x] * horizon[x]);
-        values[y * width + x] -= sine / DIRECTIONS.length;
-      }
+      hideSky(values.subarray(y * width), horizon);
     }
+  }
+}
+
+/** Raises each slope in `horizon` to that from a row's ground to another's, `shift` points along. */
+function raiseHorizon(
+  horizon: Float64Array,
+  own: Float32Array,
+  other: Float32Array,
+  shift: number,
+  perHeight: number,
+): void {
+  for (let x = Math.max(0, -shift), end = own.length - Math.max(0, shift); x < end; x++) {
+    const slope = (other[x + shift] - own[x]) * perHeight;
+    if (slope > horizon[x]) horizon[x] = slope;
+  }
+}
+
+function hideSky(open: Float32Array, horizon: Float64Array): void {
+  for (let x = 0; x < horizon.length; x++) {
+    open[x] -= horizon[x] / Math.sqrt(1 + horizon[x] * horizon[x]) / DIRECTIONS.length;
   }
 }

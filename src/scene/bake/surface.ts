@@ -168,20 +168,41 @@ export function bakeRow(
   if (world.traced) unlight(world, row, natural, look.water, texels);
 }
 
-export function bakeBand(world: World, lighting: Lighting, band: number): void {
-  const { surface } = lighting, row = new SurfaceRow(world, surface.width);
-  const from = band << BAND_BITS, to = band + 1 << BAND_BITS;
-  const rows = new Int32Array(surface.width << BAND_BITS);
-  for (let y = from; y < to; y++) {
-    row.measure((y + 0.5) * (world.terrain.height - 1) / surface.height);
-    row.latitude = latitudeOf(world.cover, row.row);
-    if (world.options.quality !== "plain") {
-      row.shade(lighting.sunlit, row.sunlit);
-      row.shade(lighting.open, row.open);
-    }
-    bakeRow(world, lighting, row, rows.subarray((y - from) * surface.width));
+/** Bakes the row that lies `down` of the way from the map's north edge to its south. */
+function bakeAt(
+  world: World,
+  lighting: Lighting,
+  row: SurfaceRow,
+  down: number,
+  texels: Int32Array,
+): void {
+  row.measure(down * (world.terrain.height - 1));
+  row.latitude = latitudeOf(world.cover, row.row);
+  if (world.options.quality !== "plain") {
+    row.shade(lighting.sunlit, row.sunlit);
+    row.shade(lighting.open, row.open);
   }
-  storeRows(surface, 0, from, rows);
+  bakeRow(world, lighting, row, texels);
+}
+
+/**
+ * Bakes a few texels from all over the map, and keeps none. The engine then knows every kind of
+ * ground before it compiles the bake; otherwise it compiles it again for each that it meets.
+ */
+export function rehearseBake(world: World, lighting: Lighting): void {
+  const rows = 12, row = new SurfaceRow(world, 48), texels = new Int32Array(row.length);
+  for (let y = 0; y < rows; y++) bakeAt(world, lighting, row, (y * 5 % rows + 0.4) / rows, texels);
+}
+
+/** Bakes a band of a level, and the smaller levels under it unless they are baked apart. */
+export function bakeBand(world: World, lighting: Lighting, band: number, level: number = 0): void {
+  const { surface } = lighting, width = surface.width >> level, height = surface.height >> level;
+  const row = new SurfaceRow(world, width), top = band << BAND_BITS;
+  const rows = new Int32Array(width << BAND_BITS);
+  for (let y = 0; y < 1 << BAND_BITS; y++) {
+    bakeAt(world, lighting, row, (top + y + 0.5) / height, rows.subarray(y * width));
+  }
+  storeRows(surface, level, top, rows, lighting.fine && level === 0 ? 0 : undefined);
 }
 
 /** Makes the smallest mipmaps, once every band is baked. */

@@ -6,13 +6,27 @@ import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import { BARE_ALPHA, isNatural, ROCK_ALPHA, showsCover } from "../lighting.ts";
+import { BARE_ALPHA, fineReach, isNatural, ROCK_ALPHA, showsCover } from "../lighting.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
-import { crossesSnowEdge, HEADROOM as ROOM, writeSnowEdge } from "./snow_edge.ts";
+import { isTall } from "./between_rows.ts";
+import {
+  dropSamples,
+  fadeDetail,
+  fetchSurface,
+  repeatLastSample,
+  SPAN_DETAIL,
+  SPAN_FIELDS,
+  SPAN_PLACE,
+  SPAN_SAMPLES,
+  writeDetailed,
+  writeDoubled,
+  writeSmooth,
+} from "./ground_span.ts";
+import { crossesSnowEdge, writeSnowEdge } from "./snow_edge.ts";
 
-const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
+const OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
 const DEPTH_BREAK = 0.06;
 /** A change of cover leaves it at least this many pixels. */
@@ -33,14 +47,16 @@ const BEND = 0.22, BEND_LENGTH = 2.71;
 /** On data colours and drapes, detail fades out between these distances, in eye heights. */
 const FEET = 2, BEYOND_FEET = 5;
 
-/** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
-const SPAN = new Float64Array(6);
-/** The surface's coordinates at the eye, and along the first pixel's ray and its step. */
-const EYE_U = 0, EYE_V = 1, RAY_U = 2, RAY_V = 3, STEP_U = 4, STEP_V = 5;
-/** The span's looked-up surface colours, and its detail at each pixel. */
-const SAMPLES = new Int32Array(64), DETAIL = new Int32Array(64), COARSER = new Int32Array(64);
-/** Its colours in the chunk that is taking over. */
-const BLENDED = new Int32Array(64);
+/** The surface is looked up about once a texel: this many octaves less often. */
+const SPARSE = 0.3 * (1 << 23) | 0;
+/** In a tall picture, every other pixel is enough where it crosses fewer octaves of detail than this. */
+const HALVED_PACE = -0.5 * (1 << 23);
+
+// The engine folds a constant into code only if it isn't imported.
+const SPAN = SPAN_PLACE, SAMPLES = SPAN_SAMPLES, DETAIL = SPAN_DETAIL;
+const { EYE_U, EYE_V, RAY_U, RAY_V, STEP_U, STEP_V, FINE_DEPTH } = SPAN_FIELDS;
+/** The span's next layer of detail, its colours in the chunk that is taking over, and its even pixels. */
+const COARSER = new Int32Array(64), BLENDED = new Int32Array(64), HALVED = new Int32Array(64);
 
 // A float's bits are nearly its logarithm, in units of 2^23 to the octave.
 const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
@@ -54,94 +70,6 @@ function octaves(value: number): number {
 /** Scattering each span's mipmap level hides the step between levels without a second look-up. */
 const LEVEL_DITHER = Int32Array.of(-3, 1, -1, 3).map((eighths) => eighths * OCTAVE / 8);
 
-/**
- * Looks up the surface at every `gap`th of `count` pixels and at the last, under `fog` 256ths of
- * `haze`. Alpha fades with the fog, and is then or-ed with `alpha`.
- */
-function fetchSurface(
-  surface: ColourMap,
-  level: number,
-  depth: Float32Array,
-  first: number,
-  count: number,
-  gap: number,
-  haze: number,
-  fog: number,
-  alpha: number,
-  into: Int32Array,
-  start: number,
-): void {
-  const { texels } = surface, strip = ((surface.height >> level) + 2) * 9 | 0;
-  const origin = surface.offsets[level] | 0, shrink = 1 / (1 << level);
-  const lastU = (surface.width >> level << 8) + 255 | 0;
-  const lastV = (surface.height >> level << 8) + 255 | 0;
-  const eyeU = SPAN[EYE_U] * shrink + 128, eyeV = SPAN[EYE_V] * shrink + 128;
-  const rayU = SPAN[RAY_U] * shrink, rayV = SPAN[RAY_V] * shrink;
-  const stepU = SPAN[STEP_U] * shrink, stepV = SPAN[STEP_V] * shrink;
-  const clear = 256 - fog | 0, last = count - 1 | 0;
-  const hazeRb = Math.imul(haze & RB, fog) + 0x00800080 | 0;
-  const hazeGreen = Math.imul(haze >> 8 & 255, fog) + 0x80 | 0;
-  for (let k = 0, out = start | 0;; k = Math.min(k + gap | 0, last), out = out + 1 | 0) {
-    const w = 1 / depth[first + k | 0];
-    let u = eyeU + (rayU + stepU * k) * w | 0, v = eyeV + (rayV + stepV * k) * w | 0;
-    if ((u | v | lastU - u | lastV - v) < 0) {
-      u = Math.max(0, Math.min(u, lastU));
-      v = Math.max(0, Math.min(v, lastV));
-    }
-    // The fog is in the filter's weights.
-    const at = origin + Math.imul(u >> 11, strip) + Math.imul(v >> 8, 9) + (u >> 8 & 7) | 0;
-    const right = Math.imul(u & 255, clear) >> 8, down = Math.imul(v & 255, clear) >> 8;
-    const both = Math.imul(right, v & 255) >> 8;
-    let texel = texels[at], weight = clear - right - down + both | 0;
-    let rb = hazeRb + Math.imul(texel & RB, weight) | 0;
-    let ga = hazeGreen + Math.imul(texel >> 8 & RB, weight) | 0;
-    texel = texels[at + 1 | 0];
-    weight = right - both | 0;
-    rb = rb + Math.imul(texel & RB, weight) | 0;
-    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
-    texel = texels[at + 9 | 0];
-    weight = down - both | 0;
-    rb = rb + Math.imul(texel & RB, weight) | 0;
-    ga = ga + Math.imul(texel >> 8 & RB, weight) | 0;
-    texel = texels[at + 10 | 0];
-    rb = rb + Math.imul(texel & RB, both) | 0;
-    ga = ga + Math.imul(texel >> 8 & RB, both) | 0;
-    into[out] = rb >> 8 & RB | ga & ~RB | alpha;
-    if (k === last) return;
-  }
-}
-
-/** Writes `count` pixels that run from sample to sample, 2^gapBits apart, times their detail. */
-function writeDetailed(pixels: Int32Array, start: number, count: number, gapBits: number): void {
-  const end = count | 0, out = start | 0, gap = 1 << gapBits, shift = 8 - gapBits | 0;
-  SAMPLES[(end + gap - 2 >> gapBits) + 1 & 63] = SAMPLES[end + gap - 2 >> gapBits & 63];
-  for (let k = 0, sample = 0; k < end; sample = sample + 1 | 0) {
-    const from = SAMPLES[sample & 63], to = SAMPLES[sample + 1 & 63];
-    // Detail must not carry a channel past 255. No channel between the two is above this.
-    const peak = from | to,
-      bright = Math.max(peak & 0xff, peak >> 8 & 0xff, peak >> 16 & 0xff) < 128 ? 127 : Math.max(
-        from & 255,
-        from >> 8 & 255,
-        from >> 16 & 255,
-        to & 255,
-        to >> 8 & 255,
-        to >> 16 & 255,
-      );
-    const strength = Math.min(from >>> 24, HEADROOM[bright & 255]);
-    const neutral = 32768 - (strength << 7) | 0;
-    const stepRb = (to & RB) - (from & RB) << shift;
-    const stepGreen = (to >> 8 & 255) - (from >> 8 & 255) << shift;
-    let rb = (from & RB) << 8 | 0x00800080, green = from & 0xff00 | 0x80;
-    for (const stop = Math.min(k + gap | 0, end); k < stop; k = k + 1 | 0) {
-      const gain = neutral + Math.imul(DETAIL[k & 63], strength) >> 7;
-      pixels[out + k | 0] = Math.imul(rb >> 8 & RB, gain) >> 8 & RB |
-        Math.imul(green >> 8, gain) & 0xff00 | OPAQUE;
-      rb = rb + stepRb | 0;
-      green = green + stepGreen | 0;
-    }
-  }
-}
-
 /** Whether a sample gets rock's detail. Drifts have the same shapes, and so has grey ground between them. */
 function isRocky(colour: number, clear: number, covered: boolean): boolean {
   const alpha = colour >>> 24 << 8;
@@ -154,14 +82,6 @@ function wave(place: number): number {
   const phase = place - Math.floor(place) - 0.5;
   return 16 * phase * (0.5 - Math.abs(phase));
 }
-
-/** Leaves `share` 256ths of the span's detail. */
-function fadeDetail(count: number, share: number): void {
-  for (let k = 0; k < count; k++) DETAIL[k & 63] = 128 + ((DETAIL[k & 63] - 128) * share >> 8);
-}
-
-/** The engine folds a constant into code only if it isn't imported. */
-const HEADROOM = ROOM;
 
 /**
  * Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. The slope is taken
@@ -197,6 +117,8 @@ export class GroundShader {
   /** Added to the octaves of w, they give those of a pixel's width in texels. */
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
+  readonly #fineDepth: number;
+  readonly #tall: boolean;
   readonly #layered: boolean;
   /** Whether a low alpha means snow. */
   readonly #covered: boolean;
@@ -216,6 +138,8 @@ export class GroundShader {
     this.#perDetail = detailTexels * 65536;
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
+    this.#fineDepth = 1 / fineReach(world, context.lighting, projection);
+    this.#tall = isTall(context);
     this.#layered = options.quality !== "plain";
     this.#covered = showsCover(world, context.lighting.look);
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
@@ -237,6 +161,7 @@ export class GroundShader {
     const alone = projection.mirrored || target.bottom === 1;
     const above = alone ? 0 : y > 0 ? pitch : -pitch;
     const below = alone ? 0 : y + 1 < target.bottom ? pitch : -pitch;
+    SPAN[FINE_DEPTH] = this.#fineDepth;
     SPAN[EYE_U] = projection.eyeX * perU;
     SPAN[EYE_V] = projection.eyeY * perV;
     SPAN[STEP_U] = projection.stepX * perU;
@@ -266,7 +191,7 @@ export class GroundShader {
       const size = octaves(w) + (Math.max(slant, 0) >> 1) +
         LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
       const level = Math.max(
-        0,
+        z < SPAN[FINE_DEPTH] ? 1 : 0,
         Math.min(size + surfaceOctaves >> OCTAVE_BITS, surface.offsets.length - 1),
       );
       const detailSize = size + this.#detailOctaves + OCTAVE / 2;
@@ -282,34 +207,57 @@ export class GroundShader {
         if (blends) this.#blend(level, x, at, count, 0, 0, 0, 0, SAMPLES, 0);
         this.#texture(world.texture, x, at, count, detailSize);
         for (let k = 0; k < count; k++) pixels[out + x + k] = mix(SAMPLES[k], haze, fog) | OPAQUE;
-      } else if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
-        fetchSurface(surface, level, depth, at, count, 1, haze, fog, OPAQUE, pixels, out + x);
-        if (blends) this.#blend(level, x, at, count, 0, haze, fog, OPAQUE, pixels, out + x);
-      } else {
-        const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
-        const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
-        const texelPixels = count * (256 << level) / (Math.abs(acrossU) + Math.abs(acrossV));
-        const gapBits = Math.max(0, Math.min(octaves(texelPixels * 1.3) >> OCTAVE_BITS, 5));
-        fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
-        if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
-        const clear = 256 - fog, rocky = isRocky(SAMPLES[0], clear, this.#covered);
-        // The span ends where its cover does, or rock would show on the grass beside it in blocks.
-        for (let k = Math.max(LEAST_SPAN >> gapBits, 1); k << gapBits < count - LEAST_SPAN; k++) {
-          if (isRocky(SAMPLES[k], clear, this.#covered) !== rocky) count = k << gapBits;
+        continue;
+      }
+      const acrossU = (SPAN[RAY_U] + SPAN[STEP_U] * count) * lastW - SPAN[RAY_U] * w;
+      const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
+      // In octaves, how many of the finest texels lie between a pixel and the next.
+      const pace = octaves(Math.sqrt(acrossU * acrossU + acrossV * acrossV) / (count << 8));
+      const gapBits = Math.max(0, Math.min(level * OCTAVE - pace + SPARSE >> OCTAVE_BITS, 5));
+      if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
+        // Data and pictures have sharp edges, so they are looked up twice as often.
+        const sparse = Math.max(gapBits - 1, 0), into = sparse > 0 ? SAMPLES : pixels;
+        const start = sparse > 0 ? 0 : out + x;
+        fetchSurface(surface, level, depth, at, count, 1 << sparse, haze, fog, OPAQUE, into, start);
+        if (blends) this.#blend(level, x, at, count, sparse, haze, fog, OPAQUE, into, start);
+        if (sparse > 0) writeSmooth(pixels, out + x, count, sparse);
+        continue;
+      }
+      fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
+      if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
+      repeatLastSample(count, gapBits);
+      const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
+      const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_LAYER * LAYER_BITS) * OCTAVE;
+      const halved = this.#tall && gapBits > 0 &&
+        pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE;
+      // The span is split where its cover changes, or rock would show on the grass in blocks.
+      for (let done = 0, part = 0; done < count; done += part) {
+        const rocky = isRocky(SAMPLES[0], 256 - fog, this.#covered);
+        part = count - done;
+        for (let k = Math.max(LEAST_SPAN >> gapBits, 1); k << gapBits < part - LEAST_SPAN; k++) {
+          if (isRocky(SAMPLES[k], 256 - fog, this.#covered) !== rocky) part = k << gapBits;
         }
-        const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
-        this.#detail(x, at, count, detailSize, smooth, rocky);
+        const thin = halved ? 1 : 0, points = (part >> thin) + thin;
+        this.#detail(x + done, at + done, part, thin, detailSize, smooth, rocky);
         const beyond = (this.#lastDetailLevel + 1) * OCTAVE - detailSize >> OCTAVE_BITS - 8;
-        if (rocky && beyond < 256) fadeDetail(count, beyond);
+        if (rocky && beyond < 256) fadeDetail(points, beyond);
         if (this.#detailReach < Infinity) {
-          fadeDetail(count, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
+          fadeDetail(points, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
         }
-        const samples = (count + (1 << gapBits) - 2 >> gapBits) + 1;
-        if (this.#covered && gapBits > 0 && crossesSnowEdge(SAMPLES, samples, clear)) {
-          writeSnowEdge(pixels, out + x, count, SAMPLES, gapBits, DETAIL, clear);
-        } else writeDetailed(pixels, out + x, count, gapBits);
+        const start = out + x + done;
+        this.#write(halved ? HALVED : pixels, halved ? 0 : start, points, gapBits - thin, fog);
+        if (halved) writeDoubled(HALVED, pixels, start, part);
+        if (done + part < count) dropSamples(part >> gapBits, (count - done >> gapBits) + 3);
       }
     }
+  }
+
+  /** Writes `SAMPLES` times `DETAIL`. */
+  #write(into: Int32Array, start: number, count: number, gapBits: number, fog: number): void {
+    const samples = (count + (1 << gapBits) - 2 >> gapBits) + 1, clear = 256 - fog;
+    if (this.#covered && gapBits > 0 && crossesSnowEdge(SAMPLES, samples, clear)) {
+      writeSnowEdge(into, start, count, SAMPLES, gapBits, DETAIL, clear);
+    } else writeDetailed(into, start, count, gapBits);
   }
 
   /** Sets `SPAN` for a chunk's surface. Within a span, the bend of its cells is taken as straight. */
@@ -351,13 +299,14 @@ export class GroundShader {
   }
 
   /**
-   * Fills `DETAIL` for a span whose pixels cover `size` octaves of texels; `smooth` is much the
+   * Fills `DETAIL`, at every pixel or with `thin` 1 at every other, for a span whose pixels cover `size` octaves of texels; `smooth` is much the
    * same, but steadier from span to span. Steep rock is textured from the side, so it can't smear.
    */
   #detail(
     x: number,
     at: number,
-    count: number,
+    pixels: number,
+    thin: number,
     size: number,
     smooth: number,
     rocky: boolean,
@@ -365,7 +314,8 @@ export class GroundShader {
     const context = this.#context,
       { world, projection, target: { depth } } = context,
       scale = this.#perDetail;
-    const w = 1 / depth[at], lastW = 1 / depth[at + count - 1], lastX = x + count - 1;
+    const w = 1 / depth[at], lastW = 1 / depth[at + pixels - 1], lastX = x + pixels - 1;
+    const count = (pixels >> thin) + thin;
     let s0 = projection.pointX(x, w);
     let t0 = projection.pointY(x, w);
     let s1 = projection.pointX(lastX, lastW);
@@ -399,7 +349,8 @@ export class GroundShader {
       t0 = -projection.pointZ(w);
       t1 = -projection.pointZ(lastW);
     }
-    const texture = rocky ? world.rock : world.ground, perStep = 1 / Math.max(count - 1, 1);
+    const texture = rocky ? world.rock : world.ground,
+      perStep = (1 << thin) / Math.max(pixels - 1, 1);
     // In the last octave of its range, a layer gives way to the next.
     const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
     let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;

@@ -192,9 +192,9 @@ export class WaterShader {
 
   /** The colour of a single grid at `BED`. */
   #bedColour(): number {
-    const { world: { extent }, lighting: { surface } } = this.#context;
+    const { world: { extent }, lighting: { surface, fine } } = this.#context;
     const perU = surface.width * 256 / extent.sizeX, perV = surface.height * 256 / extent.sizeY;
-    const level = levelFor(surface, this.#footprint * perU / 256);
+    const level = Math.max(levelFor(surface, this.#footprint * perU / 256), fine ? 1 : 0);
     return sampleColour(surface, level, BED[0] * perU | 0, BED[1] * perV | 0);
   }
 
