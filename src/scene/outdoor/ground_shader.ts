@@ -188,8 +188,8 @@ export class GroundShader {
       // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
       const up = Math.abs(depth[at - above] - z), down = Math.abs(depth[at + below] - z);
       const slant = Math.min(octaves((up < down ? up : down) * w * projection.focalY), 5 * OCTAVE);
-      const size = octaves(w) + (Math.max(slant, 0) >> 1) +
-        LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
+      const dither = LEVEL_DITHER[y * 2 + (y >> 1) + knot & 3];
+      const size = octaves(w) + (Math.max(slant, 0) >> 1) + dither;
       const level = Math.max(
         z < SPAN[FINE_DEPTH] ? 1 : 0,
         Math.min(size + surfaceOctaves >> OCTAVE_BITS, surface.offsets.length - 1),
@@ -227,6 +227,8 @@ export class GroundShader {
       if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
       repeatLastSample(count, gapBits);
       const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
+      const beyond = (this.#lastDetailLevel * 8 + 5 << OCTAVE_BITS - 3) - detailSize + dither >>
+        OCTAVE_BITS - 8;
       const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_LAYER * LAYER_BITS) * OCTAVE;
       const halved = this.#tall && gapBits > 0 &&
         pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE;
@@ -239,8 +241,7 @@ export class GroundShader {
         }
         const thin = halved ? 1 : 0, points = (part >> thin) + thin;
         this.#detail(x + done, at + done, part, thin, detailSize, smooth, rocky);
-        const beyond = (this.#lastDetailLevel + 1) * OCTAVE - detailSize >> OCTAVE_BITS - 8;
-        if (rocky && beyond < 256) fadeDetail(points, beyond);
+        if (rocky && beyond < 256) fadeDetail(points, Math.max(beyond, 0));
         if (this.#detailReach < Infinity) {
           fadeDetail(points, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
         }
