@@ -17,6 +17,7 @@ const SCENES = {
       heights: [0, VALLEY.top],
       cellSize: [VALLEY.cellSize, VALLEY.cellSize],
       water: VALLEY.water,
+      trees: true,
     },
     camera: [503, 805, 74, 2, 1],
   },

@@ -26,6 +26,8 @@ export interface LookOptions {
   readonly curvature?: "on" | "off";
   /** The share of that fall which the air bends light to make up for. Default: 0.13 on Earth. */
   readonly refraction?: number;
+  /** Whether trees stand where the natural cover has forest. Default false. */
+  readonly trees?: boolean;
   /** Draws the mesh as lines. Default false. */
   readonly wireframe?: boolean;
   /** Whether overlays are shown. Default true. */
@@ -127,6 +129,15 @@ export const LOOK = {
     help: "the share of the curvature that the air's bending of light takes away",
     otherwise: "0.13 on Earth, else 0",
     label: "refraction",
+  },
+  trees: {
+    stage: "view",
+    group: "Land",
+    help: "plant trees where the natural colours show forest, as the built-in valley does",
+    negation: "no trees",
+    default: false,
+    label: "trees",
+    key: "f",
   },
   wireframe: {
     stage: "view",

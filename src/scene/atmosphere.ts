@@ -38,6 +38,12 @@ function gradientOf(light: Daylight, block: boolean): Float32Array {
   return gradient;
 }
 
+/** A wide glow that hugs the horizon, and a tight one around the sun, whose angle has this cosine. */
+function shineAt(toward: number, spread: number): number {
+  const wide = 1 / (1 + (1 - toward) * 3.2);
+  return 0.62 * wide * wide * spread + 0.38 / (1 + (1 - toward) * 70);
+}
+
 /**
  * The clear sky's colour in any direction, and how much of it distance lays over things. It is
  * traced at knots along a row. The pixels from one knot to the next are a span: no shader carries
@@ -138,6 +144,17 @@ export class Atmosphere {
     return mix(this.haze[knot], this.#blue, Math.imul(256 - fog, this.#blueness) >> 8);
   }
 
+  /** The same in any direction, given as a vector of length 1. */
+  hazeToward(x: number, y: number, z: number, fog: number): number {
+    const gradient = this.#gradient, { sunX, sunY, sunZ, glow } = this.#light!;
+    const at = ((z + 1) * STEPS + 0.5 | 0) << 2;
+    const shine = shineAt(x * sunX + y * sunY + z * sunZ, gradient[at + 3]), rest = 1 - shine;
+    const sky = gradient[at] * rest + glow[0] * shine |
+      gradient[at + 1] * rest + glow[1] * shine << 8 |
+      gradient[at + 2] * rest + glow[2] * shine << 16;
+    return mix(sky, this.#blue, Math.imul(256 - fog, this.#blueness) >> 8);
+  }
+
   /** How much of a colour at this distance is hidden, so that the ground's end doesn't show. */
   endFade(distance: number): number {
     return distance < this.#lastSeen * FADE_FROM
@@ -168,9 +185,7 @@ export class Atmosphere {
       const size = Math.sqrt(x * x + y * y + z * z), inverse = 1 / size;
       const at = ((z * inverse + 1) * STEPS + 0.5 | 0) << 2;
       const toward = (x * sunX + y * sunY + z * sunZ) * inverse;
-      // A wide glow that hugs the horizon, and a tight one around the sun.
-      const wide = 1 / (1 + (1 - toward) * 3.2);
-      const shine = 0.62 * wide * wide * gradient[at + 3] + 0.38 / (1 + (1 - toward) * 70);
+      const shine = shineAt(toward, gradient[at + 3]);
       // In eighths of a step, so that a span's steps are whole.
       const red = (gradient[at] + (glowRed - gradient[at]) * shine) * 8 | 0;
       const green = (gradient[at + 1] + (glowGreen - gradient[at + 1]) * shine) * 8 | 0;

@@ -10,11 +10,34 @@ import type { World } from "../world.ts";
 const SAND = 0, LUSH = 4, DRY = 8, FOREST = 12, HEATH = 16, ROCK = 20, STONE = 24, SNOW = 28;
 const OOZE = 32;
 
+/** What the rules need of a row, and the colours that they fill. */
+type CoverRow = Pick<
+  SurfaceRow,
+  | "length"
+  | "col"
+  | "row"
+  | "colGap"
+  | "latitude"
+  | "height"
+  | "lift"
+  | "east"
+  | "south"
+  | "hollow"
+  | "open"
+  | "red"
+  | "green"
+  | "blue"
+  | "grain"
+>;
+
 const COVERS = new Float64Array(36);
 /** The row's noise at three scales, from 0 to 255. */
 const BROAD = new Int32Array(4096), MID = new Int32Array(4096), FINE = new Int32Array(4096);
 /** How rough the cover is at each texel. */
 const BUMPS = new Float32Array(4096);
+/** How likely a tree is at each, from 0 to 1, in the row that was painted last. */
+const WOODED = new Float32Array(4096);
+export const WOODS: Readonly<Float32Array> = WOODED;
 /** Where the belts lie. `up` is 0 at the foot of the land and 1 at the snow line. */
 const BELTS = new Float64Array(7);
 const FOOT = 0, PER_UP = 1, SHORE = 2, PER_BEACH = 3, CLIFF = 4, CANOPY = 5, RELIEF = 6;
@@ -54,13 +77,8 @@ const WOOD_SLOPE = 0.4, WOOD_PER_SLOPE = 2.6, WOOD_THRESHOLD = 0.62;
 const WOOD_GULLY = 0.3, WOOD_BROAD = 0.4, WOOD_MID = 0.2, WOOD_FINE = 0.9, WOOD_EDGE = 1.5;
 /** It ends at this share of the way up to the snow line. */
 const TREE_LINE = 0.52, TREE_LINE_EDGE = 5, TREE_LINE_MID = 0.4, TREE_LINE_GULLY = 0.5;
-/** In winter, snow shows between the crowns, and the ground below `OPEN_BELOW` is open. */
-const SUMMER_CANOPY = 9,
-  WINTER_CANOPY = 1,
-  NO_CANOPY = -9,
-  CANOPY_FINE = 0.3,
-  OPEN_BELOW = 0.22,
-  OPEN_EDGE = 9;
+/** How likely a tree is to stand alone on lush grass. */
+const LONE_TREES = 0.025;
 /** How much the crowns differ in brightness. */
 const CROWN_FINE = 0.3;
 
@@ -76,7 +94,7 @@ const CRAG_BUMPS = 0.3, FOREST_BUMPS = 0.4, SNOW_BUMPS = 0.04, SOUTH_BUMPS = 0.4
 /** Fills a row with a texture that repeats so many times across the cover's patches. */
 function layNoise(
   { cover }: World,
-  row: SurfaceRow,
+  row: CoverRow,
   texture: DetailTexture,
   repeats: number,
   into: Int32Array,
@@ -99,7 +117,7 @@ function layNoise(
 }
 
 /** Colours a measured row. */
-export function paintLandCover(world: World, water: number | null, row: SurfaceRow): void {
+export function paintLandCover(world: World, water: number | null, row: CoverRow): void {
   const { cover, options: { winter } } = world;
   const { foot, snowLine, polar } = beltsAt(cover, row.latitude);
   // Where nothing grows there are no belts, and only the slope matters.
@@ -109,7 +127,7 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
   BELTS[SHORE] = water ?? -1e30;
   BELTS[PER_BEACH] = 1 / cover.beach;
   BELTS[CLIFF] = bare ? BARE_CLIFF : winter ? WINTER_CLIFF : SUMMER_CLIFF;
-  BELTS[CANOPY] = bare ? NO_CANOPY : winter ? WINTER_CANOPY : SUMMER_CANOPY;
+  BELTS[CANOPY] = bare ? 0 : 1;
   BELTS[RELIEF] = Math.sqrt(cover.shading);
   COVERS.set(bare || (winter ? WINTER : SUMMER));
   layNoise(world, row, world.clouds, BROAD_REPEATS, BROAD);
@@ -120,7 +138,7 @@ export function paintLandCover(world: World, water: number | null, row: SurfaceR
 }
 
 /** Below `level`, the ground is sand in the shallows and turns to ooze on the way to `deepest`. */
-function paintSeaFloor(row: SurfaceRow, level: number, deepest: number): void {
+function paintSeaFloor(row: CoverRow, level: number, deepest: number): void {
   const { height, red, green, blue, grain } = row, C = COVERS, perDepth = 1 / (level - deepest);
   for (let x = 0; x < row.length; x++) {
     if (!(height[x] < level)) continue;
@@ -129,7 +147,7 @@ function paintSeaFloor(row: SurfaceRow, level: number, deepest: number): void {
     green[x] = C[SAND + 1] * sand + C[OOZE + 1] * ooze;
     blue[x] = C[SAND + 2] * sand + C[OOZE + 2] * ooze;
     grain[x] = C[OOZE + 3];
-    BUMPS[x & 4095] = 0;
+    BUMPS[x & 4095] = WOODED[x & 4095] = 0;
   }
 }
 
@@ -145,7 +163,7 @@ export function roughen({ east, south, length }: SurfaceRow): void {
 
 // Each share below is a ramp from 0 to 1, written (|v| − |v − 1| + 1) / 2: it has no branch for
 // noise to make unpredictable, and no call to box its argument.
-function paint(row: SurfaceRow): void {
+function paint(row: CoverRow): void {
   const { height, lift, east, south, hollow, open, red, green, blue, grain, length } = row;
   const { abs } = Math, C = COVERS;
   for (let x = 0; x < length; x++) {
@@ -182,7 +200,7 @@ function paint(row: SurfaceRow): void {
       b += C[ROCK + 2] * rock + C[STONE + 2] * stone;
       a += C[ROCK + 3] * rock + C[STONE + 3] * stone;
     }
-    let forest = 0;
+    let forest = 0, lone = 0;
     if (rest > 0.002) {
       v = SAND_REACH - (height[x] - BELTS[SHORE]) * BELTS[PER_BEACH] * SAND_EDGE + mid * SAND_MID +
         broad * SAND_BROAD;
@@ -196,9 +214,7 @@ function paint(row: SurfaceRow): void {
       const belowTreeLine = (TREE_LINE - up) * TREE_LINE_EDGE + mid * TREE_LINE_MID +
         gully * TREE_LINE_GULLY;
       v = (wooded + belowTreeLine - abs(wooded - belowTreeLine)) * WOOD_EDGE + fine * WOOD_FINE;
-      const crowns = BELTS[CANOPY] - fine * CANOPY_FINE -
-        (up < OPEN_BELOW ? (OPEN_BELOW - up) * OPEN_EDGE : 0);
-      forest = (abs(v) - abs(v - 1) + 1) * (abs(crowns) - abs(crowns - 1) + 1) * 0.25 * rest;
+      forest = (abs(v) - abs(v - 1) + 1) * 0.5 * BELTS[CANOPY] * rest;
       rest -= forest;
       v = (up + broad * HEATH_BROAD + mid * HEATH_MID - HEATH_LINE) * HEATH_EDGE;
       const heath = (abs(v) - abs(v - 1) + 1) * 0.5 * rest;
@@ -207,6 +223,7 @@ function paint(row: SurfaceRow): void {
         up * DRY_UP +
         (open[x] - 1) * DRY_OPEN;
       const dry = (abs(v) - abs(v - 1) + 1) * 0.5 * rest, lush = rest - dry;
+      lone = lush * LONE_TREES * BELTS[CANOPY];
       const trees = forest * (1 + fine * CROWN_FINE);
       r += C[SAND] * sand + C[FOREST] * trees + C[HEATH] * heath + C[DRY] * dry + C[LUSH] * lush;
       g += C[SAND + 1] * sand + C[FOREST + 1] * trees + C[HEATH + 1] * heath + C[DRY + 1] * dry +
@@ -220,6 +237,7 @@ function paint(row: SurfaceRow): void {
     green[x] = g;
     blue[x] = b;
     grain[x] = a;
+    WOODED[x & 4095] = forest + lone;
     BUMPS[x & 4095] = crag * CRAG_BUMPS + forest * FOREST_BUMPS + snow * SNOW_BUMPS;
   }
 }

@@ -1,6 +1,7 @@
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import type { PassContext, Passes } from "../pass_context.ts";
+import { Forest } from "../trees/forest.ts";
 import { drawTerrain } from "./geometry.ts";
 import { mirrorRowBits, openMirror } from "./mirror.ts";
 import { RowShader } from "./row_shader.ts";
@@ -27,6 +28,8 @@ export class OutdoorPasses implements Passes {
   readonly #mirror: PassContext;
   readonly #mainPass: DepthPass;
   readonly #mirrorPass: DepthPass;
+  readonly #forest: Forest;
+  readonly #mirrorForest: Forest;
   readonly #snow: SnowShader = new SnowShader();
 
   constructor(main: PassContext, mirror: PassContext) {
@@ -34,6 +37,8 @@ export class OutdoorPasses implements Passes {
     this.#mirror = mirror;
     this.#mainPass = new DepthPass(main.target);
     this.#mirrorPass = new DepthPass(mirror.target);
+    this.#forest = new Forest(main);
+    this.#mirrorForest = new Forest(mirror);
   }
 
   draw(right: number, samples: number, wantsDepth: boolean): void {
@@ -49,7 +54,9 @@ export class OutdoorPasses implements Passes {
       water = new WaterShader(main, this.#mirror, level);
     }
 
+    if (!submerged) this.#forest.draw(right, projection.focalY, samples);
     new RowShader(main, water).shadeAll(right);
+    this.#forest.layOver();
     if (wantsDepth || view.snow || submerged) fillWaterDepth(main, runs);
     if (view.snow) this.#snow.draw(main, right, samples);
     if (submerged && !view.block) submerge(main, right);
@@ -61,7 +68,9 @@ export class OutdoorPasses implements Passes {
     openMirror(main, mirror, waterLevel(main) * main.world.terrain.zScale, runs);
     const rows = samples / (1 << mirrorRowBits(main));
     if (withTerrain) drawTerrain(mirror, this.#mirrorPass, rows);
+    if (withTerrain) this.#mirrorForest.draw(mirror.target.right, main.projection.focalY, samples);
     new RowShader(mirror, null).shadeAll(mirror.target.right);
+    this.#mirrorForest.layOver();
     if (withTerrain && main.view.snow) this.#snow.draw(mirror, mirror.target.right, rows);
   }
 }

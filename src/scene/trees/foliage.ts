@@ -1,0 +1,191 @@
+// A layer of trees over a strip of a picture. They are drawn from front to back, each under those
+// before it, so edges are blended and yet a pixel that is filled costs nothing more.
+import type { PassContext } from "../pass_context.ts";
+import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
+
+const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, BORDER = SPRITE_BORDER;
+/** A pixel counts as filled from this cover up. */
+const FILLED = 244;
+
+/** The card to draw. Doubles that cross a call would be boxed; here they aren't. */
+export const CARD: Float64Array = new Float64Array(8);
+/** How far its middle is to the right of the eye, and its width, negative to turn it round. */
+export const RIGHT = 0, WIDE = 1;
+/** How far its foot and its head are above the view axis, and their w. */
+export const FOOT_UP = 2, FOOT_W = 3, HEAD_UP = 4, HEAD_W = 5;
+/** How much nearer than the card the crown is, and the share of the card's height that is trunk. */
+export const BULGE = 6, TRUNK = 7;
+
+/** How a card is coloured. Shares are in 256ths. */
+export interface Paint {
+  tones: Int32Array;
+  /** Where the leaves' and the bark's tables start. */
+  leaves: number;
+  bark: number;
+  /** The shares of the sun on the left and on the right. Together they are under 256. */
+  left: number;
+  right: number;
+  /** A colour that it is mixed with, and that colour's share. */
+  veil: number;
+  veiled: number;
+  opacity: number;
+}
+
+export class Foliage {
+  readonly #context: PassContext;
+  /** Colours times their cover, which is the top byte, laid out as the depths are. Empty between frames. */
+  #layer: Int32Array = new Int32Array(0);
+  /** A bit for each pixel that is filled. The words start at multiples of 32 pixels of the picture. */
+  #filled: Int32Array = new Int32Array(0);
+  /** For each word, whether anything was drawn there. */
+  #touched: Uint8Array = new Uint8Array(0);
+  #words: number = 0;
+  #firstWord: number = 0;
+
+  constructor(context: PassContext) {
+    this.#context = context;
+  }
+
+  /** Starts on the context's strip. */
+  open(): void {
+    const { left, right, bottom, depth } = this.#context.target;
+    this.#firstWord = left >> 5;
+    this.#words = (right >> 5) - this.#firstWord + 1;
+    const words = this.#words * (bottom + 1);
+    if (this.#layer.length < depth.length) this.#layer = new Int32Array(depth.length);
+    if (this.#filled.length < words) {
+      this.#filled = new Int32Array(words * 2);
+      this.#touched = new Uint8Array(words * 2);
+    }
+    this.#filled.fill(0, 0, words);
+    this.#touched.fill(0, 0, words);
+  }
+
+  /** Whether the 32 pixels around x are filled in row y and in the rows beside it. */
+  fills(x: number, y: number): boolean {
+    const filled = this.#filled, words = this.#words, at = y * words + (x >> 5) - this.#firstWord;
+    return y > 0 && (filled[at] & filled[at - words] & filled[at + words]) === -1;
+  }
+
+  /** Whether all of x0 ≤ x < x1, y0 ≤ y < y1 is filled. It must lie within the strip. */
+  hides(x0: number, y0: number, x1: number, y1: number): boolean {
+    const filled = this.#filled, words = this.#words;
+    for (let word = x0 >> 5; word << 5 < x1; word++) {
+      const wanted = bitsOf(word, x0, x1);
+      for (let y = y0, at = y0 * words + word - this.#firstWord; y < y1; y++, at += words) {
+        if (wanted & ~filled[at]) return false;
+      }
+    }
+    return true;
+  }
+
+  /** Draws rows `top ≤ y < bottom` of `CARD`, which lies within `from ≤ x < to`. */
+  draw(sprite: Sprite, paint: Paint, from: number, top: number, to: number, bottom: number): void {
+    const { projection, target: { depth, pitch, left } } = this.#context;
+    const layer = this.#layer, filled = this.#filled, touched = this.#touched;
+    const { texels, ends, width, height } = sprite, span = width + 2 * BORDER | 0;
+    const { tones } = paint, suns = paint.right | paint.left << 16, opacity = paint.opacity | 0;
+    const own = 256 - paint.veiled | 0, veilRb = Math.imul(paint.veil & RB, paint.veiled);
+    const veilGreen = Math.imul(paint.veil & 0xff00, paint.veiled);
+    const footUp = CARD[FOOT_UP], footW = CARD[FOOT_W];
+    const rise = CARD[HEAD_UP] - footUp, recess = CARD[HEAD_W] - footW, trunk = CARD[TRUNK];
+    const perUnit = width / CARD[WIDE], middle = span / 2 - 0.5 - CARD[RIGHT] * perUnit;
+    const perPixel = perUnit / projection.focalX, perRow = 1 / projection.focalY;
+    const centreX = projection.centreX - 0.5, centreY = projection.centreY - 0.5;
+    for (let y = top; y < bottom; y = y + 1 | 0) {
+      const up = (centreY - y) * perRow, along = (up * footW - footUp) / (rise - up * recess);
+      const v = ((1 - along) * height + BORDER - 0.5) * 256 | 0, w = footW + along * recess;
+      if (v < 0 || v >> 8 > height + BORDER || !(w > 0)) continue;
+      // Texel u shows at pixel centreX + (u − middle) / step.
+      const step = w * perPixel,
+        perStep = 1 / step,
+        first = ends[v >> 8 << 1],
+        last = ends[v >> 8 << 1 | 1];
+      if (first > last) continue;
+      const a = centreX + (first - 1 - middle) * perStep,
+        b = centreX + (last + 1 - middle) * perStep;
+      const least = a < b ? a : b, most = a < b ? b : a;
+      const start = least < from ? from : least + 1 | 0, end = most < to - 1 ? most + 1 | 0 : to;
+      if (start >= end) continue;
+      // Counted from pixel 0, so that it is the same wherever a strip starts. Integers wrap.
+      const stepU = step * 1048576 | 0, near = (centreX | 0) + (span / 2 - middle) * perStep | 0;
+      const originU = ((near - centreX) * step + middle) * 1048576 - near * stepU | 0;
+      const line = Math.imul(v >> 8, span), down = v & 255, row = Math.imul(y, pitch) - left | 0;
+      const bare = along < trunk, table = bare ? paint.bark : paint.leaves;
+      const nearness = 1 / Math.max(w - CARD[BULGE] * (bare ? 0.15 : 1), w * 0.5);
+      const words = Math.imul(y, this.#words) - this.#firstWord | 0;
+      for (let word = start >> 5; word << 5 < end; word = word + 1 | 0) {
+        let full = filled[words + word | 0], open = bitsOf(word, start, end) & ~full;
+        if (open === 0) continue;
+        touched[words + word | 0] = 1;
+        for (; open !== 0; open &= open - 1 | 0) {
+          const bit = open & (0 - open | 0), x = word << 5 | 31 - Math.clz32(bit), at = row + x | 0;
+          if (depth[at] > nearness) continue;
+          const u = originU + Math.imul(x, stepU) | 0, place = line + (u >> 20) | 0;
+          const t00 = texels[place], t10 = texels[place + 1 | 0];
+          const t01 = texels[place + span | 0], t11 = texels[place + span + 1 | 0];
+          if (((t00 | t10 | t01 | t11) & 0xff0000) === 0) continue;
+          const across = u >> 12 & 255;
+          const sky = blend(
+            blend(t00 & RB, t01 & RB, down),
+            blend(t10 & RB, t11 & RB, down),
+            across,
+          );
+          const sun = blend(
+            blend(t00 >>> 8 & RB, t01 >>> 8 & RB, down),
+            blend(t10 >>> 8 & RB, t11 >>> 8 & RB, down),
+            across,
+          );
+          const colour =
+            tones[table + Math.min((sky & 255) + (Math.imul(sun, suns) >>> 24) | 0, 255) | 0];
+          const rb = Math.imul(colour & RB, own) + veilRb >> 8 & RB;
+          const green = Math.imul(colour & 0xff00, own) + veilGreen >> 16;
+          const before = layer[at], cover = Math.imul((sky >> 16) + 1 | 0, opacity);
+          const share = Math.imul(cover, 256 - (before >>> 24) | 0) >> 16;
+          const after =
+            before + (Math.imul(rb, share) >> 8 & RB | Math.imul(green | 0xff0000, share) & ~RB) |
+            0;
+          layer[at] = after;
+          full |= bit & FILLED - 1 - (after >>> 24) >> 31;
+        }
+        filled[words + word | 0] = full;
+      }
+    }
+  }
+
+  /** Lays the layer over the picture up to column `right`, and empties it. */
+  layOver(right: number): void {
+    const context = this.#context, { pixels, target } = context, layer = this.#layer;
+    const touched = this.#touched;
+    for (let y = target.top; y < target.bottom; y++) {
+      const row = y * target.pitch - target.left | 0, out = y * context.pitch + context.origin | 0;
+      for (let word = 0; word < this.#words; word++) {
+        if (touched[y * this.#words + word] === 0) continue;
+        const first = word + this.#firstWord << 5, end = Math.min(first + 32, right);
+        for (let x = Math.max(first, target.left); x < end; x = x + 1 | 0) {
+          const tree = layer[row + x | 0];
+          if (tree === 0) continue;
+          layer[row + x | 0] = 0;
+          const rest = 255 - (tree >>> 24) | 0;
+          if (rest <= 255 - FILLED) pixels[out + x | 0] = tree | OPAQUE;
+          else {
+            const under = pixels[out + x | 0];
+            pixels[out + x | 0] = tree + (Math.imul(under & RB, rest) >> 8 & RB |
+                  Math.imul(under & 0xff00, rest) >> 8 & 0xff00) | OPAQUE;
+          }
+        }
+      }
+    }
+  }
+}
+
+/** The bits of a word that stand for pixels `from ≤ x < to`, some of which it must hold. */
+function bitsOf(word: number, from: number, to: number): number {
+  const first = word << 5;
+  return -1 << Math.max(from - first | 0, 0) & -1 >>> Math.max(first + 32 - to | 0, 0);
+}
+
+/** From `a` at 0 towards `b` at 256, in two lanes. */
+function blend(a: number, b: number, share: number): number {
+  return a + (Math.imul(b - a | 0, share) >> 8) & RB;
+}
