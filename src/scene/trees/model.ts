@@ -100,7 +100,7 @@ function paintTrunk(
         y = cosDeg(turn),
         open = z < crownFoot ? 0.85 - 0.35 * z / crownFoot : 0.35;
       painter.dip(x, y, 0, open * lerp(0.7, 1.1, random()), false);
-      painter.stroke(x * radius, y * radius, z, 0, 0, 0.012, 0.003);
+      painter.stroke(x * radius, y * radius, z, 0, 0, 0.012, Math.min(radius, 0.003));
     }
   }
 }
@@ -113,18 +113,18 @@ function paintWhorls(painter: Painter, species: Species, random: () => number): 
     for (let branch = 0; branch < branches; branch++) {
       const angle = turn + (branch + random() * 0.7) * 360 / branches;
       const outX = cosDeg(angle), outY = sinDeg(angle), tone = lerp(0.82, 1.05, random());
-      const reach = radius * (1.04 - up) * Math.min(0.8 + up * 2, 1) * lerp(0.7, 1.12, random());
-      const foot = lerp(crownFoot + 0.09, 1, up * (1.2 - 0.2 * up) + random() * 0.02);
+      const reach = radius * (1.02 - up) * Math.min(0.8 + up * 2, 1) * lerp(0.7, 1.12, random());
+      const foot = lerp(crownFoot + 0.09, 0.965, up * (1.2 - 0.2 * up) + random() * 0.02);
       const sag = lerp(0.75, -0.5, up * up);
       for (let along = reach * 0.15; along < reach; along += 0.0042) {
         const t = along / reach, z = foot - along * (sag - 0.3 * t * t);
-        const spread = 0.006 + reach * 0.3 * (1.02 - t);
+        const spread = 0.002 + reach * 0.3 * (1.02 - t);
         for (let twig = 0; twig < 4; twig++) {
           const aside = (random() * 2 - 1) * spread, hangs = twig > 1;
           const drop = hangs
             ? 0.006 + random() * 0.03 * (1.15 - t) * (1.2 - up)
             : Math.abs(aside) * 0.35;
-          const open = lerp(0.25, 1, t * (0.4 + 0.6 * t) + up * 0.3 * (1 - t)) * tone *
+          const open = lerp(0.25, 1.08, t + up * 0.3 * (1 - t)) * tone *
             (hangs ? 0.62 : 1) * lerp(0.8, 1.1, random());
           painter.dip(
             outX - outY * aside * 9,
@@ -154,7 +154,7 @@ function paintClumps(painter: Painter, species: Species, random: () => number): 
   const { radius, crownFoot, parts } = species, half = (1 - crownFoot) / 2;
   for (let clump = 0; clump < parts; clump++) {
     const up = 0.96 - 1.8 * clump / parts, angle = clump * 137.5 + random() * 50;
-    const size = radius * lerp(0.2, 0.36, random()), depth = lerp(0.55, 1.04, Math.sqrt(random()));
+    const size = radius * lerp(0.16, 0.35, random()), depth = lerp(0.45, 1.12, Math.sqrt(random()));
     const out = Math.sqrt(1 - up * up) * (1 - 0.22 * up) * depth;
     const outX = cosDeg(angle) * out, outY = sinDeg(angle) * out, tone = lerp(0.85, 1.05, random());
     const x = outX * radius * 0.82, y = outY * radius * 0.82;
@@ -162,22 +162,22 @@ function paintClumps(painter: Painter, species: Species, random: () => number): 
       fork = Math.max(z - out * radius - 0.08, crownFoot);
     painter.dip(0, 1, 0, 0.2, false);
     painter.stroke(0, 0, fork, x, y, z - fork, 0.004);
-    for (let leaf = size * size * 75_000; leaf > 0; leaf--) {
+    for (let leaf = size * size * 100_000; leaf > 0; leaf--) {
       const a = random() + random() - 1, b = random() + random() - 1, c = random() + random() - 1;
       const far = (0.55 + 0.65 * random() * random()) / (length(a, b, c) + 0.05);
-      const open = clamp(0.56 + 0.16 * up + 0.4 * c * far + 0.5 * (depth - 0.8), 0.15, 1) * tone;
+      const open = clamp(0.52 + 0.16 * up + 0.5 * c * far + 0.6 * (depth - 0.85), 0.08, 1) * tone;
       painter.dip(
         outX + a * far * 0.7 + random() - 0.5,
         outY + b * far * 0.7,
         up * 0.6 + c * far * 0.8 + 0.2,
-        open * lerp(0.8, 1.15, random()),
+        open * lerp(0.65, 1.2, random()),
         c * far > 0.25,
       );
       painter.dab(
         x + a * far * size * 1.15,
         y + b * far * size * 1.15,
         z + c * far * size * 0.72,
-        0.0042,
+        0.0031,
       );
     }
   }
@@ -187,6 +187,6 @@ export function paintTree(species: Species, above: boolean, snowy: boolean): Pai
   const painter = new Painter(species, above, snowy), random = seededRandom(species.parts);
   const whorled = species.form === "whorled";
   (whorled ? paintWhorls : paintClumps)(painter, species, random);
-  if (!above) paintTrunk(painter, species, whorled ? 0.985 : 0.85, random);
+  if (!above) paintTrunk(painter, species, whorled ? 0.99 : 0.85, random);
   return painter.painting;
 }

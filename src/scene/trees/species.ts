@@ -24,7 +24,7 @@ export const SPECIES: readonly Species[] = [
     radius: 0.2,
     crownFoot: 0.11,
     parts: 21,
-    leaves: [[52, 88, 58], [82, 108, 54]],
+    leaves: [[66, 96, 58], [96, 114, 56]],
     bark: [104, 86, 70],
   },
   {
@@ -33,7 +33,7 @@ export const SPECIES: readonly Species[] = [
     radius: 0.155,
     crownFoot: 0.16,
     parts: 25,
-    leaves: [[48, 84, 66], [70, 104, 60]],
+    leaves: [[62, 94, 66], [84, 110, 60]],
     bark: [108, 96, 84],
   },
   {
@@ -43,15 +43,15 @@ export const SPECIES: readonly Species[] = [
     crownFoot: 0.46,
     parts: 26,
     leaves: [[64, 98, 62], [88, 112, 58]],
-    bark: [138, 100, 74],
+    bark: [120, 96, 76],
   },
   {
     form: "clumped",
     height: 0.78,
     radius: 0.36,
     crownFoot: 0.15,
-    parts: 70,
-    leaves: [[74, 116, 46], [116, 136, 50]],
+    parts: 62,
+    leaves: [[70, 102, 46], [104, 118, 48]],
     bark: [112, 102, 90],
   },
   {
@@ -59,9 +59,9 @@ export const SPECIES: readonly Species[] = [
     height: 0.8,
     radius: 0.23,
     crownFoot: 0.2,
-    parts: 54,
-    leaves: [[100, 136, 54], [146, 150, 58]],
-    bark: [196, 192, 180],
+    parts: 46,
+    leaves: [[88, 114, 52], [130, 132, 56]],
+    bark: [176, 172, 160],
   },
 ];
 

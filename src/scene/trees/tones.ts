@@ -10,9 +10,9 @@ export const TABLES = SHADES + 1;
 
 const SNOW = linear([236, 240, 248]);
 /** What even the deepest shade gets of the sky, and the share of it that a leaf's sheen returns. */
-const DEEPEST = 0.3, SHEEN: Rgb = [0.008, 0.013, 0.019];
+const DEEPEST = 0.2, SHEEN: Rgb = [0.008, 0.011, 0.015];
 /** The sun shows from this tone up. */
-const SUNNY = 0.7 * OPEN_SKY;
+const SUNNY = 0.55 * OPEN_SKY;
 
 function lit({ sun, ambient }: Daylight, albedo: Rgb, tone: number, channel: number): number {
   const sky = DEEPEST + 0.85 * Math.min(tone / OPEN_SKY, 1);
