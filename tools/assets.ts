@@ -19,7 +19,7 @@ const SCENES = {
       water: VALLEY.water,
       trees: true,
     },
-    camera: [503, 805, 74, 2, 1],
+    camera: [479, 776, 60, 4, 1],
   },
   cave: {
     file: "cave.bmp",

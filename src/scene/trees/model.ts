@@ -45,8 +45,8 @@ class Painter {
     const lit = clamp(open * 1.5 - 0.4, 0, 1) * 255, side = 0.85 * x / size;
     const snow = this.#snowy && holdsSnow, share = snow ? 0.62 : this.#snowy ? WINTER_NEEDLES : 1;
     const sky = snow ? OPEN_SNOW * (0.76 + 0.24 * open) : OPEN_SKY * open * share;
-    const left = clamp(ahead - side + 0.15, 0, 1) * lit * share;
-    const right = clamp(ahead + side + 0.15, 0, 1) * lit * share;
+    const left = clamp(ahead - side + 0.08, 0, 1) * lit * share;
+    const right = clamp(ahead + side + 0.08, 0, 1) * lit * share;
     this.#texel = sky << SKY_BYTE | left << LEFT_BYTE | right << RIGHT_BYTE | 255 << COVER_BYTE;
   }
 
@@ -98,7 +98,7 @@ function paintTrunk(
     for (let turn = -80; turn <= 80; turn += z < crownFoot + 0.2 ? 16 : 40) {
       const x = sinDeg(turn),
         y = cosDeg(turn),
-        open = z < crownFoot ? 0.85 - 0.35 * z / crownFoot : 0.35;
+        open = z < crownFoot ? 0.66 - 0.32 * z / crownFoot : 0.28;
       painter.dip(x, y, 0, open * lerp(0.7, 1.1, random()), false);
       painter.stroke(x * radius, y * radius, z, 0, 0, 0.012, Math.min(radius, 0.003));
     }
@@ -167,7 +167,7 @@ function paintClumps(painter: Painter, species: Species, random: () => number): 
       const far = (0.55 + 0.65 * random() * random()) / (length(a, b, c) + 0.05);
       const open = clamp(0.52 + 0.16 * up + 0.5 * c * far + 0.6 * (depth - 0.85), 0.08, 1) * tone;
       painter.dip(
-        outX + a * far * 0.7 + random() - 0.5,
+        outX * 1.5 + a * far * 0.7 + (random() - 0.5) * 0.7,
         outY + b * far * 0.7,
         up * 0.6 + c * far * 0.8 + 0.2,
         open * lerp(0.65, 1.2, random()),

@@ -25,7 +25,7 @@ export const SPECIES: readonly Species[] = [
     crownFoot: 0.11,
     parts: 21,
     leaves: [[66, 96, 58], [96, 114, 56]],
-    bark: [104, 86, 70],
+    bark: [92, 80, 66],
   },
   {
     form: "whorled",
@@ -34,7 +34,7 @@ export const SPECIES: readonly Species[] = [
     crownFoot: 0.16,
     parts: 25,
     leaves: [[62, 94, 66], [84, 110, 60]],
-    bark: [108, 96, 84],
+    bark: [94, 86, 74],
   },
   {
     form: "clumped",
@@ -52,7 +52,7 @@ export const SPECIES: readonly Species[] = [
     crownFoot: 0.15,
     parts: 62,
     leaves: [[70, 102, 46], [104, 118, 48]],
-    bark: [112, 102, 90],
+    bark: [96, 90, 76],
   },
   {
     form: "clumped",
@@ -61,7 +61,7 @@ export const SPECIES: readonly Species[] = [
     crownFoot: 0.2,
     parts: 46,
     leaves: [[88, 114, 52], [130, 132, 56]],
-    bark: [176, 172, 160],
+    bark: [160, 158, 146],
   },
 ];
 
