@@ -1,11 +1,15 @@
 // A layer of trees over a strip of a picture. They are drawn from front to back, each under those
 // before it, so edges are blended and yet a pixel that is filled costs nothing more.
 import type { PassContext } from "../pass_context.ts";
+import { FIRST_PIECE, GROUND, MASKED } from "../tags.ts";
 import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, BORDER = SPRITE_BORDER;
 /** A pixel counts as filled from this cover up. */
 const FILLED = 244;
+const RUN = 16;
+/** A row of a sprite once it is lit: its tone, and its cover in the high half. */
+const LINE = new Int32Array(512);
 
 /** The card to draw. Doubles that cross a call would be boxed; here they aren't. */
 export const CARD: Float64Array = new Float64Array(8);
@@ -22,7 +26,7 @@ export interface Paint {
   /** Where the leaves' and the bark's tables start. */
   leaves: number;
   bark: number;
-  /** The shares of the sun on the left and on the right. Together they are under 256. */
+  /** The shares of the sun on the left and on the right. Together they are at most `MOST_SUN`. */
   left: number;
   right: number;
   /** A colour that it is mixed with, and that colour's share. */
@@ -39,6 +43,8 @@ export class Foliage {
   #filled: Int32Array = new Int32Array(0);
   /** For each word, whether anything was drawn there. */
   #touched: Uint8Array = new Uint8Array(0);
+  /** Where each masked run starts, and its own tag. */
+  readonly #masked: number[] = [];
   #words: number = 0;
   #firstWord: number = 0;
 
@@ -61,10 +67,29 @@ export class Foliage {
     this.#touched.fill(0, 0, words);
   }
 
-  /** Whether the 32 pixels around x are filled in row y and in the rows beside it. */
-  fills(x: number, y: number): boolean {
-    const filled = this.#filled, words = this.#words, at = y * words + (x >> 5) - this.#firstWord;
-    return y > 0 && (filled[at] & filled[at - words] & filled[at + words]) === -1;
+  /**
+   * Finishes the ground that is well hidden, `RUN` pixels at a time, and tags it `MASKED` until
+   * `layOver`, so that no shader spends time on it.
+   */
+  mask(): void {
+    const context = this.#context, { pixels, target } = context, { stencil } = target;
+    const filled = this.#filled, layer = this.#layer, words = this.#words, masked = this.#masked;
+    for (let y = target.top + 1; y < target.bottom - 1; y++) {
+      const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
+      for (let word = 0, at = y * words; word < words; word++, at++) {
+        let full = filled[at] & filled[at - words] & filled[at + words];
+        for (let x = word + this.#firstWord << 5; full !== 0; x += RUN, full >>>= RUN) {
+          const tag = stencil[row + x], end = row + x + RUN;
+          if ((full & 0xffff) !== 0xffff || tag !== GROUND && tag < FIRST_PIECE) continue;
+          if (target.runEnd(row + x, end) < end) continue;
+          masked.push(row + x, tag);
+          for (let k = x; k < x + RUN; k++) {
+            stencil[row + k] = MASKED;
+            pixels[out + k] = layer[row + k] | OPAQUE;
+          }
+        }
+      }
+    }
   }
 
   /** Whether all of x0 ≤ x < x1, y0 ≤ y < y1 is filled. It must lie within the strip. */
@@ -118,35 +143,31 @@ export class Foliage {
         let full = filled[words + word | 0], open = bitsOf(word, start, end) & ~full;
         if (open === 0) continue;
         touched[words + word | 0] = 1;
+        // The two rows of texels are blended and lit once, for all the pixels that share them.
+        const oneEnd = originU + Math.imul(word << 5 | 31 - Math.clz32(open), stepU) >> 20;
+        const otherEnd =
+          originU + Math.imul(word << 5 | 31 - Math.clz32(open & (0 - open | 0)), stepU) >> 20;
+        const lastU = Math.max(oneEnd, otherEnd) + 1 | 0;
+        for (let u = Math.min(oneEnd, otherEnd); u <= lastU; u = u + 1 | 0) {
+          const upper = texels[line + u | 0], lower = texels[line + span + u | 0];
+          const sun = Math.imul(blend(upper >>> 8 & RB, lower >>> 8 & RB, down), suns) >>> 24;
+          LINE[u & 511] = blend(upper & RB, lower & RB, down) + sun | 0;
+        }
         for (; open !== 0; open &= open - 1 | 0) {
           const bit = open & (0 - open | 0), x = word << 5 | 31 - Math.clz32(bit), at = row + x | 0;
-          if (depth[at] > nearness) continue;
-          const u = originU + Math.imul(x, stepU) | 0, place = line + (u >> 20) | 0;
-          const t00 = texels[place], t10 = texels[place + 1 | 0];
-          const t01 = texels[place + span | 0], t11 = texels[place + span + 1 | 0];
-          if (((t00 | t10 | t01 | t11) & 0xff0000) === 0) continue;
-          const across = u >> 12 & 255;
-          const sky = blend(
-            blend(t00 & RB, t01 & RB, down),
-            blend(t10 & RB, t11 & RB, down),
-            across,
-          );
-          const sun = blend(
-            blend(t00 >>> 8 & RB, t01 >>> 8 & RB, down),
-            blend(t10 >>> 8 & RB, t11 >>> 8 & RB, down),
-            across,
-          );
-          const colour =
-            tones[table + Math.min((sky & 255) + (Math.imul(sun, suns) >>> 24) | 0, 255) | 0];
+          const u = originU + Math.imul(x, stepU) | 0;
+          const texel = blend(LINE[u >> 20 & 511], LINE[(u >> 20) + 1 & 511], u >> 12 & 255);
+          if (texel < 0x10000 || depth[at] > nearness) continue;
+          const colour = tones[table | texel & 255];
           const rb = Math.imul(colour & RB, own) + veilRb >> 8 & RB;
           const green = Math.imul(colour & 0xff00, own) + veilGreen >> 16;
-          const before = layer[at], cover = Math.imul((sky >> 16) + 1 | 0, opacity);
+          const before = layer[at], cover = Math.imul((texel >> 16) + 1 | 0, opacity);
           const share = Math.imul(cover, 256 - (before >>> 24) | 0) >> 16;
           const after =
             before + (Math.imul(rb, share) >> 8 & RB | Math.imul(green | 0xff0000, share) & ~RB) |
             0;
           layer[at] = after;
-          full |= bit & FILLED - 1 - (after >>> 24) >> 31;
+          full |= bit & (FILLED - 1 - (after >>> 24) | 0) >> 31;
         }
         filled[words + word | 0] = full;
       }
@@ -156,7 +177,11 @@ export class Foliage {
   /** Lays the layer over the picture up to column `right`, and empties it. */
   layOver(right: number): void {
     const context = this.#context, { pixels, target } = context, layer = this.#layer;
-    const touched = this.#touched;
+    const touched = this.#touched, masked = this.#masked, { stencil } = target;
+    for (let at = 0; at < masked.length; at += 2) {
+      for (let k = masked[at]; k < masked[at] + RUN; k++) stencil[k] = masked[at + 1];
+    }
+    masked.length = 0;
     for (let y = target.top; y < target.bottom; y++) {
       const row = y * target.pitch - target.left | 0, out = y * context.pitch + context.origin | 0;
       for (let word = 0; word < this.#words; word++) {

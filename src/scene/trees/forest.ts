@@ -18,10 +18,10 @@ import {
   TRUNK,
   WIDE,
 } from "./foliage.ts";
-import { MARGIN, ROOT } from "./model.ts";
+import { MARGIN, MOST_SUN, ROOT } from "./model.ts";
 import { plotsOf, type SeenPlot, treeHeight } from "./plots.ts";
 import { DistanceQueue } from "./queue.ts";
-import { shadeGround } from "./shadows.ts";
+import { TreeShadows } from "./shadows.ts";
 import { SHADES, SPECIES } from "./species.ts";
 import { type SpriteSizes, spritesOf } from "./sprites.ts";
 import {
@@ -84,12 +84,11 @@ export class Forest {
 
   /**
    * Draws the trees into a layer of their own, up to column `right`, once the ground's depth is there.
-   * `focal` is that of the picture itself, whose finished pixels are `samples` across. Returns the
-   * layer, or null if it is empty.
+   * `focal` is that of the picture itself, whose finished pixels are `samples` across.
    */
-  draw(right: number, focal: number, samples: number): Foliage | null {
+  draw(right: number, focal: number, samples: number): void {
     const context = this.#context, { world, lighting, view, projection, target } = context;
-    if (!view.trees || view.wireframe || !showsCover(world, lighting.look)) return null;
+    if (!view.trees || view.wireframe || !showsCover(world, lighting.look)) return;
     const height = treeHeight(world), [plots, covered] = plotsOf(context);
     const aloft = Math.max(Math.abs(projection.eyeZ) - world.terrain.max * projection.zScale, 0);
     this.#range = Math.min(
@@ -97,7 +96,7 @@ export class Forest {
       projection.ortho ? Infinity : Math.min(aloft + FARTHEST * height, covered),
     ) * (projection.mirrored ? MIRROR_RANGE : 1);
     const stands = standsInSight(context, plots, this.#range, right);
-    if (stands.length === 0) return null;
+    if (stands.length === 0) return;
     if (!TONES.has(lighting.daylight)) {
       TONES.set(lighting.daylight, tonesOf(lighting.daylight, world.options.winter === true));
     }
@@ -115,14 +114,14 @@ export class Forest {
       if (target.hides(left, top, right, bottom, stand.nearness)) continue;
       if (!this.#foliage.hides(left, top, right, bottom)) this.#openStand(stand, index);
     }
-    return this.#foliage;
+    this.#foliage.mask();
   }
 
   /** Lays the trees' shadows and then the trees over the picture, once it is shaded. */
   layOver(): void {
     if (this.#plots.length === 0) return;
     if (!this.#context.projection.mirrored) {
-      shadeGround(this.#context, this.#plots, this.#foliage, this.#range, this.#right);
+      new TreeShadows(this.#context, this.#plots, this.#range).draw(this.#right);
     }
     this.#foliage.layOver(this.#right);
     this.#plots = [];
@@ -238,10 +237,11 @@ export class Forest {
       perLevel = 1 / Math.sqrt(level + 1e-9);
     const { sunX, sunY, sunZ } = daylight, table = trees[at + KIND] * TABLES;
     const side = (sunY * x - sunX * y) * perLevel * (trees[at + WIDTH] < 0 ? -1 : 1);
-    const even = 0.36 + 0.25 * sunZ - 0.17 * (sunX * x + sunY * y) * perLevel,
-      sun = trees[at + SUN] * 150;
-    paint.left = Math.max(even - 0.62 * side, 0) * sun | 0;
-    paint.right = Math.max(even + 0.62 * side, 0) * sun | 0;
+    const even = 0.36 + 0.25 * sunZ - 0.17 * (sunX * x + sunY * y) * perLevel;
+    const left = Math.max(even - 0.62 * side, 0), right = Math.max(even + 0.62 * side, 0);
+    const sun = trees[at + SUN] * MOST_SUN / Math.max(left + right, 1);
+    paint.left = left * sun | 0;
+    paint.right = right * sun | 0;
     paint.leaves = table + trees[at + SHADE] << 8;
     paint.bark = table + SHADES << 8;
     const melted = MOST_MELTED * Math.max(distance / this.#range - MELTS_FROM, 0) /

@@ -12,6 +12,9 @@ export const MARGIN = 1.2, ROOT = 0.04;
 /** The sky's light on leaves that see all of it. In winter, that on needles and on snow. */
 export const OPEN_SKY = 104, WINTER_NEEDLES = 0.33, OPEN_SNOW = 164;
 
+/** The sun adds at most this many 256ths of its byte to that, which keeps the sum within a byte. */
+export const MOST_SUN = 142;
+
 export interface Painting {
   readonly width: number;
   readonly height: number;
@@ -44,7 +47,9 @@ class Painter {
     const size = length(x, y, z) + 1e-6, ahead = ((this.#above ? 0 : 0.3 * y) + 0.45 * z) / size;
     const lit = clamp(open * 1.5 - 0.4, 0, 1) * 255, side = 0.85 * x / size;
     const snow = this.#snowy && holdsSnow, share = snow ? 0.62 : this.#snowy ? WINTER_NEEDLES : 1;
-    const sky = snow ? OPEN_SNOW * (0.76 + 0.24 * open) : OPEN_SKY * open * share;
+    const sky = snow
+      ? OPEN_SNOW * (0.76 + 0.24 * Math.min(open, 1))
+      : OPEN_SKY * Math.min(open, 1.05) * share;
     const left = clamp(ahead - side + 0.08, 0, 1) * lit * share;
     const right = clamp(ahead + side + 0.08, 0, 1) * lit * share;
     this.#texel = sky << SKY_BYTE | left << LEFT_BYTE | right << RIGHT_BYTE | 255 << COVER_BYTE;

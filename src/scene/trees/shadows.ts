@@ -1,21 +1,20 @@
 // The shadows of near trees. Each stand has a picture of those that fall on it, finer than any baked
 // surface, which darkens the ground once that is shaded.
 import { carveFrom } from "../../core/memory.ts";
-import { length, smoothstep } from "../../math/scalar.ts";
+import { length } from "../../math/scalar.ts";
 import { encode } from "../../raster/sampling/colour.ts";
-import { levelFor } from "../../raster/sampling/colour_map.ts";
 import {
   type DetailTexture,
   detailTextureOf,
   sampleGreyRun,
 } from "../../raster/sampling/detail_texture.ts";
 import { bilinear } from "../../terrain/terrain.ts";
+import { holds } from "../chunks/pieces.ts";
 import type { Daylight } from "../daylight.ts";
 import type { PassContext } from "../pass_context.ts";
 import { FIRST_PIECE, GROUND } from "../tags.ts";
-import type { Foliage } from "./foliage.ts";
 import { COVER_BYTE, MARGIN, ROOT } from "./model.ts";
-import type { Plot, SeenPlot } from "./plots.ts";
+import type { SeenPlot } from "./plots.ts";
 import { SPECIES } from "./species.ts";
 import { BORDER, type Sprite, spritesOf } from "./sprites.ts";
 import {
@@ -40,8 +39,8 @@ const BYTES = 360_000, MOST_KEPT = 64;
 const REACH = 0.2;
 /** How dark the ground is right under a crown, whatever the sun. */
 const UNDER_CROWN = 0.5;
-/** A span has at most 2^SPAN_BITS pixels, and ends where depth has changed by this share. */
-const SPAN_BITS = 4, DEPTH_BREAK = 0.04;
+/** A span ends where depth has changed by this share. */
+const DEPTH_BREAK = 0.04;
 
 interface Shadows {
   /** The stands around, which cast them. On a map in chunks, more may come. */
@@ -52,7 +51,7 @@ interface Shadows {
 
 const KEPT = new Map<Stand, Shadows>(), COVERS = new Map<Sprite, Float32Array>();
 const IMAGE = { width: SIDE, height: SIDE, data: new Uint8Array(SIDE * SIDE * 4) };
-const POINT = new Float64Array(2), DARK = new Int32Array(1 << SPAN_BITS);
+const POINT = new Float64Array(2), DARK = new Int32Array(32);
 
 /** The stands within one stand of this one. */
 function castersOf({ west, east, north, south }: Stand, plots: readonly SeenPlot[]): Stand[] {
@@ -188,113 +187,143 @@ function shadowsOn(
   return shadows.texture;
 }
 
-/** How many 256ths of a channel's byte the ground loses with the sun. */
-function lossOf({ sun, ambient, sunZ }: Daylight, channel: number): number {
-  const lit = 0.7 * ambient[channel] + 0.75 * sun[channel] * Math.max(sunZ, 0.15);
-  return Math.max(256 - encode(0.8 * ambient[channel] / lit), 36);
+/** How many 256ths of its red and green the ground loses with the sun. It loses half as much blue. */
+function lossOf({ sun, ambient, sunZ }: Daylight): number {
+  const lit = 0.7 * ambient[1] + 0.75 * sun[1] * Math.max(sunZ, 0.15);
+  return Math.max(272 - encode(0.8 * ambient[1] / lit), 48);
 }
 
-/** Darkens the ground left of column `right`, where trees are seen to `range`. */
-export function shadeGround(
-  context: PassContext,
-  plots: readonly SeenPlot[],
-  foliage: Foliage,
-  range: number,
-  right: number,
-): void {
-  const { projection, atmosphere, target, pixels, lighting: { daylight } } = context;
-  const { depth, stencil, pitch } = target, { frame } = projection, reach = REACH * range;
-  const red = lossOf(daylight, 0), green = lossOf(daylight, 1), blue = lossOf(daylight, 2);
-  const found = new Map<Stand, DetailTexture | null>();
-  // The stand that the last span lay on, and its corner and size in cells from the eye.
-  let texture: DetailTexture | null = null, plot: Plot = plots[0].plot;
-  let west = 0, east = 0, north = 0, south = 0;
-  for (let y = target.top; y < target.bottom; y++) {
-    const row = y * pitch - target.left, out = y * context.pitch + context.origin;
-    const above = y > 0 ? pitch : 0, below = y + 1 < target.bottom ? pitch : 0;
-    projection.chooseRow(y);
-    for (let x = target.left, count = 0; x < right; x += count) {
-      const at = row + x, z = depth[at], tag = stencil[at];
-      count = Math.min((x >> SPAN_BITS) + 1 << SPAN_BITS, right) - x;
-      if (Math.max(z, depth[at + count - 1]) * reach < 1 || foliage.fills(x, y)) continue;
-      count = target.runEnd(at, at + count) - at;
-      if (tag !== GROUND && tag < FIRST_PIECE) continue;
-      while (Math.abs(depth[at + count - 1] - z) > z * DEPTH_BREAK) count = count + 1 >> 1;
-      const w = 1 / z, lastW = 1 / depth[at + count - 1];
-      POINT[0] = projection.rayXAt(x) * w;
-      POINT[1] = projection.rayYAt(x) * w;
-      const distance = length(POINT[0], POINT[1], projection.rayZ * w);
-      if (distance >= reach) continue;
-      const stepCol = (projection.rayXAt(x + count - 1) * lastW - POINT[0]) / frame.cellX;
-      const stepRow = (projection.rayYAt(x + count - 1) * lastW - POINT[1]) / frame.cellY;
-      frame.toCells(POINT);
-      const col = POINT[0] + stepCol / 2, line = POINT[1] + stepRow / 2;
-      if (!(col >= west && col < east && line >= north && line < south)) {
-        const mapCol = col + projection.eyeCol, mapRow = line + projection.eyeRow;
-        const seen = plots.find(({ plot: { area }, shift }): boolean =>
-          mapCol - shift >= area.west && mapCol - shift < area.east && mapRow >= area.north &&
-          mapRow < area.south
-        );
-        if (!seen) continue;
-        plot = seen.plot;
-        const stand = standOf(
-          plot,
-          (mapCol - seen.shift - plot.area.west) / plot.standCols | 0,
-          (mapRow - plot.area.north) / plot.standRows | 0,
-        );
-        if (!found.has(stand)) found.set(stand, shadowsOn(context, stand, plots));
-        texture = found.get(stand)!;
-        west = stand.west + seen.shift - projection.eyeCol;
-        east = Math.min(stand.east, plot.area.east) + seen.shift - projection.eyeCol;
-        north = stand.north - projection.eyeRow;
-        south = Math.min(stand.south, plot.area.south) - projection.eyeRow;
-      }
-      if (texture === null) continue;
-      const perCol = INNER * 65536 / plot.standCols, perRow = INNER * 65536 / plot.standRows;
-      const slant = Math.min(Math.abs(depth[at - above] - z), Math.abs(depth[at + below] - z)) * w *
-        projection.focalY;
-      const footprint = w / projection.focalY * Math.sqrt(Math.max(slant, 1)) * perCol /
-        (65536 * frame.cellX);
-      const perStep = 1 / Math.max(count - 1, 1);
-      sampleGreyRun(
-        texture,
-        Math.min(levelFor(texture, footprint), 3),
-        (APRON << 16) + (POINT[0] - west) * perCol | 0,
-        (APRON << 16) + (POINT[1] - north) * perRow | 0,
-        stepCol * perStep * perCol | 0,
-        stepRow * perStep * perRow | 0,
-        DARK,
-        count,
-      );
-      const strength =
-        smoothstep(reach, reach / 2, distance) * (1 - atmosphere.fogAt(distance)) * 256 | 0;
-      darken(
-        pixels,
-        out + x,
-        count,
-        red * strength >> 8,
-        green * strength >> 8,
-        blue * strength >> 8,
-      );
-    }
+/** Takes up to `loss` 256ths from some pixels, as `DARK` says. */
+function darken(pixels: Int32Array, start: number, count: number, loss: number): void {
+  for (let k = 0; k < count; k = k + 1 | 0) {
+    const share = Math.imul(DARK[k & 31], loss) >> 8, pixel = pixels[start + k | 0];
+    pixels[start + k | 0] =
+      pixel - (Math.imul(pixel & 255 | pixel >> 1 & 0x7f0000, share) >> 8 & 0xff00ff |
+          Math.imul(pixel & 0xff00, share) >> 8 & 0xff00) | 0;
   }
 }
 
-/** Takes up to so many 256ths from each channel, as `DARK` says. */
-function darken(
-  pixels: Int32Array,
-  start: number,
-  count: number,
-  red: number,
-  green: number,
-  blue: number,
-): void {
-  for (let k = 0; k < count; k = k + 1 | 0) {
-    const dark = DARK[k & 15];
-    if (dark === 0) continue;
-    const pixel = pixels[start + k | 0];
-    pixels[start + k | 0] = pixel - (Math.imul(Math.imul(pixel & 255, red), dark) >> 16 |
-          Math.imul(Math.imul(pixel >> 8 & 255, green), dark) >> 8 & 0xff00 |
-          Math.imul(Math.imul(pixel >> 16 & 255, blue), dark) & 0xff0000) | 0;
+/** Darkens the shaded ground of one strip. */
+export class TreeShadows {
+  readonly #context: PassContext;
+  readonly #plots: readonly SeenPlot[];
+  readonly #reach: number;
+  readonly #loss: number;
+  readonly #found: Map<Stand, DetailTexture | null> = new Map();
+  /** The stand that the last span lay on: its shadows, its edges in cells from the eye, and its scale. */
+  #texture: DetailTexture | null = null;
+  #west: number = 0.5;
+  #east: number = -0.5;
+  #north: number = 0.5;
+  #south: number = -0.5;
+  #perCol: number = 0.5;
+  #perRow: number = 0.5;
+
+  /** Trees are seen to `range`. */
+  constructor(context: PassContext, plots: readonly SeenPlot[], range: number) {
+    this.#context = context;
+    this.#plots = plots;
+    this.#reach = REACH * range;
+    this.#loss = lossOf(context.lighting.daylight);
+  }
+
+  /** Goes up to column `right`. In a large picture, two rows share a span's shadows where they can. */
+  draw(right: number): void {
+    const { projection: { large }, target } = this.#context, { depth, stencil, pitch } = target;
+    const side = large ? 32 : 16, least = 1 / this.#reach;
+    for (let y = target.top; y < target.bottom; y += 2) {
+      const row = y * pitch - target.left, below = y + 1 < target.bottom ? pitch : 0;
+      for (let x = target.left; x < right; x += side) {
+        const end = Math.min(x + side, right), first = row + x, last = row + end - 1;
+        if (
+          Math.max(depth[first], depth[last], depth[first + below], depth[last + below]) < least
+        ) continue;
+        const alike = large && below > 0 && stencil[first] === stencil[first + below] &&
+          Math.abs(depth[first] - depth[first + below]) < depth[first] * DEPTH_BREAK &&
+          Math.abs(depth[last] - depth[last + below]) < depth[last] * DEPTH_BREAK;
+        this.#shade(y, x, end, alike);
+        if (below > 0 && !alike) this.#shade(y + 1, x, end, false);
+      }
+    }
+  }
+
+  #shade(y: number, from: number, to: number, twice: boolean): void {
+    const context = this.#context, { projection, target, pixels } = context, { frame } = projection;
+    const { depth, stencil, pitch } = target, row = y * pitch - target.left;
+    const above = y > 0 ? pitch : 0, below = y + 1 < target.bottom ? pitch : 0;
+    projection.chooseRow(y);
+    for (let x = from, count = 0; x < to; x += count) {
+      const at = row + x, z = depth[at], tag = stencil[at];
+      count = target.runEnd(at, row + to) - at;
+      if (tag !== GROUND && tag < FIRST_PIECE) continue;
+      while (Math.abs(depth[at + count - 1] - z) > z * DEPTH_BREAK) count = count + 1 >> 1;
+      const w = 1 / z, lastW = 1 / depth[at + count - 1];
+      const east = POINT[0] = projection.rayXAt(x) * w, south = POINT[1] = projection.rayYAt(x) * w;
+      const rise = projection.rayZ * w,
+        distance = Math.sqrt(east * east + south * south + rise * rise);
+      if (distance >= this.#reach) continue;
+      const cols = (projection.rayXAt(x + count - 1) * lastW - east) / frame.cellX;
+      const rows = (projection.rayYAt(x + count - 1) * lastW - south) / frame.cellY;
+      if (frame.widening !== 0) frame.toCells(POINT);
+      const col = frame.widening !== 0 ? POINT[0] : east / frame.cellX;
+      const line = frame.widening !== 0 ? POINT[1] : south / frame.cellY;
+      const middleCol = POINT[0] = col + cols / 2, middleRow = POINT[1] = line + rows / 2;
+      if (
+        middleCol < this.#west || middleCol >= this.#east || middleRow < this.#north ||
+        middleRow >= this.#south
+      ) {
+        if (!this.#enter()) continue;
+      }
+      const texture = this.#texture, perCol = this.#perCol, perRow = this.#perRow;
+      if (texture === null) continue;
+      // As the ground is, it is filtered by the mean of a pixel's length and width there.
+      const slant = Math.min(Math.abs(depth[at - above] - z), Math.abs(depth[at + below] - z)) * w;
+      const width = w * perCol / (65536 * frame.cellX * projection.focalY);
+      const area = Math.min(width * width * Math.max(slant * projection.focalY, 1) * 2, 64) | 0;
+      const perStep = 1 / Math.max(count - 1, 1);
+      sampleGreyRun(
+        texture,
+        32 - Math.clz32(area) >> 1,
+        (APRON << 16) + (col - this.#west) * perCol | 0,
+        (APRON << 16) + (line - this.#north) * perRow | 0,
+        cols * perStep * perCol | 0,
+        rows * perStep * perRow | 0,
+        DARK,
+        count,
+      );
+      let any = 0;
+      for (let k = 0; k < count; k++) any |= DARK[k & 31];
+      if (any === 0) continue;
+      const near = Math.min(2 - 2 * distance / this.#reach, 1 - context.atmosphere.fogAt(distance));
+      const out = y * context.pitch + context.origin + x, loss = this.#loss * near | 0;
+      darken(pixels, out, count, loss);
+      if (twice) darken(pixels, out + context.pitch, count, loss);
+    }
+  }
+
+  /** Goes on to the stand that holds `POINT`, in cells from the eye. False if there is none. */
+  #enter(): boolean {
+    const { eyeCol, eyeRow } = this.#context.projection, row = POINT[1] + eyeRow;
+    for (const { plot, shift } of this.#plots) {
+      const { area, standCols, standRows } = plot, col = POINT[0] + eyeCol - shift;
+      if (!holds(area, col, row)) continue;
+      const stand = standOf(
+        plot,
+        (col - area.west) / standCols | 0,
+        (row - area.north) / standRows | 0,
+      );
+      if (!this.#found.has(stand)) {
+        this.#found.set(stand, shadowsOn(this.#context, stand, this.#plots));
+      }
+      this.#texture = this.#found.get(stand)!;
+      this.#west = stand.west + shift - eyeCol;
+      this.#east = Math.min(stand.east, area.east) + shift - eyeCol;
+      this.#north = stand.north - eyeRow;
+      this.#south = Math.min(stand.south, area.south) - eyeRow;
+      this.#perCol = INNER * 65536 / standCols;
+      this.#perRow = INNER * 65536 / standRows;
+      return true;
+    }
+    return false;
   }
 }
