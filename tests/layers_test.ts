@@ -13,7 +13,7 @@ const LAYERS = `
   terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/drape sources/thread
-  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/outdoor scene/cave scene/overlays
+  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/trees scene/outdoor scene/cave scene/overlays
   scene/still scene/figure
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio

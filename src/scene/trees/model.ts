@@ -103,7 +103,7 @@ function paintTrunk(
     for (let turn = -80; turn <= 80; turn += z < crownFoot + 0.2 ? 16 : 40) {
       const x = sinDeg(turn),
         y = cosDeg(turn),
-        open = z < crownFoot ? 0.66 - 0.32 * z / crownFoot : 0.28;
+        open = z < crownFoot ? 0.66 - 0.5 * z / crownFoot : 0.1;
       painter.dip(x, y, 0, open * lerp(0.7, 1.1, random()), false);
       painter.stroke(x * radius, y * radius, z, 0, 0, 0.012, Math.min(radius, 0.003));
     }
@@ -165,7 +165,7 @@ function paintClumps(painter: Painter, species: Species, random: () => number): 
     const x = outX * radius * 0.82, y = outY * radius * 0.82;
     const z = crownFoot + half + up * (half - size * 0.5),
       fork = Math.max(z - out * radius - 0.08, crownFoot);
-    painter.dip(0, 1, 0, 0.2, false);
+    painter.dip(0, 1, 0, 0.04, false);
     painter.stroke(0, 0, fork, x, y, z - fork, 0.004);
     for (let leaf = size * size * 100_000; leaf > 0; leaf--) {
       const a = random() + random() - 1, b = random() + random() - 1, c = random() + random() - 1;

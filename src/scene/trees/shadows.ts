@@ -187,19 +187,20 @@ function shadowsOn(
   return shadows.texture;
 }
 
-/** How many 256ths of its red and green the ground loses with the sun. It loses half as much blue. */
+/** How many 256ths of its red the ground loses with the sun. It loses less green, and less blue still. */
 function lossOf({ sun, ambient, sunZ }: Daylight): number {
   const lit = 0.7 * ambient[1] + 0.75 * sun[1] * Math.max(sunZ, 0.15);
-  return Math.max(272 - encode(0.8 * ambient[1] / lit), 48);
+  return Math.max(280 - encode(0.8 * ambient[1] / lit), 48);
 }
 
 /** Takes up to `loss` 256ths from some pixels, as `DARK` says. */
 function darken(pixels: Int32Array, start: number, count: number, loss: number): void {
   for (let k = 0; k < count; k = k + 1 | 0) {
     const share = Math.imul(DARK[k & 31], loss) >> 8, pixel = pixels[start + k | 0];
-    pixels[start + k | 0] =
-      pixel - (Math.imul(pixel & 255 | pixel >> 1 & 0x7f0000, share) >> 8 & 0xff00ff |
-          Math.imul(pixel & 0xff00, share) >> 8 & 0xff00) | 0;
+    pixels[start + k | 0] = pixel -
+        (Math.imul(pixel & 255 | (pixel >> 1 & 0x7f0000) + (pixel >> 3 & 0x1f0000), share) >> 8 &
+            0xff00ff |
+          Math.imul(pixel & 0xff00, share - (share >> 3) | 0) >> 8 & 0xff00) | 0;
   }
 }
 

@@ -8,6 +8,8 @@ import { SHADES, SPECIES } from "./species.ts";
 /** Each species has this many tables of 256 colours: its leaves' shades, then its bark. */
 export const TABLES = SHADES + 1;
 
+/** What frost does to the colour of needles. */
+const FROST: Rgb = [0.7, 0.75, 1.15];
 const SNOW = linear([236, 240, 248]);
 /** What even the deepest shade gets of the sky, and the share of it that a leaf's sheen returns. */
 const DEEPEST = 0.2, SHEEN: Rgb = [0.008, 0.011, 0.015];
@@ -23,7 +25,8 @@ function lit({ sun, ambient }: Daylight, albedo: Rgb, tone: number, channel: num
 
 /** Needles have the low tones, and snow the high ones. */
 function snowy(light: Daylight, albedo: Rgb, tone: number, channel: number): number {
-  const needles = lit(light, albedo, Math.min(tone / WINTER_NEEDLES, 200), channel) * 0.75;
+  const needles = lit(light, albedo, Math.min(tone / WINTER_NEEDLES, 130), channel) *
+    FROST[channel];
   const direct = clamp((tone - 0.9 * OPEN_SNOW) / 190, 0, 1) * light.sun[channel];
   const snow = SNOW[channel] *
     (light.ambient[channel] * Math.min(tone / OPEN_SNOW, 1) + direct * 0.6);
