@@ -11,6 +11,7 @@ const BENCHMARKS: Readonly<Record<string, string | null>> = {
   frames: null,
   overlays: existsSync(SHARED_DATA) ? null : "../shared/data",
   exports: existsSync(SHARED_DATA) ? null : "../shared/data",
+  figures: Deno.build.os !== "linux" ? "Linux" : existsSync(SHARED_DATA) ? null : "../shared/data",
   start: Deno.build.os === "linux" ? needs("script") : "Linux",
   anywhere: Deno.build.os === "linux" ? needs("script") : "Linux",
   llvmpipe: hasOsmesa ? null : "libosmesa6",

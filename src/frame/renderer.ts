@@ -180,10 +180,13 @@ export class Renderer {
   /** Deals out a slow frame in narrow strips, which keeps all threads busy and shows its progress. */
   async #inStrips(job: FrameJob, { onProgress }: DrawOptions): Promise<void> {
     const { width } = job.size;
-    let next = 0, done = 0;
+    // In a scattered order, the pace so far is a fair guide to the rest.
+    const starts = Array.from({ length: Math.ceil(width / STRIP_WIDTH) }, (_, at) => at)
+      .sort((a, b) => a * 0.618 % 1 - b * 0.618 % 1).map((at) => at * STRIP_WIDTH);
+    let done = 0;
     await Promise.all(Array.from({ length: this.#pool.size }, async (_, thread) => {
-      while (next < width) {
-        const left = next, right = next = Math.min(left + STRIP_WIDTH, width);
+      for (let left; (left = starts.pop()) !== undefined;) {
+        const right = Math.min(left + STRIP_WIDTH, width);
         await this.#pool.run(thread, { ...job, left, right });
         onProgress?.((done += right - left) / width);
       }

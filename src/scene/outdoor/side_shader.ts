@@ -31,6 +31,8 @@ export function shadeSide(
       ? light.sunX * Math.sign(projection.eyeX - extent.sizeX / 2)
       : light.sunY * Math.sign(projection.eyeY - extent.sizeY / 2);
     const shadow = (0.34 - 0.3 * facing + 0.3 * clamp(0.2 - light.sunZ, 0, 1)) * 256 | 0;
+    // Where light bounces, the floor throws some onto the block's foot.
+    if (world.traced) lowColour = mix(lowColour, highColour, 190);
     lowColour = mix(lowColour, 0, shadow);
     highColour = mix(highColour, 0, shadow);
   }

@@ -17,15 +17,15 @@ const SLOPE_CELLS = 1.4, SKY_CELLS = 0.5;
 /** Over the last part of that range it gives way to the next. */
 const BLEND_FROM = 0.78;
 /** Data is lit by a warm sun and a cool sky that add up to white, so level ground keeps its colour. */
-const DATA_SKY: Rgb = [0.36, 0.41, 0.5];
+const DATA_SKY: Rgb = [0.27, 0.33, 0.45];
 /** Its sun is never taken to be lower than this sine. */
 const LEAST_SUN = 0.35;
 /** The sky is this much brighter on the sun's side, which keeps the shape of ground in shadow. */
 const SUNWARD_SKY = 0.45;
 /** An eye sees into natural shade, so there the sky counts for this much more. */
 const SHADE_LIFT = 1.5;
-/** Light that has been thrown back more than once is made up for by this factor. */
-const BOUNCE = 1.3;
+/** Natural ground throws light back more than once. Data must not be muddied, and gets less. */
+const BOUNCE = 1.3, DATA_BOUNCE = 0.6;
 /** Dark cover has a sheen that mirrors this much of the sky, and turns shade blue. */
 const SHEEN: Rgb = [0.011, 0.018, 0.026];
 /** The share of water's brightness that a shadow takes away, seen from above. */
@@ -92,7 +92,7 @@ class Probe {
 /** Brightens a data colour towards white, instead of letting one channel clip before the others. */
 function exposed(colour: number, light: number): number {
   if (light <= 1) return colour * light;
-  const extra = colour * (light - 1) * 0.7, room = 1 - colour;
+  const extra = colour * (light - 1) * 0.85, room = 1 - colour;
   return colour + extra * room / (extra + room + 1e-9);
 }
 
@@ -191,7 +191,7 @@ export class LitGround {
     this.#diffuse = this.#natural
       ? diffuse * SHADE_LIFT / (1 + 1.5 * lost) / (1 + 2 * direct)
       : diffuse / (1 + 4 * lost);
-    this.#bounce = bounce * BOUNCE;
+    this.#bounce = bounce * (this.#natural ? BOUNCE : DATA_BOUNCE);
   }
 }
 

@@ -43,9 +43,12 @@ function skyAbove(rise: number, tilt: number): number {
   return cosSquared - tilt * (Math.PI / 2 - angle - rise * cosSquared);
 }
 
-/** Whether a level has the samples to interpolate at (i, j). */
-function within({ width, height }: ReliefLevel, i: number, j: number): boolean {
-  return i >= 0 && j >= 0 && i <= width - 1 && j <= height - 1;
+/** `bilinear` for a point that is known to be inside. This one is small enough to be inlined. */
+function heightWithin(heights: Float32Array, width: number, i: number, j: number): number {
+  const at = (j | 0) * width + (i | 0), s = i - (i | 0), t = j - (j | 0);
+  const north = heights[at] + (heights[at + 1] - heights[at]) * s;
+  return north +
+    (heights[at + width] + (heights[at + width + 1] - heights[at + width]) * s - north) * t;
 }
 
 /** Answers for one point at a time. A point is in the map's cells, and a level is the finest to use. */
@@ -147,10 +150,10 @@ export class LightTracer {
       const alongI = Math.abs(perI) * zScale + 1e-30, alongJ = Math.abs(perJ) * zScale + 1e-30;
       while (distance < end) {
         const i = i0 + perI * distance, j = j0 + perJ * distance;
-        if (!within(level, i, j)) break;
+        if (!(i >= 0 && j >= 0 && i < width - 1 && j < height - 1)) break;
         const radius = distance * spread + blur, ray = distance * rise;
         if (ray - radius > ceiling) return shareOfDisc(clear);
-        const gap = ray - (bilinear(heights, width, height, i, j) - from) * zScale;
+        const gap = ray - (heightWithin(heights, width, i, j) - from) * zScale;
         if (gap < clear * radius) {
           if (gap <= -radius) return 0;
           clear = gap / radius;
@@ -216,8 +219,8 @@ export class LightTracer {
         const perI = perCol / stride, perJ = perRow / stride;
         for (const end = SKY_SAMPLES * this.#cell * stride; distance < end; distance *= GROWTH) {
           const x = i0 + perI * distance, y = j0 + perJ * distance;
-          if (!within(level, x, y)) break;
-          const rise = (bilinear(heights, width, height, x, y) - from) * zScale;
+          if (!(x >= 0 && y >= 0 && x < width - 1 && y < height - 1)) break;
+          const rise = (heightWithin(heights, width, x, y) - from) * zScale;
           if (!(rise > horizon * distance)) continue;
           horizon = rise / distance;
           const left = skyAbove(horizon, tilt);
