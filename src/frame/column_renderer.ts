@@ -101,9 +101,9 @@ export class ColumnRenderer {
       main.origin = samples > 1 ? -target.left : 0;
       this.#passes.draw(to * samples, samples, Boolean(output.depth ?? overlays ?? relief));
       if (relief) shadeWater(main, relief, to * samples);
-      overlays?.draw(to * samples, samples, output.anchors);
       if (finish) resolveFinely(main, finish, size, output, from, to);
       else if (samples > 1) resolveColour(main, size, output, from, to);
+      overlays?.draw(output, size.width, to, samples);
       resolveBuffers(target, size, output, from, to);
     }
   }

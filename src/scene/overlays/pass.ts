@@ -1,4 +1,4 @@
-// Draws the overlays' lines and dots over a shaded strip, and finds which named points it shows. It
+// Draws the overlays' lines and dots over a finished strip, and finds which named points it shows. It
 // reads depth, and writes neither depth nor stencil.
 import type { Feature } from "../../core/features.ts";
 import { clamp } from "../../math/scalar.ts";
@@ -43,27 +43,35 @@ export class OverlayPass {
     );
   }
 
-  /** Draws up to column `right`, and writes the sightings of the points that are in those columns. */
-  draw(right: number, samples: number, anchors: Float32Array): void {
+  /**
+   * Draws into a picture that is `pitch` pixels wide, up to pixel `right`, and writes the sightings
+   * of the points that are in those columns.
+   */
+  draw(
+    { pixels, anchors }: { pixels: Int32Array; anchors: Float32Array },
+    pitch: number,
+    right: number,
+    samples: number,
+  ): void {
     const { world, target } = this.#context, strokes = this.#strokes;
-    const fine = target.bottom * LINE_SHARE, least = LEAST_PIXELS * samples;
-    const usual = Math.max(fine, least), casing = Math.max(fine * CASING, samples / 3);
-    const ground = new DrawnGround(this.#context, usual * WIDEST / 2 + casing + 2);
+    const fine = target.bottom / samples * LINE_SHARE, casing = Math.max(fine * CASING, 1 / 3);
+    const widest = Math.max(fine, LEAST_PIXELS) * WIDEST;
+    const ground = new DrawnGround(this.#context, (widest / 2 + casing + 2) * samples);
     const walker = new LineWalker(ground, strokes, samples);
-    strokes.begin(right, casing, world.options.detail * samples);
+    strokes.begin(right, samples, casing, world.options.detail * samples);
     for (const traces of this.#traces) {
       for (const { lines, colour, opacity, width } of traces) {
         strokes.colour = colour;
         strokes.opacity = opacity;
-        strokes.radius = Math.max(fine * width, least * Math.min(width, 1.3)) / 2;
+        strokes.radius = Math.max(fine * width, LEAST_PIXELS * Math.min(width, 1.3)) / 2;
         for (const line of lines) walker.walk(line);
       }
-      strokes.blend();
+      strokes.blend(pixels, pitch);
     }
     strokes.opacity = 1;
-    strokes.radius = Math.max(fine * DOT, least * 0.8) / 2;
-    this.#drawPoints(ground, right, samples, anchors);
-    strokes.blend();
+    strokes.radius = Math.max(fine * DOT, LEAST_PIXELS * 0.8) / 2;
+    this.#drawPoints(ground, right * samples, samples, anchors);
+    strokes.blend(pixels, pitch);
   }
 
   #drawPoints(ground: DrawnGround, right: number, samples: number, anchors: Float32Array): void {
