@@ -203,7 +203,8 @@ class PointReader {
     const value = word === "" ? NaN : parseNumber(word);
     if (value === null || !(isHeight || Number.isFinite(value))) {
       throw new InputError(
-        `${excerpt(word)} on line ${this.#line} is not a number. Correct that line.`,
+        `${excerpt(word)} on line ${this.#line} is not a number. Correct that line.` +
+          (this.count === 0 ? "\nA table of places to show on a map goes after --overlay." : ""),
       );
     }
     if (word.includes(",")) {

@@ -23,7 +23,7 @@ const LEAST_FILLED = 0.02;
 function scattered(detail: string): InputError {
   return new InputError(
     `its points are not on a grid (${detail}).\n` +
-      "Interpolate them into a GeoTIFF first, as gdal_grid or PDAL's writers.gdal does.",
+      "Interpolate them into a GeoTIFF first, as gdal_grid or PDAL's writers.gdal does, or show them with --overlay.",
   );
 }
 

@@ -77,3 +77,7 @@ Deno.test("an XYZ grid of thousands of points keeps every one", async () => {
   const { grid } = await open("a.xyz", xyzLines(70, 50, values).join("\n"));
   assert.deepEqual([...grid.values], values);
 });
+
+Deno.test("a table of named places is sent to --overlay", async () => {
+  await refuses(open("a.csv", "name,lat,lon\nHut,47.31,11.38\nTown,47.26,11.39"), /--overlay/);
+});
