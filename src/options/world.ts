@@ -16,6 +16,8 @@ export interface SceneOptions extends LookOptions {
   readonly voids?: "fill" | "open";
   /** "keep" trusts heights that lie far from all the others. Default "check". */
   readonly outliers?: "check" | "keep";
+  /** "off" shows wide patches of exactly level ground as land, and not as water. Default "on". */
+  readonly lakes?: "on" | "off";
   /** The finest spacing of the mesh, in samples: a power of two from 1/64 up. */
   readonly step?: number;
   /** The mesh's error on screen, in pixels; 0 draws every cell. */
@@ -111,6 +113,13 @@ export const WORLD = {
     takes: ["high|plain|best", is.oneOf(["high", "plain", "best"])],
     help: "plain is cheaper shading, without shadows; best traces soft light, for render and P",
     default: "high",
+  },
+  lakes: {
+    stage: "world",
+    group: "Water and sky",
+    takes: ["on|off", is.oneOf(["on", "off"])],
+    help: "on a map in real units, a wide patch of exactly level ground is water",
+    default: "on",
   },
   sun: {
     stage: "world",

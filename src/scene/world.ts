@@ -11,6 +11,7 @@ import { coverOfChunks, layoutOf, overviewOf, spacingOf, spanOf } from "../terra
 import { chooseCover, type Cover } from "../terrain/cover.ts";
 import { chooseDefaults, walkerFor } from "../terrain/defaults.ts";
 import { exaggeratedSite } from "../terrain/exaggerate.ts";
+import { withLakes } from "../terrain/find_lakes.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
@@ -104,7 +105,7 @@ function reliefOf(source: WorldSource, terrain: Terrain, extent: Extent): Float3
 function worldOfGrid(source: WorldSource): World & { notes: string[] } {
   const { options, images, fileSize } = source;
   const notes: string[] = [];
-  const terrain = measureTerrain(source, notes);
+  const terrain = withLakes(source, measureTerrain(source, notes), notes);
   const extent = extentOf(terrain);
   const defaults = chooseDefaults(source, terrain, notes);
   const eyeHeight = defaults.eyeHeight * terrain.zScale;

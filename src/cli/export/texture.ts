@@ -13,6 +13,7 @@ import { LARGEST_SURFACE } from "../../scene/lighting.ts";
 import type { World } from "../../scene/world.ts";
 import { keyAt } from "../../terrain/chunks/layout.ts";
 import { latitudeOf } from "../../terrain/cover.ts";
+import { lakeLevel } from "../../terrain/lakes.ts";
 import type { ReadImagery } from "../../terrain/pyramid/tiles.ts";
 
 const LEAST_SIDE = 1024;
@@ -73,7 +74,8 @@ export async function textureOf(world: World, look: BakedLook, read?: ReadImager
     bakeRow(world, baking, row, lit);
     for (let x = 0; x < width; x++) {
       // Water is no part of the mesh, so it is painted on, except over data.
-      const wet = row.height[x] <= sea ? 1 - row.given[x] : 0;
+      const inLake = lakeLevel(terrain, row.first + x * row.gap, row.j) > -Infinity;
+      const wet = inLake || row.height[x] <= sea ? 1 - row.given[x] : 0;
       texels[at++] = mix(packed(row, x), WATER, wet * 256 | 0) | OPAQUE;
     }
   }

@@ -38,6 +38,8 @@ export interface Viewpoint {
   /** Aimed at a picture of finished pixels. */
   readonly projection: Projection;
   readonly water: number | null;
+  /** The level of the lowest sea or lake; Infinity if there is none. */
+  readonly mirror: number;
   /** The mesh's error on screen, in pixels. */
   readonly detail: number;
   /** If not, whatever has come is used, and ground out of sight is wanted too. */
@@ -135,7 +137,7 @@ export class ChunkChoice {
 
   /** Wants the finer chunk of a quarter if it is near enough. Returns it if it is to be drawn. */
   #refine(node: ChunkNode, quarter: number, area: Area): ChunkNode | null {
-    const { projection, water, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
+    const { projection, water, mirror, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
     const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
     const [low, high] = node.chunk!.ranges[quarter];
     const sunken = water !== null && high <= water;
@@ -153,7 +155,7 @@ export class ChunkChoice {
 
     // Finer data may hold higher summits and deeper gorges, and a mirror shows them upside down.
     const spare = stride * CHUNK / 4 * projection.frame.cellY, top = head + spare;
-    const bottom = Math.min(foot - spare, water === null ? Infinity : 2 * water * zScale - top);
+    const bottom = Math.min(foot - spare, 2 * mirror * zScale - top);
     const inSight = low > high || projection.mayShow(area, bottom, top);
     if (inSight || away < this.#reachAround) {
       const order = away / this.#reach + (inSight ? 0 : 1);

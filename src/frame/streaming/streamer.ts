@@ -177,7 +177,9 @@ export class Streamer {
     const world = exaggeratedWorld(this.#world, view.exaggerate ?? view.guessedExaggeration),
       projection = new Projection();
     projection.aim(world, view, size.width, size.height, size.pixelAspect);
-    const viewpoint = { projection, water: view.water, detail: world.options.detail, exact };
+    const { water } = view, lakes = world.terrain.lakes?.all ?? [];
+    const mirror = lakes.reduce((lowest, { level }) => Math.min(lowest, level), water ?? Infinity);
+    const viewpoint = { projection, water, mirror, detail: world.options.detail, exact };
     return { view, viewpoint, look: bakedPart(view), wants: [] };
   }
 

@@ -14,6 +14,8 @@ import { waterDistance } from "./water_surface.ts";
 const MOST_MIRRORS = 6;
 /** The screen is cut into squares of 2^BITS pixels. */
 const BITS = 4;
+/** In radians. */
+const LONGEST_GAP = 0.06;
 /** Depths within this share of each other differ only by rounding. */
 const SAME_DEPTH = 1e-6;
 
@@ -41,6 +43,26 @@ function outlineOf(context: PassContext, { west, east, north, south, level }: La
     outline.push([(x + (nextX - x) * share) / near, (y + (nextY - y) * share) / near]);
   });
   return outline;
+}
+
+/**
+ * Where water lies over a bank's foot, the mirror looks up into the bank and finds the sky. No real
+ * sky is lower than the land, so such a gap takes the colour of the ground that ends it.
+ */
+function closeGaps({ target, pixels, pitch, origin, projection, chunks }: PassContext): void {
+  const { stencil, left, right, top, bottom } = target, longest = projection.focalY * LONGEST_GAP;
+  const lastPiece = FIRST_PIECE + (chunks?.pieces.length ?? 0) - 1;
+  for (let x = left; x < right; x++) {
+    for (let y = top, gap = 0; y < bottom; y++) {
+      const tag = stencil[y * target.pitch + x - left];
+      const isGround = tag === GROUND || tag >= FIRST_PIECE && tag <= lastPiece;
+      for (let up = isGround && gap <= longest ? gap : 0; up > 0; up--) {
+        pixels[(y - up) * pitch + x + origin] = pixels[y * pitch + x + origin];
+        stencil[(y - up) * target.pitch + x - left] = tag;
+      }
+      gap = tag === SKY ? gap + 1 : 0;
+    }
+  }
 }
 
 export class LakePass {
@@ -177,6 +199,7 @@ export class LakePass {
       fillRuns(target.stencil, target.pitch, -left, runs, WATER);
       const context = { ...main, target, view: mirror.view = { ...main.view, water } };
       drawMirror(context, runs, main.view.reflection && largest.includes(water));
+      closeGaps(mirror);
       const shader = new WaterShader(context, mirror, water, false);
       for (let at = 0; at < runs.length; at += 3) {
         main.atmosphere.traceRow(main.projection, runs[at], left, right);

@@ -3,6 +3,7 @@ import { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import type { PassContext, Passes } from "../pass_context.ts";
 import { Forest } from "../trees/forest.ts";
 import { drawTerrain } from "./geometry.ts";
+import { LakePass } from "./lake_pass.ts";
 import { mirrorRowBits, openMirror } from "./mirror.ts";
 import { RowShader } from "./row_shader.ts";
 import { SnowShader } from "./snow_shader.ts";
@@ -30,11 +31,13 @@ export class OutdoorPasses implements Passes {
   readonly #mirrorPass: DepthPass;
   readonly #forest: Forest;
   readonly #mirrorForest: Forest;
+  readonly #lakes: LakePass;
   readonly #snow: SnowShader = new SnowShader();
 
   constructor(main: PassContext, mirror: PassContext) {
     this.#main = main;
     this.#mirror = mirror;
+    this.#lakes = new LakePass(main);
     this.#mainPass = new DepthPass(main.target);
     this.#mirrorPass = new DepthPass(mirror.target);
     this.#forest = new Forest(main);
@@ -50,12 +53,14 @@ export class OutdoorPasses implements Passes {
     const level = waterLevel(main), submerged = projection.eyeZ < level * main.world.terrain.zScale;
     const runs = view.water === null ? [] : drawWater(main, right);
     if (runs.length > 0) {
-      this.#drawMirror(runs, view.reflection && !submerged, samples);
+      this.#drawMirror(main, runs, view.reflection && !submerged, samples);
       water = new WaterShader(main, this.#mirror, level);
     }
 
     if (!submerged) this.#forest.draw(right, projection.focalY, samples);
+    this.#lakes.mask(right, samples);
     new RowShader(main, water).shadeAll(right);
+    this.#lakes.draw(this.#mirror, (...lake) => this.#drawMirror(...lake, samples));
     this.#forest.layOver();
     if (wantsDepth || view.snow || submerged) fillWaterDepth(main, runs);
     if (view.snow) this.#snow.draw(main, right, samples);
@@ -63,8 +68,8 @@ export class OutdoorPasses implements Passes {
   }
 
   /** Draws the mirror image behind runs of water given as row, start and end. */
-  #drawMirror(runs: number[], withTerrain: boolean, samples: number): void {
-    const main = this.#main, mirror = this.#mirror;
+  #drawMirror(main: PassContext, runs: number[], withTerrain: boolean, samples: number): void {
+    const mirror = this.#mirror;
     openMirror(main, mirror, waterLevel(main) * main.world.terrain.zScale, runs);
     const rows = samples / (1 << mirrorRowBits(main));
     if (withTerrain) drawTerrain(mirror, this.#mirrorPass, rows);

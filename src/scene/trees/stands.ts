@@ -6,6 +6,7 @@ import { hash } from "../../math/random.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
 import { beltsAt, latitudeOf } from "../../terrain/cover.ts";
 import { groundHeight } from "../../terrain/ground.ts";
+import { isLake } from "../../terrain/lakes.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";
 import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
 import { paintLandCover, WOODS } from "../bake/land_cover.ts";
@@ -163,7 +164,7 @@ export function treesOf(world: World, { look, daylight }: Lighting, stand: Stand
       const col = terrain.col0 + i * terrain.stride, row = terrain.row0 + j * terrain.stride;
       if (!(slope > 0 && slope < STEEPEST) || col >= area.east || row >= area.south) continue;
       const ground = groundHeight(terrain, "mesh", col, row);
-      if (!(ground > water)) continue;
+      if (!(ground > water) || isLake(terrain, col, row)) continue;
       const up = (ground - ROW.lift[x] - foot) / (snowLine - foot);
       const grove = noise(across / GROVE, down / GROVE, plot.seed), age = part(second, 1);
       const species = speciesAt(up, grove, part(second, 0), world.options.winter === true);
