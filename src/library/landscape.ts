@@ -14,7 +14,7 @@ import * as is from "../options/values.ts";
 import { type LandscapeOptions, OVERLAYS, PICTURES, WORLD } from "../options/world.ts";
 import { checkImage } from "../raster/gl/framebuffer.ts";
 import type { Camera } from "../scene/view.ts";
-import { buildWorld } from "../scene/world.ts";
+import { buildWorld, creditOf } from "../scene/world.ts";
 import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
@@ -70,7 +70,7 @@ export interface Picture extends Image<ArrayBuffer> {
 
 /** A map with its light and colour worked out, ready for any number of pictures. */
 export interface Landscape extends Disposable {
-  /** What was guessed in showing the map. */
+  /** What was guessed in showing the map, and whom to credit for a tile set. */
   readonly notes: readonly string[];
   /** Draws a picture. Calls take their turns, so they needn't wait for each other. */
   render(options?: ViewOptions): Promise<Picture>;
@@ -162,7 +162,13 @@ export async function openLandscape(
     renderer.close();
   }
   return {
-    notes: [...placed.notes, ...layered.notes, ...world.notes, ...openingNotes(world, scene)],
+    notes: [
+      ...placed.notes,
+      ...layered.notes,
+      ...world.notes,
+      ...openingNotes(world, scene),
+      ...creditOf(world),
+    ],
     render,
     close,
     [Symbol.dispose]: close,
