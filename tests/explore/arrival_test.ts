@@ -86,6 +86,32 @@ Deno.test("without its start's ground a film fails, and a walk begins and follow
   assert.equal(explorer.view.camera.alt, 132);
 });
 
+Deno.test("a survey that runs out of patience leaves no read under way", async () => {
+  const signals = [];
+  const stalled = (tiles) => ({
+    ...tiles,
+    tile: (_, signal) => new Promise(() => signals.push(signal)),
+  });
+  await arrive(chunkedWorld(900, 900, () => 100, {}, stalled), { goto: [300, 300] }, 20);
+  assert.ok(signals.length > 0 && signals.every(({ aborted }) => aborted));
+});
+
+Deno.test("a walk that begins on the coarsest ground has a landscape, and looks level", async () => {
+  const coarse = (tiles) => ({
+    ...tiles,
+    tile: (key) => key.level >= 7 ? tiles.tile(key) : Promise.reject(new TileError("no route")),
+  });
+  const whole = planetWorld(island([47, 11], 3000, 40_000), 12, {}, coarse);
+  for (const lon of [11.1, 11.12, 11.14]) {
+    const wanted = { goto: whole.cellOf(47, lon), view: "walk", eyeHeight: 2 };
+    const { world, options } = await arrive(whole, wanted, 10_000);
+    const { alt, pitch } = startView(world, options).camera, { heights } = world.loaded.landscape;
+    // No slope of the island is steeper than 5°.
+    assert.ok(pitch <= 0, `a pitch of ${pitch}`);
+    near(heights[heights.length >> 1], alt, 50);
+  }
+});
+
 Deno.test("a failure is told once, and withdrawn when the ground has come", () => {
   const shown = new Set();
   const report = new LoadingReport({

@@ -44,7 +44,8 @@ function rateOutdoors(
     const col = from.col + (unit.col - from.col) * share;
     const row = from.row + (unit.row - from.row) * share;
     if (!land.holds({ col, row })) break;
-    const ground = land.nearestHeight({ col, row });
+    // Ground that is still loading may be so coarse that its nearest sample would seem a wall.
+    const ground = land.loaded ? land.ground({ col, row }) : land.nearestHeight({ col, row });
     const rise = (Math.max(ground, water ?? -Infinity) - eye) * zScale / (share * land.span);
     if (!(rise >= skyline)) continue;
     skyline = rise;

@@ -1,13 +1,22 @@
 import { clamp } from "../../math/scalar.ts";
 import { cellSizeAt } from "../local_frame.ts";
 import type { Pyramid } from "../pyramid/pyramid.ts";
-import type { Patch } from "../pyramid/tiles.ts";
+import type { Patch, Region } from "../pyramid/tiles.ts";
 import { edgesOf, type Terrain } from "../terrain.ts";
-import { terrainOfRegion } from "./heights.ts";
+import { standInFor, terrainOfRegion } from "./heights.ts";
 import { type ChunkLayout, strideOf } from "./layout.ts";
 
 /** A survey reads this many samples to each side of a place, at every level. */
 const SURVEY_REACH = 72;
+
+/** What a survey has of one level. It is `real` unless it is missing, or enlarged from another. */
+interface Square {
+  readonly level: number;
+  readonly region: Region;
+  readonly terrain: Terrain;
+  readonly came: boolean;
+  readonly real: boolean;
+}
 
 /** Finds the finest ground at a cell, or null. */
 type Finder = (col: number, row: number, stride: number) => Terrain | null;
@@ -78,18 +87,20 @@ export class LoadedGround {
     const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
     // A mosaic's coarse levels may take minutes, and it has an overview to stand in for them.
     const wait = layout.endless ? patience : patience && patience / 4;
+    const stop = new AbortController();
     let timer: ReturnType<typeof setTimeout> | undefined;
     const late = wait === undefined ? null : new Promise<Patch>((resolve): void => {
       timer = setTimeout(() => resolve(missing), wait);
     });
-    const read = async (level: number): Promise<{ terrain: Terrain; real: boolean }> => {
+    const read = async (level: number): Promise<Square> => {
       const first = (cell: number): number => Math.floor(cell / strideOf(level)) - SURVEY_REACH;
       const region = { left: first(col), top: first(row), width: side, height: side };
-      const reading = pyramid.read(level, region);
+      const reading = pyramid.read(level, region, stop.signal);
       const { values, dataLevel } =
         await (late ? Promise.race([reading.catch(() => missing), late]) : reading);
       const real = dataLevel <= level || level === layout.top && values !== missing.values;
-      return { terrain: terrainOfRegion(layout, whole, level, region, values), real };
+      const terrain = terrainOfRegion(layout, whole, level, region, values);
+      return { level, region, terrain, real, came: values !== missing.values };
     };
     try {
       // The coarsest are asked for first, since each stands in for those after it.
@@ -102,9 +113,15 @@ export class LoadedGround {
       const wide = squares.find(({ terrain }) => terrain.stride * Math.SQRT2 >= samples) ??
         squares.at(-1)!;
       const surveyed = squares.filter(({ real }) => real).map(({ terrain }) => terrain);
-      return new LoadedGround(pyramid, layout, surveyed, layout.endless ? wide.terrain : null);
+      const coarser = surveyed.find(({ stride }) => stride > wide.terrain.stride);
+      const landscape = wide.came || !coarser
+        ? wide.terrain
+        : standInFor(layout, whole, wide.level, wide.region, coarser);
+      return new LoadedGround(pyramid, layout, surveyed, layout.endless ? landscape : null);
     } finally {
       clearTimeout(timer);
+      // Fine tiles that are late must not keep the first coarse ground waiting behind them.
+      stop.abort();
     }
   }
 }
