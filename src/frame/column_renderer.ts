@@ -82,6 +82,7 @@ export class ColumnRenderer {
     main.lighting = this.#mirror.lighting = lighting;
     main.chunks = this.#mirror.chunks = chunks;
     main.view = this.#mirror.view = view;
+    main.skyless = Boolean(finish?.backdrop);
     const relief = finish?.relief ?? undefined;
     main.groundShader = this.#mirror.groundShader = relief &&
       ((context, lookup) => new LitGround(context, lookup, relief));

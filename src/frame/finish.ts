@@ -12,7 +12,6 @@ import {
   floorShadowOf,
 } from "../scene/still/backdrop.ts";
 import { type Relief, reliefOfGrid, reliefOfPieces } from "../scene/still/relief.ts";
-import { SKY } from "../scene/tags.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
@@ -71,7 +70,7 @@ export function finishOf(
  * those of the sky have no colour and only thin the pixel's alpha, so no edge gets a fringe.
  */
 export function resolveFinely(
-  { pixels, pitch, origin, target, projection }: PassContext,
+  { pixels, pitch, origin, projection }: PassContext,
   { backdrop, floor }: Finish,
   { width, height, samples }: Required<FrameSize>,
   output: FrameBuffers,
@@ -86,16 +85,16 @@ export function resolveFinely(
       let red = 0, green = 0, blue = 0, count = 0;
       for (let j = top; j < top + samples; j++) {
         for (let i = x * samples; i < (x + 1) * samples; i++) {
-          if (backdrop && target.stencil[j * target.pitch + i - target.left] === SKY) continue;
-          const colour = pixels[j * pitch + i + origin];
-          red += TO_LINEAR[colour & 255];
-          green += TO_LINEAR[colour >> 8 & 255];
-          blue += TO_LINEAR[colour >> 16 & 255];
-          count++;
+          const colour = pixels[j * pitch + i + origin], cover = (colour >>> 24) / 255;
+          if (cover === 0) continue;
+          red += cover * TO_LINEAR[Math.min((colour & 255) / cover | 0, 255)];
+          green += cover * TO_LINEAR[Math.min((colour >> 8 & 255) / cover | 0, 255)];
+          blue += cover * TO_LINEAR[Math.min((colour >> 16 & 255) / cover | 0, 255)];
+          count += cover;
         }
       }
       // From the front: the land, the floor's black shadow, and the backdrop's colour.
-      const land = count / (samples * samples), each = 1 / Math.max(count, 1);
+      const land = count / (samples * samples), each = 1 / (count || 1);
       const shade = floor && land < 1
         ? floorShade(floor, projection, x * samples + middle, top + middle)
         : 0;

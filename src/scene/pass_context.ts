@@ -21,6 +21,8 @@ export interface PassContext {
   pixels: Int32Array;
   pitch: number;
   origin: number;
+  /** Leaves the sky transparent. What is laid over it then holds its colour times its alpha. */
+  skyless?: boolean;
   /** Makes a shader for the ground, in place of the usual one. */
   groundShader?(context: PassContext, lookup: ChunkLookup | null): RunShader;
 }

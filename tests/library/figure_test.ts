@@ -114,6 +114,32 @@ Deno.test("transparent edges are smooth, and have no fringe on white or black", 
   assert.ok(shadow(60, 120) > 1.5 * shadow(0, 60) && shadow(60, 120) > 50);
 });
 
+Deno.test("trees and snow stand out against a background, in their own colours", async () => {
+  const slope = mapOf(33, 33, (col, row) => 300 + 4 * row + 2 * hills(col, row));
+  using landscape = await openLandscape(slope, {
+    ...SCENE,
+    cellSize: [10, 10],
+    quality: "high",
+    water: "off",
+  });
+  const camera = { col: 16, row: 0, alt: 330, heading: 180, pitch: 20 };
+  const view = { camera, width: 96, height: 54, background: "transparent" };
+  const inSky = async (more) => {
+    const picture = await landscape.render({ ...view, ...more });
+    return Array.from(
+      picture.stencil,
+      (tag, at) => tag === 0 ? pixel(picture, at % 96, at / 96 | 0) : [0, 0, 0, 0],
+    );
+  };
+  const bare = await inSky({});
+  const added = async (more) =>
+    (await inSky(more)).filter((one, at) => one[3] > 40 && bare[at][3] === 0);
+  const leaves = await added({ trees: true }), flakes = await added({ snow: true });
+  assert.ok(leaves.length > 5 && flakes.length > 5, `${leaves.length} and ${flakes.length}`);
+  assert.ok(leaves.filter(([red, green]) => green > red).length > 0.8 * leaves.length);
+  assert.ok(flakes.every(([red]) => red > 150));
+});
+
 Deno.test("a scale bar is true, and is left out where it would not be", async () => {
   using landscape = await openLandscape(HILLS, SCENE);
   const figure = { scaleBar: true, background: "transparent", width: 900, height: 500 };

@@ -54,12 +54,13 @@ export class RowShader {
 
   #shade(y: number, from: number, to: number): void {
     const context = this.#context, { target, projection } = context, { contours } = context.view;
-    const row = y * target.pitch - target.left;
+    const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
     for (let x = from, end = 0; x < to; x = end) {
       end = target.runEnd(row + x, row + to) - row;
       const tag = target.stencil[row + x];
       if (tag === MASKED) continue;
-      if (tag === SKY) this.#sky.shade(y, x, end);
+      if (tag === SKY && context.skyless) context.pixels.fill(0, out + x, out + end);
+      else if (tag === SKY) this.#sky.shade(y, x, end);
       else if (tag === WATER) this.#water!.shade(y, x, end);
       else if (tag !== GROUND && tag < FIRST_PIECE) shadeSide(context, y, x, end, tag);
       else {

@@ -33,7 +33,7 @@ function drawSprite(context: PassContext, lastColumn: number, light: number): vo
       const texel = textured ? sampleColour(flake, level, (x + 0.5 - left) * perU | 0, v) : -1;
       const cover = (Math.min(x + 1, right) - Math.max(x, left)) * rowStrength;
       const share = Math.min((texel >>> 24) * cover * (256 / 255) + 0.5 | 0, 256);
-      if (share > 0) pixels[out + x] = mix(pixels[out + x], multiply(texel, light), share) | OPAQUE;
+      if (share > 0) pixels[out + x] = mix(pixels[out + x], multiply(texel, light) | OPAQUE, share);
     }
   }
 }

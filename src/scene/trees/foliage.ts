@@ -196,7 +196,7 @@ export class Foliage {
           else {
             const under = pixels[out + x | 0];
             pixels[out + x | 0] = tree + (Math.imul(under & RB, rest) >> 8 & RB |
-                  Math.imul(under & 0xff00, rest) >> 8 & 0xff00) | OPAQUE;
+                  Math.imul(under & 0xff00, rest) >> 8 & 0xff00) | under & OPAQUE;
           }
         }
       }

@@ -1,7 +1,7 @@
 // Draws the trees of a picture, or of its mirror image, from the nearest to the farthest. A stand is
 // opened only when its turn comes, so one that ground or nearer trees hide is never even planted.
 import { clamp, length, smoothstep } from "../../math/scalar.ts";
-import { mix } from "../../raster/sampling/colour.ts";
+import { encode, mix, TO_LINEAR } from "../../raster/sampling/colour.ts";
 import type { Daylight } from "../daylight.ts";
 import { showsCover } from "../lighting.ts";
 import type { PassContext } from "../pass_context.ts";
@@ -58,6 +58,15 @@ const TOP_FROM = 0.5, SIDE_UNTIL = 0.95;
 const STAND = 0, AT = 1, X = 2, Y = 3, Z = 4, WAITING_SIZE = 5;
 
 const TONES = new WeakMap<Daylight, Int32Array>(), POINT = new Float64Array(3);
+
+/** Level ground of a colour that was baked without light, as it looks with this much of the sun. */
+function litLevel(colour: number, { sun, sunZ, ambient }: Daylight, sunlit: number): number {
+  const channel = (at: number): number =>
+    encode(
+      TO_LINEAR[colour >> 8 * at & 255] * (sun[at] * Math.max(sunZ, 0) * sunlit + ambient[at]),
+    );
+  return channel(0) | channel(1) << 8 | channel(2) << 16;
+}
 
 export class Forest {
   readonly #context: PassContext;
@@ -249,7 +258,9 @@ export class Forest {
     const fog = atmosphere.fogOver(distance, projection.eyeZ + z),
       veiled = 1 - (1 - fog) * (1 - melted);
     const haze = atmosphere.hazeToward(x / distance, y / distance, z / distance, fog * 256 | 0);
-    paint.veil = mix(trees[at + COLOUR] | 0, haze, fog / (veiled + 1e-9) * 256 | 0);
+    const own = trees[at + COLOUR] | 0;
+    const ground = this.#context.world.traced ? litLevel(own, daylight, trees[at + SUN]) : own;
+    paint.veil = mix(ground, haze, fog / (veiled + 1e-9) * 256 | 0);
     paint.veiled = veiled * 256 + 0.5 | 0;
   }
 }
