@@ -127,10 +127,10 @@ export class Explorer {
     this.#motion.halt();
   }
 
-  /** Circles a place or, out of orbit, stands on it and faces the best view. */
-  goTo(spot: Spot): void {
+  /** Circles a place or, out of orbit, stands on it and faces `heading`, or the best view. */
+  goTo(spot: Spot, heading?: number): void {
     this.#takeOver();
-    this.rig.goTo(spot, this.#look.water);
+    this.rig.goTo(spot, this.#look.water, heading);
   }
 
   /** Goes to a place in the picture. */

@@ -24,7 +24,6 @@ const MOTION_KEYS: Readonly<Record<string, string>> = {
 const NAMES: Readonly<Record<number, string>> = {
   8: "backspace",
   9: "tab",
-  10: "enter",
   13: "enter",
   27: "escape",
   32: "space",

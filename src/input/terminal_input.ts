@@ -25,6 +25,8 @@ const REPORTS_RELEASES = 2;
 const LEFT_BUTTON = 0, NO_BUTTON = 3, MODIFIERS = 4 | 8 | 16, MOTION = 32, WHEEL = 64;
 const DOUBLE_CLICK_MS = 400;
 const EDIT_KEYS: readonly EditKey[] = ["up", "down", "left", "right", "enter", "backspace"];
+/** A line feed is Enter only in a dialog: elsewhere it was typed ahead, while the map loaded. */
+const CONTROL_EDITS: ReadonlyMap<string, EditKey> = new Map([["u", "clear"], ["j", "enter"]]);
 
 /** Turns a terminal's bytes into actions. It has no clock: times are milliseconds, passed in. */
 export class TerminalInput {
@@ -113,13 +115,12 @@ export class TerminalInput {
   /** Gives a key to the open list or line of text, if that takes it. */
   #edit({ names, text, control, phase }: Keystroke): boolean {
     const focus = this.#listener.focus();
-    const key = control
-      ? names.includes("u") && "clear"
-      : !this.#pasting && EDIT_KEYS.find((key) => key === names[0]);
+    const key = !this.#pasting &&
+      (control ? CONTROL_EDITS.get(names[0]) : EDIT_KEYS.find((key) => key === names[0]));
     if (focus === "picture") return false;
     if (key) {
       if (key !== "enter" || phase === "press") this.#listener.action({ kind: "edit", key });
-    } else if (focus === "text" && !control && (text || this.#pasting)) {
+    } else if (focus === "text" && (this.#pasting || !control && text)) {
       this.#listener.action({ kind: "type", text: text || " " });
     } else return false;
     return true;

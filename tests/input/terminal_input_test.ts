@@ -177,6 +177,11 @@ Deno.test("Tab, Enter and Home are known in every encoding", () => {
   ]);
 });
 
+Deno.test("an Enter that was typed while the map loaded goes nowhere", () => {
+  assert.deepEqual(typed("\n\n"), []);
+  assert.deepEqual(typed("\n", "arrows", "text"), ["edit enter"]);
+});
+
 Deno.test("a list takes the arrows and Enter, and a line of text takes letters and pastes too", () => {
   assert.deepEqual(
     typed(`${UP}${LEFT}\rc\t`, "arrows", "list").join(),

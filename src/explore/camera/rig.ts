@@ -171,19 +171,19 @@ export class Rig {
   }
 
   /** Goes to a place: an orbit circles it, and a walker or a flyer stands on it. */
-  goTo(spot: Spot, water: number | null): void {
+  goTo(spot: Spot, water: number | null, heading?: number): void {
     const { mode, orbit } = this.#pose;
     this.#anchor = null;
-    if (mode !== "orbit") return this.#take({ mode, camera: standAt(this.#collider, spot, water) });
+    if (mode !== "orbit") {
+      return this.#take({ mode, camera: standAt(this.#collider, spot, water, { heading }) });
+    }
     this.#orbit(spot, Math.min(orbit!.distance, ORBIT_DISTANCE * this.land.span), water);
   }
 
   /** Goes to a place in sight, facing as before: an orbit circles it at half the distance. */
   approach(spot: Spot, water: number | null): void {
     const { mode, orbit, camera: { heading } } = this.#pose;
-    if (mode !== "orbit") {
-      return this.#take({ mode, camera: standAt(this.#collider, spot, water, { heading }) });
-    }
+    if (mode !== "orbit") return this.goTo(spot, water, heading);
     const pivot = { col: spot.col, row: spot.row, alt: this.land.surface(spot, water) };
     this.#take(orbitPose(this.#collider, { ...orbit!, pivot }, water));
     [this.#zoom, this.#anchor] = [-log(2), null];

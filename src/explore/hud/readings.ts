@@ -99,7 +99,9 @@ export function readingsOf(situation: Situation): string[] {
         join(" ", view, where, height, detail, away, heading, help),
         join(" ", where, height, detail, away, help),
       ]
-      : [join(" ", view, real || near, height, detail, range, heading, rate, help)],
+      : [rate, ""].map((rate) =>
+        join(" ", view, real || near, height, detail, range, heading, rate, help)
+      ),
     join(" ", view, where, height, detail, heading, rate, help),
     join(" ", view, where, height, detail, heading, help),
     join(" ", near, height, heading, rate, help),

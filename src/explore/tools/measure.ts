@@ -30,7 +30,7 @@ export interface Measurement extends Course {
   readonly angle: number;
   /** The surface at even steps from end to end; NaN in a void. */
   readonly profile: readonly number[];
-  /** The share of the way at which ground first cuts the line of sight; null if none does. */
+  /** The share of the way at which ground or a roof first cuts the line of sight; null if none does. */
   readonly blockedAt: number | null;
 }
 
@@ -64,17 +64,21 @@ export function measure(survey: Survey, from: Spot, to: Spot): Measurement {
   const stride = Math.min(land.terrainAt(from).stride, land.terrainAt(to).stride);
   const samples = length(to.col - from.col, to.row - from.row) / stride;
   const steps = clamp(Math.ceil(2 * samples), FEWEST_STEPS, MOST_STEPS);
-  const profile = Array.from({ length: steps + 1 }, (_: unknown, step: number): number => {
-    const share = step / steps;
-    const spot = { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) };
-    return Math.max(land.ground(spot), water ?? -Infinity);
-  });
+  const spotAt = (share: number): Spot => (
+    { col: lerp(from.col, to.col, share), row: lerp(from.row, to.row, share) }
+  );
+  const profile = Array.from(
+    { length: steps + 1 },
+    (_, step: number): number => Math.max(land.ground(spotAt(step / steps)), water ?? -Infinity),
+  );
   const first = profile[0], last = profile[steps], rise = last - first;
   // Curved ground bulges above the chord between the ends.
   const bulge = curvature * course.length * course.length / unit;
   const blocked = profile.findIndex((height: number, step: number): boolean => {
     const share = step / steps;
-    return height + bulge * share * (1 - share) > lerp(first, last, share) + eyeHeight;
+    const sight = lerp(first, last, share) + eyeHeight - bulge * share * (1 - share);
+    return height > sight ||
+      sight > (land.terrain.cave?.ceiling[land.sampleAt(spotAt(share))] ?? Infinity);
   });
   const angle = atan2Deg(rise * unit, course.length);
   return { ...course, rise, angle, profile, blockedAt: blocked < 0 ? null : blocked / steps };

@@ -39,6 +39,7 @@ const APPLIES: { readonly [Key in LookKey]?: (world: World, look: Look) => boole
   labels: ({ overlays }) => overlays?.length > 0,
 };
 
+const NOON = 12;
 const HEADINGS: readonly string[] = Object.keys(GROUPS);
 
 export class SettingsPanel {
@@ -99,11 +100,18 @@ export class SettingsPanel {
     const value = choices
       ? choices.find((choice) => wordFor(key, choice) === text)
       : cleared
-      ? option.default ?? null
+      ? this.#unset(key, word)
       : read(kindOf(option), text.trim());
     return value === undefined
       ? `${labelOf(key)}: expected ${kindOf(option).expected}, not ${excerpt(text)}`
       : explorer.set(key, value);
+  }
+
+  /** What an option is when no flag gives it, unless `word` turns it off. */
+  #unset(key: LookKey, word: string): unknown {
+    if (key === "water" && word !== "off") return this.#subject.world().defaults.water;
+    if (key === "time" && this.#subject.explorer.options.realSun) return NOON;
+    return (LOOK[key] as Option).default ?? null;
   }
 
   #step({ name, choices, value, steps }: Setting, direction: Direction): string | null {

@@ -5,6 +5,7 @@ import type { Overlay } from "../../core/features.ts";
 import type { Image } from "../../core/grid.ts";
 import type { Action, Command, Focus, ScreenPoint } from "../../input/events.ts";
 import { length } from "../../math/scalar.ts";
+import { pointsOf } from "../../scene/overlays/points.ts";
 import { Projection } from "../../scene/projection.ts";
 import { viewAsDrawn } from "../../scene/sight.ts";
 import type { View } from "../../scene/view.ts";
@@ -16,6 +17,7 @@ import { drawCrosshair } from "../hud/crosshair.ts";
 import { compassPoint, formatHeight, formatLength, type Situation } from "../hud/readings.ts";
 import { LineGround } from "./line_ground.ts";
 import { courseOf, measure, nearestTwin, type Survey } from "./measure.ts";
+import { headingOfMost } from "./panorama.ts";
 import { type Locate, PlaceSearch } from "./place_search.ts";
 import { cardOf, drawRuler, type MeasuredLine } from "./ruler.ts";
 import { type Adjustable, SettingsPanel, type Toggle } from "./settings.ts";
@@ -190,13 +192,21 @@ export class Tools {
   #travel(spot: Spot | null, name: string): void {
     const { explorer, prepare, say, world } = this.#place;
     const go = (): void => {
-      if (spot) explorer.goTo(spot);
+      if (spot) explorer.goTo(spot, this.#headingAt(spot));
       else explorer.goHome();
       say(name);
     };
     if (!world().loaded) return go();
     say(`going to ${name}…`);
     this.#journey = this.#journey.then(() => prepare(spot)).then(go, (error) => say(error.message));
+  }
+
+  /** One who arrives on foot faces the most labels. */
+  #headingAt(spot: Spot): number | undefined {
+    const { rig, look } = this.#place.explorer, world = this.#place.world();
+    if (rig.mode === "orbit" || !look.overlays || !look.labels) return undefined;
+    const survey = { ...this.#survey(), eyeHeight: world.defaults.eyeHeight };
+    return headingOfMost(survey, spot, pointsOf(world).filter(({ text }) => text !== ""));
   }
 
   #survey(): Survey {

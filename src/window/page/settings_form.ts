@@ -26,7 +26,7 @@ const STYLE = `
 `;
 
 function isSwitch({ choices }: Setting): boolean {
-  return String(choices) === "off,on";
+  return ["off,on", "on,off"].includes(String(choices));
 }
 
 export class SettingsForm {
@@ -112,7 +112,7 @@ export class SettingsForm {
       this.#act({
         kind: "set",
         name,
-        text: isSwitch(row) ? choices![+control.checked] : control.value,
+        text: isSwitch(row) ? control.checked ? "on" : "off" : control.value,
       });
     });
     return control;

@@ -4,7 +4,7 @@ import { courseOf, measure } from "../../../src/explore/tools/measure.ts";
 import { cardOf } from "../../../src/explore/tools/ruler.ts";
 import { TerrainQuery } from "../../../src/terrain/query.ts";
 import { chunkedWorld, planetWorld, travel } from "../../support/chunked.ts";
-import { near, site } from "../sites.ts";
+import { caveSite, near, site } from "../sites.ts";
 
 function surveyOf(where, more = {}) {
   const land = new TerrainQuery(where);
@@ -38,6 +38,8 @@ Deno.test("a wall one cell thick blocks the sight if it is above the eyes, and a
   assert.equal(across(1.9).blockedAt, null);
   near(across(2.1).blockedAt, 0.7, 1e-3);
   assert.equal(across(NaN).blockedAt, null);
+  const cave = surveyOf(caveSite(41, () => 0, (col) => col === 20 ? 1 : 9));
+  near(measure(cave, at(0, 1), at(40, 1)).blockedAt, 0.5, 0.02);
 });
 
 Deno.test("over the sea, two eyes lose each other at twice the horizon's distance", () => {

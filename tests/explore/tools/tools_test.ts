@@ -115,6 +115,8 @@ Deno.test("a place is found by its name or its cell, and a wrong one stays to be
     ]);
     assert.equal((await does(edit("down"), edit("enter"))).dialog, null);
     assert.deepEqual(place(session.view()), [80, 70]);
+    // The other two peaks lie at 304° and 311° from there.
+    assert.equal(session.view().camera.heading, 300);
     await does("find");
     const refusals = {
       "K2": /named "K2"/,
