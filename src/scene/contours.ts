@@ -20,7 +20,7 @@ export function drawContours(
   const terrain = lookup?.mesh.terrain ?? world.terrain, { zScale } = projection;
   const { heights, width, height } = terrain,
     { dx, dy } = lookup ? extentOf(terrain) : world.extent;
-  const halfWidth = Math.max(0.5, projection.focalY / 1100);
+  const halfWidth = Math.max(0.5, projection.usualFocal / 1100);
   for (let x = from; x < to; x++) {
     const w = 1 / target.depth[y * target.pitch + x - target.left];
     const rayX = projection.rayXAt(x),

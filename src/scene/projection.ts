@@ -246,6 +246,11 @@ export class Projection {
     setRow(8, 0, 0, 1);
   }
 
+  /** What sizes on the screen go by: `focalY` or, without perspective, that of the usual lens. */
+  get usualFocal(): number {
+    return this.ortho ? this.centreY * Math.sqrt(3) : this.focalY;
+  }
+
   chooseRow(y: number): void {
     const up = (this.centreY - y - 0.5) / this.focalY;
     this.stepX = this.rightX / this.focalX;

@@ -76,6 +76,20 @@ Deno.test("look sets the angle of a view without perspective", async () => {
   assert.ok(count > 0.99 * across * (bottom - top + 1), "its sides are parallel");
 });
 
+Deno.test("contours are as fine without perspective as with it", async () => {
+  using landscape = await openLandscape(mapOf(65, 49, (col) => 100 + col), SCENE);
+  const view = { view: "top", ortho: true, width: 256, height: 192 };
+  const [bare, lined] = await Promise.all(
+    [{}, { contours: 8 }].map((more) => landscape.render({ ...view, ...more })),
+  );
+  const dark = boxOf(
+    bare,
+    (x, y) => y === 90 && pixel(lined, x, y)[1] < 0.8 * pixel(bare, x, y)[1],
+  );
+  // Eight lines, from 104 to 160, and each lies between two pixels.
+  assert.deepEqual([dark.count, dark.left, dark.right], [16, 4 * 4 - 1, 60 * 4]);
+});
+
 Deno.test("transparent edges are smooth, and have no fringe on white or black", async () => {
   const palette = { file: "white", stops: [[0, 255, 255, 255, 255]] };
   using landscape = await openLandscape(mapOf(9, 9, () => 100), {

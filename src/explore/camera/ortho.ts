@@ -6,7 +6,9 @@ import type { TerrainQuery } from "../../terrain/query.ts";
 import type { Orbit } from "./orbit.ts";
 
 /** What a view takes in place of its own to lose its perspective. */
-export type LongLens = Pick<View, "camera" | "fov"> & Partial<Pick<View, "fog" | "curvature">>;
+export type LongLens =
+  & Pick<View, "camera" | "fov" | "snow">
+  & Partial<Pick<View, "fog" | "curvature">>;
 
 /** How many times further off the long lens stands, to show a pivot as large as this one does. */
 export function setBack(fov: number): number {
@@ -33,10 +35,11 @@ export function longLens(
     heading,
     pitch,
   };
-  // Curvature and fog go by the distance from the eye, which now means nothing.
+  // Curvature, fog and falling snow go by the distance from the eye, which now means nothing.
   return {
     camera,
     fov: ORTHO_FOV,
+    snow: false,
     ...endless && { fog: "off" },
     ...(endless || view.curvature === "on") && { curvature: "off" },
   };

@@ -44,9 +44,9 @@ const NAMED_COVERS = { Snow: 7, Rock: 6, Heath: 4, Forest: 3, Pasture: 2, Meadow
 
 /** What the natural colours of a summer on Earth stand for. They are invented, and it says so. */
 export function coverLegend(world: World, look: BakedLook): Legend[] {
-  const { cover, options, texture } = world;
+  const { cover, options, texture, drape } = world;
   const usual = cover.body === "earth" && !options.winter && options.quality !== "plain";
-  if (!usual || texture || !isNatural(world, look)) return [];
+  if (!usual || texture || drape && look.opacity > 0 || !isNatural(world, look)) return [];
   const entries = Object.entries(NAMED_COVERS).map(([label, value]): LegendEntry => {
     const [red, green, blue] = SUMMER.subarray(4 * value);
     return { value, label, colour: [encode(red), encode(green), encode(blue)] };

@@ -50,7 +50,8 @@ function outlineOf(context: PassContext, { west, east, north, south, level }: La
  * sky is lower than the land, so such a gap takes the colour of the ground that ends it.
  */
 function closeGaps({ target, pixels, pitch, origin, projection, chunks }: PassContext): void {
-  const { stencil, left, right, top, bottom } = target, longest = projection.focalY * LONGEST_GAP;
+  const { stencil, left, right, top, bottom } = target,
+    longest = projection.usualFocal * LONGEST_GAP;
   const lastPiece = FIRST_PIECE + (chunks?.pieces.length ?? 0) - 1;
   for (let x = left; x < right; x++) {
     for (let y = top, gap = 0; y < bottom; y++) {

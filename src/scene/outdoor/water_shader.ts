@@ -220,7 +220,7 @@ export class WaterShader {
     const left = target.left | 0;
     // No wave reaches more than 256 from the mean, so this keeps them within the picture.
     const room = Math.min(y, target.bottom - 1 - y);
-    const reach = Math.min(RIPPLE, Math.abs(projection.rayZ) * 0.11) * projection.focalY * 2;
+    const reach = Math.min(RIPPLE, Math.abs(projection.rayZ) * 0.11) * projection.usualFocal * 2;
     const sway = this.#rich ? Math.min(reach, room) * 16 | 0 : 0;
     const shift = 9 - postBits | 0;
     let before = 0;

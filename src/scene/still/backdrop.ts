@@ -1,6 +1,6 @@
 // What a figure has in place of the sky: a plain colour or nothing, with the block's soft shadow.
 import { sharedFloats } from "../../core/memory.ts";
-import { clamp, length, smoothstep } from "../../math/scalar.ts";
+import { clamp, length, lerp, smoothstep } from "../../math/scalar.ts";
 import type { Rgb } from "../../raster/sampling/colour.ts";
 import { bilinear, sampleAt } from "../../terrain/terrain.ts";
 import type { Daylight } from "../daylight.ts";
@@ -27,6 +27,8 @@ const POINTS = 192, AROUND = 40, SIDE = POINTS + 2 * AROUND;
 const LEAST_RISE = 0.9;
 /** The shadow is three blurs, each with a radius in points and a darkness: two all round, and the sun's. */
 const CONTACT = [1, 0.3], AMBIENT = [6, 0.26], CAST = [3, 0.3];
+/** Seen from straight above, it has this share of that darkness. */
+const IN_A_PLAN = 0.55;
 /** It fades out over this share of the picture's height at the edges, so it is never cut off. */
 const EDGE_FADE = 0.035;
 
@@ -93,5 +95,6 @@ export function floorShade(
   if (!(w > 0 && i > 0 && j > 0 && i < SIDE - 1 && j < SIDE - 1)) return 0;
   const inside = Math.min(centreX - Math.abs(x - centreX), centreY - Math.abs(y - centreY));
   return clamp(bilinear(values, SIDE, SIDE, i, j), 0, 1) *
-    smoothstep(0, 2 * centreY * EDGE_FADE, inside);
+    smoothstep(0, 2 * centreY * EDGE_FADE, inside) *
+    lerp(1, IN_A_PLAN, smoothstep(0.9, 1, -projection.forwardZ));
 }

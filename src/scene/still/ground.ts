@@ -2,13 +2,14 @@
 // sample's own colour, with all of its layers and detail. This lights that colour, in linear light.
 import { length, smoothstep } from "../../math/scalar.ts";
 import { encode, mix, OPAQUE, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
+import { lakeLevel } from "../../terrain/lakes.ts";
 import { Atmosphere } from "../atmosphere.ts";
 import { rollOff, slopeGain } from "../bake/surface.ts";
-import type { ChunkLookup } from "../chunks/lookup.ts";
+import { ChunkLookup } from "../chunks/lookup.ts";
 import { isNatural } from "../lighting.ts";
 import { GroundShader } from "../outdoor/ground_shader.ts";
 import type { PassContext } from "../pass_context.ts";
-import { publicTag, WATER, WATER_SIDE } from "../tags.ts";
+import { FIRST_PIECE, GROUND, WATER } from "../tags.ts";
 import type { Relief } from "./relief.ts";
 import { LightTracer } from "./tracer.ts";
 
@@ -198,13 +199,23 @@ export class LitGround {
 /** Lays the land's shadows on a strip's water, whose depth must have been written. */
 export function shadeWater(context: PassContext, relief: Relief, right: number): void {
   const { projection, atmosphere, target, pixels, view, lighting: { daylight } } = context;
-  const probe = new Probe(context, relief), { tracer } = probe;
+  const probe = new Probe(context, relief), { tracer } = probe, { terrain, extent } = context.world;
+  const lookup = context.chunks && new ChunkLookup(context.chunks, projection);
+  // A lake has the tag of its ground.
+  const isLake = (tag: number, x: number, w: number): boolean => {
+    if (!terrain.lakes || tag !== GROUND && tag < FIRST_PIECE) return false;
+    lookup?.choose(tag - FIRST_PIECE);
+    lookup?.locate(x, w);
+    const i = lookup ? lookup.sampleI(lookup.mesh) : projection.pointX(x, w) / extent.dx;
+    const j = lookup ? lookup.sampleJ(lookup.mesh) : projection.pointY(x, w) / extent.dy;
+    return !Number.isNaN(lakeLevel(lookup?.mesh.terrain ?? terrain, i, j));
+  };
   for (let y = 0; y < target.bottom; y++) {
     const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
     projection.chooseRow(y);
     for (let x = target.left; x < right; x++) {
       const tag = target.stencil[row + x], w = 1 / target.depth[row + x];
-      if (publicTag(tag) !== WATER || tag === WATER_SIDE) continue;
+      if (tag !== WATER && !isLake(tag, x, w)) continue;
       probe.locate(x, w);
       // At a grazing angle water is all mirror, and a mirror takes no shadow.
       const body = Math.min(-projection.rayZ * w / probe.distance * 2, 1) * daylight.risen *
