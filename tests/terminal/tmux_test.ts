@@ -71,7 +71,7 @@ test(
   50,
   async (pane) => {
     await start(pane, `${RUN} ${QUICK} --still --camera 500,700,60,0,0 --view walk`);
-    await pane.sees(/arrows move · A\/D turn · \? help · Esc quit/);
+    await pane.sees(/arrows move · A\/D turn · Tab settings · \? help · Esc quit/);
     assert.match(await picture(pane), /[34]8;2;\d+;\d+;\d+/);
     await pane.keys("Space", "Space");
     const first = await picture(pane);
