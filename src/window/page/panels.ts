@@ -33,6 +33,7 @@ const STYLE = `
   #matches button { display: block; width: 100%; text-align: left; background: none; }
   #matches button.selected { color: #10151c; background: #ffd98a; }
   #measure { left: 8px; bottom: 34px; max-width: calc(100% - 16px); display: flex; flex-wrap: wrap; gap: 4px 10px; white-space: pre; }
+  @container (max-width: 800px) { #measure { bottom: 62px; } }
   #chart { width: 200px; height: 63px; fill: #8fae7e; }
   #range { color: #93a1b1; }
 `;
