@@ -1,4 +1,4 @@
-import { length, smoothstep } from "../math/scalar.ts";
+import { clamp, length, smoothstep } from "../math/scalar.ts";
 import { mix, mixRgb, pack, type Rgb } from "../raster/sampling/colour.ts";
 import type { Daylight } from "./daylight.ts";
 import type { Projection } from "./projection.ts";
@@ -11,8 +11,10 @@ const STEPS = 1024;
 const FADE_FROM = 0.8;
 /** Haze there is whole at this many times the distance, and near by is this much thicker again. */
 const PAST_END = 1.4, NEAR_HAZE = 3;
-/** On a map that is seen whole, it is this much thicker near by. */
+/** On a map that is seen whole, it is at least this much thicker near by. */
 const USUAL_NEAR_HAZE = 0.25;
+/** In metres: haze near by grows as if it were whole at no more than this distance. */
+const CLEAR_AIR = 70_000;
 /** Distance counts for this much over the lowest ground, and for this much far above the highest. */
 const LOW_HAZE = 1.5, HIGH_HAZE = 0.2;
 /** It has thinned by half at this share of the way up. */
@@ -116,12 +118,14 @@ export class Atmosphere {
     else if (fog === "off" || view.block) this.density = 0;
     else {
       const usual = world.chunks?.endless ? Infinity : Math.max(side * 3.2, away * 6);
+      // However wide the map, real air turns the land blue within some tens of kilometres.
+      const nearHaze = clamp(
+        world.terrain.metric ? usual / CLEAR_AIR - 1 : 0,
+        USUAL_NEAR_HAZE,
+        NEAR_HAZE,
+      );
       this.density = (winter ? 1.5 : 1) / Math.min(usual, this.#lastSeen * PAST_END);
-      this.#nearHaze = usual > this.#lastSeen * PAST_END
-        ? NEAR_HAZE
-        : layered
-        ? USUAL_NEAR_HAZE
-        : 0;
+      this.#nearHaze = usual > this.#lastSeen * PAST_END ? NEAR_HAZE : layered ? nearHaze : 0;
     }
   }
 

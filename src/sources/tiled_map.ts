@@ -99,7 +99,7 @@ export async function unscannedInfo(frame: Frame, focus: Region): Promise<MapInf
 /** The map whose `grid` is this overview of the focus. */
 export async function tiledMap(
   frame: Frame,
-  own: Pick<PyramidFacts, "focus" | "wraps" | "absent" | "credit">,
+  own: Pick<PyramidFacts, "focus" | "wraps" | "absent" | "inland" | "credit">,
   { level, values, range }: Overview,
   tile: ReadTile,
 ): Promise<OpenedMap> {

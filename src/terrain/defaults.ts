@@ -47,6 +47,12 @@ function waterLevel(source: WorldSource, terrain: Terrain, notes: string[]): num
   const { water } = source.options;
   if (water === "off" || source.cave) return null;
   if (water !== undefined) return water;
+  if (source.tiles?.facts.inland && source.tiles.facts.wraps) {
+    notes.push(
+      "The tiles cover an inland region, so no sea is drawn beyond it; --water 0 adds one.",
+    );
+    return null;
+  }
   const level = seaLevel(source, terrain);
   if (level !== null) {
     const lowest = `Water covers the lowest ground, up to ${level}; --water off drains it.`;

@@ -86,10 +86,24 @@ function bestOutlook(collider: Collider, spot: Spot, water: number | null): Outl
   );
   let best: Outlook = { heading: 0, score: -Infinity };
   for (let ray = 0; ray < RAYS; ray++) {
-    const score = (rays[(ray + RAYS - 1) % RAYS] + 1.5 * rays[ray] + rays[(ray + 1) % RAYS]) / 3.5;
+    const beside = (gap: number): number =>
+      rays[(ray + RAYS - gap) % RAYS] + rays[(ray + gap) % RAYS];
+    // Outdoors, a wall at the picture's edge spoils it too.
+    const edges = collider.enclosed ? 0 : 0.7;
+    const score = (1.5 * rays[ray] + beside(1) + edges * beside(2)) / (3.5 + 2 * edges);
     if (score > best.score) best = { heading: ray * 360 / RAYS, score };
   }
   return best;
+}
+
+/** How far the land around shuts out the sky and the sun, from 0 to 1. */
+function gloomAt(collider: Collider, spot: Spot, water: number | null): number {
+  const eye = collider.eye(spot, water);
+  let gloom = 0;
+  for (let heading = 0; heading < 360 && !collider.enclosed; heading += 45) {
+    gloom += smoothstep(0.3, 0.9, rateOutdoors(collider, spot, eye, heading, water).skyline) / 8;
+  }
+  return gloom;
 }
 
 /** The pitch that shows both land and sky. */
@@ -142,7 +156,7 @@ export function summit(land: TerrainQuery): Spot {
   return land.at(0.5, 0.5);
 }
 
-/** The best start: on valid ground, dry if any is, not too steep, and facing a view. */
+/** The best start: on valid ground, dry if any is, not too steep or shut in, and facing a view. */
 export function findLookout(collider: Collider, water: number | null): Camera {
   const { land } = collider;
   // The summit is where to look for land when little is dry.
@@ -159,7 +173,7 @@ export function findLookout(collider: Collider, water: number | null): Camera {
     const steepness = clamp(land.slope(spot) * land.terrain.exaggeration / 45, 0, 2) || 0;
     const offCentre = land.distance(spot, land.at(0.5, 0.5)) / land.side;
     const score = bestOutlook(collider, spot, water).score - (wet ? 100 : 0) -
-      steepness / 2 -
+      steepness / 2 - 3 * gloomAt(collider, spot, water) -
       offCentre;
     if (score > bestScore) [best, bestScore] = [spot, score];
   }

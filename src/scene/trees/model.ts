@@ -113,13 +113,15 @@ function paintTrunk(
 /** Each branch sags, lifts at its tip, and is hung with twigs on both sides. */
 function paintWhorls(painter: Painter, species: Species, random: () => number): void {
   const { radius, crownFoot, parts } = species;
+  painter.dip(0, 1, 1, 0.9, false);
+  painter.stroke(0, 0, 0.94, 0, 0, 0.058, 0.0035);
   for (let whorl = 0; whorl < parts; whorl++) {
     const up = whorl / parts, turn = random() * 360, branches = up < 0.7 ? 8 : 6;
     for (let branch = 0; branch < branches; branch++) {
       const angle = turn + (branch + random() * 0.7) * 360 / branches;
       const outX = cosDeg(angle), outY = sinDeg(angle), tone = lerp(0.82, 1.05, random());
-      const reach = radius * (1.02 - up) * Math.min(0.8 + up * 2, 1) * lerp(0.7, 1.12, random());
-      const foot = lerp(crownFoot + 0.09, 0.965, up * (1.2 - 0.2 * up) + random() * 0.02);
+      const reach = radius * (1.03 - up) * Math.min(0.8 + up * 2, 1) * lerp(0.7, 1.12, random());
+      const foot = lerp(crownFoot + 0.09, 0.98, up * (1.2 - 0.2 * up) + random() * 0.02);
       const sag = lerp(0.75, -0.5, up * up);
       for (let along = reach * 0.15; along < reach; along += 0.0042) {
         const t = along / reach, z = foot - along * (sag - 0.3 * t * t);
@@ -192,6 +194,6 @@ export function paintTree(species: Species, above: boolean, snowy: boolean): Pai
   const painter = new Painter(species, above, snowy), random = seededRandom(species.parts);
   const whorled = species.form === "whorled";
   (whorled ? paintWhorls : paintClumps)(painter, species, random);
-  if (!above) paintTrunk(painter, species, whorled ? 0.99 : 0.85, random);
+  if (!above) paintTrunk(painter, species, whorled ? 0.95 : 0.85, random);
   return painter.painting;
 }

@@ -46,6 +46,8 @@ const MOST_REDUCED = 16;
 const OVERVIEW_SIDE = 512, UNUSED_SIDE = 16;
 /** A wide set is coloured for these heights, so that where it is opened doesn't change its look. */
 const LAND_RANGE = [0, 4000] as const;
+/** A region whose lowest ground is above this many metres has no coast. */
+const INLAND = 30;
 /** A hurried overview waits this long, and then tries one this many levels coarser. */
 const HURRY_MS = 2000, HURRY_LEVELS = 4;
 
@@ -176,10 +178,12 @@ export async function openTileSet(
   }
   const unused = hurried && isLand(set) && !crop && focus.width < frame.width;
   const level = levelFitting(focus, maxSize ?? (unused ? UNUSED_SIDE : OVERVIEW_SIDE));
+  const overview = await overviewOf(set, level, hurried && !maxSize);
+  const inland = !set.wide && overview.range[0] > INLAND;
   const map = await tiledMap(
     frame,
-    { focus, wraps: !crop && frame.width >= 256, absent: "sea", credit },
-    await overviewOf(set, level, hurried && !maxSize),
+    { focus, wraps: !crop && frame.width >= 256, absent: "sea", inland, credit },
+    overview,
     (key, signal) => zooms.tile(key, signal),
   );
   return maxSize ? credited(map) : map;

@@ -39,6 +39,8 @@ export interface PyramidFacts
   readonly range: readonly [number, number];
   /** What a cell without data is: a hole, or sea at height 0. */
   readonly absent: "hole" | "sea";
+  /** Set for a set of one region that has no coast. What lies at 0 beyond it is then no sea. */
+  readonly inland?: boolean;
   /** Whom to credit, on screen and beside a render. */
   readonly credit: string | null;
   /** What was guessed, each with the way to override it. */

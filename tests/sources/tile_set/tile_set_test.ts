@@ -61,6 +61,7 @@ async function checkFew(map) {
   await checkAt(map, 3, 47.3, 11.6, 0.2);
   assert.deepEqual((await sampleAt(map, 0, cellAt(map, 10, 10))).dataLevel, Infinity);
   assert.equal(map.tiles.facts.absent, "sea");
+  assert.equal(map.tiles.facts.inland, true);
 }
 
 testWithMaps(
