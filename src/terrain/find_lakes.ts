@@ -1,7 +1,7 @@
 // Elevation models store a lake as a patch of exactly level ground. Rounding makes such patches
 // too, out of any gentle slope, so a patch is judged by the ground around it.
 import { clamp } from "../math/scalar.ts";
-import { isLevel, lakesOfSquares } from "./lakes.ts";
+import { addSquares, isLevel, lakesOfSquares, type Runs } from "./lakes.ts";
 import type { WorldSource } from "./source.ts";
 import { roughly } from "./statistics.ts";
 import type { Lake, Terrain } from "./terrain.ts";
@@ -16,8 +16,8 @@ const LARGE_SQUARES = 400, FEWER_SQUARES = 50, LARGE_AREA = 3e6;
  */
 const SMALL = { bank: 10, gentle: 0.35, terraced: 0.1 };
 const LARGE = { bank: 4, gentle: 0.75, terraced: 0.08 };
-/** Banks are measured this many samples out. Of all their rise and fall, this much may be fall. */
-const BANK_REACH = 3, MOST_FALL = 0.25;
+/** Banks are measured three samples out. Of all their rise and fall, this much may be fall. */
+const MOST_FALL = 0.25;
 /** In finer ground, a lake may reach beyond what an overview shows by this share of its size. */
 const OVERRUN = 0.25;
 
@@ -35,86 +35,112 @@ function stepOf({ heights, width, height, filled }: Terrain): number {
 
 class PatchFinder {
   readonly #terrain: Terrain;
-  /** For each sample, the number of the patch that it is in, or minus that of one that it is near. */
-  readonly #marks: Int32Array;
+  /** 1 for each sample of the patches found so far. */
+  readonly found: Uint8Array;
+  /** For each sample, the number of the last patch that it was found to be near. */
+  readonly #near: Int32Array;
   #number: number = 0;
   #step: number | undefined;
 
   constructor(terrain: Terrain) {
     this.#terrain = terrain;
-    this.#marks = new Int32Array(terrain.heights.length);
+    this.found = new Uint8Array(terrain.heights.length);
+    this.#near = new Int32Array(terrain.heights.length);
   }
 
-  /** Adds to `found` those neighbours of some samples that `take` accepts, even as `found` grows. */
-  #spread(from: number[], found: number[], take: (at: number) => boolean): number[] {
+  /** Visits the stretches of rows that touch some runs or hold them, even as the runs grow. */
+  #around(runs: Runs, visit: (from: number, to: number) => void): void {
     const { width, heights: { length } } = this.#terrain;
-    for (const at of from) {
-      const i = at % width, left = i > 0 ? -1 : 0, right = i < width - 1 ? 1 : 0;
-      for (
-        let row = at < width ? at : at - width;
-        row <= at + width && row < length;
-        row += width
-      ) {
-        for (let other = row + left; other <= row + right; other++) {
-          if (take(other)) found.push(other);
-        }
+    for (let n = 0; n < runs.length; n += 2) {
+      const from = runs[n] - (runs[n] % width > 0 ? 1 : 0);
+      const to = runs[n + 1] + (runs[n + 1] % width > 0 ? 1 : 0);
+      for (let shift = -width; shift <= width; shift += width) {
+        if (from + shift >= 0 && to + shift <= length) visit(from + shift, to + shift);
       }
     }
-    return found;
   }
 
-  /** The samples at one height that touch this one; none if they have been found before. */
-  patchAt(start: number): number[] {
-    const marks = this.#marks, { heights } = this.#terrain;
-    if (marks[start] > 0) return [];
-    const number = marks[start] = ++this.#number, patch = [start];
-    return this.#spread(patch, patch, (at: number): boolean => {
-      if (marks[at] > 0 || heights[at] !== heights[start]) return false;
-      marks[at] = number;
-      return true;
+  /** The samples at one height that this one is joined to. */
+  patchAt(start: number): Runs {
+    const { found } = this, { heights, width } = this.#terrain, level = heights[start];
+    const patch: Runs = [];
+    const take = (from: number, to: number): void => {
+      for (let at = from; at < to; at++) {
+        if (found[at] === 1 || heights[at] !== level) continue;
+        const row = at - at % width;
+        let first = at;
+        while (first > row && heights[first - 1] === level) first--;
+        for (at = first; at < row + width && heights[at] === level; at++) found[at] = 1;
+        patch.push(first, at);
+      }
+    };
+    take(start, start + 1);
+    this.#around(patch, take);
+    return patch;
+  }
+
+  /** The samples next to some runs that have other heights, of their own, and are in no ring yet. */
+  #ringAround(runs: Runs, level: number): number[] {
+    const { heights, filled } = this.#terrain, near = this.#near, ring: number[] = [];
+    this.#around(runs, (from: number, to: number): void => {
+      for (let at = from; at < to; at++) {
+        if (!(heights[at] < level || heights[at] > level) || near[at] === this.#number) continue;
+        near[at] = this.#number;
+        if (!filled?.[at]) ring.push(at);
+      }
     });
+    return ring;
   }
 
-  /** The samples with heights of their own at each distance from a patch, from 1 up. */
-  #ringsAround(patch: number[]): number[][] {
-    const { heights, filled } = this.#terrain, marks = this.#marks, seen = new Set<number>();
-    const rings = [patch];
-    const take = (at: number): boolean =>
-      marks[at] !== this.#number && !Number.isNaN(heights[at]) && !filled?.[at] &&
-      seen.size < seen.add(at).size;
-    while (rings.length <= BANK_REACH) rings.push(this.#spread(rings.at(-1)!, [], take));
-    return rings.slice(1);
-  }
-
-  /** Whether the patch that was found last lies among banks that rounding can't account for. */
-  hasBanks(patch: number[], limits: typeof SMALL): boolean {
-    const terrain = this.#terrain, { heights, width } = terrain, level = heights[patch[0]];
-    const rings = this.#ringsAround(patch), [shore] = rings, banks = rings.at(-1)!;
-    const share = (ring: number[], test: (at: number) => boolean): number =>
-      ring.filter(test).length / ring.length;
+  #stepAt(level: number): number {
     // Reducing a map of whole metres makes fractions, but not where it is level.
-    const whole = terrain.stride > 1 && Number.isInteger(level);
-    const step = Math.max(this.#step ??= stepOf(terrain), whole ? 1 : 0);
-    const rises = Float32Array.from(banks, (at) => Math.abs(heights[at] - level)).sort();
+    const whole = this.#terrain.stride > 1 && Number.isInteger(level);
+    return Math.max(this.#step ??= stepOf(this.#terrain), whole ? 1 : 0);
+  }
+
+  /** Whether nearly all its runs end one step off. That rules out most of a plain, cheaply. */
+  isPlainlyTerrace(patch: Runs): boolean {
+    const { heights } = this.#terrain, level = heights[patch[0]], near = 1.5 * this.#stepAt(level);
+    let gentle = 0;
+    for (let n = 0; n < patch.length; n++) {
+      if (Math.abs(heights[n & 1 ? patch[n] : patch[n] - 1] - level) < near) gentle++;
+    }
+    return gentle > 0.9 * patch.length;
+  }
+
+  /** Whether a patch lies among banks that rounding can't account for. */
+  hasBanks(patch: Runs, limits: typeof SMALL): boolean {
+    const terrain = this.#terrain, { heights, width } = terrain, level = heights[patch[0]];
+    const share = (ring: number[], test: (at: number) => boolean): number =>
+      ring.reduce((count, at) => test(at) ? count + 1 : count, 0) / ring.length;
+    const riseOf = (at: number): number => Math.abs(heights[at] - level);
+    const beyond = (ring: number[]): number[] =>
+      this.#ringAround(ring.flatMap((at) => [at, at + 1]), level);
+    const step = this.#stepAt(level);
+    this.#number++;
+    const shore = this.#ringAround(patch, level);
+    if (!(share(shore, (at) => riseOf(at) < 1.5 * step) <= limits.gentle)) return false;
+
+    const behind = beyond(shore), banks = beyond(behind);
+    const rises = Float32Array.from(banks, riseOf).sort();
     const total = rises.reduce((sum, rise) => sum + rise, 0);
     const fall = banks.reduce((sum, at) => sum + Math.max(level - heights[at], 0), 0);
     // Steps may be larger here than the least, as where a map of whole metres has been resampled.
     const isTerrace = (at: number): boolean =>
-      [at, at - 1, at - width, at - width - 1].some((corner) => isLevel(terrain, corner)) &&
-      Math.abs(heights[at] - level) < 1.5 * Math.max(step, rises[rises.length >> 3]);
+      riseOf(at) < 1.5 * Math.max(step, rises[rises.length >> 3]) &&
+      [at, at - 1, at - width, at - width - 1].some((corner) => isLevel(terrain, corner));
     return rises[rises.length >> 1] >= limits.bank * step && fall <= MOST_FALL * total &&
-      share(shore, (at) => Math.abs(heights[at] - level) < 1.5 * step) <= limits.gentle &&
-      share(rings[1], (at) => heights[at] !== level && isTerrace(at)) <= limits.terraced;
+      share(behind, isTerrace) <= limits.terraced;
   }
 }
 
-function lakeOf({ width, heights, col0, row0, stride }: Terrain, patch: number[]): Lake {
+function lakeOf({ width, heights, col0, row0, stride }: Terrain, patch: Runs): Lake {
   let west = Infinity, east = 0, north = Infinity, south = 0;
-  for (const at of patch) {
-    west = Math.min(west, at % width);
-    east = Math.max(east, at % width);
-    north = Math.min(north, at / width | 0);
-    south = Math.max(south, at / width | 0);
+  for (let n = 0; n < patch.length; n += 2) {
+    west = Math.min(west, patch[n] % width);
+    east = Math.max(east, (patch[n + 1] - 1) % width);
+    north = Math.min(north, patch[n] / width | 0);
+    south = Math.max(south, patch[n] / width | 0);
   }
   const more = 2 + (stride > 1 ? OVERRUN * Math.max(east - west, south - north) : 0);
   return {
@@ -143,14 +169,21 @@ export function withLakes(source: WorldSource, terrain: Terrain, notes: string[]
   const square = terrain.cellX * terrain.cellY * stride * stride;
   const least = Math.max(LEAST_SQUARES, LEAST_AREA / square);
   const large = clamp(LARGE_AREA / square, FEWER_SQUARES, LARGE_SQUARES);
-  const finder = new PatchFinder(terrain), all: Lake[] = [], found: number[][] = [];
+  const finder = new PatchFinder(terrain), all: Lake[] = [], found: Runs[] = [];
   for (let at = 0; at < heights.length - 2 * width; at++) {
     // Ground at 0 is the sea's. A lake is somewhere two squares wide.
-    if (heights[at] !== heights[at + 1] || heights[at] === 0 || !isLevel(terrain, at)) continue;
-    if (!isLevel(terrain, at + 1) || !isLevel(terrain, at + width)) continue;
-    const patch = finder.patchAt(at), squares = patch.filter((corner) => isLevel(terrain, corner));
-    const limits = squares.length < large ? SMALL : LARGE;
-    if (squares.length < least || !finder.hasBanks(patch, limits)) continue;
+    const level = heights[at];
+    if (level !== heights[at + 1] || level === 0 || finder.found[at] === 1) continue;
+    if (!(isLevel(terrain, at) && isLevel(terrain, at + 1) && isLevel(terrain, at + width))) {
+      continue;
+    }
+    const patch = finder.patchAt(at), squares: Runs = [];
+    if (finder.isPlainlyTerrace(patch)) continue;
+    for (let n = 0; n < patch.length; n += 2) {
+      addSquares(terrain, level, patch[n], patch[n + 1], squares);
+    }
+    const count = squares.reduce((sum, end, n) => n & 1 ? sum + end : sum - end, 0);
+    if (count < least || !finder.hasBanks(patch, count < large ? SMALL : LARGE)) continue;
     all.push(lakeOf(terrain, patch));
     found.push(squares);
   }

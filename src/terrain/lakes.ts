@@ -1,6 +1,5 @@
 // Where a terrain's lakes are. A lake is part of the ground, so its level is the ground's height.
 import { sharedBytes } from "../core/memory.ts";
-import { clamp } from "../math/scalar.ts";
 import type { Lake, Lakes, Terrain } from "./terrain.ts";
 
 /** The shore runs where wetness is this, out of 16. A sample that isn't level is always drier. */
@@ -16,44 +15,70 @@ export function isLevel({ heights, width, filled }: Terrain, at: number): boolea
     !(filled && filled[at] + filled[at + 1] + filled[below] + filled[below + 1] > 0);
 }
 
-/** The squares' corners, blurred so that a shore is a curve and not a staircase. */
-function wetnessOf({ width, height }: Terrain, squares: number[]): Uint8Array {
-  const wetness = sharedBytes(width * height), isWet = new Uint8Array(width * height);
-  for (const at of squares) {
-    isWet[at] =
-      isWet[at + 1] =
-      isWet[at + width] =
-      isWet[at + width + 1] =
-        1;
+/** Samples in rows: the index of the first of each run, and of the one after its last. */
+export type Runs = number[];
+
+/** Adds to `squares` the samples of a run that have a square at this level to their south-east. */
+export function addSquares(
+  terrain: Terrain,
+  level: number,
+  from: number,
+  to: number,
+  squares: Runs,
+): void {
+  for (let at = from; at < to; at++) {
+    const first = at;
+    while (at < to && terrain.heights[at] === level && isLevel(terrain, at)) at++;
+    if (at > first) squares.push(first, at);
   }
-  for (let at = isWet.indexOf(1); at >= 0; at = isWet.indexOf(1, at + 1)) {
-    const i = at % width, j = (at - i) / width;
-    for (let down = -1; down <= 1; down++) {
-      const row = clamp(j + down, 0, height - 1) * width;
-      for (let across = -1; across <= 1; across++) {
-        const to = row + clamp(i + across, 0, width - 1);
-        const more = (2 - Math.abs(down)) * (2 - Math.abs(across));
-        wetness[to] = Math.min(wetness[to] + more, isWet[to] ? 16 : WETTEST_LAND);
+}
+
+/** The squares' corners, blurred so that a shore is a curve and not a staircase. */
+function wetnessOf({ width, height }: Terrain, squares: Runs): Uint8Array {
+  const wetness = sharedBytes(width * height), isWet = new Uint8Array(width * height);
+  for (let n = 0; n < squares.length; n += 2) {
+    isWet.fill(1, squares[n], squares[n + 1] + 1);
+    isWet.fill(1, squares[n] + width, squares[n + 1] + width + 1);
+  }
+  const columnAt = (at: number): number =>
+    (isWet[at - width] ?? isWet[at]) + 2 * isWet[at] + (isWet[at + width] ?? isWet[at]);
+  for (let n = 0; n < squares.length; n += 2) {
+    const j = Math.floor(squares[n] / width), left = Math.max(squares[n] % width - 1, 0);
+    const right = Math.min(squares[n + 1] - j * width + 1, width - 1);
+    for (let y = Math.max(j - 1, 0); y <= Math.min(j + 2, height - 1); y++) {
+      for (let x = left, at = y * width + left; x <= right; x++, at++) {
+        if (wetness[at] > 0) continue;
+        const sum = columnAt(x > 0 ? at - 1 : at) + 2 * columnAt(at) +
+          columnAt(x < width - 1 ? at + 1 : at);
+        wetness[at] = isWet[at] ? sum : Math.min(sum, WETTEST_LAND);
       }
     }
   }
   return wetness;
 }
 
-/** Lakes made of the level squares that these samples are the north-west corners of. */
-export function lakesOfSquares(terrain: Terrain, all: readonly Lake[], squares: number[]): Lakes {
+/** Lakes made of these level squares. */
+export function lakesOfSquares(terrain: Terrain, all: readonly Lake[], squares: Runs): Lakes {
   const { width, height, heights, col0, row0, stride } = terrain;
-  const size = Math.max(LEAST_PART, Math.max(width, height) / MOST_PARTS_ACROSS);
+  const size = Math.max(LEAST_PART, Math.ceil(Math.max(width, height) / MOST_PARTS_ACROSS));
   const byLevel = new Map<number, Map<number, number[]>>();
-  for (const at of squares) {
-    const i = at % width, j = (at - i) / width, key = (j / size | 0) * width + (i / size | 0);
-    const boxes = byLevel.get(heights[at]) ?? new Map<number, number[]>();
-    const box = boxes.get(key) ?? [i, i, j, j];
-    byLevel.set(heights[at], boxes.set(key, box));
-    box[0] = Math.min(box[0], i);
-    box[1] = Math.max(box[1], i);
-    box[2] = Math.min(box[2], j);
-    box[3] = Math.max(box[3], j);
+  for (let n = 0; n < squares.length; n += 2) {
+    const level = heights[squares[n]],
+      j = Math.floor(squares[n] / width),
+      end = squares[n + 1] - j * width;
+    const boxes = byLevel.get(level) ?? new Map<number, number[]>();
+    byLevel.set(level, boxes);
+    for (let i = squares[n] % width, next = 0; i < end; i = next) {
+      next = Math.min(end, i - i % size + size);
+      const key = (j / size | 0) * width + (i / size | 0);
+      const [west, east, north, south] = boxes.get(key) ?? [i, i, j, j];
+      boxes.set(key, [
+        Math.min(west, i),
+        Math.max(east, next - 1),
+        Math.min(north, j),
+        Math.max(south, j),
+      ]);
+    }
   }
   const parts = [...byLevel].flatMap(([level, boxes]) =>
     Array.from(boxes.values(), ([west, east, north, south]): Lake => ({
@@ -72,15 +97,13 @@ export function lakesOfSquares(terrain: Terrain, all: readonly Lake[], squares: 
  * its bounds. That goes by no wider ground, so all chunks and levels agree.
  */
 export function lakesWithin(chunk: Terrain, known: readonly Lake[] = []): Lakes | undefined {
-  const { width, height, heights, col0, row0, stride } = chunk, squares: number[] = [];
+  const { width, height, col0, row0, stride } = chunk, squares: Runs = [];
   const all = known.filter(({ level, west, east, north, south }: Lake): boolean => {
     const left = Math.max(Math.ceil((west - col0) / stride), 0);
     const right = Math.min((east - col0) / stride, width - 2);
     const bottom = Math.min((south - row0) / stride, height - 2), before = squares.length;
     for (let j = Math.max(Math.ceil((north - row0) / stride), 0); j <= bottom; j++) {
-      for (let i = left, at = j * width + left; i <= right; i++, at++) {
-        if (heights[at] === level && isLevel(chunk, at)) squares.push(at);
-      }
+      addSquares(chunk, level, j * width + left, j * width + Math.floor(right) + 1, squares);
     }
     return squares.length > before;
   });

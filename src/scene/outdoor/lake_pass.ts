@@ -14,8 +14,8 @@ import { waterDistance } from "./water_surface.ts";
 const MOST_MIRRORS = 6;
 /** The screen is cut into squares of 2^BITS pixels. */
 const BITS = 4;
-/** In radians. */
-const LONGEST_GAP = 0.06;
+/** A gap in a mirror spans at most this many radians, and has less than this share of the depth. */
+const LONGEST_GAP = 0.06, BEHIND = 0.75;
 /** Depths within this share of each other differ only by rounding. */
 const SAME_DEPTH = 1e-6;
 
@@ -46,22 +46,23 @@ function outlineOf(context: PassContext, { west, east, north, south, level }: La
 }
 
 /**
- * Where water lies over a bank's foot, the mirror looks up into the bank and finds the sky. No real
- * sky is lower than the land, so such a gap takes the colour of the ground that ends it.
+ * Where water lies over a bank's foot, the mirror looks into the bank and finds what is behind it.
+ * Nothing far away is really seen under near ground, so such a gap takes that ground's colour.
  */
-function closeGaps({ target, pixels, pitch, origin, projection, chunks }: PassContext): void {
-  const { stencil, left, right, top, bottom } = target,
-    longest = projection.usualFocal * LONGEST_GAP;
-  const lastPiece = FIRST_PIECE + (chunks?.pieces.length ?? 0) - 1;
-  for (let x = left; x < right; x++) {
-    for (let y = top, gap = 0; y < bottom; y++) {
-      const tag = stencil[y * target.pitch + x - left];
-      const isGround = tag === GROUND || tag >= FIRST_PIECE && tag <= lastPiece;
-      for (let up = isGround && gap <= longest ? gap : 0; up > 0; up--) {
+function closeGaps({ target, pixels, pitch, origin, projection }: PassContext): void {
+  const { depth, stencil, left, right, top, bottom } = target, gap = target.pitch;
+  const longest = projection.usualFocal * LONGEST_GAP;
+  for (let y = bottom - 1; y > top; y--) {
+    for (let x = left, at = y * gap; x < right; x++, at++) {
+      const far = depth[at] * BEHIND;
+      if (!(depth[at - gap] < far) || stencil[at] === MASKED) continue;
+      let rows = 1;
+      while (rows <= longest && y - rows > top && depth[at - (rows + 1) * gap] < far) rows++;
+      for (let up = rows <= longest ? rows : 0; up > 0; up--) {
         pixels[(y - up) * pitch + x + origin] = pixels[y * pitch + x + origin];
-        stencil[(y - up) * target.pitch + x - left] = tag;
+        stencil[at - up * gap] = stencil[at];
+        depth[at - up * gap] = depth[at];
       }
-      gap = tag === SKY ? gap + 1 : 0;
     }
   }
 }
@@ -122,19 +123,32 @@ export class LakePass {
   }
 
   /**
-   * Finds the water among some pixels of the chosen row that have one tag. The ray must meet both
-   * the ground and the lake's level within its shore, so that water lies flat over a bank's foot.
+   * The level of the water at pixel x of the chosen row, or NaN. The ray must meet both the ground
+   * and the lake's level within its shore, so that water lies flat over a bank's foot.
    */
+  #waterAt(x: number, w: number, lookup: ChunkLookup | null): number {
+    const { projection } = this.#main, level = this.#levelAt(x, w, lookup);
+    if (Number.isNaN(level)) return level;
+    const toWater = waterDistance(projection, projection.eyeZ - level * projection.zScale, x);
+    const apart = Math.abs(toWater - w) > w * SAME_DEPTH;
+    return apart && this.#levelAt(x, toWater, lookup) !== level ? NaN : level;
+  }
+
+  /** Finds the water among pixels of one tag. Where they lie within a cell, their ends decide. */
   #search(y: number, from: number, to: number, lookup: ChunkLookup | null): void {
-    const { projection, target: { depth, pitch, left } } = this.#main, row = y * pitch - left;
+    const { projection, target: { depth, pitch, left }, world } = this.#main,
+      row = y * pitch - left;
+    const cell = lookup ? projection.frame.cellX * lookup.mesh.terrain.stride : world.extent.dx;
     let start = from, current = NaN;
-    for (let x = from; x < to; x++) {
-      const w = 1 / depth[row + x];
-      let level = this.#levelAt(x, w, lookup);
-      if (level === level) {
-        const toWater = waterDistance(projection, projection.eyeZ - level * projection.zScale, x);
-        const apart = Math.abs(toWater - w) > w * SAME_DEPTH;
-        if (apart && this.#levelAt(x, toWater, lookup) !== level) level = NaN;
+    for (let x = from, end = 0; x < to; x = end) {
+      const w = 1 / depth[row + x], level = this.#waterAt(x, w, lookup);
+      const most = Math.min((x >> BITS) + 1 << BITS, to, x + cell * projection.focalX / w);
+      const slack = cell / 2 / (w * w);
+      for (end = x + 1; end < most && Math.abs(depth[row + end] - depth[row + x]) < slack;) end++;
+      while (
+        end > x + 1 && !Object.is(this.#waterAt(end - 1, 1 / depth[row + end - 1], lookup), level)
+      ) {
+        end = x + end >> 1;
       }
       if (level === current) continue;
       if (current === current) this.#take(y, start, x, current);

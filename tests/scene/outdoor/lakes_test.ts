@@ -1,4 +1,11 @@
 import assert from "node:assert/strict";
+import { lookOf } from "../../../src/options/look.ts";
+import { createColourMap } from "../../../src/raster/sampling/colour_map.ts";
+import { daylightAt } from "../../../src/scene/daylight.ts";
+import { createShadeGrid } from "../../../src/scene/shade_grid.ts";
+import { plotsOf } from "../../../src/scene/trees/plots.ts";
+import { EAST, SOUTH, standOf, TREE_SIZE, treesOf } from "../../../src/scene/trees/stands.ts";
+import { isLake } from "../../../src/terrain/lakes.ts";
 import { chunkedWorld } from "../../support/chunked.ts";
 import {
   colourAt,
@@ -60,7 +67,9 @@ Deno.test("each lake mirrors its far bank about its own level", async () => {
 
 Deno.test("lakes beside a sea are the same bytes on any threads", { ignore: slow }, async () => {
   const views = [[8, 70, 700, 85, -25], [100, 64, 395, 270, -4], [64, 220, 1500, 0, -35]]
-    .flatMap((camera) => [viewOf(camera), viewOf(camera, { water: 310, curvature: "on" })]);
+    .flatMap((
+      camera,
+    ) => [viewOf(camera, { trees: true }), viewOf(camera, { water: 310, curvature: "on" })]);
   const world = worldOf(grid, { quality: "high" }), size = { width: 330, height: 360, samples: 2 };
   const alone = await drawAll(world, views, size);
   const shared = (await drawAll(world, views.toReversed(), size, 3)).reverse();
@@ -94,4 +103,33 @@ Deno.test("in a map in chunks, a lake has no seams at any distance", { ignore: s
       assert.equal(blue > red + 8, away < 0, `${x},${y} from ${alt}`);
     }
   });
+});
+
+Deno.test("trees stand around a lake, and never in it", () => {
+  const gentle = (i, j) => 300 + 4.1 * Math.max(0, Math.hypot(i - 64, j - 64) - 30);
+  const wooded = gridOf(129, 129, gentle, { cellSize: [10, 10] }), { terrain } = worldOf(wooded);
+  const wetTrees = (lakes) => {
+    const world = worldOf(wooded, { quality: "high", lakes });
+    const shade = createShadeGrid(world.terrain, 4), surface = createColourMap(16, 16, false);
+    const lighting = {
+      look: lookOf({}, null),
+      daylight: daylightAt({}, null),
+      sunlit: shade,
+      open: shade,
+      surface,
+    };
+    const [[{ plot }]] = plotsOf({ world, lighting, chunks: null }), places = [];
+    for (let y = 0; y * plot.standRows < 128; y++) {
+      for (let x = 0; x * plot.standCols < 128; x++) {
+        const stand = standOf(plot, x, y), trees = treesOf(world, lighting, stand);
+        for (let at = 0; at < trees.length; at += TREE_SIZE) {
+          const col = stand.west + trees[at + EAST] * plot.standCols;
+          places.push([col, stand.north + trees[at + SOUTH] * plot.standRows]);
+        }
+      }
+    }
+    assert.ok(places.length > 100);
+    return places.filter((place) => isLake(terrain, ...place)).length;
+  };
+  assert.deepEqual([wetTrees("on"), wetTrees("off") > 0], [0, true]);
 });
