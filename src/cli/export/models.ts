@@ -44,7 +44,9 @@ function sayWhatIsLeftOut({ scene: { source }, notes }: ExportJob): void {
 /** X is east, Y up and Z south, from the middle of the map at height 0. */
 async function surfaceOf(job: ExportJob): Promise<TexturedSurface> {
   const { scene: { source, explore }, notes } = job;
-  const world = buildWorld({ ...source, tiles: undefined }), { terrain, extent } = world;
+  // Stating the exaggeration keeps the world from guessing at how to show low relief.
+  const options = { exaggerate: 1, ...source.options };
+  const world = buildWorld({ ...source, options, tiles: undefined }), { terrain, extent } = world;
   const { width, height, zScale } = terrain, [low, high] = usualRange(terrain);
   const { maxError = roughly((high - low) * USUAL_ERROR, 1) } = job.invocation.options;
   const look = bakedPart(lookOf(explore, world.defaults.water));
