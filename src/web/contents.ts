@@ -9,6 +9,8 @@ export interface PageContents {
   /** Its heights and pictures are compacted. */
   readonly source: WorldSource;
   readonly explore: ExploreOptions;
+  /** Shown over the picture. */
+  readonly title?: string;
   /** Its system is spelt out, so that the page needs no table of codes. */
   readonly geo: Georeference | null;
 }

@@ -17,13 +17,24 @@ import { fragmentOf, withFragment } from "./fragment.ts";
 /** Safari allows an address to be replaced 100 times in 30 seconds. */
 const ADDRESS_MS = 350;
 
+const TITLE_STYLE = `
+  #title {
+    position: fixed; left: 14px; top: 10px; max-width: 70%; margin: 0; overflow-wrap: anywhere;
+    font: 15px/1.3 system-ui, sans-serif; white-space: pre-line; text-shadow: 0 1px 4px #0e131a;
+  }
+  #title::first-line { font-size: clamp(16px, 2.4cqw, 26px); font-weight: 600; }
+  @media (pointer: coarse) { #title { top: 48px; } }
+`;
+
 async function explore(
   stage: Stage,
   packed: ReadableStream<Uint8Array>,
   startWorker: () => Worker,
 ): Promise<void> {
-  const { geo, explore, ...contents } = await unpackSource<PageContents>(packed);
+  const { geo, explore, title = "", ...contents } = await unpackSource<PageContents>(packed);
   const source = converted(contents.source, expandHeights, expandImage);
+  stage.add(`<h1 id="title"></h1>`, TITLE_STYLE);
+  stage.element("title").textContent = title;
   const places = geo && await openPlaces(geo);
   const viewer = new Viewer({
     stage,

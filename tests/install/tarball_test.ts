@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { HILL, run, shell, start, succeeded } from "../cli/support.ts";
 import { reportOf } from "../support/browsers.ts";
 import { withFolder } from "../support/folder.ts";
 import { findProgram, lacksProgram, ROOT } from "../support/needs.ts";
+import { shown, statusMatching, withPage } from "../window/support.ts";
 import { checkInstalled, DENO, NEEDS } from "./installed.ts";
 
 const NAME = "@ridgewalk/ridgewalk";
@@ -106,17 +107,30 @@ async function checkMaps(folder) {
   assert.match(onDeno.stdout, /[▀▄].*InputError none\.png/s);
 }
 
+async function checkExportedPage(folder, bin) {
+  const env = { PATH: `${dirname(DENO)}:${Deno.env.get("PATH")}` };
+  succeeded(await run([join(bin, "ridgewalk"), "export", "hill.tif", "-o", "a.html"], folder, env));
+  await withPage(async (page) => {
+    await page.goto(pathToFileURL(join(folder, "a.html")).href);
+    await shown(page);
+    await page.keyboard.press("n");
+    await statusMatching(page, /36\.0\d+°N/);
+  }, { width: 1400, height: 80 });
+}
+
 async function checkTarball(folder, test) {
   await install(folder);
   const home = join(folder, "node_modules", NAME), bin = join(folder, "node_modules/.bin");
   const node = await nodeOf(20, folder);
-  const print = `import { drawCalls } from "./draws.js"; import { drawFrames } from "./frames.js";
-    console.log(JSON.stringify({ draws: await drawCalls(), frames: await drawFrames(0) }));`;
+  const print = `import { drawCalls } from "./draws.js"; import { renderFrames } from "./frames.js";
+    import { renderView } from "${NAME}";
+    console.log(JSON.stringify({ draws: await drawCalls(), frames: await renderFrames(renderView) }));`;
   writeFileSync(join(folder, "print.js"), print);
   const deno = JSON.parse(
-    succeeded(await run([DENO, "run", "-q", "-R", "print.js"], folder)).stdout,
+    succeeded(await run([DENO, "run", "-q", "-RE", "print.js"], folder)).stdout,
   );
   assertPictures({ ...deno.draws, ...deno.frames });
+  writeFileSync(join(folder, "expected.js"), `export default ${JSON.stringify(deno.frames)};`);
 
   await test.step("it holds no tests, and no path of this machine", async () => {
     assert.ok(!existsSync(join(home, "tests")));
@@ -138,11 +152,15 @@ async function checkTarball(folder, test) {
   await test.step("a plain page draws Deno's bytes in Firefox", async () => {
     assert.deepEqual(await reportOf("firefox", folder, "plain.html"), deno);
   });
-  await test.step("so does an app that Vite builds, in Chromium", async () => {
+  await test.step("so does an app that Vite builds, in Chromium, with shared memory and without", async () => {
     assert.equal(succeeded(await run([join(bin, "vite"), "build"], folder)).stderr, "");
-    const expected = { draws: deno.draws, shown: [10, 20, 30, 255] };
-    assert.deepEqual(await reportOf("chromium", join(folder, "dist"), "index.html"), expected);
+    const expected = { ...deno, shown: [10, 20, 30, 255] };
+    for (const isolated of [true, false]) {
+      const found = await reportOf("chromium", join(folder, "dist"), "index.html", isolated);
+      assert.deepEqual(found, expected);
+    }
   });
+  await test.step("its command exports a page that works", () => checkExportedPage(folder, bin));
 }
 
 Deno.test("a tarball, installed by npm into an empty folder", {

@@ -1,9 +1,11 @@
-// Opens a folder's page in a browser, with no driver: the page posts what it found to /report.
+// Browsers without Playwright: a page that posts what it found to /report, and Firefox driven
+// through its own WebDriver BiDi socket.
 import { existsSync } from "node:fs";
 import { extname, join } from "node:path";
+import { until } from "../terminal/until.ts";
 import { withFolder } from "./folder.ts";
 
-const TYPES = { ".html": "text/html", ".js": "text/javascript" };
+const TYPES = { ".html": "text/html", ".js": "text/javascript", ".png": "image/png" };
 
 /** These let a page have shared memory, and so threads. */
 const ISOLATED = {
@@ -44,31 +46,40 @@ const COMMANDS = {
   ],
 };
 
-/** Serves `folder` as any static host would, opens `page`, and resolves to the JSON that it posts. */
-export async function reportOf(browser: keyof typeof COMMANDS, folder: string, page: string) {
-  const { promise, resolve, reject } = Promise.withResolvers();
+/** Serves `folder` as any static host would. `body` gets its address, and what is posted to /report. */
+export async function withStaticHost(folder: string, isolated: boolean, body) {
+  const { promise, resolve } = Promise.withResolvers();
   const server = Deno.serve({ hostname: "127.0.0.1", port: 0, onListen() {} }, async (request) => {
     const { pathname } = new URL(request.url), path = join(folder, pathname);
     if (pathname === "/report") resolve(await request.json());
     if (!existsSync(path)) return new Response(null, { status: 404 });
-    const headers = { ...ISOLATED, "content-type": TYPES[extname(path)] };
+    const headers = { ...isolated && ISOLATED, "content-type": TYPES[extname(path)] };
     return new Response(await Deno.readFile(path), { headers });
   });
+  try {
+    return await body(`http://127.0.0.1:${server.addr.port}/`, promise);
+  } finally {
+    await server.shutdown();
+  }
+}
+
+/** Runs a browser with a new profile, whose folder `body` gets, for as long as `body` takes. */
+async function withBrowser(browser: keyof typeof COMMANDS, words: string[], body) {
   const proxy = Deno.listen({ hostname: "127.0.0.1", port: 0 });
   const refusing = (async () => {
     for await (const connection of proxy) connection.close();
   })();
-  const patience = setTimeout(() => reject(new Error(`${page} never reported`)), 240_000);
+  const { promise: late, resolve } = Promise.withResolvers();
+  const patience = setTimeout(() => resolve(new Error(`${browser} took too long`)), 240_000);
   try {
     return await withFolder(async (profile) => {
       const [program, ...flags] = COMMANDS[browser](profile, proxy.addr.port);
-      const args = [...flags, `http://127.0.0.1:${server.addr.port}/${page}`];
-      const io = { stdin: "null", stdout: "piped", stderr: "piped" };
+      const args = [...flags, ...words], io = { stdin: "null", stdout: "piped", stderr: "piped" };
       // Its output closes only when all its processes have ended, and left the profile alone.
       const child = new Deno.Command(program, { args, env: { HOME: profile }, ...io }).spawn();
       const ended = child.output();
       const early = ended.then(({ stderr }) => new Error(new TextDecoder().decode(stderr)));
-      const outcome = await Promise.race([promise.catch((error) => error), early]);
+      const outcome = await Promise.race([body(profile).catch((error) => error), early, late]);
       await Promise.try(() => child.kill()).catch(() => {});
       await ended;
       if (outcome instanceof Error) throw outcome;
@@ -77,6 +88,40 @@ export async function reportOf(browser: keyof typeof COMMANDS, folder: string, p
   } finally {
     clearTimeout(patience);
     proxy.close();
-    await Promise.all([refusing, server.shutdown()]);
+    await refusing;
   }
+}
+
+/** Opens a page of `folder`, and resolves to the JSON that it posts. */
+export function reportOf(browser: keyof typeof COMMANDS, folder, page, isolated = true) {
+  return withStaticHost(
+    folder,
+    isolated,
+    (home, report) => withBrowser(browser, [home + page], () => report),
+  );
+}
+
+/** Gives `body` a function that sends a BiDi command to Firefox's one tab, and resolves to its result. */
+export function withFirefox(body) {
+  return withBrowser("firefox", ["--remote-debugging-port", "0"], async (profile) => {
+    const file = join(profile, "WebDriverBiDiServer.json");
+    const text = await until(() => existsSync(file) && Deno.readTextFileSync(file), () => file);
+    const socket = new WebSocket(`ws://127.0.0.1:${JSON.parse(text).ws_port}/session`);
+    const waiting = [];
+    socket.onmessage = ({ data }) => waiting[JSON.parse(data).id]?.(JSON.parse(data));
+    await new Promise((resolve) => socket.onopen = resolve);
+    async function send(method, params) {
+      socket.send(JSON.stringify({ id: waiting.length, method, params }));
+      const { result, error, message } = await new Promise((resolve) => waiting.push(resolve));
+      if (error) throw new Error(`${method}: ${message}`);
+      return result;
+    }
+    try {
+      await send("session.new", { capabilities: {} });
+      const { context } = await send("browsingContext.create", { type: "tab" });
+      await body((method, params) => send(method, { context, target: { context }, ...params }));
+    } finally {
+      socket.close();
+    }
+  });
 }

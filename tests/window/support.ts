@@ -27,10 +27,10 @@ export async function withProgram(args, folder, body, env, command = RIDGEWALK) 
 }
 
 /** Gives `body` a page. Anything that the page logs, or fetches from elsewhere, fails the test. */
-export async function withPage(body, viewport = { width: 320, height: 200 }) {
+export async function withPage(body, viewport = { width: 320, height: 200 }, options = {}) {
   const browser = await launchChromium();
   try {
-    const page = await browser.newPage({ viewport });
+    const page = await browser.newPage({ viewport, ...options });
     page.setDefaultTimeout(90_000);
     const faults = [];
     page.on("console", (message) => faults.push(message.text()));
@@ -40,7 +40,7 @@ export async function withPage(body, viewport = { width: 320, height: 200 }) {
       void page.close();
     });
     page.on("request", (request) => {
-      if (!/^http:\/\/(127\.0\.0\.1|localhost):/.test(request.url())) {
+      if (!/^(http:\/\/(127\.0\.0\.1|localhost):|blob:|file:.*\.html$)/.test(request.url())) {
         faults.push(request.url());
       }
     });

@@ -123,7 +123,10 @@ export async function explore(invocation: Invocation): Promise<number> {
     const placed = globe && !dropped?.ownMap ? await geoCamera(last.view.camera, globe) : undefined;
     last.notices.forEach(say);
     if (record) say(`Recorded ${options.record}; --path plays it back.`);
-    say("To draw this view again:");
+    const where = dropped && dropped.invocation !== invocation
+      ? ", from the folder of the files that you opened"
+      : "";
+    say(`To draw this view again${where}:`);
     say(
       commandLine([
         ...programWords(),

@@ -7,6 +7,8 @@ import type { Drape } from "../../core/layers.ts";
 import { openingNotes } from "../../explore/camera/start.ts";
 import type { ExploreOptions } from "../../explore/options.ts";
 import { definitionOf } from "../../geo/transform.ts";
+import { FIGURE } from "../../options/figure.ts";
+import { flagOf } from "../../options/table.ts";
 import { buildWorld } from "../../scene/world.ts";
 import { compactHeights, compactImage, roundingOf } from "../../web/compact.ts";
 import { converted } from "../../web/contents.ts";
@@ -71,7 +73,14 @@ export async function writePage({ invocation, scene, notes }: ExportJob): Promis
   const compact = (values: Float32Array): unknown => compactHeights(values, grid.width, step);
   const crs = scene.geo &&
     { ...scene.geo.crs, epsg: undefined, definition: await definitionOf(scene.geo.crs) };
-  const page = pageOf((invocation.options as { title?: string }).title ?? scene.title, {
+  const title = invocation.options.title?.replaceAll("\\n", "\n");
+  for (
+    const key of Object.keys(FIGURE).filter((key) => key !== "title" && invocation.given.has(key))
+  ) {
+    notes.push(`${flagOf(key)} is for pictures, and is left out of a page.`);
+  }
+  const page = pageOf(title?.split("\n")[0] ?? scene.title, {
+    title,
     source: converted(source, compact, compactImage),
     explore,
     geo: crs && { ...scene.geo!, crs },

@@ -62,7 +62,9 @@ export class ShownScene {
     const source = { ...next, overlays: [...next.overlays ?? [], ...this.#overlays] };
     const { drape } = this.#typed.options, { options, given } = this.invocation;
     const kept = new Set([...given].filter((key) => key !== "drape" || drape !== undefined));
-    const invocation = { ...this.invocation, options: { ...options, drape }, given: kept };
+    const invocation = options.drape === drape
+      ? this.invocation
+      : { ...this.invocation, options: { ...options, drape }, given: kept };
     this.#state = { invocation, scene: { ...this.scene, source } };
   }
 
@@ -79,6 +81,9 @@ export class ShownScene {
       if (files.maps.length > 0) opened = await this.#openMap(files.maps, folder);
       const draped = await this.#drape(opened ?? this.#state, files.drapes[0], notes);
       const [state, overlays] = await this.#overlay(draped, files.overlays, notes);
+      if (!opened && files.drapes.length + overlays.length === 0) {
+        throw new InputError(notes.join("\n"));
+      }
       this.#state = state;
       this.#overlays = [...opened ? [] : this.#overlays, ...overlays];
       const outcome = { draped: files.drapes.length > 0, overlays, notes: notes.map(plain) };
@@ -142,6 +147,9 @@ export class ShownScene {
     const { source, geo } = scene, ground = { ...source, ...source.options, geo };
     const before = source.overlays ?? [], added: Overlay[] = [];
     for (const [path, file] of files) {
+      if (geo === null && invocation.maps.length === 0) {
+        throw new InputError(`${file.name}: open a map first, for this to lie on.`);
+      }
       const placed = await placeOverlay(file, ground, [...before, ...added]);
       notes.push(...placed.notes);
       if (placed.overlay.features.length === 0) continue;

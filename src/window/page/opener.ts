@@ -18,6 +18,7 @@ const MARKUP = `
 
 const STYLE = `
   #open-menu { position: fixed; right: 8px; bottom: 64px; padding: 6px; z-index: 2; }
+  #tools.touch ~ #open-menu { top: 50px; bottom: auto; }
   #open-menu, #refusal { background: #10151cec; border-radius: 8px; }
   #open-menu button {
     display: block; width: 100%; padding: 8px 14px; text-align: left; cursor: pointer;
@@ -74,14 +75,20 @@ export function listenForFiles(
       }
       stage.uncover();
     });
-  for (const type of ["keydown", "pointerdown"] as const) {
-    stage.listen(browser, type, () => refusal.hidden = true);
-  }
+  stage.listen(browser, "pointerdown", () => refusal.hidden = true);
+  stage.listen(browser.document, "keydown", (event) => {
+    // Esc closes these, and so must not go on to end the program.
+    if (event.key === "Escape" && !(menu.hidden && refusal.hidden)) event.stopPropagation();
+    menu.hidden = refusal.hidden = true;
+  });
 
   const chooser = stage.element("chooser") as FileInput;
   const button = append(stage.element("tools"), "button", { textContent: "Open", id: "to-open" });
   let chosenUse: Use | undefined;
-  stage.listen(button, "click", () => menu.hidden = !menu.hidden);
+  stage.listen(button, "click", () => {
+    menu.hidden = !menu.hidden;
+    button.blur();
+  });
   stage.listen(stage.canvas, "pointerdown", () => menu.hidden = true);
   for (const use of USES) {
     stage.listen(stage.element(`choose-${use}`), "click", () => {

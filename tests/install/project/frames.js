@@ -1,44 +1,30 @@
-// Frames of a landscape, for comparing one engine with another. They are drawn from the package's
-// inner modules, which are the ones that the window's page runs.
+// Frames of a landscape, for comparing one engine with another.
 import { digest, numbers } from "./digest.js";
 
-const inner = (path) => import(`./node_modules/@ridgewalk/ridgewalk/src/${path}.js`);
 const SIDE = 33;
+const values = numbers(2)(SIDE * SIDE, 0, 25).map((rough, i) => {
+  const x = i % SIDE - 16, y = Math.floor(i / SIDE) - 12;
+  return 300 - x * x - y * y + rough;
+});
 
-export async function drawFrames(threads) {
-  const [{ buildWorld }, { Renderer }, { openFilm }, { valuesOf }, { LOOK }, { START }] =
-    await Promise.all(
-      ["scene/world", "frame/renderer", "explore/paths/film"]
-        .concat("options/option", "options/look", "options/start").map(inner),
-    );
-  const list = numbers(2), values = new Float32Array(new SharedArrayBuffer(4 * SIDE * SIDE));
-  list(values.length, 0, 25).forEach((rough, i) => {
-    const x = i % SIDE - 16, y = Math.floor(i / SIDE) - 12;
-    values[i] = 300 - x * x - y * y + rough;
-  });
-  const noise = () => ({ width: 16, height: 16, data: Uint8Array.from(list(1024, 60, 256)) });
-  const world = buildWorld({
-    grid: {
-      ...{ width: SIDE, height: SIDE, values, col0: 0, row0: 0, stride: 1 },
-      ...{ fullScale: null, cellSize: [40, 40], metresPerValue: 1 },
-    },
-    fileSize: [SIDE, SIDE],
-    images: { ground: noise(), rock: noise(), waves: noise(), clouds: noise(), flake: noise() },
-    options: { water: 40 },
-  });
-  const renderer = new Renderer({ threads }), digests = {};
-  renderer.load(world);
-  const views = {
-    orbit: { view: "orbit" },
-    shore: { camera: [16, 36, 70, 0, -3], snow: true, time: 17.5 },
-  };
-  for (const [name, options] of Object.entries(views)) {
-    const view = openFilm(world, { ...valuesOf({ ...LOOK, ...START }, {}), ...options }, 1.5).view(
-      7,
-    );
-    const size = { width: 96, height: 64, samples: 2 };
-    digests[name] = await digest(await renderer.draw(view, size, { buffers: true }));
+export const HEIGHTS = { width: SIDE, height: SIDE, values };
+export const SIZE = { width: 96, height: 64 };
+export const MAP = { cellSize: [40, 40], water: 40, still: true };
+export const VIEWS = {
+  above: { camera: { col: 16, row: 44, alt: 900, heading: 0, pitch: -35 }, look: {} },
+  shore: {
+    camera: { col: 16, row: 32, alt: 70, heading: 20, pitch: -3 },
+    look: { snow: true, time: 17.5 },
+  },
+};
+
+export const digestOfColors = ({ data }) => digest({ data, depth: [], stencil: [] });
+
+export async function renderFrames(renderView) {
+  const digests = {};
+  for (const [name, { camera, look }] of Object.entries(VIEWS)) {
+    const picture = await renderView(HEIGHTS, { ...MAP, ...SIZE, ...look, camera });
+    digests[name] = await digestOfColors(picture);
   }
-  renderer.close();
   return digests;
 }

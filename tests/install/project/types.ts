@@ -2,6 +2,7 @@
 import { encodePng, loadMap, openLandscape } from "@ridgewalk/ridgewalk";
 import * as gl from "@ridgewalk/ridgewalk/raster";
 import { assertSnapshot, loadImage, loadMesh } from "@ridgewalk/ridgewalk/testing";
+import { mount } from "@ridgewalk/ridgewalk/web";
 
 const target = new gl.Framebuffer(8, 8, { strict: true });
 const landscape = await openLandscape(await loadMap("hill.pgm"), { water: "off" });
@@ -23,6 +24,11 @@ for (const part of (await loadMesh("a.obj")).parts) {
   });
 }
 
+const canvas = document.querySelector("canvas")!, heights = new Float32Array(9);
+(await mount(canvas, { heights, cellSize: [30, 30], view: "walk" })).set({ time: 18 });
+
+// @ts-expect-error A page's are real.
+await mount(canvas, { heights, water: "deep" });
 // @ts-expect-error The types are real, and not `any`.
 gl.drawTriangles(target, { positions: [] }, { depthTest: true });
 // @ts-expect-error So are the landscape's.
