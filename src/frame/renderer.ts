@@ -4,7 +4,7 @@ import type { ChunkScene } from "../scene/chunks/pieces.ts";
 import { drawLabels } from "../scene/overlays/label_drawing.ts";
 import { ANCHOR_SIZE, pointsOf, sightingsOf } from "../scene/overlays/points.ts";
 import type { Backdrop } from "../scene/still/backdrop.ts";
-import type { View } from "../scene/view.ts";
+import { isOrtho, type View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
 import { Columns } from "./columns.ts";
@@ -163,7 +163,7 @@ export class Renderer {
     };
     const sightings = view.labels ? sightingsOf(world, output.anchors) : [];
     if (options.sightings) return { ...frame, sightings };
-    drawLabels(frame, sightings, world.overlays);
+    drawLabels(frame, sightings, world.overlays, isOrtho(view) || finish !== null && view.block);
     return frame;
   }
 

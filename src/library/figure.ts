@@ -122,8 +122,14 @@ export class Figure {
 
   /** `renderer` must have the world as `forStills` gives it. */
   async draw(renderer: Renderer, view: View, options: DrawOptions = {}): Promise<Frame> {
-    const frame = await renderer.draw(view, this.size, { ...options, backdrop: this.#backdrop });
-    if (this.#loadTypeface) this.#layOut(view, this.planOf(view)).draw(frame);
+    const lettered = this.#loadTypeface !== null, buffers = options.buffers || lettered;
+    const frame = await renderer.draw(view, this.size, {
+      ...options,
+      buffers,
+      backdrop: this.#backdrop,
+    });
+    const stencil = view.block || this.#backdrop ? frame.stencil : null;
+    if (lettered) this.#layOut(view, this.planOf(view)).draw({ ...frame, stencil });
     return frame;
   }
 

@@ -12,6 +12,7 @@ const BORDER = 2, GAP = 1.5, TITLE = 2.1, SUBTITLE = 1.1;
 const WIDE = 1.2;
 /** No margin takes more of the picture than this. */
 const MOST_MARGIN = 0.35;
+const PANEL_OPACITY = 0.72;
 
 export function emOf(width: number, height: number): number {
   return Math.max(Math.round(Math.min(height, 0.9 * width) / EMS), LEAST_EM);
@@ -19,7 +20,28 @@ export function emOf(width: number, height: number): number {
 
 export interface Layout {
   readonly margins: Margins;
-  draw(image: Image): void;
+  draw(image: Scenery): void;
+}
+
+/** A picture, with 0 in its stencil wherever it shows no land or water; null if all of it is busy. */
+export interface Scenery extends Image {
+  readonly stencil: Uint8Array | null;
+}
+
+interface Box {
+  readonly left: number;
+  readonly right: number;
+  readonly top: number;
+  readonly bottom: number;
+}
+
+function isBusy({ stencil, width }: Scenery, { left, right, top, bottom }: Box): boolean {
+  for (let y = Math.max(Math.round(top), 0); stencil && y < bottom; y++) {
+    if (stencil.subarray(y * width + Math.max(left, 0), y * width + right).some(Boolean)) {
+      return true;
+    }
+  }
+  return stencil === null;
 }
 
 /** Deals fittings into lines that are at most `room` long, by their height or their width. */
@@ -48,7 +70,7 @@ export function layOut(
   fittings: readonly Fitting[],
 ): Layout {
   const { em } = pen, border = BORDER * em, gap = GAP * em;
-  const draws: ((image: Image) => void)[] = [];
+  const draws: ((image: Scenery) => void)[] = [];
   let head = border, right = width - border, foot = height - border;
   title.forEach((text: string, at: number): void => {
     const scale = Math.min(at === 0 ? TITLE : SUBTITLE, (width - 2 * border) / pen.widthOf(text));
@@ -58,6 +80,13 @@ export function layOut(
   });
   const place = (fitting: Fitting, left: number, top: number): unknown =>
     draws.push((image: Image): void => fitting.draw(image, Math.round(left), Math.round(top)));
+  /** Fittings that stand over the land get a panel behind them. */
+  const back = (box: Box): unknown =>
+    draws.unshift((image: Scenery): void => {
+      if (!isBusy(image, box)) return;
+      const { left, right, top, bottom } = box;
+      pen.fill(image, left - em, right + em, top - em, bottom + em, pen.paper, PANEL_OPACITY);
+    });
   if (width >= WIDE * height) {
     for (const column of wrapped(fittings, "height", foot - head, gap)) {
       const left = right - Math.max(...column.map((fitting) => fitting.width));
@@ -66,6 +95,7 @@ export function layOut(
         place(fitting, left, bottom -= fitting.height);
         bottom -= gap;
       }
+      back({ left, right, top: bottom + gap, bottom: foot });
       right = left - gap;
     }
   } else {
@@ -76,7 +106,14 @@ export function layOut(
         place(fitting, left, foot - fitting.height);
         left += fitting.width + spare / Math.max(row.length - 1, 1);
       }
-      foot -= Math.max(...row.map((fitting) => fitting.height)) + gap;
+      const top = foot - Math.max(...row.map((fitting) => fitting.height));
+      back({
+        left: border,
+        right: row.length > 1 ? right : border + row[0].width,
+        top,
+        bottom: foot,
+      });
+      foot = top - gap;
     }
   }
   const share = (pixels: number, side: number): number => Math.min(pixels / side, MOST_MARGIN);
@@ -87,6 +124,6 @@ export function layOut(
       top: share(head, height),
       bottom: share(height - foot, height),
     },
-    draw: (image: Image): void => draws.forEach((draw): void => draw(image)),
+    draw: (image: Scenery): void => draws.forEach((draw): void => draw(image)),
   };
 }

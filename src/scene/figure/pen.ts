@@ -38,11 +38,19 @@ export class Pen {
   }
 
   /** Fills whole rows, between columns that may be fractions. */
-  fill(image: Image, left: number, right: number, top: number, bottom: number, colour: Rgb): void {
+  fill(
+    image: Image,
+    left: number,
+    right: number,
+    top: number,
+    bottom: number,
+    colour: Rgb,
+    opacity: number = 1,
+  ): void {
     for (let x = Math.floor(left); x < right; x++) {
       const cover = Math.min(right, x + 1) - Math.max(left, x);
       for (let y = Math.round(top); y < Math.round(bottom); y++) {
-        blendPixel(image, x, y, colour, cover);
+        blendPixel(image, x, y, colour, cover * opacity);
       }
     }
   }

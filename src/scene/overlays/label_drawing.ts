@@ -36,18 +36,20 @@ function drawStem(image: Image, label: Label, top: number, width: number): void 
   }
 }
 
-/** The result depends on this frame alone. */
+/** The result depends on this frame alone. With `firm`, as in a figure, no label is half faded. */
 export function drawLabels(
   image: Image,
   sightings: readonly Sighting[],
   overlays: readonly Overlay[],
+  firm: boolean = false,
 ): void {
   const { width, height } = image, typeface = typefaceOf(overlays);
   const size = Math.max(Math.round(Math.min(width, height) / SIZES_PER_SIDE), LEAST_SIZE);
   const line = size * 1.2, stem = Math.round(size / 16), gap = size * 0.3;
   const widthOf = (text: string): number => textWidth(typeface, text, size) + gap;
   const sheet = { width, height, line, em: line, stem, widthOf };
-  for (const label of new LabelLayout().place(sightings, sheet)) {
+  for (const placed of new LabelLayout().place(sightings, sheet)) {
+    const label = firm ? { ...placed, opacity: 1 } : placed;
     const { sighting, left, top, flipped, opacity } = label;
     drawStem(image, label, top + size * 0.15, stem);
     const style = { typeface, size, colour: inkOf(sighting), halo: HALO, opacity };
