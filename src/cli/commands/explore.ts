@@ -86,7 +86,7 @@ async function begin(invocation: Invocation): Promise<Begun> {
         const rest = { images, overlays, options: sceneOptions };
         next = await layered(withOptions(invocation, pinned), loaded, rest);
         unwanted = next.close;
-        await exploration.replaceSource(next.source);
+        await exploration.replaceSource(next.source, loaded.geo);
         [unwanted, close] = [close, next.close];
       } finally {
         unwanted?.();

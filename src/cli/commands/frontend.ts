@@ -12,7 +12,7 @@ export interface Exploration extends Notices {
   /** Settles once the display is closed, with the signal that ended it, if one did. */
   readonly ended: Promise<EndSignal | null>;
   /** Rejects, and keeps the last map, if this one can't be made into a world. */
-  replaceSource(source: WorldSource): Promise<void>;
+  replaceSource(source: WorldSource, geo: Scene["geo"]): Promise<void>;
   /** Places are now described differently. */
   refreshPlace(): void;
   /** Null if nothing was ever shown. */

@@ -70,6 +70,7 @@ export class TerminalFrontend implements Frontend {
     if (explore.goto) startView(world, explore);
     // These outlast the terminal's own listeners, so that a second signal can't cut off the saving.
     onEndSignal(this.#end.bind(this));
+    let { geo } = scene;
     const early: Action[] = [], notices: string[] = [];
     const terminal = await openTerminal({
       colors: options.colors,
@@ -101,10 +102,10 @@ export class TerminalFrontend implements Frontend {
         options: { ...explore, notices },
         host: {
           describePlace,
-          locate: locatePlace.bind(null, scene.geo),
+          locate: (text: string) => locatePlace(geo, text),
           savePicture: (view: View, signal: AbortSignal): Promise<string> =>
             savePicture(
-              { world: renderer.world!, geo: scene.geo, renderer },
+              { world: renderer.world!, geo, renderer },
               view,
               options,
               signal,
@@ -129,8 +130,10 @@ export class TerminalFrontend implements Frontend {
       }),
       notice: session.notice.bind(session),
       withdraw: session.withdraw.bind(session),
-      replaceSource: async (source: WorldSource): Promise<void> =>
-        session.replaceWorld(await buildInBackground(source)),
+      replaceSource: async (source: WorldSource, next: Scene["geo"]): Promise<void> => {
+        session.replaceWorld(await buildInBackground(source));
+        geo = next;
+      },
       refreshPlace: session.refresh.bind(session),
       snapshot: session.snapshot.bind(session),
       recording: session.recording.bind(session),

@@ -68,9 +68,9 @@ async function start(
     ended: run.done.then((): EndSignal | null => signal),
     notice: run.notice.bind(run),
     withdraw: run.withdraw.bind(run),
-    replaceSource: (next: WorldSource): Promise<void> =>
+    replaceSource: (next: WorldSource, geo: Scene["geo"]): Promise<void> =>
       Promise.resolve().then((): void => {
-        shown.reload(next);
+        shown.reload(next, geo);
         run.replaceSource(shown.scene.source);
       }),
     withDropped: () => shown,

@@ -57,7 +57,7 @@ export class ShownScene {
   }
 
   /** Takes the watched map's new source, and lays the dropped overlays on it again. */
-  reload(next: WorldSource): void {
+  reload(next: WorldSource, geo: Scene["geo"]): void {
     if (this.#releaseMap) throw new InputError("another map has been opened in the window.");
     const source = { ...next, overlays: [...next.overlays ?? [], ...this.#overlays] };
     const { drape } = this.#typed.options, { options, given } = this.invocation;
@@ -65,7 +65,7 @@ export class ShownScene {
     const invocation = options.drape === drape
       ? this.invocation
       : { ...this.invocation, options: { ...options, drape }, given: kept };
-    this.#state = { invocation, scene: { ...this.scene, source } };
+    this.#state = { invocation, scene: { ...this.scene, source, geo } };
   }
 
   /**
