@@ -145,7 +145,9 @@ async function compare(
 
 async function compareOn(map: string): Promise<void> {
   using mesa = new Mesa(SIZE.width, SIZE.height);
-  const scene = await sceneOf(MAPS[map]), { source } = scene, threads = defaultThreads();
+  const scene = await sceneOf([...MAPS[map], "--no-trees"]),
+    { source } = scene,
+    threads = defaultThreads();
   console.log(`\n${map}: Ridgewalk on ${threads} threads; ${mesa.name}`);
   const worlds = (["plain", "high"] as const)
     .map((quality) => buildWorld({ ...source, options: { ...source.options, quality } }));

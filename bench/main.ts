@@ -9,6 +9,7 @@ const needs = (program: string): string | null => findProgram(program) ? null : 
 /** Each benchmark, and what it needs that is missing here. */
 const BENCHMARKS: Readonly<Record<string, string | null>> = {
   frames: null,
+  release: Deno.build.os === "linux" ? needs("script") ?? needs("git") : "Linux",
   overlays: existsSync(SHARED_DATA) ? null : "../shared/data",
   exports: existsSync(SHARED_DATA) ? null : "../shared/data",
   figures: Deno.build.os !== "linux" ? "Linux" : existsSync(SHARED_DATA) ? null : "../shared/data",

@@ -4,24 +4,33 @@ import { shellLine } from "../src/core/shell.ts";
 import { ROOT } from "../tests/support/needs.ts";
 import { until } from "../tests/terminal/until.ts";
 
-/** It may reach servers on this machine, and no others. */
-export const PROGRAM: readonly string[] = [
-  ...[Deno.execPath(), "run", "-q", "-RWE", "--allow-sys", "--allow-run", "--allow-net=127.0.0.1"],
-  join(ROOT, "main.ts"),
-];
+/** The program of a checkout. It may reach servers on this machine, and no others. */
+export function programAt(checkout: string): string[] {
+  const permissions = ["-RWE", "--allow-sys", "--allow-run", "--allow-net=127.0.0.1"];
+  return [Deno.execPath(), "run", "-q", ...permissions, join(checkout, "main.ts")];
+}
+
+export const PROGRAM: readonly string[] = programAt(ROOT);
+
+/** The milliseconds of CPU time that a process has used, and its children that have ended. */
+export function cpuTime(pid: string): { own: number; children: number } {
+  const fields = Deno.readTextFileSync(`/proc/${pid}/stat`).split(") ")[1].split(" ").map(Number);
+  return { own: (fields[11] + fields[12]) * 10, children: (fields[13] + fields[14]) * 10 };
+}
 
 export class Pty {
   /** When each frame ended, in milliseconds from the program's start. */
   readonly frames: number[] = [];
   /** The status line as it last was. */
   status: string = "";
+  cpuAtFirstFrame: number = 0;
   readonly #started: number = performance.now();
   readonly #keyboard: WritableStreamDefaultWriter<Uint8Array>;
   readonly #ended: Promise<unknown>;
   #pid: string = "";
 
-  constructor(args: readonly string[]) {
-    const line = `stty cols 200 rows 50; echo pid=$$.; exec ${shellLine([...PROGRAM, ...args])}`;
+  constructor(args: readonly string[], program: readonly string[] = PROGRAM) {
+    const line = `stty cols 200 rows 50; echo pid=$$.; exec ${shellLine([...program, ...args])}`;
     const child = new Deno.Command("script", {
       args: ["-qfc", line, "/dev/null"],
       env: { TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: "" },
@@ -46,6 +55,7 @@ export class Pty {
       const row = text.lastIndexOf("\x1b[50H");
       if (row >= 0 && text.includes("\x1b[?2026l", row)) this.status = text.slice(row);
       for (let n = count("\x1b[?2026l"); n > 0; n--) this.frames.push(this.elapsed);
+      if (this.frames.length > 0) this.cpuAtFirstFrame ||= cpuTime(this.#pid).own;
       tail = text.slice(-1000);
     }
   }
