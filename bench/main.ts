@@ -19,6 +19,7 @@ const BENCHMARKS: Readonly<Record<string, string | null>> = {
   readers: Deno.build.os === "linux" ? needs("gdal_translate") ?? needs("exrmaketiled") : "Linux",
   terminal: null,
   terminal_link: needs("script"),
+  trees: null,
   viewshed: null,
   winter_cave: null,
   window: needs("chromium"),

@@ -63,7 +63,7 @@ function drawer(checkout: string, threads: number, args: string[]) {
   return {
     drawing: (order: Order): Contestant => async () => {
       child.stdin.write(JSON.stringify(order) + "\n");
-      return JSON.parse((await replies.next()).value);
+      return JSON.parse((await replies.next()).value!);
     },
     async [Symbol.asyncDispose](): Promise<void> {
       child.stdin.end();

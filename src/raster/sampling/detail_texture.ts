@@ -1,22 +1,21 @@
 import type { Image } from "../../core/grid.ts";
-import { sharedInts } from "../../core/memory.ts";
+import { sharedBytes } from "../../core/memory.ts";
 
 /**
- * A square, repeating, grey texture with its mipmaps. Each texel also holds its neighbours below, to
- * the right and diagonally, a byte each, so one load is enough to filter it. Texels are stored in
- * upright strips 8 wide, so that a run of pixels stays in the cache whichever way it crosses.
+ * A square, repeating, grey texture with its mipmaps. Texels are bytes, in upright strips of 8 columns
+ * and a copy of the ninth, with a copy of the first row below. Look-ups mostly wait for memory, and
+ * so a cache line holds a square of them, whichever way a run of pixels crosses it.
  */
 export interface DetailTexture {
   /** The side is 2^bits. */
   readonly bits: number;
-  readonly texels: Int32Array;
+  readonly texels: DataView;
   /** Where each level starts. */
   readonly offsets: Int32Array;
 }
 
-/** From one strip to the next: a cache line more than it holds, or all would share cache sets. */
 function stripLength(size: number): number {
-  return size * 8 + 16;
+  return (size + 1) * 9;
 }
 
 /** Takes the red of the largest square at the picture's top left whose side is a power of two. */
@@ -28,53 +27,36 @@ export function detailTextureOf(image: Image): DetailTexture {
     offsets[level] = length;
     length += (size + 7 >> 3) * stripLength(size);
   }
-  const texels = sharedInts(length);
-  let grey = image.data, gap = 4, pitch = image.width * 4;
+  const texels = sharedBytes(length);
+  let grey = new Uint8Array(1 << 2 * bits);
+  for (let y = 0; y < 1 << bits; y++) {
+    takeRed(image.data, y * image.width * 4, grey.subarray(y << bits, y + 1 << bits));
+  }
   for (let level = 0, size = 1 << bits; size > 0; level++, size >>= 1) {
     const halved = new Uint8Array(size * size >> 2);
-    for (let y = 0; y < size; y++) {
-      const row = y * pitch, below = (y + 1 & size - 1) * pitch;
-      packRow(grey, row, below, gap, size, texels, offsets[level] + y * 8);
-      if ((y & 1) === 1) halveRow(texels, offsets[level] + y * 8 - 8, size, halved, y >> 1);
+    for (let y = 0; y <= size; y++) {
+      storeRow(grey, (y & size - 1) * size, size, texels, offsets[level] + y * 9);
     }
+    for (let y = 0; y < size >> 1; y++) halveRow(grey, size, halved, y);
     grey = halved;
-    gap = 1;
-    pitch = size >> 1;
   }
-  return { bits, texels, offsets };
+  return { bits, texels: new DataView(texels.buffer), offsets };
 }
 
-function packRow(
-  grey: Uint8Array,
-  row: number,
-  below: number,
-  gap: number,
-  size: number,
-  texels: Int32Array,
-  start: number,
-): void {
-  const strip = stripLength(size), last = size - 1;
-  let left = grey[row] | grey[below] << 8;
-  for (let x = 0; x < size; x = x + 1 | 0) {
-    const next = Math.imul(x + 1 & last, gap);
-    const right = grey[row + next | 0] | grey[below + next | 0] << 8;
-    texels[start + Math.imul(x >> 3, strip) + (x & 7) | 0] = left | right << 16;
-    left = right;
+function takeRed(pixels: Uint8Array, start: number, row: Uint8Array): void {
+  for (let x = 0; x < row.length; x++) row[x] = pixels[start + (x << 2) | 0];
+}
+
+function storeRow(grey: Uint8Array, row: number, size: number, to: Uint8Array, at: number): void {
+  for (let left = 0, last = size - 1; left < size; left += 8, at += stripLength(size)) {
+    for (let x = 0; x < 9; x++) to[at + x | 0] = grey[row + (left + x & last) | 0];
   }
 }
 
-function halveRow(
-  texels: Int32Array,
-  start: number,
-  size: number,
-  to: Uint8Array,
-  y: number,
-): void {
-  const strip = stripLength(size);
-  for (let x = 0, at = y * size >> 1; x < size; x += 2) {
-    const four = texels[start + (x >> 3) * strip + (x & 7)];
-    const sum = (four & 255) + (four >> 8 & 255) + (four >> 16 & 255) + (four >>> 24);
-    to[at++] = sum + 1 + (x >> 1 & 1) >> 2;
+function halveRow(grey: Uint8Array, size: number, to: Uint8Array, y: number): void {
+  for (let x = 0, half = size >> 1, at = 2 * y * size; x < half; x++, at += 2) {
+    const sum = grey[at] + grey[at + 1] + grey[at + size] + grey[at + size + 1];
+    to[y * half + x] = sum + 1 + (x & 1) >> 2;
   }
 }
 
@@ -93,16 +75,17 @@ export function sampleGreyRun(
   count: number,
 ): void {
   const { texels } = texture, start = texture.offsets[level] | 0, size = 1 << texture.bits - level;
-  const lastX = size - 1 | 0, lastY = size - 1 << 3, strip = size * 8 + 16 | 0;
+  const last = size - 1 | 0, strip = stripLength(size) | 0;
   const perX = stepS >> level, perY = stepT >> level, end = count | 0;
   let x = (s >> level) - 0x8000 | 0, y = (t >> level) - 0x8000 | 0;
   for (let k = 0; k < end; k = k + 1 | 0, x = x + perX | 0, y = y + perY | 0) {
-    const column = x >> 16 & lastX;
-    const four =
-      texels[start + Math.imul(column >> 3, strip) + (column & 7) + (y >> 13 & lastY) | 0];
-    const upper = four & 0x00ff00ff, lower = four >>> 8 & 0x00ff00ff;
-    const pair = upper + (Math.imul(lower - upper | 0, y >> 8 & 255) >> 8) & 0x00ff00ff;
-    into[k] = Math.imul(pair, 0x01000000 - Math.imul(x >> 8 & 255, 0xffff) | 0) >>> 24;
+    const column = x >> 16 & last;
+    const at = start + Math.imul(column >> 3, strip) + (column & 7) + Math.imul(y >> 16 & last, 9) |
+      0;
+    const four = texels.getUint16(at, true) | texels.getUint16(at + 9 | 0, true) << 16;
+    const left = four & 0x00ff00ff, right = four >>> 8 & 0x00ff00ff;
+    const pair = left + (Math.imul(right - left | 0, x >> 8 & 255) >> 8) & 0x00ff00ff;
+    into[k] = Math.imul(pair, 0x01000000 - Math.imul(y >> 8 & 255, 0xffff) | 0) >>> 24;
   }
 }
 

@@ -1,8 +1,8 @@
 // In a tall picture, what changes slowly down the screen is shaded only in the even rows.
 import type { PassContext } from "../pass_context.ts";
 
-/** From this many rows of samples up, a picture is tall. */
-const TALL = 700;
+/** From this many rows of samples up, a picture is tall; from this many, a row is hard to make out. */
+const TALL = 700, VERY_TALL = 1000;
 /** Columns start at multiples of this many samples. */
 const SPAN = 32;
 export const CALM_SPAN: number = SPAN;
@@ -22,15 +22,19 @@ export function fillBetween(context: PassContext, y: number, from: number, to: n
 
 /**
  * Does the same for the `SPAN` pixels from x, if the three rows have the same tags there and no
- * channel differs by more than 8 between above and below. If not, they must still be shaded.
+ * channel differs by more than 16 between above and below, or by 32 in a very tall picture. If not,
+ * they must still be shaded.
  */
 export function fillIfCalm(context: PassContext, y: number, x: number): boolean {
   const { pixels, target } = context, pitch = context.pitch | 0;
   const start = y * pitch + context.origin + x | 0, end = start + SPAN | 0;
+  // Halved, with these added, a calm channel's difference leaves only its top bit under the mask.
+  const fine = target.bottom >= VERY_TALL;
+  const bias = fine ? 0x909090 : 0x888888, mask = fine ? 0xe0e0e0 : 0xf0f0f0;
   for (let at = start; at < end; at = at + 1 | 0) {
     const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
     const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
-    if (((halfAbove - halfBelow + 0x848484 | 0) & 0xf8f8f8) !== 0x808080) return false;
+    if (((halfAbove - halfBelow + bias | 0) & mask) !== 0x808080) return false;
     pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
   }
   const words = target.stencilWords, gap = target.pitch >> 2;

@@ -4,14 +4,14 @@
 import { smoothstep } from "../../math/scalar.ts";
 import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
-import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
 import { BARE_ALPHA, fineReach, isNatural, ROCK_ALPHA, showsCover } from "../lighting.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
 import { isTall } from "./between_rows.ts";
+import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
+  doubleDetail,
   dropSamples,
   fadeDetail,
   fetchSurface,
@@ -31,32 +31,21 @@ const OPAQUE = 0xff000000 | 0;
 const DEPTH_BREAK = 0.06;
 /** A change of cover leaves it at least this many pixels. */
 const LEAST_SPAN = 4;
-/**
- * The detail comes in layers, each 2^LAYER_BITS times coarser than the last, and a pixel shows the one
- * whose texels are about its own size. Layer 0 has the world's texture size.
- */
-const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
-/** Rock that is steeper than this is textured from the side. */
-const CLIFF_SLOPE = 0.9;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
 const LAST_DETAIL_LEVEL = 3;
-/** Rock has one layer more, and its layers overlap for two octaves, so that no tile shows twice. */
-const COARSEST_ROCK = 2, ROCK_OVERLAP_BITS = 1;
-/** It is also bent by this many tiles, in waves of a length that no number of tiles fits. */
-const BEND = 0.22, BEND_LENGTH = 2.71;
 /** On data colours and drapes, detail fades out between these distances, in eye heights. */
 const FEET = 2, BEYOND_FEET = 5;
 
 /** The surface is looked up about once a texel: this many octaves less often. */
 const SPARSE = 0.3 * (1 << 23) | 0;
 /** In a tall picture, every other pixel is enough where it crosses fewer octaves of detail than this. */
-const HALVED_PACE = -0.5 * (1 << 23);
+const HALVED_PACE = 0;
 
 // The engine folds a constant into code only if it isn't imported.
 const SPAN = SPAN_PLACE, SAMPLES = SPAN_SAMPLES, DETAIL = SPAN_DETAIL;
 const { EYE_U, EYE_V, RAY_U, RAY_V, STEP_U, STEP_V, FINE_DEPTH } = SPAN_FIELDS;
-/** The span's next layer of detail, its colours in the chunk that is taking over, and its even pixels. */
-const COARSER = new Int32Array(64), BLENDED = new Int32Array(64), HALVED = new Int32Array(64);
+/** The span's colours in the chunk that is taking over, and its even pixels. */
+const BLENDED = new Int32Array(64), HALVED = new Int32Array(64);
 
 // A float's bits are nearly its logarithm, in units of 2^23 to the octave.
 const FLOAT = new Float32Array(1), FLOAT_BITS = new Int32Array(FLOAT.buffer);
@@ -77,34 +66,6 @@ function isRocky(colour: number, clear: number, covered: boolean): boolean {
     covered && (alpha < BARE_ALPHA * clear || (colour >> 16 & 255) * 16 > (colour >> 8 & 255) * 15);
 }
 
-/** A smooth wave between ±1, of length 1. */
-function wave(place: number): number {
-  const phase = place - Math.floor(place) - 0.5;
-  return 16 * phase * (0.5 - Math.abs(phase));
-}
-
-/**
- * Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. The slope is taken
- * over about the `width` of a span in ground units, or neighbouring spans would disagree in streaks.
- */
-function cliffAxis(
-  terrain: Terrain,
-  relief: Float32Array,
-  i: number,
-  j: number,
-  width: number,
-): number {
-  const { width: pitch, height, zScale, cellX, cellY, stride } = terrain;
-  const side = Math.min(1 + (width / (cellX * stride) << 1), 25, pitch - 1, height - 1);
-  const left = Math.max(0, Math.min(i - (side >> 1), pitch - 1 - side));
-  const at = Math.max(0, Math.min(j - (side >> 1), height - 1 - side)) * pitch + left;
-  const falling = relief[at + side * pitch + side] - relief[at];
-  const rising = relief[at + side] - relief[at + side * pitch];
-  const east = Math.abs(falling + rising) / cellX, south = Math.abs(falling - rising) / cellY;
-  const slope = (east > south ? east : south) * zScale / (2 * side * stride);
-  return slope < CLIFF_SLOPE ? 0 : east > south ? 1 : 2;
-}
-
 /** Shades runs of ground for one frame's picture, or for its mirror image. */
 export class GroundShader {
   readonly #context: PassContext;
@@ -119,7 +80,7 @@ export class GroundShader {
   readonly #detailOctaves: number;
   readonly #fineDepth: number;
   readonly #tall: boolean;
-  readonly #layered: boolean;
+  readonly #detail: GroundDetail;
   /** Whether a low alpha means snow. */
   readonly #covered: boolean;
   readonly #lastDetailLevel: number;
@@ -140,9 +101,9 @@ export class GroundShader {
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
     this.#fineDepth = 1 / fineReach(world, context.lighting, projection);
     this.#tall = isTall(context);
-    this.#layered = options.quality !== "plain";
+    this.#detail = new GroundDetail(context, lookup);
     this.#covered = showsCover(world, context.lighting.look);
-    this.#lastDetailLevel = LAST_DETAIL_LEVEL + (this.#layered ? COARSEST_LAYER * LAYER_BITS : 1);
+    this.#lastDetailLevel = LAST_DETAIL_LEVEL + (options.quality === "plain" ? 1 : COARSEST_GRAIN);
     // On a map in chunks, the walker's height depends on where the walk began. A frame must not.
     const eye = lookup
       ? world.textureSize / BEYOND_FEET
@@ -213,7 +174,9 @@ export class GroundShader {
       const acrossV = (SPAN[RAY_V] + SPAN[STEP_V] * count) * lastW - SPAN[RAY_V] * w;
       // In octaves, how many of the finest texels lie between a pixel and the next.
       const pace = octaves(Math.sqrt(acrossU * acrossU + acrossV * acrossV) / (count << 8));
-      const gapBits = Math.max(0, Math.min(level * OCTAVE - pace + SPARSE >> OCTAVE_BITS, 5));
+      // A chunk that is enlarged from its data is smooth from texel to texel.
+      const spare = lookup !== null && this.#covered && lookup.chunk.terrain.enlarged > 0 ? 1 : 0;
+      const gapBits = Math.max(0, Math.min((SPARSE - pace >> OCTAVE_BITS) + level + spare, 5));
       if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
         // Data and pictures have sharp edges, so they are looked up twice as often.
         const sparse = Math.max(gapBits - 1, 0), into = sparse > 0 ? SAMPLES : pixels;
@@ -229,9 +192,10 @@ export class GroundShader {
       const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
       const beyond = (this.#lastDetailLevel * 8 + 5 << OCTAVE_BITS - 3) - detailSize + dither >>
         OCTAVE_BITS - 8;
-      const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_LAYER * LAYER_BITS) * OCTAVE;
-      const halved = this.#tall && gapBits > 0 &&
-        pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE;
+      const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_GRAIN) * OCTAVE;
+      const thin = this.#tall && pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE
+        ? 1
+        : 0;
       // The span is split where its cover changes, or rock would show on the grass in blocks.
       for (let done = 0, part = 0; done < count; done += part) {
         const rocky = isRocky(SAMPLES[0], 256 - fog, this.#covered);
@@ -239,15 +203,22 @@ export class GroundShader {
         for (let k = Math.max(LEAST_SPAN >> gapBits, 1); k << gapBits < part - LEAST_SPAN; k++) {
           if (isRocky(SAMPLES[k], 256 - fog, this.#covered) !== rocky) part = k << gapBits;
         }
-        const thin = halved ? 1 : 0, points = (part >> thin) + thin;
-        this.#detail(x + done, at + done, part, thin, detailSize, smooth, rocky);
-        if (rocky && beyond < 256) fadeDetail(points, Math.max(beyond, 0));
+        const points = (part >> thin) + thin, start = out + x + done;
+        let share = rocky ? Math.max(Math.min(beyond, 256), 0) : 256;
         if (this.#detailReach < Infinity) {
-          fadeDetail(points, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
+          share = smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * share | 0;
         }
-        const start = out + x + done;
-        this.#write(halved ? HALVED : pixels, halved ? 0 : start, points, gapBits - thin, fog);
-        if (halved) writeDoubled(HALVED, pixels, start, part);
+        if (share > 0) {
+          this.#detail.sample(x + done, at + done, part, thin, detailSize, smooth, rocky);
+        }
+        if (share < 256) fadeDetail(points, share);
+        if (thin > 0 && gapBits > 0) {
+          this.#write(HALVED, 0, points, gapBits - 1, fog);
+          writeDoubled(HALVED, pixels, start, part);
+        } else {
+          if (thin > 0) doubleDetail(part);
+          this.#write(pixels, start, part, gapBits, fog);
+        }
         if (done + part < count) dropSamples(part >> gapBits, (count - done >> gapBits) + 3);
       }
     }
@@ -296,90 +267,6 @@ export class GroundShader {
     fetchSurface(parent.surface, coarser, depth, at, count, gap, haze, fog, alpha, BLENDED, 0);
     for (let k = count + gap - 2 >> gapBits; k >= 0; k--) {
       into[start + k] = mix(into[start + k], BLENDED[k & 63], share);
-    }
-  }
-
-  /**
-   * Fills `DETAIL`, at every pixel or with `thin` 1 at every other, for a span whose pixels cover `size` octaves of texels; `smooth` is much the
-   * same, but steadier from span to span. Steep rock is textured from the side, so it can't smear.
-   */
-  #detail(
-    x: number,
-    at: number,
-    pixels: number,
-    thin: number,
-    size: number,
-    smooth: number,
-    rocky: boolean,
-  ): void {
-    const context = this.#context,
-      { world, projection, target: { depth } } = context,
-      scale = this.#perDetail;
-    const w = 1 / depth[at], lastW = 1 / depth[at + pixels - 1], lastX = x + pixels - 1;
-    const count = (pixels >> thin) + thin;
-    let s0 = projection.pointX(x, w);
-    let t0 = projection.pointY(x, w);
-    let s1 = projection.pointX(lastX, lastW);
-    let t1 = projection.pointY(lastX, lastW);
-    const lookup = this.#lookup;
-    const width = (w * 32 / projection.focalY) | 0;
-    let axis = 0;
-    if (rocky && lookup) {
-      const { mesh } = lookup, { terrain } = mesh;
-      axis = cliffAxis(
-        terrain,
-        terrain.heights,
-        lookup.sampleI(mesh) | 0,
-        lookup.sampleJ(mesh) | 0,
-        width,
-      );
-    } else if (rocky) {
-      axis = cliffAxis(
-        world.terrain,
-        world.relief,
-        s0 / world.extent.dx | 0,
-        t0 / world.extent.dy | 0,
-        width,
-      );
-    }
-    if (axis !== 0) {
-      if (axis === 1) {
-        s0 = t0;
-        s1 = t1;
-      }
-      t0 = -projection.pointZ(w);
-      t1 = -projection.pointZ(lastW);
-    }
-    const texture = rocky ? world.rock : world.ground,
-      perStep = (1 << thin) / Math.max(pixels - 1, 1);
-    // In the last octave of its range, a layer gives way to the next.
-    const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
-    let layer = Math.floor(place / (256 * LAYER_BITS)) | 0;
-    const coarsest = rocky ? COARSEST_ROCK : COARSEST_LAYER;
-    let share = 256 + (place - 256 * LAYER_BITS * (layer + 1) >> (rocky ? ROCK_OVERLAP_BITS : 0));
-    if (layer < FINEST_LAYER || layer >= coarsest) share = 0;
-    layer = Math.max(FINEST_LAYER, Math.min(layer, coarsest));
-    for (let into = DETAIL;; into = COARSER, layer++) {
-      const perUnit = scale * (1 << LAYER_BITS) / (1 << LAYER_BITS * (layer - FINEST_LAYER));
-      const level = Math.max(0, Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, texture.bits));
-      let s = s0 * perUnit, t = t0 * perUnit, lastS = s1 * perUnit, lastT = t1 * perUnit;
-      if (rocky) {
-        const tile = 65536 << texture.bits, perWave = 1 / (BEND_LENGTH * tile), bend = BEND * tile;
-        t += wave(s * perWave) * bend;
-        s += wave(t * perWave) * bend;
-        lastT += wave(lastS * perWave) * bend;
-        lastS += wave(lastT * perWave) * bend;
-      }
-      const stepS = (lastS - s) * perStep | 0, stepT = (lastT - t) * perStep | 0;
-      sampleGreyRun(texture, level, s | 0, t | 0, stepS, stepT, into, count);
-      if (share <= 0) return;
-      if (into === COARSER) break;
-    }
-    // The weights add up to more than one, or a blend of two would look washed out.
-    const extra = share * (256 - share) >> 9, own = 256 - share + extra, other = share + extra;
-    for (let k = 0; k < count; k++) {
-      const sum = Math.imul(DETAIL[k & 63] - 128, own) + Math.imul(COARSER[k & 63] - 128, other);
-      DETAIL[k & 63] = Math.max(0, Math.min((sum >> 8) + 128, 255));
     }
   }
 

@@ -87,6 +87,18 @@ export function fetchSurface(
   }
 }
 
+/** Writes `count` samples times their detail, which must not carry a channel past 255. */
+function writeUnblended(pixels: Int32Array, start: number, count: number): void {
+  for (let k = 0; k < count; k = k + 1 | 0) {
+    const colour = SAMPLES[k & 63], green = colour >> 8 & 255;
+    const bright = Math.max(colour & 255, green, colour >> 16 & 255);
+    const strength = Math.min(colour >>> 24, HEADROOM[bright & 255]);
+    const gain = 256 + (Math.imul(DETAIL[k & 63] - 128 | 0, strength) >> 7) | 0;
+    pixels[start + k | 0] = Math.imul(colour & RB, gain) >> 8 & RB |
+      Math.imul(green, gain) & 0xff00 | OPAQUE;
+  }
+}
+
 /** Writes `count` pixels that run from sample to sample, 2^gapBits apart, times their detail. */
 export function writeDetailed(
   pixels: Int32Array,
@@ -95,6 +107,7 @@ export function writeDetailed(
   gapBits: number,
 ): void {
   const end = count | 0, out = start | 0, gap = 1 << gapBits, shift = 8 - gapBits | 0;
+  if (gapBits === 0) return writeUnblended(pixels, out, end);
   for (let k = 0, sample = 0; k < end; sample = sample + 1 | 0) {
     const from = SAMPLES[sample & 63], to = SAMPLES[sample + 1 & 63];
     // Detail must not carry a channel past 255. No channel between the two is above this.
@@ -125,6 +138,13 @@ export function writeDetailed(
 /** Leaves `share` 256ths of the span's detail. */
 export function fadeDetail(count: number, share: number): void {
   for (let k = 0; k < count; k++) DETAIL[k & 63] = 128 + ((DETAIL[k & 63] - 128) * share >> 8);
+}
+
+/** Spreads the detail of the even ones among `count` pixels over all of them. */
+export function doubleDetail(count: number): void {
+  for (let k = count - 1 | 0; k > 0; k = k - 1 | 0) {
+    DETAIL[k & 63] = DETAIL[k >> 1 & 63] + DETAIL[k + 1 >> 1 & 63] >> 1;
+  }
 }
 
 /** Gives the last of `count` pixels a sample to run towards. */

@@ -3,6 +3,7 @@
 import { smoothstep } from "../../math/scalar.ts";
 import { BARE_ALPHA, SNOW_ALPHA } from "../lighting.ts";
 
+const RB = 0x00ff00ff;
 /** Ground at `BARE_ALPHA` is about this bright beside snow. */
 const BARE = 0.7;
 /** How far the detail moves the edge, and half the edge's width, as shares of the way across. */
@@ -47,20 +48,27 @@ export function writeSnowEdge(
   detail: Int32Array,
   clear: number,
 ): void {
-  const last = count - 1, perAlpha = 65536 / clear | 0;
-  for (let k = 0; k < count; k++) {
-    const before = k >> gapBits << gapBits, gap = Math.min(1 << gapBits, last - before);
-    const from = samples[k >> gapBits], to = samples[(k >> gapBits) + 1];
-    const share = k > before ? (k - before << 8) / gap | 0 : 0, rest = 256 - share;
-    const rb = Math.imul(from & 0xff00ff, rest) + Math.imul(to & 0xff00ff, share) | 0;
-    const ga = Math.imul(from >> 8 & 0xff00ff, rest) + Math.imul(to >> 8 & 0xff00ff, share) | 0;
-    const alpha = Math.min(Math.imul(ga >>> 16, perAlpha) >> 16, 255);
-    const bright = Math.max(rb >> 8 & 255, ga >> 8 & 255, rb >>> 24);
-    const edge = Math.imul(GAINS[alpha << 6 | detail[k] >> 2], clear) >> 8;
-    const gain = 256 + Math.min(edge, HEADROOM[Math.min(bright + 255 - WHITEST, 255)]) +
-      (Math.imul(detail[k] - 128, Math.min(ga >>> 24, HEADROOM[bright])) >> 7);
-    pixels[start + k] = Math.min(Math.imul(rb & 0xffff, gain) >> 16, 255) |
-      Math.min(Math.imul(ga & 0xffff, gain) >> 16, 255) << 8 |
-      Math.min(Math.imul(rb >>> 16, gain) >> 16, 255) << 16 | 0xff000000;
+  const perAlpha = 65536 / clear | 0, shift = 8 - gapBits | 0, headroom = HEADROOM;
+  for (let k = 0, sample = 0; k < count; sample = sample + 1 | 0) {
+    const from = samples[sample], to = samples[sample + 1 | 0];
+    const bright = Math.max(brightest(from), brightest(to)), room = headroom[bright];
+    const edgeRoom = headroom[Math.min(bright + 255 - WHITEST, 255)];
+    const stepRb = (to & RB) - (from & RB) << shift;
+    const stepGa = (to >> 8 & RB) - (from >> 8 & RB) << shift;
+    let rb = (from & RB) << 8, ga = from & ~RB;
+    for (const stop = Math.min(k + (1 << gapBits) | 0, count); k < stop; k = k + 1 | 0) {
+      const alpha = Math.min(Math.imul(ga >>> 16, perAlpha) >> 16, 255), grey = detail[k];
+      const edge = Math.min(Math.imul(GAINS[alpha << 6 | grey >> 2], clear) >> 8, edgeRoom);
+      const added = edge + (Math.imul(grey - 128 | 0, Math.min(ga >>> 24, room)) >> 7) | 0;
+      const gain = 256 + Math.min(added, room) | 0;
+      pixels[start + k | 0] = Math.imul(rb >> 8 & RB, gain) >> 8 & RB |
+        Math.imul(ga >> 8 & 255, gain) & 0xff00 | 0xff000000;
+      rb = rb + stepRb | 0;
+      ga = ga + stepGa | 0;
+    }
   }
+}
+
+function brightest(colour: number): number {
+  return Math.max(colour & 255, colour >> 8 & 255, colour >> 16 & 255);
 }
