@@ -33,6 +33,8 @@ export interface FigureSubject {
   readonly look: Look;
   /** Whether it is to be laid over other maps, and so must have no shadow around it. */
   readonly layer?: boolean;
+  /** The pitch that was asked for, if any. */
+  readonly pitch?: number;
 }
 
 const DARK: Rgb = [38, 42, 48], LIGHT: Rgb = [250, 250, 248], NIGHT: Rgb = [14, 19, 26];
@@ -144,7 +146,8 @@ export class Figure {
       { width, height } = this.size,
       { world } = this.#subject;
     const legends = legend ? legendsFor(world, look) : [];
-    const exaggeration = plan?.exaggeration ?? look.exaggerate ?? world.defaults.exaggeration;
+    const exaggeration = plan?.exaggeration ??
+      (this.#subject.pitch === -90 ? 1 : look.exaggerate ?? world.defaults.exaggeration);
     const stretched = exaggeration === 1 ? "" : `Heights exaggerated ${labelOf(exaggeration)}×`;
     const words = legends.flatMap(({ title, entries }) => [title, ...entries.map((e) => e.label)]);
     const typeface = this.#loadTypeface!(

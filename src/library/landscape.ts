@@ -146,10 +146,10 @@ export async function openLandscape(
       if (closed) throw new Error("This landscape is closed.");
       const arrival = await arrive(world, start);
       const look = lookOf(arrival.options, world.defaults.water), size = { width, height, samples };
-      const figure = await Figure.open(lettering, { world, geo, size, look }), { margins } = figure;
-      const view = openFilm(arrival.world, { ...arrival.options, margins }, width / height).view(
-        frame,
-      );
+      const pitch = start.look?.pitch;
+      const figure = await Figure.open(lettering, { world, geo, size, look, pitch });
+      const framed = { ...arrival.options, margins: figure.margins };
+      const view = openFilm(arrival.world, framed, width / height).view(frame);
       const drawn = await figure.draw(renderer, view, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
       return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes: figure.notes };

@@ -156,6 +156,7 @@ export async function render(typed: Invocation): Promise<void> {
       size: frameSize,
       look,
       layer,
+      pitch: explore.look?.pitch,
     });
     const film = openFilm(world, { ...explore, margins: figure.margins }, aspect);
     const job = { plan, options, renderer, film, figure, progress };

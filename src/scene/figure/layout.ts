@@ -85,7 +85,15 @@ export function layOut(
     draws.unshift((image: Scenery): void => {
       if (!isBusy(image, box)) return;
       const { left, right, top, bottom } = box;
-      pen.fill(image, left - em, right + em, top - em, bottom + em, pen.paper, PANEL_OPACITY);
+      pen.fill(
+        image,
+        left - 1.4 * em,
+        right + 1.4 * em,
+        top - em,
+        bottom + em,
+        pen.paper,
+        PANEL_OPACITY,
+      );
     });
   if (width >= WIDE * height) {
     for (const column of wrapped(fittings, "height", foot - head, gap)) {

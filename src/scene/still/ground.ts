@@ -24,7 +24,7 @@ const LEAST_SUN = 0.35;
 /** The sky is this much brighter on the sun's side, which keeps the shape of ground in shadow. */
 const SUNWARD_SKY = 0.45;
 /** An eye sees into natural shade, so there the sky counts for this much more. */
-const SHADE_LIFT = 1.5;
+const SHADE_LIFT = 1.3;
 /** Natural ground throws light back more than once. Data must not be muddied, and gets less. */
 const BOUNCE = 1.3, DATA_BOUNCE = 0.6;
 /** Dark cover has a sheen that mirrors this much of the sky, and turns shade blue. */
@@ -190,7 +190,7 @@ export class LitGround {
     const lost = (1 - open) * this.#gain;
     this.#direct = direct;
     this.#diffuse = this.#natural
-      ? diffuse * SHADE_LIFT / (1 + 1.5 * lost) / (1 + 2 * direct)
+      ? diffuse * SHADE_LIFT / (1 + 1.5 * lost) / (1 + 1.3 * direct)
       : diffuse / (1 + 4 * lost);
     this.#bounce = bounce * (this.#natural ? BOUNCE : DATA_BOUNCE);
   }
