@@ -13,7 +13,7 @@ import {
   voids,
 } from "./tiles.ts";
 
-const DEFAULT_BUDGET = 64 << 20;
+const DEFAULT_BUDGET = 48 << 20;
 
 /** A tile, and where it falls in a region that may run across the antimeridian. */
 interface Placed {
