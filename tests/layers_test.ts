@@ -20,7 +20,7 @@ const LAYERS = `
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore
   explore/tools explore/session.ts
   terminal/encode terminal/device terminal
-  window window/page window/server
+  window window/viewer window/page window/server
   library testing web
   cli cli/files cli/window cli/commands cli/export cli/run.ts
 `.trim().split(/\s+/);

@@ -2,7 +2,7 @@
 
 import type { Image } from "../core/grid.ts";
 import type { SceneImages } from "../terrain/source.ts";
-import { browser } from "../window/page/dom.ts";
+import { browser } from "../window/viewer/dom.ts";
 
 async function fetchImage(url: URL): Promise<Image> {
   const response = await fetch(url);

@@ -6,9 +6,9 @@
 import type { ExploreOptions } from "../explore/options.ts";
 import { locatePlace, openPlaces } from "../geo/place.ts";
 import { lookOf } from "../options/look.ts";
-import { browser } from "../window/page/dom.ts";
-import { Stage } from "../window/page/stage.ts";
-import { Viewer } from "../window/page/viewer.ts";
+import { browser } from "../window/viewer/dom.ts";
+import { Stage } from "../window/viewer/stage.ts";
+import { Viewer } from "../window/viewer/viewer.ts";
 import { unpackSource } from "../window/serialise.ts";
 import { expandHeights, expandImage } from "./compact.ts";
 import { converted, type PageContents } from "./contents.ts";

@@ -9,9 +9,9 @@ import { SESSION } from "../options/session.ts";
 import { type Camera, CAMERA_TUPLE, START, tupleOf, type ViewOptions } from "../options/start.ts";
 import * as is from "../options/values.ts";
 import { type SceneOptions, WORLD } from "../options/world.ts";
-import type { Canvas } from "../window/page/dom.ts";
-import { Stage } from "../window/page/stage.ts";
-import { Viewer } from "../window/page/viewer.ts";
+import type { Canvas } from "../window/viewer/dom.ts";
+import { Stage } from "../window/viewer/stage.ts";
+import { Viewer } from "../window/viewer/viewer.ts";
 import { fetchSceneImages } from "./assets.ts";
 
 /** A map, and how to show it. Whatever is left out follows from the map. */

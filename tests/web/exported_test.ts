@@ -100,8 +100,8 @@ testInFolder(
           await shows(seen);
           await page.goto(`${home}page.html#view=walk&camera=10,20,0,90,0`);
           await until(async () => await canvasBytes(page) !== seen, () => "another view");
-          await page.keyboard.press("n");
-          await statusMatching(page, /10,20/);
+          const walker = await cameraAfter(href, () => page.keyboard.press("w"));
+          assert.deepEqual([walker[0], walker[1], walker[3]], [10, 20, 90]);
         });
       },
       undefined,

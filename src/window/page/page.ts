@@ -8,11 +8,11 @@ import type { DropOutcome } from "../drop.ts";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { unpackSource } from "../serialise.ts";
 import { tilesOfProgram } from "../tiles.ts";
-import { browser } from "./dom.ts";
+import { browser } from "../viewer/dom.ts";
 import { listenForFiles } from "./opener.ts";
 import { ProgramLink } from "./program_link.ts";
-import { Stage } from "./stage.ts";
-import { Viewer } from "./viewer.ts";
+import { Stage } from "../viewer/stage.ts";
+import { Viewer } from "../viewer/viewer.ts";
 
 const REPORT_MS = 200;
 const ONE_THREAD = "This browser can't share memory, so it draws on one thread.";

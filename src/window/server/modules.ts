@@ -20,7 +20,7 @@ async function findStripper(): Promise<(code: string) => string> {
 const stripTypes = await findStripper();
 
 export const PAGE_MODULE: string = `window/page/page.${EXTENSION}`;
-export const WORKER_MODULE: string = `window/page/worker.${EXTENSION}`;
+export const WORKER_MODULE: string = `window/viewer/worker.${EXTENSION}`;
 
 /** The code of the module at `path`, with the path of each import replaced. */
 export function withImports(path: string, code: string, rename: (path: string) => string): string {

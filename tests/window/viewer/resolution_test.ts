@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { Resolution } from "../../../src/window/page/resolution.ts";
+import { Resolution } from "../../../src/window/viewer/resolution.ts";
 
 /** The scales of the last 300 of 600 frames that cost `fixed + perFrame × scale²`. */
 function settle(resolution, fixed, perFrame) {
