@@ -41,7 +41,8 @@ function withCommand(packageJson: string): string {
 const CHANGES: Readonly<Record<string, (text: string) => string>> = {
   "package/package.json": withCommand,
   // `deno pack` renames what is imported, but not what a worker is started from.
-  "package/src/window/viewer/page_renderer.js": (text) => text.replace("./worker.ts", "./worker.js"),
+  "package/src/window/viewer/page_renderer.js": (text) =>
+    text.replace("./worker.ts", "./worker.js"),
   // A landscape is Disposable, which TypeScript's usual libraries don't yet declare.
   "package/mod.d.ts": (text) => `/// <reference lib="esnext.disposable" />\n${text}`,
 };

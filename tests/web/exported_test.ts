@@ -65,6 +65,7 @@ testInFolder(
         await page.goto(url);
         await shown(page);
         assert.equal(await page.evaluate("typeof SharedArrayBuffer"), "undefined");
+        await until(() => page.workers().length === 1, () => "one worker to draw");
         assert.deepEqual([await page.title(), await page.textContent("#title")], [MARKUP, MARKUP]);
         assert.equal(await page.textContent("#labels div"), "<img src=x>");
         assert.equal(await page.locator("img").count(), 0);
