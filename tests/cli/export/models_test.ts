@@ -117,15 +117,17 @@ testInFolder("an STL is one closed solid, with voids and a coast too", async (fo
 testInFolder("a draped tile set lies in its place on a part of another", async (folder) => {
   // Terrarium's green is the height, so this is green east of a meridian and north of a parallel.
   const [east, south] = sharesOf(46.505, 8.01);
-  const imagery = (path) => {
+  const imagery = (path, { url }) => {
+    const tiles = [`${new URL(url).origin}/photo/{z}/{x}/{y}.png`];
+    if (path === "/photo.json") return Response.json({ tiles, minzoom: 0, maxzoom: 14 });
     const [z, x, y] = /^\/photo\/(\d+)\/(\d+)\/(\d+)/.exec(path)?.slice(1).map(Number) ?? [];
     const isGreen = (i, j) =>
       x + (i + 0.5) / 64 > east * 2 ** z && y + (j + 0.5) / 64 < south * 2 ** z;
-    return z <= 16 ? new Response(terrariumPng(64, (i, j) => isGreen(i, j) ? 250 : 0)) : undefined;
+    return z <= 14 ? new Response(terrariumPng(64, (i, j) => isGreen(i, j) ? 250 : 0)) : undefined;
   };
-  await withServer([imagery, planetTiles(HILLS, 14)], async ({ url, template }) => {
+  await withServer([imagery, planetTiles(HILLS, 11, 256)], async ({ url, template }) => {
     const part = "--goto 46.5,8 --radius 1500 --max-size 50 --cache cache --encoding terrarium";
-    await exported(`${template} ${part} --drape ${url}/photo/{z}/{x}/{y}.png -o map.obj`, folder);
+    await exported(`${template} ${part} --drape ${url}/photo.json -o map.obj`, folder);
   });
   const { width, height, data } = PNG.sync.read(
     Buffer.from(Deno.readFileSync(join(folder, "map-texture.png"))),
