@@ -33,8 +33,8 @@ export function fineReach({ extent }: World, lighting: Lighting, projection: Pro
   return FINE_PIXEL * texel * projection.focalX;
 }
 
-/** From this alpha up, the close-up detail is rock's. */
-export const ROCK_ALPHA = 176;
+/** From about this alpha up, the close-up detail is rock's. */
+export const ROCK_ALPHA = 184;
 /** Natural ground is snow up to the first of these alphas, and has none from the second. */
 export const SNOW_ALPHA = 44, BARE_ALPHA = 126;
 

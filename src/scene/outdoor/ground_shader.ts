@@ -4,7 +4,7 @@
 import { smoothstep } from "../../math/scalar.ts";
 import { mix, multiply } from "../../raster/sampling/colour.ts";
 import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
-import { BARE_ALPHA, fineReach, isNatural, ROCK_ALPHA, showsCover } from "../lighting.ts";
+import { fineReach, isNatural, showsCover } from "../lighting.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
@@ -12,7 +12,6 @@ import { isTall } from "./between_rows.ts";
 import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
   doubleDetail,
-  dropSamples,
   fadeDetail,
   fetchSurface,
   repeatLastSample,
@@ -24,13 +23,12 @@ import {
   writeDoubled,
   writeSmooth,
 } from "./ground_span.ts";
+import { ALL_GRASS, ALL_ROCK, keepGrass, kindOfSpan, MIXED, mixInGrass } from "./rock_share.ts";
 import { crossesSnowEdge, writeSnowEdge } from "./snow_edge.ts";
 
 const OPAQUE = 0xff000000 | 0;
 /** A span ends where depth has changed by this share. */
 const DEPTH_BREAK = 0.06;
-/** A change of cover leaves it at least this many pixels. */
-const LEAST_SPAN = 4;
 /** Beyond this mipmap level, the coarsest layer adds nothing to the surface. */
 const LAST_DETAIL_LEVEL = 3;
 /** On data colours and drapes, detail fades out between these distances, in eye heights. */
@@ -58,13 +56,6 @@ function octaves(value: number): number {
 
 /** Scattering each span's mipmap level hides the step between levels without a second look-up. */
 const LEVEL_DITHER = Int32Array.of(-3, 1, -1, 3).map((eighths) => eighths * OCTAVE / 8);
-
-/** Whether a sample gets rock's detail. Drifts have the same shapes, and so has grey ground between them. */
-function isRocky(colour: number, clear: number, covered: boolean): boolean {
-  const alpha = colour >>> 24 << 8;
-  return alpha > ROCK_ALPHA * clear ||
-    covered && (alpha < BARE_ALPHA * clear || (colour >> 16 & 255) * 16 > (colour >> 8 & 255) * 15);
-}
 
 /** Shades runs of ground for one frame's picture, or for its mirror image. */
 export class GroundShader {
@@ -196,30 +187,24 @@ export class GroundShader {
       const thin = this.#tall && pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE
         ? 1
         : 0;
-      // The span is split where its cover changes, or rock would show on the grass in blocks.
-      for (let done = 0, part = 0; done < count; done += part) {
-        const rocky = isRocky(SAMPLES[0], 256 - fog, this.#covered);
-        part = count - done;
-        for (let k = Math.max(LEAST_SPAN >> gapBits, 1); k << gapBits < part - LEAST_SPAN; k++) {
-          if (isRocky(SAMPLES[k], 256 - fog, this.#covered) !== rocky) part = k << gapBits;
-        }
-        const points = (part >> thin) + thin, start = out + x + done;
-        let share = rocky ? Math.max(Math.min(beyond, 256), 0) : 256;
-        if (this.#detailReach < Infinity) {
-          share = smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * share | 0;
-        }
-        if (share > 0) {
-          this.#detail.sample(x + done, at + done, part, thin, detailSize, smooth, rocky);
-        }
-        if (share < 256) fadeDetail(points, share);
-        if (thin > 0 && gapBits > 0) {
-          this.#write(HALVED, 0, points, gapBits - 1, fog);
-          writeDoubled(HALVED, pixels, start, part);
-        } else {
-          if (thin > 0) doubleDetail(part);
-          this.#write(pixels, start, part, gapBits, fog);
-        }
-        if (done + part < count) dropSamples(part >> gapBits, (count - done >> gapBits) + 3);
+      const points = (count >> thin) + thin, samples = (count + (1 << gapBits) - 2 >> gapBits) + 1;
+      const kind = kindOfSpan(samples, 256 - fog, this.#covered);
+      if (kind !== ALL_ROCK) this.#detail.sample(x, at, count, thin, detailSize, smooth, false);
+      if (kind === MIXED) keepGrass(points);
+      if (kind !== ALL_GRASS) {
+        if (beyond > 0) this.#detail.sample(x, at, count, thin, detailSize, smooth, true);
+        if (beyond < 256) fadeDetail(points, Math.max(beyond, 0));
+      }
+      if (kind === MIXED) mixInGrass(points, thin, gapBits);
+      if (this.#detailReach < Infinity) {
+        fadeDetail(points, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
+      }
+      if (thin > 0 && gapBits > 0) {
+        this.#write(HALVED, 0, points, gapBits - 1, fog);
+        writeDoubled(HALVED, pixels, out + x, count);
+      } else {
+        if (thin > 0) doubleDetail(count);
+        this.#write(pixels, out + x, count, gapBits, fog);
       }
     }
   }

@@ -153,11 +153,6 @@ export function repeatLastSample(count: number, gapBits: number): void {
   SAMPLES[last + 1 & 63] = SAMPLES[last & 63];
 }
 
-/** Drops the first `used` of `count` samples. */
-export function dropSamples(used: number, count: number): void {
-  for (let k = used; k < count; k++) SAMPLES[k - used & 63] = SAMPLES[k & 63];
-}
-
 /** Writes `count` pixels that run from sample to sample, 2^gapBits apart. */
 export function writeSmooth(
   pixels: Int32Array,
