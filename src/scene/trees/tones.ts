@@ -16,9 +16,9 @@ const DEEPEST = 0.2, SHEEN: Rgb = [0.008, 0.011, 0.015];
 /** The sun shows from this tone up. */
 const SUNNY = 0.55 * OPEN_SKY;
 
-function lit({ sun, ambient }: Daylight, albedo: Rgb, tone: number, channel: number): number {
+function lit({ sun, ambient, sunZ }: Daylight, albedo: Rgb, tone: number, channel: number): number {
   const sky = DEEPEST + 0.85 * Math.min(tone / OPEN_SKY, 1);
-  const direct = 1.05 * Math.max(tone - SUNNY, 0) / (255 - SUNNY);
+  const direct = (0.95 + 0.7 * Math.max(sunZ, 0)) * Math.max(tone - SUNNY, 0) / (255 - SUNNY);
   return (albedo[channel] + SHEEN[channel]) * ambient[channel] * sky +
     albedo[channel] * sun[channel] * direct;
 }
