@@ -10,7 +10,6 @@ import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
-import { isDaylit } from "./scenes.ts";
 import type { Job } from "./threads/jobs.ts";
 import type { Pool } from "./threads/pool.ts";
 
@@ -90,6 +89,11 @@ export class Baker {
     if (!this.#running) this.#start(this.#follow()).catch(() => {});
   }
 
+  /** Whether the threads have only the lighting that exploring starts on. */
+  get isRough(): boolean {
+    return this.#current?.key.fineness === ROUGH;
+  }
+
   /** Whether the threads' lighting has the fine bands that a frame shows. */
   isSharp(view: View, size: Required<FrameSize>): boolean {
     return this.#lacking(this.#current!, view, size).length === 0;
@@ -104,7 +108,8 @@ export class Baker {
   #key(view: View, fineness: Fineness): BakeKey {
     const { options } = this.#world, look = bakedPart(view);
     if (this.#world.chunks) return { look, fineness: UNUSED };
-    if (!isDaylit(this.#world)) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
+    // A cave has its own maps in place of daylight.
+    if (this.#world.cave) return { look: bakedPart(lookOf({}, null)), fineness: UNUSED };
     if (options.quality !== "plain") return { look, fineness };
     return { look: { ...look, water: null }, fineness: fineness === FULL ? PLAIN : fineness };
   }

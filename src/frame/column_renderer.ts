@@ -8,6 +8,7 @@ import { Projection } from "../scene/projection.ts";
 import { LitGround, shadeWater } from "../scene/still/ground.ts";
 import type { View } from "../scene/view.ts";
 import { exaggeratedWorld, type World } from "../scene/world.ts";
+import { columnUnit } from "./columns.ts";
 import { type Finish, resolveFinely } from "./finish.ts";
 import type { FrameSize } from "./frame.ts";
 import { type FrameBuffers, resolveBuffers, resolveColour } from "./resolve.ts";
@@ -17,11 +18,6 @@ import { passesFor } from "./scenes.ts";
 const STRIP_SAMPLES = 1 << 22;
 /** A shader may read the sample after a span, so a strip is drawn a little wider than it is shaded. */
 const MARGIN = 2;
-
-/** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
-export function columnUnit(samples: number): number {
-  return samples % 2 === 0 ? 16 : 32;
-}
 
 function emptyContext(
   world: World,

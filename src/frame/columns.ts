@@ -1,6 +1,11 @@
 /** How much of a measured imbalance is corrected in one frame. The rest may be noise. */
 const EAGERNESS = 0.5;
 
+/** Columns start at multiples of this many pixels, where every shader starts afresh anyway. */
+export function columnUnit(samples: number): number {
+  return samples % 2 === 0 ? 16 : 32;
+}
+
 /** Splits frames into a column for each thread, and moves the cuts until all take equally long. */
 export class Columns {
   /** Where each column starts, as a share of the width, then 1. */

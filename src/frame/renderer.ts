@@ -7,10 +7,9 @@ import type { Backdrop } from "../scene/still/backdrop.ts";
 import { isOrtho, type View } from "../scene/view.ts";
 import type { World } from "../scene/world.ts";
 import { Baker } from "./baker.ts";
-import { Columns } from "./columns.ts";
+import { Columns, columnUnit } from "./columns.ts";
 import { finishOf } from "./finish.ts";
 import type { Frame, FrameSize } from "./frame.ts";
-import { columnUnit } from "./column_renderer.ts";
 import { type Loading, Streamer } from "./streaming/streamer.ts";
 import type { Job } from "./threads/jobs.ts";
 import { Pool } from "./threads/pool.ts";
@@ -136,11 +135,13 @@ export class Renderer {
     const baker = this.#baker, world = this.#world!;
     if (baker === null) throw new Error("There is no world to draw: call load first.");
     await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted, size));
+    // Trees take a while to make, so they come with the full light.
+    const first = baker.isRough ? { ...wanted, trees: false } : wanted;
     const streamer = this.#streamer;
     const ground = options.hurry
       ? streamer?.roughly(wanted, size)
       : streamer?.exactly(wanted, size);
-    const { view, selection } = await ground ?? { view: wanted, selection: null };
+    const { view, selection } = await ground ?? { view: first, selection: null };
 
     const { width, height } = size, slot = this.#slot ^= 1;
     const anchors = pointsOf(world).length * ANCHOR_SIZE;

@@ -8,6 +8,15 @@ export function paeth(left: number, up: number, corner: number): number {
   return left ^ (left ^ other) & ((offUp - offLeft) | (offCorner - offLeft)) >> 31;
 }
 
+/** Undoes Paeth's filter in one byte of every pixel, whose neighbours so stay in registers. */
+function undoPaeth(row: Uint8Array, above: Uint8Array, first: number, step: number): void {
+  for (let i = first, left = 0, corner = 0; i < row.length; i += step) {
+    const up = above[i];
+    row[i] = left = row[i] + paeth(left, up, corner) & 255;
+    corner = up;
+  }
+}
+
 /** Undoes a row's filter in place; false if there is no such filter. `step` is a pixel's bytes. */
 export function unfilter(
   filter: number,
@@ -24,8 +33,7 @@ export function unfilter(
     for (let i = 0; i < step; i++) row[i] += above[i] >> 1;
     for (let i = step; i < length; i++) row[i] += row[i - step] + above[i] >> 1;
   } else if (filter === 4) {
-    for (let i = 0; i < step; i++) row[i] += above[i];
-    for (let i = step; i < length; i++) row[i] += paeth(row[i - step], above[i], above[i - step]);
+    for (let first = 0; first < step; first++) undoPaeth(row, above, first, step);
   }
   return filter <= 4;
 }

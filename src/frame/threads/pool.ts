@@ -1,6 +1,6 @@
 import { collectGarbage } from "../../platform/garbage.ts";
 import { moduleUrl, startThread, type Thread } from "../../platform/threads.ts";
-import { type Job, JobRunner, type Notice, type Reply, type Result } from "./jobs.ts";
+import type { Job, JobRunner, Notice, Reply, Result } from "./jobs.ts";
 
 interface Waiting {
   resolve(result: Result): void;
@@ -20,7 +20,9 @@ export class Pool {
   readonly size: number;
   readonly #workers: Thread<Order>[] = [];
   readonly #waiting: Waiting[][] = [];
-  readonly #own: JobRunner = new JobRunner();
+  /** What draws is loaded on the calling thread only if it has to draw. Its notices wait till then. */
+  #own: JobRunner | null = null;
+  readonly #untold: Notice[] = [];
   #ended: Error | null = null;
   #sliceEnd: number = 0;
 
@@ -42,7 +44,8 @@ export class Pool {
   }
 
   tell(notice: Notice): void {
-    if (this.#workers.length === 0) this.#own.take(notice);
+    if (this.#own) this.#own.take(notice);
+    else if (this.#workers.length === 0) this.#untold.push(notice);
     if (!this.#ended) { for (const worker of this.#workers) worker.send(notice); }
   }
 
@@ -55,11 +58,12 @@ export class Pool {
   async run<Done extends Job>(thread: number, job: Done): Promise<Result<Done>> {
     if (this.#ended) throw this.#ended;
     if (this.#workers.length === 0) {
+      const own = this.#own ?? await this.#loadOwn();
       if (job.kind !== "column" && performance.now() > this.#sliceEnd) {
         await new Promise((resolve) => setTimeout(resolve));
         this.#sliceEnd = performance.now() + SLICE_MS;
       }
-      return this.#own.take(job) as Result<Done>;
+      return own.take(job) as Result<Done>;
     }
     return await new Promise<Result>((resolve, reject) => {
       this.#waiting[thread].push({ resolve, reject });
@@ -69,6 +73,12 @@ export class Pool {
 
   close(): void {
     this.#end(new Error("The renderer is closed."));
+  }
+
+  async #loadOwn(): Promise<JobRunner> {
+    const { JobRunner } = await import("./jobs.ts"), own = this.#own ??= new JobRunner();
+    for (const notice of this.#untold.splice(0)) own.take(notice);
+    return own;
   }
 
   #end(reason: Error): void {

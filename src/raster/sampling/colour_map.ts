@@ -53,15 +53,13 @@ function storeRow(map: ColourMap, level: number, y: number, rows: Int32Array, st
   texels[at] = rows[repeats ? start : start + width - 1];
 }
 
-/** Shrinks whole rows of `width` texels to half their width and number, in place. */
-function halve(rows: Int32Array, width: number, count: number): void {
-  for (let y = 0, to = 0; y < count; y += 2) {
-    for (let at = y * width, end = at + width; at < end; at += 2) {
-      const a = rows[at], b = rows[at + 1], c = rows[at + width], d = rows[at + width + 1];
-      const rb = (a & RB) + (b & RB) + (c & RB) + (d & RB) + 0x00020002 | 0;
-      const ga = (a >> 8 & RB) + (b >> 8 & RB) + (c >> 8 & RB) + (d >> 8 & RB) + 0x00020002 | 0;
-      rows[to++] = rb >> 2 & RB | ga << 6 & ~RB;
-    }
+/** Shrinks rows y and y + 1, of `width` texels, into row y / 2 of half their width, in place. */
+function halveRows(rows: Int32Array, width: number, y: number): void {
+  for (let at = y * width, end = at + width, to = at >> 2; at < end; at += 2) {
+    const a = rows[at], b = rows[at + 1], c = rows[at + width], d = rows[at + width + 1];
+    const rb = (a & RB) + (b & RB) + (c & RB) + (d & RB) + 0x00020002 | 0;
+    const ga = (a >> 8 & RB) + (b >> 8 & RB) + (c >> 8 & RB) + (d >> 8 & RB) + 0x00020002 | 0;
+    rows[to++] = rb >> 2 & RB | ga << 6 & ~RB;
   }
 }
 
@@ -84,7 +82,7 @@ export function storeRows(
       if (y === 0) storeRow(map, level, map.repeats ? height : -1, rows, start);
       if (y === height - 1) storeRow(map, level, map.repeats ? -1 : height, rows, start);
     }
-    if (level < last && count > 1) halve(rows, width, count);
+    for (let y = 0; level < last && y + 1 < count; y += 2) halveRows(rows, width, y);
   }
 }
 

@@ -18,11 +18,37 @@ export interface ShadowHeights {
   readonly penumbra: Float32Array;
 }
 
+/** Each line's shadow from all but the last row. That one matters most, so a point finds its own. */
+interface Lines {
+  readonly upper: Float64Array;
+  readonly lower: Float64Array;
+  readonly last: Float64Array;
+  /** How far each falls from row to row, and the least width of a shadow's edge. */
+  readonly upperFall: number;
+  readonly lowerFall: number;
+  readonly blur: number;
+}
+
+/** A row of points across the sweep. Lines `start ≤ n < end` cross it, at `first + n + share`. */
+interface Row {
+  readonly here: Float32Array;
+  readonly behind: Float32Array;
+  readonly isFirst: boolean;
+  readonly first: number;
+  readonly share: number;
+  readonly drift: number;
+  readonly start: number;
+  readonly end: number;
+  /** Point n is at `origin + n·pitch` in the grid. */
+  readonly origin: number;
+  readonly pitch: number;
+}
+
 /** The ground between the points of a row. */
 function between(row: Float32Array, across: number): number {
-  const near = Math.floor(across), last = row.length - 1;
-  const left = row[near < 0 ? 0 : near > last ? last : near];
-  return left + (row[near < -1 ? 0 : near >= last ? last : near + 1] - left) * (across - near);
+  const near = Math.floor(across) | 0, last = row.length - 1;
+  const left = row[Math.max(0, Math.min(near, last))];
+  return left + (row[Math.max(0, Math.min(near + 1, last))] - left) * (across - near);
 }
 
 /** How many lines cross a grid, whichever way they run. */
@@ -57,45 +83,68 @@ export function castShadows(
   // Even a sharp edge is spread over part of a cell, or it would be a staircase.
   const blur = Math.max(0.35 * Math.min(upperFall, stride), stride * 0.004);
 
-  // Each line's shadow from all but the last row. That one matters most, so a point finds its own.
-  const count = to - from + 1;
-  const upper = new Float64Array(count).fill(OPEN), lower = upper.slice(), last = upper.slice();
+  const count = to - from + 1, upper = new Float64Array(count).fill(OPEN);
+  const lines = { upper, lower: upper.slice(), last: upper.slice(), upperFall, lowerFall, blur };
   let here = new Float32Array(breadth), behind = new Float32Array(breadth);
   for (let step = 0; step < steps; step++) {
     const along = forward ? step : steps - 1 - step;
     const shift = drift * step - (drift > 0 ? steps : 1);
-    const first = from + Math.floor(shift), share = shift - Math.floor(shift);
+    const first = from + Math.floor(shift) | 0, share = shift - Math.floor(shift);
     const start = Math.max(0, -1 - first), end = Math.min(count, breadth - first);
     // Only the ground that these lines cross is read, with a point to spare on each side.
     const least = Math.max(first + start - 2, 0), most = Math.min(first + end + 3, breadth);
-    [here, behind] = [behind, here];
     heightsUnder(terrain, gap, along, alongX, here, least, most);
-    for (let line = start + 1; line < end; line++) {
-      const across = first + line, before = step > 0 ? between(behind, across - drift) : OPEN;
-      const x = alongX ? along : across, y = alongX ? across : along, at = y * grid.width + x;
-      if (shadows && (step === 0 || across === 0 || across === breadth - 1)) {
-        for (let near = line - 1; near <= line && shadows.umbra[at] > OPEN; near++) {
-          if (upper[near] > OPEN) continue;
-          upper[near] = shadows.umbra[at] + upperFall;
-          lower[near] = shadows.penumbra[at] + lowerFall;
-        }
+    const origin = alongX ? along : along * grid.width, pitch = alongX ? grid.width : 1;
+    const row = {
+      here,
+      behind,
+      first,
+      share,
+      drift,
+      start,
+      end,
+      origin,
+      pitch,
+      isFirst: step === 0,
+    };
+    lightRow(lines, row, values, shadows);
+    carryOver(lines, row);
+    [here, behind] = [behind, here];
+  }
+}
+
+function lightRow(lines: Lines, row: Row, values: Float32Array, shadows?: ShadowHeights): void {
+  const { upper, lower, upperFall, lowerFall, blur } = lines;
+  const { here, behind, first, share, drift, end, origin, pitch, isFirst } = row;
+  for (let line = row.start + 1; line < end; line++) {
+    const across = first + line, before = isFirst ? OPEN : between(behind, across - drift);
+    const at = origin + across * pitch;
+    if (shadows && (isFirst || across === 0 || across === here.length - 1)) {
+      for (let near = line - 1; near <= line && shadows.umbra[at] > OPEN; near++) {
+        if (upper[near] > OPEN) continue;
+        upper[near] = shadows.umbra[at] + upperFall;
+        lower[near] = shadows.penumbra[at] + lowerFall;
       }
-      const far = upper[line] + (upper[line - 1] - upper[line]) * share;
-      const farLower = lower[line] + (lower[line - 1] - lower[line]) * share;
-      const umbra = (before > far ? before : far) - upperFall;
-      const penumbra = (before > farLower ? before : farLower) - lowerFall;
-      if (shadows) {
-        shadows.umbra[at] = umbra;
-        shadows.penumbra[at] = penumbra;
-      }
-      const sun = (here[across] - umbra + blur) / (penumbra - umbra + 2 * blur);
-      values[at] = sun < 0 ? 0 : sun < 1 ? sun : 1;
     }
-    for (let line = start; line < end; line++) {
-      const ground = between(here, first + line + share), drop = last[line];
-      upper[line] = (drop > upper[line] ? drop : upper[line]) - upperFall;
-      lower[line] = (drop > lower[line] ? drop : lower[line]) - lowerFall;
-      last[line] = ground;
+    const far = upper[line] + (upper[line - 1] - upper[line]) * share;
+    const farLower = lower[line] + (lower[line - 1] - lower[line]) * share;
+    const umbra = (before > far ? before : far) - upperFall;
+    const penumbra = (before > farLower ? before : farLower) - lowerFall;
+    if (shadows) {
+      shadows.umbra[at] = umbra;
+      shadows.penumbra[at] = penumbra;
     }
+    const sun = (here[across] - umbra + blur) / (penumbra - umbra + 2 * blur);
+    values[at] = sun < 0 ? 0 : sun < 1 ? sun : 1;
+  }
+}
+
+function carryOver(lines: Lines, { here, first, share, start, end }: Row): void {
+  const { upper, lower, last, upperFall, lowerFall } = lines;
+  for (let line = start; line < end; line++) {
+    const drop = last[line];
+    upper[line] = (drop > upper[line] ? drop : upper[line]) - upperFall;
+    lower[line] = (drop > lower[line] ? drop : lower[line]) - lowerFall;
+    last[line] = between(here, first + line + share);
   }
 }
