@@ -88,7 +88,7 @@ testInFolder("P saves the figure that the printed command draws", async (folder)
       await sees(/▄/);
       await keys("p");
       await sees(/Saved/);
-      await keys("q");
+      await keys("Escape");
       assert.equal(await status(), 0);
       const [, line] = await sees(/ (render hill.pgm .*) -o /);
       succeeded(await ridgewalk([...words(line.replaceAll("'", "")), "-o", "again.png"], folder));
