@@ -81,7 +81,7 @@ export class ColumnRenderer {
     main.skyless = Boolean(finish?.backdrop);
     const relief = finish?.relief ?? undefined;
     main.groundShader = this.#mirror.groundShader = relief &&
-      ((context, lookup) => new LitGround(context, lookup, relief));
+      ((context, lookup) => new LitGround(context, lookup, relief, samples));
     projection.aim(world, view, width, height, size.pixelAspect);
 
     const unit = columnUnit(samples), overlays = view.overlays ? this.#overlays : null;

@@ -53,6 +53,10 @@ interface Begun {
 /** No closure here may hold the first map, whose memory must go when --watch replaces it. */
 async function begin(invocation: Invocation): Promise<Begun> {
   const { maps, options } = invocation;
+  if (options.background !== undefined) {
+    // Only P uses it, and a mistake should not wait until then.
+    await (await import("../../library/figure.ts")).backgroundOf(options.background);
+  }
   const frontend = await openFrontend(invocation);
   const stamp = (): Promise<string | null> => stampOfMaps(maps, options.earth);
   const firstStamp = options.watch ? await stamp() : null;

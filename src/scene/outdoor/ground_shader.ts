@@ -69,6 +69,7 @@ export class GroundShader {
   /** Added to the octaves of w, they give those of a pixel's width in texels. */
   readonly #surfaceOctaves: number;
   readonly #detailOctaves: number;
+  readonly #layerOctaves: number;
   readonly #fineDepth: number;
   readonly #tall: boolean;
   readonly #detail: GroundDetail;
@@ -78,7 +79,8 @@ export class GroundShader {
   /** The distance at which detail ends, in ground units; Infinity for natural colours. */
   readonly #detailReach: number;
 
-  constructor(context: PassContext, lookup: ChunkLookup | null) {
+  /** The detail is as coarse as suits a pixel that is `samples` across, or their mean would lose it. */
+  constructor(context: PassContext, lookup: ChunkLookup | null, samples: number = 1) {
     const { world, projection, view } = context,
       { surface } = context.lighting,
       { texture, options } = world;
@@ -90,6 +92,7 @@ export class GroundShader {
     this.#perDetail = detailTexels * 65536;
     this.#surfaceOctaves = octaves((this.#perU + this.#perV) / 512 / projection.focalX);
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
+    this.#layerOctaves = this.#detailOctaves + octaves(samples);
     this.#fineDepth = 1 / fineReach(world, context.lighting, projection);
     this.#tall = isTall(context);
     this.#detail = new GroundDetail(context, lookup);
@@ -180,7 +183,7 @@ export class GroundShader {
       fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
       if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
       repeatLastSample(count, gapBits);
-      const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#detailOctaves;
+      const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#layerOctaves;
       const beyond = (this.#lastDetailLevel * 8 + 5 << OCTAVE_BITS - 3) - detailSize + dither >>
         OCTAVE_BITS - 8;
       const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_GRAIN) * OCTAVE;

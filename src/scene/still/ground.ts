@@ -112,11 +112,15 @@ export class LitGround {
   #diffuse: number = 0.5;
   #bounce: number = 0.5;
 
-  constructor(context: PassContext, lookup: ChunkLookup | null, relief: Relief) {
+  constructor(context: PassContext, lookup: ChunkLookup | null, relief: Relief, samples: number) {
     const { world, projection, lighting: { daylight, look } } = context;
     const view = { ...context.view, fog: "off" as const };
     this.#clearAir.prepare(world, daylight, view, projection, 2 * Math.ceil(context.target.right));
-    this.#albedo = new GroundShader({ ...context, view, atmosphere: this.#clearAir }, lookup);
+    this.#albedo = new GroundShader(
+      { ...context, view, atmosphere: this.#clearAir },
+      lookup,
+      samples,
+    );
     this.#context = context;
     this.#lookup = lookup;
     this.#probe = new Probe(context, relief);
