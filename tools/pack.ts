@@ -18,8 +18,11 @@ async function denoPack(): Promise<Uint8Array | null> {
     const args = ["pack", "--no-source-maps", "--allow-dirty", "--output", file];
     const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT })
       .output();
-    if (!success) console.error(new TextDecoder().decode(stderr));
-    return success ? await Deno.readFile(file) : null;
+    // One exported type that needs inferring costs the package all of its types, with a mere warning.
+    const said = new TextDecoder().decode(stderr);
+    const whole = success && !said.includes("Could not generate types");
+    if (!whole) console.error(said);
+    return whole ? await Deno.readFile(file) : null;
   } finally {
     await Deno.remove(folder, { recursive: true });
   }

@@ -1,24 +1,37 @@
-// The built-in pictures, as a page gets them. A bundler copies a file that is named in just this way.
+// The built-in pictures, as a page gets them.
 
 import type { Image } from "../core/grid.ts";
+import { unfilter } from "../formats/image/png_filter.ts";
 import type { SceneImages } from "../terrain/source.ts";
-import { browser } from "../window/viewer/dom.ts";
 
+/**
+ * Reads one of our own PNGs: 8-bit grey or RGBA, with its pixels in the chunk after the header. A
+ * canvas won't do, since it rounds translucent colours, and some browsers add noise to what is read.
+ */
 async function fetchImage(url: URL): Promise<Image> {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} can't be fetched: ${response.status}.`);
-  const bitmap = await createImageBitmap(await response.blob(), { colorSpaceConversion: "none" });
-  const { width, height } = bitmap;
-  const canvas = Object.assign(browser.document.createElement("canvas"), { width, height });
-  const context = canvas.getContext("2d");
-  context.drawImage(bitmap, 0, 0);
-  return {
-    width,
-    height,
-    data: new Uint8Array(context.getImageData(0, 0, width, height).data.buffer),
-  };
+  const response = await fetch(url), file = await response.arrayBuffer();
+  if (new TextDecoder().decode(file.slice(37, 41)) !== "IDAT") {
+    throw new Error(`${url} didn't come as it is in the package (status ${response.status}).`);
+  }
+  const view = new DataView(file), width = view.getUint32(16), height = view.getUint32(20);
+  const step = view.getUint8(25) === 0 ? 1 : 4, length = width * step;
+  const packed = new Blob([file.slice(41, 41 + view.getUint32(33))]).stream();
+  const inflated = new Response(packed.pipeThrough(new DecompressionStream("deflate")));
+  const rows = new Uint8Array(await inflated.arrayBuffer());
+  const data = new Uint8Array(4 * width * height).fill(255);
+  for (let y = 0, above = new Uint8Array(length); y < height; y++) {
+    const start = y * (length + 1) + 1, row = rows.subarray(start, start + length);
+    unfilter(rows[start - 1], row, above, step);
+    if (step === 4) data.set(row, y * length);
+    for (let x = 0, at = 4 * y * width; step === 1 && x < width; x++, at += 4) {
+      data[at] = data[at + 1] = data[at + 2] = row[x];
+    }
+    above = row;
+  }
+  return { width, height, data };
 }
 
+/** A bundler copies a file only where it is named in just this way. */
 export async function fetchSceneImages(): Promise<SceneImages> {
   const [ground, rock, waves, clouds, flake] = await Promise.all([
     new URL("../../assets/ground.png", import.meta.url),

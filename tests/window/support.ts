@@ -53,7 +53,7 @@ export async function withPage(body, viewport = { width: 320, height: 200 }, opt
   }
 }
 
-export const shown = (page) => page.waitForSelector("#cover", { state: "hidden" });
+export const shown = (page) => page.waitForSelector("#cover[hidden]", { state: "attached" });
 
 export function statusMatching(page, pattern) {
   const status = () => page.textContent("#status");

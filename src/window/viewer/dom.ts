@@ -104,8 +104,6 @@ export interface Context2d {
   font: string;
   measureText(text: string): { readonly width: number };
   createImageData(width: number, height: number): ImageData;
-  getImageData(x: number, y: number, width: number, height: number): ImageData;
-  drawImage(image: ImageBitmap, x: number, y: number): void;
   putImageData(image: ImageData, x: number, y: number): void;
 }
 

@@ -10,7 +10,22 @@ import { startThreadsWith } from "../../platform/threads.ts";
 import type { View } from "../../scene/view.ts";
 import { buildWorld, type World } from "../../scene/world.ts";
 import type { WorldSource } from "../../terrain/source.ts";
-import type { PageAnswer, PageRequest } from "./worker.ts";
+
+export type PageRequest =
+  | { readonly kind: "build"; readonly source: WorldSource }
+  | { readonly kind: "load"; readonly world: World }
+  | {
+    readonly kind: "draw";
+    readonly view: View;
+    readonly size: FrameSize;
+    readonly options?: DrawOptions;
+  };
+
+/** A request's outcome; or, unasked, that new lighting has landed. */
+export type PageAnswer =
+  | { readonly value: unknown }
+  | { readonly failure: string }
+  | { readonly revision: number };
 
 /** A bundler finds a worker's module only where it is named in just this way. */
 function startOwnWorker(): Worker {

@@ -4,29 +4,11 @@
  *
  * @module
  */
-import type { FrameSize } from "../../frame/frame.ts";
-import { type DrawOptions, Renderer } from "../../frame/renderer.ts";
+import { Renderer } from "../../frame/renderer.ts";
 import "../../frame/threads/worker.ts";
 import { serveParent } from "../../platform/threads.ts";
-import type { View } from "../../scene/view.ts";
-import { buildWorld, type World } from "../../scene/world.ts";
-import type { WorldSource } from "../../terrain/source.ts";
-
-export type PageRequest =
-  | { readonly kind: "build"; readonly source: WorldSource }
-  | { readonly kind: "load"; readonly world: World }
-  | {
-    readonly kind: "draw";
-    readonly view: View;
-    readonly size: FrameSize;
-    readonly options?: DrawOptions;
-  };
-
-/** A request's outcome; or, unasked, that new lighting has landed. */
-export type PageAnswer =
-  | { readonly value: unknown }
-  | { readonly failure: string }
-  | { readonly revision: number };
+import { buildWorld } from "../../scene/world.ts";
+import type { PageAnswer, PageRequest } from "./page_renderer.ts";
 
 const REVISION_MS = 50;
 
