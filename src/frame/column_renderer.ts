@@ -82,6 +82,7 @@ export class ColumnRenderer {
     const relief = finish?.relief ?? undefined;
     main.groundShader = this.#mirror.groundShader = relief &&
       ((context, lookup) => new LitGround(context, lookup, relief, samples));
+    main.finishWater = relief && ((right) => shadeWater(main, relief, right));
     projection.aim(world, view, width, height, size.pixelAspect);
 
     const unit = columnUnit(samples), overlays = view.overlays ? this.#overlays : null;
@@ -96,8 +97,7 @@ export class ColumnRenderer {
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
       main.origin = samples > 1 ? -target.left : 0;
-      this.#passes.draw(to * samples, samples, Boolean(output.depth ?? overlays ?? relief));
-      if (relief) shadeWater(main, relief, to * samples);
+      this.#passes.draw(to * samples, samples, output.depth !== null || overlays !== null);
       if (finish) resolveFinely(main, finish, size, output, from, to);
       else if (samples > 1) resolveColour(main, size, output, from, to);
       overlays?.draw(output, size.width, to, samples);

@@ -25,6 +25,8 @@ export interface PassContext {
   skyless?: boolean;
   /** Makes a shader for the ground, in place of the usual one. */
   groundShader?(context: PassContext, lookup: ChunkLookup | null): RunShader;
+  /** Works over the shaded water, up to column `right`, before trees and snow are laid on it. */
+  finishWater?(right: number): void;
 }
 
 export interface RunShader {

@@ -22,7 +22,7 @@ export function setBack(fov: number): number {
 export function longLens(
   land: TerrainQuery,
   { pivot, distance, heading, pitch }: Orbit,
-  view: Pick<View, "fov" | "curvature">,
+  view: Pick<View, "fov" | "fog" | "curvature">,
 ): LongLens | null {
   const endless = land.loaded?.layout.endless;
   if (view.fov <= ORTHO_FOV || endless && pitch > -90) return null;
@@ -40,7 +40,7 @@ export function longLens(
     camera,
     fov: ORTHO_FOV,
     snow: false,
-    ...endless && { fog: "off" },
+    ...(endless || view.fog !== null) && { fog: "off" },
     ...(endless || view.curvature === "on") && { curvature: "off" },
   };
 }

@@ -67,7 +67,7 @@ export class Rig {
   }
 
   /** What takes the perspective out of an orbit with this look, if that was asked for. */
-  longLens(look: Pick<View, "fov" | "curvature">): LongLens | null {
+  longLens(look: Pick<View, "fov" | "fog" | "curvature">): LongLens | null {
     const { mode, orbit } = this.#pose;
     return this.#options.ortho && mode === "orbit" ? longLens(this.land, orbit!, look) : null;
   }

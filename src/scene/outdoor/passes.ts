@@ -61,6 +61,10 @@ export class OutdoorPasses implements Passes {
     this.#lakes.mask(right, samples);
     new RowShader(main, water).shadeAll(right);
     this.#lakes.draw(this.#mirror, (...lake) => this.#drawMirror(...lake, samples));
+    if (main.finishWater) {
+      fillWaterDepth(main, runs);
+      main.finishWater(right);
+    }
     this.#forest.layOver();
     if (wantsDepth || view.snow || submerged) fillWaterDepth(main, runs);
     if (view.snow) this.#snow.draw(main, right, samples);

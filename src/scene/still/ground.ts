@@ -9,7 +9,7 @@ import { ChunkLookup } from "../chunks/lookup.ts";
 import { isNatural } from "../lighting.ts";
 import { GroundShader } from "../outdoor/ground_shader.ts";
 import type { PassContext } from "../pass_context.ts";
-import { FIRST_PIECE, GROUND, WATER } from "../tags.ts";
+import { FIRST_PIECE, GROUND, MASKED, WATER } from "../tags.ts";
 import type { Relief } from "./relief.ts";
 import { LightTracer } from "./tracer.ts";
 
@@ -207,7 +207,7 @@ export function shadeWater(context: PassContext, relief: Relief, right: number):
   const lookup = context.chunks && new ChunkLookup(context.chunks, projection);
   // A lake has the tag of its ground.
   const isLake = (tag: number, x: number, w: number): boolean => {
-    if (!terrain.lakes || tag !== GROUND && tag < FIRST_PIECE) return false;
+    if (!terrain.lakes || tag === MASKED || tag !== GROUND && tag < FIRST_PIECE) return false;
     lookup?.choose(tag - FIRST_PIECE);
     lookup?.locate(x, w);
     const i = lookup ? lookup.sampleI(lookup.mesh) : projection.pointX(x, w) / extent.dx;
