@@ -20,7 +20,7 @@ async function denoPack(): Promise<Uint8Array | null> {
       .output();
     // One exported type that needs inferring costs the package all of its types, with a mere warning.
     const said = new TextDecoder().decode(stderr);
-    const whole = success && !said.includes("Could not generate types");
+    const whole = success && !/Could not generate types for .*\/mod\.ts/.test(said);
     if (!whole) console.error(said);
     return whole ? await Deno.readFile(file) : null;
   } finally {
