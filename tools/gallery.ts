@@ -7,11 +7,11 @@ import jpeg from "npm:jpeg-js@0.4.4";
 import { loadImage } from "../src/formats/load.ts";
 
 const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const JPEG_QUALITY = 90;
+const JPEG_QUALITY = 84;
 
 const page = await Deno.readTextFile(join(ROOT, "docs", "gallery.md"));
 for (const [, words, name] of page.matchAll(/^ridgewalk render (.*?) ?-o (\S+)$/gm)) {
-  const args = words.split(" ");
+  const args = words.match(/'[^']*'|\S+/g)!.map((word) => word.replaceAll("'", ""));
   if (!args[0].startsWith("-")) {
     const map = [".", ...Deno.args].map((folder) => join(folder, args[0])).find(existsSync);
     if (map === undefined) {

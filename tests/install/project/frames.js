@@ -14,7 +14,7 @@ export const VIEWS = {
   above: { camera: { col: 16, row: 44, alt: 900, heading: 0, pitch: -35 }, look: {} },
   shore: {
     camera: { col: 16, row: 32, alt: 70, heading: 20, pitch: -3 },
-    look: { snow: true, time: 17.5 },
+    look: { snow: true, time: 17.5, trees: true },
   },
 };
 
