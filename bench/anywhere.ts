@@ -14,10 +14,10 @@ import { findProgram, ROOT, SHARED_DATA } from "../tests/support/needs.ts";
 import { sharesOf } from "../tests/support/planet.ts";
 import { type TileServer, withServer } from "../tests/support/tile_server.ts";
 import { sleep, until } from "../tests/terminal/until.ts";
-import { tileFolder } from "./large_maps.ts";
-import { type Eye, maplibrePage, runMaplibre } from "./maplibre.ts";
-import { PROGRAM, Pty } from "./pty.ts";
-import { median, percentile } from "./statistics.ts";
+import { tileFolder } from "./support/large_maps.ts";
+import { type Eye, maplibrePage, runMaplibre } from "./support/maplibre.ts";
+import { PROGRAM, Pty } from "./support/pty.ts";
+import { median, percentile } from "./support/statistics.ts";
 
 const PYRAMID = join(SHARED_DATA, "places", "innsbruck-terrain-rgb"),
   OUT = join(ROOT, "bench", "out");

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { withFolder } from "../tests/support/folder.ts";
 import { ROOT, SHARED_DATA } from "../tests/support/needs.ts";
-import { median } from "./statistics.ts";
+import { median } from "./support/statistics.ts";
 
 const ROUNDS = 3, AIM_SECONDS = 5;
 const JOBS = [

@@ -8,7 +8,7 @@ import type { View } from "../src/scene/view.ts";
 import { buildWorld, type World } from "../src/scene/world.ts";
 import { AnsiStream } from "../src/terminal/stream.ts";
 import { MAPS, PATHS, sceneOf, viewsOf } from "./scenes.ts";
-import { median, percentile } from "./statistics.ts";
+import { median, percentile } from "./support/statistics.ts";
 
 const HD = { width: 1280, height: 720 }, FULL_HD = { width: 1920, height: 1080 };
 const VIEWS = 60;

@@ -12,10 +12,10 @@ import { buildWorld } from "../src/scene/world.ts";
 import { ROOT } from "../tests/support/needs.ts";
 import { hasOsmesa, Mesa } from "../tests/support/osmesa.ts";
 import { difference, psnr } from "../tests/terminal/replay.ts";
-import type { Window } from "./llvmpipe_meshes.ts";
-import { type Geometry, GlLandscape } from "./llvmpipe_program.ts";
+import type { Window } from "./llvmpipe/meshes.ts";
+import { type Geometry, GlLandscape } from "./llvmpipe/program.ts";
 import { MAPS, PATHS, sceneOf, viewsOf } from "./scenes.ts";
-import { percentile } from "./statistics.ts";
+import { percentile } from "./support/statistics.ts";
 
 const SIZE = { width: 1280, height: 720 };
 const OUT = join(ROOT, "bench", "out");

@@ -14,11 +14,11 @@ import {
   placeOverlays,
   readOverlay,
   readOverlays,
-} from "../src/library/overlays.ts";
+} from "../src/library/layers/overlays.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { AnsiStream } from "../src/terminal/stream.ts";
 import { SHARED_DATA } from "../tests/support/needs.ts";
-import { median } from "./statistics.ts";
+import { median } from "./support/statistics.ts";
 
 const ANDORRA = ["lakes", "rivers", "paths", "hiking-routes", "peaks", "places"];
 const VIEWS: Readonly<Record<string, ExploreOptions>> = {

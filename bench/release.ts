@@ -10,10 +10,10 @@ import { defaultThreads } from "../src/frame/renderer.ts";
 import type { Camera } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { ROOT } from "../tests/support/needs.ts";
-import { cpuTime, programAt, Pty } from "./pty.ts";
-import type { Cost, Order } from "./release_frames.ts";
+import { cpuTime, programAt, Pty } from "./support/pty.ts";
+import type { Cost, Order } from "./support/release_frames.ts";
 import { MAPS, PATHS, sceneOf, viewsOf } from "./scenes.ts";
-import { median } from "./statistics.ts";
+import { median } from "./support/statistics.ts";
 
 const RELEASE = "b38f4f2";
 const FULL_HD = { width: 1920, height: 1080 }, HD = { width: 1280, height: 720 };
@@ -53,7 +53,7 @@ function compare(title: string, [first, second]: Cost[], aim: string): void {
 
 /** A process that draws what it is asked to. */
 function drawer(checkout: string, threads: number, args: string[]) {
-  const script = join(import.meta.dirname!, "release_frames.ts");
+  const script = join(import.meta.dirname!, "support", "release_frames.ts");
   const child = spawn(
     Deno.execPath(),
     ["run", "-qA", "--no-config", script, checkout, String(threads), ...args],

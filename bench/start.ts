@@ -1,8 +1,8 @@
 // The whole program in a 200×50 terminal: time to its first frame, frames a second while turning,
 // and peak memory. Needs Linux, and util-linux's `script` for the terminal.
 import { sleep } from "../tests/terminal/until.ts";
-import { largeMap } from "./large_maps.ts";
-import { Pty } from "./pty.ts";
+import { largeMap } from "./support/large_maps.ts";
+import { Pty } from "./support/pty.ts";
 
 /** After the first frame: how long the full light gets to bake, then how long frames are counted. */
 const SETTLE_MS = 9000, COUNT_MS = 3000;

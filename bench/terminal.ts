@@ -4,7 +4,7 @@ import type { Image } from "../src/core/grid.ts";
 import { AnsiStream, type StreamOptions } from "../src/terminal/stream.ts";
 import { findProgram } from "../tests/support/needs.ts";
 import { difference, psnr, Replay } from "../tests/terminal/replay.ts";
-import { walkFrames, WALKS } from "./terminal_frames.ts";
+import { walkFrames, WALKS } from "./support/terminal_frames.ts";
 
 const USUAL: StreamOptions = { columns: 200, rows: 50, colors: "truecolor", display: "half" };
 const FRAMES = 90;

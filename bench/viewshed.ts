@@ -1,12 +1,12 @@
 // How long a viewshed of 1201² cells takes, and how long the thread that reads the keys is held up
 // while a world with one is built as it is during an exploration.
 import { buildInBackground } from "../src/explore/background.ts";
-import { withViewer } from "../src/library/layers.ts";
+import { withViewer } from "../src/library/layers/layers.ts";
 import { measureTerrain } from "../src/terrain/measure.ts";
 import { viewshedOf } from "../src/terrain/sight/viewshed.ts";
 import type { WorldSource } from "../src/terrain/source.ts";
 import { gridOf, hills, IMAGES } from "../tests/support/landscape.ts";
-import { median } from "./statistics.ts";
+import { median } from "./support/statistics.ts";
 
 const SIDE = 1201, ROUNDS = 7, CURVATURE = 0.87 / (2 * 6_371_000);
 

@@ -6,7 +6,7 @@ import { Renderer } from "../src/frame/renderer.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { sceneOf } from "./scenes.ts";
-import { median } from "./statistics.ts";
+import { median } from "./support/statistics.ts";
 
 const HD = { width: 1280, height: 720 };
 const renderer = new Renderer({ threads: 0 });

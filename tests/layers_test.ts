@@ -20,9 +20,10 @@ const LAYERS = `
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore
   explore/tools explore/session.ts
   terminal/encode terminal/device terminal
-  window window/viewer window/page window/server
-  library testing web
-  cli cli/files cli/window cli/commands cli/export cli/run.ts
+  window window/ui window/viewer window/page window/server
+  library/layers library testing web
+  cli cli/files cli/window cli/explore cli/render cli/info cli/profile cli/export
+  cli/run.ts
 `.trim().split(/\s+/);
 
 /** The folders whose results must not depend on the engine. The page runs them too. */

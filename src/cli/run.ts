@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import { readOverlays, withPlacesFound } from "../library/overlays.ts";
+import { readOverlays, withPlacesFound } from "../library/layers/overlays.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";
@@ -12,7 +12,7 @@ async function info(invocation: Invocation): Promise<void> {
   if (invocation.maps.length === 0) {
     throw new UsageError("info needs a file: ridgewalk info MAP [--json]");
   }
-  const { runInfo } = await import("./commands/info.ts");
+  const { runInfo } = await import("./info/command.ts");
   await print(await runInfo(invocation));
 }
 
@@ -31,10 +31,10 @@ async function dispatch(args: readonly string[]): Promise<number> {
   const invocation = { ...request, overlays, options: withPlacesFound(request.options, overlays) };
   announceHosts(invocation);
   if (command === "explore") {
-    return await (await import("./commands/explore.ts")).explore(invocation);
+    return await (await import("./explore/command.ts")).explore(invocation);
   }
-  if (command === "render") await (await import("./commands/render.ts")).render(invocation);
-  else if (command === "profile") await (await import("./commands/profile.ts")).profile(invocation);
+  if (command === "render") await (await import("./render/command.ts")).render(invocation);
+  else if (command === "profile") await (await import("./profile/command.ts")).profile(invocation);
   else if (command === "export") await (await import("./export/command.ts")).exportMap(invocation);
   else await info(invocation);
   return 0;

@@ -2,9 +2,9 @@
 
 import type { ExploreOptions } from "../explore/options.ts";
 import { loadSceneImages } from "../library/assets.ts";
-import { type LayerRequest, type WithLayers, withLayers } from "../library/layers.ts";
+import { type LayerRequest, type WithLayers, withLayers } from "../library/layers/layers.ts";
 import { exploreOptionsOf } from "../library/opening.ts";
-import { placeOverlays } from "../library/overlays.ts";
+import { placeOverlays } from "../library/layers/overlays.ts";
 import { LOOK } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { PICTURES, WORLD } from "../options/world.ts";

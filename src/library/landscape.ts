@@ -23,9 +23,9 @@ import { Figure } from "./figure.ts";
 import { georeferenceOf, type HeightMap, tilesBehind } from "./files.ts";
 import { groundOfHeights, type Heights } from "./heights.ts";
 import { copyOf, imagePlaces, pathOf } from "./images.ts";
-import { type LayerRequest, withLayers } from "./layers.ts";
+import { type LayerRequest, withLayers } from "./layers/layers.ts";
 import { exploreOptionsOf, paletteOf } from "./opening.ts";
-import { placeOverlays, readOverlays, withPlacesFound } from "./overlays.ts";
+import { placeOverlays, readOverlays, withPlacesFound } from "./layers/overlays.ts";
 
 const LANDSCAPE_CHECKS: Checks = {
   ...checksOf({ ...WORLD, ...LAYERS, ...OVERLAYS, ...LOOK }),

@@ -17,7 +17,7 @@ import { SESSION, type SessionOptions } from "../options/session.ts";
 import { type Camera, START, type StartOptions, tupleOf } from "../options/start.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { readWholeFile } from "../platform/files.ts";
-import type { PlacedOverlays } from "./overlays.ts";
+import type { PlacedOverlays } from "./layers/overlays.ts";
 
 async function parseFile<T>(file: string, parse: (text: string) => T): Promise<T> {
   const { decodeText } = await import("../formats/bytes/text.ts");

@@ -12,7 +12,7 @@ import type { SceneOptions } from "../options/world.ts";
 import { heightMapping } from "../terrain/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import { cellsPerSample } from "../terrain/pyramid/tiles.ts";
-import { type MapGround, placeOfMap } from "./overlays.ts";
+import { type MapGround, placeOfMap } from "./layers/overlays.ts";
 
 export interface ProfilePoint {
   /** Level distance from the start, without the gaps between segments. */

@@ -9,7 +9,7 @@ export type CommandName = "explore" | "render" | "info" | "profile" | "export";
  * read, the world built from it, the baked light and colour, or only the view. "start" options
  * place the camera, "session" options belong to exploring, and "program" options to the command.
  */
-export type Stage = "reading" | "world" | "bake" | "view" | "start" | "session" | "program";
+export type OptionStage = "reading" | "world" | "bake" | "view" | "start" | "session" | "program";
 
 const DRAWING: readonly CommandName[] = ["explore", "render", "export"];
 
@@ -37,7 +37,7 @@ export const GROUPS = {
 export type Group = keyof typeof GROUPS;
 
 export interface Option<T = unknown> {
-  readonly stage: Stage;
+  readonly stage: OptionStage;
   readonly group: Group;
   /** The commands that take it, where they aren't its group's. */
   readonly commands?: readonly CommandName[];

@@ -7,10 +7,10 @@ import { type Label, LabelLayout, type Sighting } from "../scene/overlays/label_
 import type { Card, CardLine } from "./cards.ts";
 import type { ByteWriter } from "./encode/bytes.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
-import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encode/encoder.ts";
+import type { Allowance, CellRect, Colors, Encoder, Viewport } from "./encode/encoder.ts";
 
 /** Text in one row of cells. `bytes` puts it there. */
-interface Piece extends CellArea {
+interface Piece extends CellRect {
   readonly bytes: string;
 }
 
@@ -26,12 +26,12 @@ function without(pieces: Piece[], others: Piece[]): Piece[] {
   return pieces.filter((piece) => !others.some(({ bytes }) => bytes === piece.bytes));
 }
 
-function overlap(a: CellArea, b: CellArea): boolean {
+function overlap(a: CellRect, b: CellRect): boolean {
   return a.column < b.column + b.columns && b.column < a.column + a.columns &&
     a.row < b.row + b.rows && b.row < a.row + a.rows;
 }
 
-function moveTo({ column, row }: Pick<CellArea, "column" | "row">): string {
+function moveTo({ column, row }: Pick<CellRect, "column" | "row">): string {
   return `\x1b[${row + 1};${column + 1}H`;
 }
 
@@ -60,7 +60,7 @@ export class TextLabels {
     encoder: Encoder,
     allowance: Allowance,
     out: ByteWriter,
-    kept?: CellArea,
+    kept?: CellRect,
     card?: Card | null,
   ): void {
     const { columns, rows, cellWidth, cellHeight } = this.#viewport;

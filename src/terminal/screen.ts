@@ -7,7 +7,7 @@ import { ByteWriter } from "./encode/bytes.ts";
 import { createEncoder, drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import {
   type Allowance,
-  type CellArea,
+  type CellRect,
   type Colors,
   type Encoder,
   FRAME_END,
@@ -96,14 +96,14 @@ export class Screen {
     return out.take();
   }
 
-  #createEncoder(covered?: CellArea): Encoder {
+  #createEncoder(covered?: CellRect): Encoder {
     const { columns, cellWidth, cellHeight, mode, colors, sixelLimits } = this.layout;
     const viewport = { columns, rows: this.pictureRows, cellWidth, cellHeight, covered };
     return createEncoder(mode, viewport, colors, sixelLimits);
   }
 
   /** The middle of the picture, with a margin around the lines where there is room. */
-  #helpBox(lines: readonly string[]): CellArea {
+  #helpBox(lines: readonly string[]): CellRect {
     const widest = Math.max(0, ...lines.map((line) => widthOf(line)));
     const columns = Math.min(this.layout.columns, widest + 4);
     const rows = Math.min(this.pictureRows, lines.length + 2);
@@ -112,7 +112,7 @@ export class Screen {
   }
 }
 
-function helpText(lines: readonly string[], box: CellArea): string {
+function helpText(lines: readonly string[], box: CellRect): string {
   const top = box.rows >= lines.length + 2 ? 1 : 0;
   const indent = lines.every((line) => widthOf(line) + 2 <= box.columns) ? "  " : "";
   let text = TEXT_STYLE;

@@ -6,9 +6,9 @@
 import type { ExploreOptions } from "../explore/options.ts";
 import { locatePlace, openPlaces } from "../geo/place.ts";
 import { lookOf } from "../options/look.ts";
-import { browser } from "../window/viewer/dom.ts";
-import { Stage } from "../window/viewer/stage.ts";
-import { Viewer } from "../window/viewer/viewer.ts";
+import { browser } from "../window/ui/dom.ts";
+import { Stage } from "../window/ui/stage.ts";
+import { CanvasViewer } from "../window/viewer/viewer.ts";
 import { unpackSource } from "../window/serialise.ts";
 import { expandHeights, expandImage } from "./compact.ts";
 import { converted, type PageContents } from "./contents.ts";
@@ -36,7 +36,7 @@ async function explore(
   stage.add(`<h1 id="title"></h1>`, TITLE_STYLE);
   stage.element("title").textContent = title;
   const places = geo && await openPlaces(geo);
-  const viewer = new Viewer({
+  const viewer = new CanvasViewer({
     stage,
     host: {
       describePlace: (col, row) => places?.describe(col, row) ?? null,

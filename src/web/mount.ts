@@ -9,9 +9,9 @@ import { SESSION } from "../options/session.ts";
 import { type Camera, CAMERA_TUPLE, START, tupleOf, type ViewOptions } from "../options/start.ts";
 import * as is from "../options/values.ts";
 import { type SceneOptions, WORLD } from "../options/world.ts";
-import type { Canvas } from "../window/viewer/dom.ts";
-import { Stage } from "../window/viewer/stage.ts";
-import { Viewer } from "../window/viewer/viewer.ts";
+import type { Canvas } from "../window/ui/dom.ts";
+import { Stage } from "../window/ui/stage.ts";
+import { CanvasViewer } from "../window/viewer/viewer.ts";
 import { fetchSceneImages } from "./assets.ts";
 
 /** A map, and how to show it. Whatever is left out follows from the map. */
@@ -141,7 +141,7 @@ export async function mount(
     throw new TypeError("mount needs a canvas that is in the document, and isn't used for WebGL.");
   }
   const stage = new Stage(canvas as Canvas, true);
-  const viewer = new Viewer({
+  const viewer = new CanvasViewer({
     stage,
     host: { locate: locateCell },
     keys: options.keys,

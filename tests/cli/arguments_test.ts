@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { parseArguments } from "../../src/cli/arguments.ts";
 import { builtInScene } from "../../src/cli/built_in.ts";
-import { planRender } from "../../src/cli/commands/render_plan.ts";
+import { planRender } from "../../src/cli/render/plan.ts";
 import { helpText } from "../../src/cli/help.ts";
 import { formatDuration } from "../../src/cli/progress.ts";
 import { VERSION } from "../../src/core/version.ts";

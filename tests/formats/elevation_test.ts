@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { runInfo } from "../../src/cli/commands/info.ts";
+import { runInfo } from "../../src/cli/info/command.ts";
 import { loadMap } from "../../src/formats/load.ts";
 import { openPlaces } from "../../src/geo/place.ts";
 import { withFolder } from "../support/folder.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { runInfo } from "../../src/cli/commands/info.ts";
+import { runInfo } from "../../src/cli/info/command.ts";
 import { lacksSharedData, SHARED_DATA } from "../support/needs.ts";
 import { near } from "./files.ts";
 

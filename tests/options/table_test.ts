@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { loadMap, openLandscape, renderView } from "../../mod.ts";
 import { parseArguments } from "../../src/cli/arguments.ts";
-import { renderWords } from "../../src/cli/commands/reproduce.ts";
+import { renderWords } from "../../src/cli/explore/reproduce.ts";
 import { bindingOf } from "../../src/input/keymap.ts";
 import { LOOK, LOOK_KEYS, lookOf } from "../../src/options/look.ts";
 import { kindOf } from "../../src/options/option.ts";

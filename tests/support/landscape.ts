@@ -4,7 +4,7 @@ import { sharedFloats } from "../../src/core/memory.ts";
 import type { FrameSize } from "../../src/frame/frame.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
 import { loadSceneImages } from "../../src/library/assets.ts";
-import { withDrape } from "../../src/library/drape.ts";
+import { withDrape } from "../../src/library/layers/drape.ts";
 import { lookOf } from "../../src/options/look.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
 import type { View } from "../../src/scene/view.ts";

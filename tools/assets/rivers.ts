@@ -10,7 +10,7 @@ const CONCAVITY = 0.36;
 /** The area, in square metres, drained by a stream whose slope is the land's `steepness`. */
 const STREAM_AREA = 10_000;
 
-export interface TerrainQuery {
+export interface Land {
   /** Metres. */
   readonly heights: Field;
   /** Metres between samples. */
@@ -29,7 +29,7 @@ interface Drainage {
 }
 
 /** Floods the land from its outlets upward, filling pits, and gives each sample a way down. */
-function drain({ heights: { size, values }, steepness }: TerrainQuery, seed: number): Drainage {
+function drain({ heights: { size, values }, steepness }: Land, seed: number): Drainage {
   const order = new Int32Array(values.length), receivers = new Int32Array(values.length);
   const queued = new Uint8Array(values.length), done = new Uint8Array(values.length);
   const queue = new HeightQueue(values.length);
@@ -67,7 +67,7 @@ function drain({ heights: { size, values }, steepness }: TerrainQuery, seed: num
 }
 
 /** One implicit step of uplift and cutting. With a `pace` of 1, a ridge goes half way to balance. */
-export function cutRivers(land: TerrainQuery, pace: number, seed: number): void {
+export function cutRivers(land: Land, pace: number, seed: number): void {
   const { heights: { size, values }, spacing, steepness, talus } = land;
   const { order, receivers } = drain(land, seed);
   const drained = new Float32Array(values.length).fill(1);

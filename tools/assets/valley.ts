@@ -2,7 +2,7 @@ import { fractalNoise, noise } from "../../src/math/noise.ts";
 import { clamp, lerp, smoothstep } from "../../src/math/scalar.ts";
 import { blur, type Field, makeField, sample } from "./field.ts";
 import { rain } from "./rain.ts";
-import { cutRivers, type TerrainQuery } from "./rivers.ts";
+import { cutRivers, type Land } from "./rivers.ts";
 import { inland, ISLANDS, outside, plannedHeight, VALLEY_SIZE } from "./valley_plan.ts";
 
 export const VALLEY = { cellSize: 8, water: 40, top: 1500 } as const;
@@ -39,7 +39,7 @@ function prepareLand(
   planned: Field,
   coarse: Field | null,
   seed: number,
-): TerrainQuery {
+): Land {
   const { size, values: plan } = planned, cells = (VALLEY_SIZE - 1) / (size - 1);
   const onLand = (valueAt: (x: number, y: number, at: number) => number): Field =>
     makeField(size, (x, y, at) => sample(shore, x * cells, y * cells) > 0 ? valueAt(x, y, at) : 0);

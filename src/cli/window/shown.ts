@@ -4,9 +4,9 @@ import { basename, join, sep } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import type { Overlay } from "../../core/features.ts";
 import { printable } from "../../core/text.ts";
-import { withDrape } from "../../library/drape.ts";
-import { placeOverlay } from "../../library/overlays.ts";
-import { type Stage, valuesOf } from "../../options/option.ts";
+import { withDrape } from "../../library/layers/drape.ts";
+import { placeOverlay } from "../../library/layers/overlays.ts";
+import { type OptionStage, valuesOf } from "../../options/option.ts";
 import { OPTIONS, type Options } from "../../options/table.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { makeScratchFolder } from "../../platform/scratch.ts";
@@ -26,7 +26,7 @@ interface State {
 
 /** Options that are about the user and the program, and not about one map. */
 function outlivesMap(key: string, hadMap: boolean): boolean {
-  const stages: Stage[] = ["session", "program"];
+  const stages: OptionStage[] = ["session", "program"];
   if (stages.includes(OPTIONS[key].stage) || key === "size" || key === "samples") return true;
   return !hadMap && OPTIONS[key].stage !== "start" && key !== "cave";
 }

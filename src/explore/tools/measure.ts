@@ -7,7 +7,7 @@ import { type CellScale, cellSizeAt } from "../../terrain/local_frame.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 
 /** What measuring needs besides the ground. */
-export interface Survey {
+export interface MeasureContext {
   readonly land: TerrainQuery;
   readonly scale: CellScale;
   readonly water: number | null;
@@ -47,7 +47,7 @@ export function nearestTwin({ loaded }: TerrainQuery, from: Spot, to: Spot): Spo
 }
 
 /** Along the line that is straight on the map. */
-export function courseOf({ land, scale }: Survey, from: Spot, wanted: Spot): Course {
+export function courseOf({ land, scale }: MeasureContext, from: Spot, wanted: Spot): Course {
   const to = nearestTwin(land, from, wanted);
   let east = 0, north = 0, total = 0;
   for (let piece = 0.5; piece < PIECES; piece++) {
@@ -58,7 +58,7 @@ export function courseOf({ land, scale }: Survey, from: Spot, wanted: Spot): Cou
   return { length: total, bearing: wrap(atan2Deg(east, north), 360) };
 }
 
-export function measure(survey: Survey, from: Spot, to: Spot): Measurement {
+export function measure(survey: MeasureContext, from: Spot, to: Spot): Measurement {
   const { land, water, curvature, eyeHeight } = survey;
   const course = courseOf(survey, from, to), unit = land.terrain.zScale / land.terrain.exaggeration;
   const stride = Math.min(land.terrainAt(from).stride, land.terrainAt(to).stride);

@@ -2,7 +2,7 @@
 
 import { wrap } from "../../math/scalar.ts";
 import type { Spot } from "../../terrain/query.ts";
-import { courseOf, measure, nearestTwin, type Survey } from "./measure.ts";
+import { courseOf, measure, type MeasureContext, nearestTwin } from "./measure.ts";
 
 /** Only the first so many points are tested, since each takes a profile. */
 const MOST_POINTS = 200;
@@ -11,7 +11,7 @@ const STEP = 15, HALF_VIEW = 40;
 
 /** The heading with the most of these points in sight; undefined if none is. */
 export function headingOfMost(
-  survey: Survey,
+  survey: MeasureContext,
   from: Spot,
   points: readonly Spot[],
 ): number | undefined {

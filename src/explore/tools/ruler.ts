@@ -6,7 +6,7 @@ import type { Projection } from "../../scene/projection.ts";
 import type { Spot } from "../../terrain/query.ts";
 import type { MeasureCard } from "../display.ts";
 import { formatBearing, formatHeight, formatLength, GAP } from "../hud/readings.ts";
-import type { Measurement, Survey } from "./measure.ts";
+import type { MeasureContext, Measurement } from "./measure.ts";
 
 export interface MeasuredLine extends Measurement {
   readonly to: Spot;
@@ -41,7 +41,7 @@ function fillSquare(
 export function drawRuler(
   image: Image,
   projection: Projection,
-  { land, water }: Survey,
+  { land, water }: MeasureContext,
   mark: Spot,
   line: MeasuredLine | null,
 ): void {
@@ -77,7 +77,11 @@ export function drawRuler(
 }
 
 /** `north` is the heading on the map's grid that points to true north. */
-export function cardOf({ land }: Survey, line: MeasuredLine | null, north: number): MeasureCard {
+export function cardOf(
+  { land }: MeasureContext,
+  line: MeasuredLine | null,
+  north: number,
+): MeasureCard {
   if (line === null || !(line.length > 0) || Number.isNaN(line.rise)) {
     return { lines: [`Point at the other end${GAP}X marks anew${GAP}Esc ends`], chart: null };
   }

@@ -16,7 +16,7 @@ import type { Dialog, MeasureCard } from "../display.ts";
 import { drawCrosshair } from "../hud/crosshair.ts";
 import { compassPoint, formatHeight, formatLength, type Situation } from "../hud/readings.ts";
 import { LineGround } from "./line_ground.ts";
-import { courseOf, measure, nearestTwin, type Survey } from "./measure.ts";
+import { courseOf, measure, type MeasureContext, nearestTwin } from "./measure.ts";
 import { headingOfMost } from "./panorama.ts";
 import { type Locate, PlaceSearch } from "./place_search.ts";
 import { cardOf, drawRuler, type MeasuredLine } from "./ruler.ts";
@@ -209,7 +209,7 @@ export class Tools {
     return headingOfMost(survey, spot, pointsOf(world).filter(({ text }) => text !== ""));
   }
 
-  #survey(): Survey {
+  #survey(): MeasureContext {
     const { rig: { land }, look, options: { geo } } = this.#place.explorer;
     const world = this.#place.world(), { terrain, defaults } = world;
     const varying = geo && terrain.metric ? { geo, radius: defaults.radius } : undefined;
@@ -260,7 +260,7 @@ export class Tools {
     };
   }
 
-  #measure(survey: Survey, from: Spot, target: Spot): MeasuredLine {
+  #measure(survey: MeasureContext, from: Spot, target: Spot): MeasuredLine {
     const world = this.#place.world(), to = nearestTwin(survey.land, from, target);
     const loaded = world.loaded && this.#lineGround.along(world, from, to);
     const land = loaded ? new TerrainQuery({ terrain: world.terrain, loaded }) : survey.land;
@@ -272,7 +272,7 @@ export class Tools {
   }
 
   /** From the eye, in a straight line at true scale. */
-  #distanceTo(spot: Spot, survey: Survey): number {
+  #distanceTo(spot: Spot, survey: MeasureContext): number {
     const { camera, land } = this.#place.explorer.rig, { zScale, exaggeration } = land.terrain;
     const below = (camera.alt - land.surface(spot, survey.water)) * zScale / exaggeration;
     return length(courseOf(survey, camera, spot).length, below);

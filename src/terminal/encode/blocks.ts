@@ -2,7 +2,7 @@ import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { type ByteWriter, putNumber } from "./bytes.ts";
 import { CellGrid, type CellShape, fitCells, SHAPES } from "./cells.ts";
-import type { Allowance, CellArea, Colors, Encoder, Viewport } from "./encoder.ts";
+import type { Allowance, CellRect, Colors, Encoder, Viewport } from "./encoder.ts";
 import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
 import { Dither, paletteNumber } from "./palette.ts";
 import { ErrorBudget } from "./error_budget.ts";
@@ -64,7 +64,7 @@ export class BlockEncoder implements Encoder {
     this.leave([]);
   }
 
-  leave(areas: readonly CellArea[]): void {
+  leave(areas: readonly CellRect[]): void {
     const { columns, covered } = this.#viewport;
     this.#covered.fill(0);
     for (const area of covered ? [covered, ...areas] : areas) {

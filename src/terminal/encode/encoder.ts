@@ -13,7 +13,7 @@ export const FRAME_START = "\x1b[?2026h";
 export const FRAME_END = "\x1b[?2026l";
 
 /** A rectangle of cells, counted from 0. */
-export interface CellArea {
+export interface CellRect {
   readonly column: number;
   readonly row: number;
   readonly columns: number;
@@ -28,7 +28,7 @@ export interface Viewport {
   readonly cellWidth: number;
   readonly cellHeight: number;
   /** Cells that hold text. */
-  readonly covered?: CellArea;
+  readonly covered?: CellRect;
 }
 
 /** The cell assumed where a terminal doesn't tell. */
@@ -47,7 +47,7 @@ export interface Encoder {
   /** The picture to draw. Pixel modes divide each side by `shrink`, a whole number. */
   frameSize(shrink: number): FrameSize;
   /** Leaves these cells to text from now on, besides the viewport's, and takes back any others. */
-  leave(areas: readonly CellArea[]): void;
+  leave(areas: readonly CellRect[]): void;
   /** Writes what changes the screen from the last picture to this one: nothing, if it is alike. */
   encode(image: Image, allowance: Allowance, out: ByteWriter): void;
   /** Whether encoding the last picture again would never write anything. */

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import type { ByteWriter } from "./bytes.ts";
-import type { Allowance, CellArea, Encoder, Viewport } from "./encoder.ts";
+import type { Allowance, CellRect, Encoder, Viewport } from "./encoder.ts";
 
 /** A rectangle of pixels; `right` and `bottom` lie just outside it. */
 export interface PixelArea {
@@ -19,7 +19,7 @@ export abstract class PixelEncoder implements Encoder {
   protected readonly width: number;
   protected readonly height: number;
   protected readonly viewport: Viewport;
-  #left: readonly CellArea[] = [];
+  #left: readonly CellRect[] = [];
   #last: Uint8Array = new Uint8Array(0);
 
   constructor(viewport: Viewport, width: number, height: number) {
@@ -32,7 +32,7 @@ export abstract class PixelEncoder implements Encoder {
     return { width: Math.ceil(this.width / shrink), height: Math.ceil(this.height / shrink) };
   }
 
-  leave(areas: readonly CellArea[]): void {
+  leave(areas: readonly CellRect[]): void {
     if (JSON.stringify(areas) !== JSON.stringify(this.#left)) this.#last = new Uint8Array(0);
     this.#left = areas;
   }
@@ -48,7 +48,7 @@ export abstract class PixelEncoder implements Encoder {
   /** Where text covers the picture, in units of `across` × `down` screen pixels. */
   protected coveredAreas(across: number, down: number): PixelArea[] {
     const { covered, cellWidth, cellHeight } = this.viewport;
-    return (covered ? [covered, ...this.#left] : this.#left).map((area: CellArea): PixelArea => ({
+    return (covered ? [covered, ...this.#left] : this.#left).map((area: CellRect): PixelArea => ({
       left: Math.ceil(area.column * cellWidth / across),
       top: Math.ceil(area.row * cellHeight / down),
       right: Math.floor((area.column + area.columns) * cellWidth / across),

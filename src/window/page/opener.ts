@@ -1,8 +1,8 @@
 // Files that are dropped on the window, or chosen from its Open button.
 
 import { type Drop, type DropOutcome, faultOf, type Use, USES } from "../drop.ts";
-import { append, browser, type DragEvent, type FileInput } from "../viewer/dom.ts";
-import type { Stage } from "../viewer/stage.ts";
+import { append, browser, type DragEvent, type FileInput } from "../ui/dom.ts";
+import type { Stage } from "../ui/stage.ts";
 
 const MARKUP = `
 <div id="open-menu" hidden>${

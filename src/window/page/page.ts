@@ -8,11 +8,11 @@ import type { DropOutcome } from "../drop.ts";
 import type { FromPage, ToPage, Welcome } from "../protocol.ts";
 import { unpackSource } from "../serialise.ts";
 import { tilesOfProgram } from "../tiles.ts";
-import { browser } from "../viewer/dom.ts";
+import { browser } from "../ui/dom.ts";
 import { listenForFiles } from "./opener.ts";
 import { ProgramLink } from "./program_link.ts";
-import { Stage } from "../viewer/stage.ts";
-import { Viewer } from "../viewer/viewer.ts";
+import { Stage } from "../ui/stage.ts";
+import { CanvasViewer } from "../viewer/viewer.ts";
 
 const REPORT_MS = 200;
 const ONE_THREAD = "This browser can't share memory, so it draws on one thread.";
@@ -32,7 +32,7 @@ class Page {
   );
   readonly #stage: Stage = new Stage(browser.document.getElementById("picture"), false);
   #welcome: Welcome | null = null;
-  #viewer: Viewer | null = null;
+  #viewer: CanvasViewer | null = null;
   /** What the program asks for, done in order once the session has started. */
   #chores: Promise<void> = Promise.resolve();
   #reloadFailure: string | null = null;
@@ -71,7 +71,7 @@ class Page {
   async #start(welcome: Welcome): Promise<void> {
     const { explore, threads, resume } = this.#welcome = welcome;
     browser.addEventListener("beforeunload", () => void (this.#leaving = true));
-    const viewer = this.#viewer = new Viewer({
+    const viewer = this.#viewer = new CanvasViewer({
       stage: this.#stage,
       host: {
         savePicture: this.#link.savePicture.bind(this.#link),

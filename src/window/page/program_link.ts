@@ -3,7 +3,7 @@
 import type { Whereabouts } from "../../geo/place.ts";
 import type { View } from "../../scene/view.ts";
 import type { FromPage, ToPage } from "../protocol.ts";
-import { browser } from "../viewer/dom.ts";
+import { browser } from "../ui/dom.ts";
 
 export class ProgramLink {
   readonly #socket: WebSocket;

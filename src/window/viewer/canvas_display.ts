@@ -3,14 +3,14 @@
 import type { Dialog, Display, Hud } from "../../explore/display.ts";
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
-import { browser, type Canvas, type Context2d, type Element } from "./dom.ts";
-import { PageLabels } from "./labels.ts";
+import { browser, type Canvas, type Context2d, type Element } from "../ui/dom.ts";
+import { PageLabels } from "../ui/labels.ts";
 import type { Action } from "../../input/events.ts";
-import { Panels } from "./panels.ts";
+import { Panels } from "../ui/panels.ts";
 import type { Shown } from "../protocol.ts";
 import { Resolution } from "./resolution.ts";
-import type { Stage } from "./stage.ts";
-import { TouchControls } from "./touch.ts";
+import type { Stage } from "../ui/stage.ts";
+import { TouchControls } from "../ui/touch.ts";
 import type { View } from "../../scene/view.ts";
 
 /** What moves while the camera doesn't. */

@@ -4,7 +4,7 @@ import type { ExploreOptions } from "../../explore/options.ts";
 import { valuesOf } from "../../options/option.ts";
 import { START } from "../../options/start.ts";
 import type { View } from "../../scene/view.ts";
-import { browser } from "./dom.ts";
+import { browser } from "../ui/dom.ts";
 import type { PageRenderer } from "./page_renderer.ts";
 
 const NAME = "ridgewalk.png";

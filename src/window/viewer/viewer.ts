@@ -9,10 +9,10 @@ import type { KeyScheme } from "../../options/session.ts";
 import type { View } from "../../scene/view.ts";
 import type { World } from "../../scene/world.ts";
 import { CanvasDisplay, type Stir } from "./canvas_display.ts";
-import { listenToUser } from "./controls.ts";
+import { listenToUser } from "../ui/controls.ts";
 import { downloadPicture } from "./download.ts";
-import { browser } from "./dom.ts";
-import type { Stage } from "./stage.ts";
+import { browser } from "../ui/dom.ts";
+import type { Stage } from "../ui/stage.ts";
 import { PageRenderer } from "./page_renderer.ts";
 import { WebMusic } from "./web_music.ts";
 
@@ -31,7 +31,7 @@ export interface ViewerSetup {
   onFailure?(error: unknown): void;
 }
 
-export class Viewer {
+export class CanvasViewer {
   readonly display: CanvasDisplay;
   readonly renderer: PageRenderer;
   /** Null while the first map loads. Each map that is shown has its own. */

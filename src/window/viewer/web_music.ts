@@ -1,8 +1,8 @@
 // The tune, through Web Audio.
 
 import { SAMPLE_RATE, synthesise } from "../../audio/synth.ts";
-import { type AudioContext, browser } from "./dom.ts";
-import type { Stage } from "./stage.ts";
+import { type AudioContext, browser } from "../ui/dom.ts";
+import type { Stage } from "../ui/stage.ts";
 
 function startLoop(): AudioContext {
   const context = new browser.AudioContext();

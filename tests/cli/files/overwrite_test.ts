@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { join } from "node:path";
 import { parseArguments } from "../../../src/cli/arguments.ts";
-import { render } from "../../../src/cli/commands/render.ts";
+import { render } from "../../../src/cli/render/command.ts";
 import { refuseToOverwrite } from "../../../src/cli/files/overwrite.ts";
 import { UsageError } from "../../../src/core/errors.ts";
 import { encodeGreyPng, encodePng } from "../../../src/formats/write/png.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { parseArguments } from "../../../src/cli/arguments.ts";
-import { renderWords } from "../../../src/cli/commands/reproduce.ts";
+import { renderWords } from "../../../src/cli/explore/reproduce.ts";
 import { openingNotes, startView } from "../../../src/explore/camera/start.ts";
 import { openFilm } from "../../../src/explore/paths/film.ts";
 import { formatPath, parsePath } from "../../../src/explore/paths/path_file.ts";

@@ -4,7 +4,7 @@ import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { OFFLINE } from "../../../src/formats/gdal.ts";
 import { loadMap } from "../../../src/formats/load.ts";
-import { placeOverlay, readOverlay } from "../../../src/library/overlays.ts";
+import { placeOverlay, readOverlay } from "../../../src/library/layers/overlays.ts";
 import { run, succeeded, testInFolder } from "../../cli/support.ts";
 import { lacksProgram, lacksSharedData, SHARED_DATA } from "../../support/needs.ts";
 import { feature, geoJson } from "../../support/overlays.ts";

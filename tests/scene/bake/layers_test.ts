@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { adjust } from "../../../src/explore/adjust.ts";
 import { formatPath, parsePath } from "../../../src/explore/paths/path_file.ts";
-import { withViewer } from "../../../src/library/layers.ts";
+import { withViewer } from "../../../src/library/layers/layers.ts";
 import { bakedPart, lookOf } from "../../../src/options/look.ts";
 import { wordsOf } from "../../../src/options/table.ts";
 import { paintLayers } from "../../../src/scene/bake/layers.ts";

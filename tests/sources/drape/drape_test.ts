@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadImage, loadMap as loadForLibrary, renderView } from "../../../mod.ts";
 import { loadMap } from "../../../src/formats/load.ts";
-import { withDrape } from "../../../src/library/drape.ts";
+import { withDrape } from "../../../src/library/layers/drape.ts";
 import { encode } from "../../../src/raster/sampling/colour.ts";
 import { paintDrape } from "../../../src/scene/bake/drape.ts";
 import { SurfaceRow } from "../../../src/scene/bake/surface_row.ts";

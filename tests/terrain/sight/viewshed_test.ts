@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadMap } from "../../../src/formats/load.ts";
-import { withViewer } from "../../../src/library/layers.ts";
+import { withViewer } from "../../../src/library/layers/layers.ts";
 import { tilesOfGrid } from "../../../src/sources/grid_tiles.ts";
 import { measureTerrain } from "../../../src/terrain/measure.ts";
 import { isSunlit } from "../../../src/terrain/sight/sunlight.ts";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import type { Camera, View } from "../src/scene/view.ts";
+import type { Camera, View } from "../../src/scene/view.ts";
 
 export interface Order {
   readonly path: string;

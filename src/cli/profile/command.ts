@@ -2,7 +2,7 @@
 
 import { InputError, UsageError } from "../../core/errors.ts";
 import { cellOfPlace } from "../../geo/place.ts";
-import { type MapGround, placeOverlays, segmentsOf } from "../../library/overlays.ts";
+import { type MapGround, placeOverlays, segmentsOf } from "../../library/layers/overlays.ts";
 import { measureProfile, type Profile } from "../../library/profile.ts";
 import { parsePlace, type Place } from "../../options/places.ts";
 import { isStdout, openOutput, print } from "../../platform/output.ts";
@@ -10,7 +10,7 @@ import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { openShowingProgress, sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
-import { chartOf, totalsOf } from "./profile_chart.ts";
+import { chartOf, totalsOf } from "./chart.ts";
 
 function checkUsage({ maps, options: { route, via = [], output, json } }: Invocation): void {
   if (maps.length === 0) {

@@ -19,7 +19,7 @@ import { say } from "../messages.ts";
 import { formatDuration, ProgressLine } from "../progress.ts";
 import { loadScene } from "../scene.ts";
 import { type FileEncoder, openEncoder, type PlacedFrame } from "./encoders.ts";
-import { planRender, type RenderPlan } from "./render_plan.ts";
+import { planRender, type RenderPlan } from "./plan.ts";
 
 const PREVIEWS = 12;
 const PREVIEW_SIDE = 320;

@@ -1,7 +1,7 @@
 // The questions of `info` that need the ground all around, for which the map is opened as for drawing.
 
 import { loadSceneImages } from "../../library/assets.ts";
-import { withViewer } from "../../library/layers.ts";
+import { withViewer } from "../../library/layers/layers.ts";
 import { openMap } from "../../sources/open.ts";
 import { overviewOf } from "../../terrain/chunks/plan.ts";
 import { chooseDefaults } from "../../terrain/defaults.ts";

@@ -1,7 +1,7 @@
 // MapLibre GL in Chromium, on the software renderer SwiftShader, showing a tile set as terrain.
 import { join } from "node:path";
-import { launchChromium } from "../tests/support/playwright.ts";
-import type { Handler } from "../tests/support/tile_server.ts";
+import { launchChromium } from "../../tests/support/playwright.ts";
+import type { Handler } from "../../tests/support/tile_server.ts";
 
 /** It is fetched only when this runs, and so is in no lockfile. */
 const MAPLIBRE = "maplibre-gl@6.22.0";

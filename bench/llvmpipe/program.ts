@@ -1,18 +1,18 @@
 // The landscape as a careful OpenGL programmer would draw it: static vertex buffers, chunks culled to
 // the view and sorted from front to back, back faces culled, the sky last, a stencil mirror.
-import type { Image } from "../src/core/grid.ts";
-import { bakedPart, lookOf } from "../src/options/look.ts";
-import { createColourMap, readLevel } from "../src/raster/sampling/colour_map.ts";
-import { Atmosphere } from "../src/scene/atmosphere.ts";
-import { type Lighting, surfaceSize } from "../src/scene/lighting.ts";
-import { bakeBand, BAND_BITS } from "../src/scene/bake/surface.ts";
-import { type Daylight, daylightAt } from "../src/scene/daylight.ts";
-import { waterColours } from "../src/scene/outdoor/water_shader.ts";
-import { Projection } from "../src/scene/projection.ts";
-import type { View } from "../src/scene/view.ts";
-import type { World } from "../src/scene/world.ts";
-import type { SceneImages } from "../src/terrain/source.ts";
-import { GL, type Mesa } from "../tests/support/osmesa.ts";
+import type { Image } from "../../src/core/grid.ts";
+import { bakedPart, lookOf } from "../../src/options/look.ts";
+import { createColourMap, readLevel } from "../../src/raster/sampling/colour_map.ts";
+import { Atmosphere } from "../../src/scene/atmosphere.ts";
+import { type Lighting, surfaceSize } from "../../src/scene/lighting.ts";
+import { bakeBand, BAND_BITS } from "../../src/scene/bake/surface.ts";
+import { type Daylight, daylightAt } from "../../src/scene/daylight.ts";
+import { waterColours } from "../../src/scene/outdoor/water_shader.ts";
+import { Projection } from "../../src/scene/projection.ts";
+import type { View } from "../../src/scene/view.ts";
+import type { World } from "../../src/scene/world.ts";
+import type { SceneImages } from "../../src/terrain/source.ts";
+import { GL, type Mesa } from "../../tests/support/osmesa.ts";
 import {
   type Chunk,
   type Range,
@@ -21,8 +21,8 @@ import {
   uniformMesh,
   wallMesh,
   type Window,
-} from "./llvmpipe_meshes.ts";
-import { SHADERS } from "./llvmpipe_shaders.ts";
+} from "./meshes.ts";
+import { SHADERS } from "./shaders.ts";
 
 /** Every nth sample; or Ridgewalk's triangles, with or without those that hills hide. */
 export type Geometry = 1 | 4 | "simplified" | "visible";

@@ -4,8 +4,8 @@ import { existsSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { deflateSync } from "node:zlib";
-import { hashUnit } from "../src/math/random.ts";
-import { cells, placed, tiff } from "../tests/formats/files.ts";
+import { hashUnit } from "../../src/math/random.ts";
+import { cells, placed, tiff } from "../../tests/formats/files.ts";
 
 const TILE = 512, FOLDER = join(tmpdir(), "ridgewalk-bench-maps");
 
@@ -27,7 +27,7 @@ function ground(side: number, top: number): Uint16Array {
 }
 
 async function png(side: number): Promise<Uint8Array> {
-  const { encodeGreyPng } = await import("../src/formats/write/png.ts");
+  const { encodeGreyPng } = await import("../../src/formats/write/png.ts");
   return encodeGreyPng(side, side, ground(side, 65000));
 }
 

@@ -4,7 +4,7 @@ import type { Frame, FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { Options } from "../../options/table.ts";
-import type { RenderPlan } from "./render_plan.ts";
+import type { RenderPlan } from "./plan.ts";
 
 export interface PlacedFrame extends Frame {
   /** Where its pixels lie, if it is a plan that is to be written as a GeoTIFF. */

@@ -1,12 +1,12 @@
 // Places a drape, the real sun and a viewshed on a map. What each needs is loaded only if it is asked for.
 
-import type { Georeference } from "../geo/georeference.ts";
-import { cellOfPlace } from "../geo/place.ts";
-import { type LayerOptions, LAYERS } from "../options/layers.ts";
-import { parsePlace } from "../options/places.ts";
-import { describeClasses } from "../scene/bake/tints.ts";
-import { type Cell, readSurroundings } from "../terrain/sight/surroundings.ts";
-import type { WorldSource } from "../terrain/source.ts";
+import type { Georeference } from "../../geo/georeference.ts";
+import { cellOfPlace } from "../../geo/place.ts";
+import { type LayerOptions, LAYERS } from "../../options/layers.ts";
+import { parsePlace } from "../../options/places.ts";
+import { describeClasses } from "../../scene/bake/tints.ts";
+import { type Cell, readSurroundings } from "../../terrain/sight/surroundings.ts";
+import type { WorldSource } from "../../terrain/source.ts";
 import type { DrapedImage, Layered, withDrape } from "./drape.ts";
 
 export interface LayerRequest extends Omit<LayerOptions, "drape"> {
@@ -54,7 +54,7 @@ export async function withLayers(
   let source = viewshed === undefined ? map : await withViewer(map, geo, request);
   let pinned: WithLayers["pinned"];
   if (date !== undefined) {
-    const { findSun } = await import("./sun.ts"), { sunThrough } = await import("../geo/sun.ts");
+    const { findSun } = await import("./sun.ts"), { sunThrough } = await import("../../geo/sun.ts");
     const endless = map.tiles?.facts.wraps;
     const { place, day, north, note } = await findSun(
       request,

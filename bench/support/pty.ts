@@ -1,8 +1,8 @@
 // The whole program in a 200×50 terminal that keeps up with it. Needs Linux, and util-linux's `script`.
 import { join } from "node:path";
-import { shellLine } from "../src/core/shell.ts";
-import { ROOT } from "../tests/support/needs.ts";
-import { until } from "../tests/terminal/until.ts";
+import { shellLine } from "../../src/core/shell.ts";
+import { ROOT } from "../../tests/support/needs.ts";
+import { until } from "../../tests/terminal/until.ts";
 
 /** The program of a checkout. It may reach servers on this machine, and no others. */
 export function programAt(checkout: string): string[] {

@@ -1,17 +1,17 @@
 // Lays a drape on a map.
 
-import type { Image } from "../core/grid.ts";
-import type { CellArea, Drape } from "../core/layers.ts";
-import { sharedFloats } from "../core/memory.ts";
-import type { Georeference } from "../geo/georeference.ts";
-import { LARGEST_SURFACE } from "../scene/lighting.ts";
-import { type DrapeOptions, openDrape } from "../sources/drape/open.ts";
-import { drapeOfRaster, type Ground, rasterOfImage } from "../sources/drape/picture.ts";
-import { tilesOfGrid } from "../sources/grid_tiles.ts";
-import { openDrapeInThread, type ThreadedDrape } from "../sources/thread/client.ts";
-import { heightMapping, measureTerrain } from "../terrain/measure.ts";
-import type { Region } from "../terrain/pyramid/tiles.ts";
-import type { WorldSource } from "../terrain/source.ts";
+import type { Image } from "../../core/grid.ts";
+import type { CellArea, Drape } from "../../core/layers.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import type { Georeference } from "../../geo/georeference.ts";
+import { LARGEST_SURFACE } from "../../scene/lighting.ts";
+import { type DrapeOptions, openDrape } from "../../sources/drape/open.ts";
+import { drapeOfRaster, type Ground, rasterOfImage } from "../../sources/drape/picture.ts";
+import { tilesOfGrid } from "../../sources/grid_tiles.ts";
+import { openDrapeInThread, type ThreadedDrape } from "../../sources/thread/client.ts";
+import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
+import type { Region } from "../../terrain/pyramid/tiles.ts";
+import type { WorldSource } from "../../terrain/source.ts";
 
 /** An image in memory, and where its file said that it lies. */
 export interface DrapedImage {

@@ -19,11 +19,11 @@ export interface Position {
   readonly y: number | null;
 }
 
-export interface Spot extends Position {
+export interface SpotHeight extends Position {
   readonly height: number | null;
 }
 
-export interface Point extends Spot {
+export interface PlaceAnswer extends SpotHeight {
   readonly slope: number | null;
   readonly visible: boolean | null;
   readonly sunlit: boolean | null;
@@ -31,10 +31,10 @@ export interface Point extends Spot {
 
 /** The members that `info --json` has beyond the library's `MapInfo`. */
 export interface Answers {
-  readonly points: readonly Point[];
+  readonly points: readonly PlaceAnswer[];
   readonly sun: readonly [number, number] | null;
-  readonly lowest: Spot | null;
-  readonly highest: Spot | null;
+  readonly lowest: SpotHeight | null;
+  readonly highest: SpotHeight | null;
   readonly largestVoid:
     | Position & { readonly cells: number; readonly box: readonly number[] }
     | null;
@@ -71,7 +71,7 @@ async function sunFor(info: Surveyed, options: Options, notes: string[]) {
     [first] = survey.places;
   // A tile set's cells span the world, whose middle is of no interest.
   const near = survey.focus && (first ? [first.col, first.row] as const : survey.focus);
-  const { findSun } = await import("../../library/sun.ts");
+  const { findSun } = await import("../../library/layers/sun.ts");
   try {
     const sun = await findSun(
       options,
@@ -95,9 +95,9 @@ export async function answersFor(
   const { options } = invocation, { geo, landmarks, places: asked } = info.survey;
   const places = geo && await openPlaces(geo), sun = await sunFor(info, options, notes);
   const sight = asked.length > 0 && (sun || options.viewshed !== undefined)
-    ? await (await import("./info_sight.ts")).openSight(invocation, notes)
+    ? await (await import("./sight.ts")).openSight(invocation, notes)
     : null;
-  const points: Point[] = [];
+  const points: PlaceAnswer[] = [];
   for (const [index, place] of asked.entries()) {
     const position = positionOf(places, place), { col, row, lat, lon } = position;
     const height = info.samples[index], here = height === null ? null : sight;
@@ -115,7 +115,7 @@ export async function answersFor(
       sunlit: (angles && await here?.isSunlit([col, row], [angles[0] + north, angles[1]])) ?? null,
     });
   }
-  const spot = (extreme?: Extreme | null): Spot | null =>
+  const spot = (extreme?: Extreme | null): SpotHeight | null =>
     extreme ? { ...positionOf(places, extreme), height: extreme.value } : null;
   const hole = landmarks?.largestVoid;
   return {

@@ -3,7 +3,7 @@ import { plainFileOf } from "../../sources/plain_file.ts";
 import { cellCount } from "../../terrain/statistics.ts";
 import type { Invocation } from "../arguments.ts";
 import { sourceOptionsOf } from "../maps.ts";
-import { type Answers, answersFor, type Point, type Position } from "./info_answers.ts";
+import { type Answers, answersFor, type PlaceAnswer, type Position } from "./answers.ts";
 
 const UNSCANNED = "not scanned; --at reads a cell";
 
@@ -31,7 +31,7 @@ function describePosition({ col, row, lat, lon, x, y }: Position): string {
   return parts.join(", ");
 }
 
-function describePoint({ slope, visible, sunlit }: Point): string {
+function describePoint({ slope, visible, sunlit }: PlaceAnswer): string {
   return [
     slope !== null && `slope ${slope.toFixed(1)}°`,
     visible !== null && (visible ? "visible" : "not visible"),
@@ -74,7 +74,7 @@ function describe(info: MapInfo & Answers, { at = [], crop }: MapOptions): strin
     const [azimuth, elevation] = info.sun.map((angle: number): string => angle.toFixed(1));
     rows.push(["Sun", `azimuth ${azimuth}°, elevation ${elevation}°`]);
   }
-  info.points.forEach((point: Point, n: number): void => {
+  info.points.forEach((point: PlaceAnswer, n: number): void => {
     rows.push([`At ${at[n]}`, point.height === null ? "no data" : rounded(point.height)]);
     const more = [point.x === null ? "" : describePosition(point), describePoint(point)];
     rows.push(...more.filter(Boolean).map((text: string): string[] => ["", text]));

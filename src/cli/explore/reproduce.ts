@@ -7,7 +7,7 @@ import { openPlaces } from "../../geo/place.ts";
 import { wrap } from "../../math/scalar.ts";
 import { FIGURE } from "../../options/figure.ts";
 import { LOOK_KEYS, lookOf } from "../../options/look.ts";
-import type { Stage } from "../../options/option.ts";
+import type { OptionStage } from "../../options/option.ts";
 import { type Camera, tupleOf } from "../../options/start.ts";
 import { OPTIONS, wordsOf } from "../../options/table.ts";
 import type { Invocation } from "../arguments.ts";
@@ -37,7 +37,7 @@ export async function geoCamera(camera: Camera, geo: Georeference): Promise<stri
 
 /** The options that exploring can't change, and that `render` needs as they were given. */
 function isFixed(key: string): boolean {
-  const stages: Stage[] = ["reading", "world"];
+  const stages: OptionStage[] = ["reading", "world"];
   return stages.includes(OPTIONS[key].stage) || key === "size" || key === "samples" ||
     key in FIGURE;
 }

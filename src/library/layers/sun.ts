@@ -1,13 +1,13 @@
 // Finds the place and the clock that the option `date` means.
 
-import { InputError } from "../core/errors.ts";
-import type { Georeference } from "../geo/georeference.ts";
-import { cellOfPlace, openPlaces } from "../geo/place.ts";
-import { type LatLon, LocalDay, sunAt, zoneAt } from "../geo/sun.ts";
-import { wrap } from "../math/scalar.ts";
-import type { LayerOptions } from "../options/layers.ts";
-import { parsePlace } from "../options/places.ts";
-import type { Cell } from "../terrain/sight/surroundings.ts";
+import { InputError } from "../../core/errors.ts";
+import type { Georeference } from "../../geo/georeference.ts";
+import { cellOfPlace, openPlaces } from "../../geo/place.ts";
+import { type LatLon, LocalDay, sunAt, zoneAt } from "../../geo/sun.ts";
+import { wrap } from "../../math/scalar.ts";
+import type { LayerOptions } from "../../options/layers.ts";
+import { parsePlace } from "../../options/places.ts";
+import type { Cell } from "../../terrain/sight/surroundings.ts";
 
 export interface SunPlace {
   readonly place: LatLon;

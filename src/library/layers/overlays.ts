@@ -1,18 +1,18 @@
 // Reads overlays' files, and lays them on a map.
 
-import { InputError, located } from "../core/errors.ts";
-import { findFeature, type Match } from "../core/feature_names.ts";
-import { boxOf, type Feature, type Overlay, type Style } from "../core/features.ts";
-import { excerpt, printable } from "../core/text.ts";
-import { withFile } from "../formats/bytes/disk.ts";
-import { baseName, type Source } from "../formats/bytes/source.ts";
-import { type Coordinates, layOnMap, type MapPlace } from "../geo/features.ts";
-import { kindOf } from "../options/option.ts";
-import { isName } from "../options/places.ts";
-import { OPTIONS } from "../options/table.ts";
-import type { OverlayOptions } from "../options/world.ts";
-import { edgesOfMap } from "../terrain/chunks/plan.ts";
-import type { WorldSource } from "../terrain/source.ts";
+import { InputError, located } from "../../core/errors.ts";
+import { findFeature, type Match } from "../../core/feature_names.ts";
+import { boxOf, type Feature, type Overlay, type Style } from "../../core/features.ts";
+import { excerpt, printable } from "../../core/text.ts";
+import { withFile } from "../../formats/bytes/disk.ts";
+import { baseName, type Source } from "../../formats/bytes/source.ts";
+import { type Coordinates, layOnMap, type MapPlace } from "../../geo/features.ts";
+import { kindOf } from "../../options/option.ts";
+import { isName } from "../../options/places.ts";
+import { OPTIONS } from "../../options/table.ts";
+import type { OverlayOptions } from "../../options/world.ts";
+import { edgesOfMap } from "../../terrain/chunks/plan.ts";
+import type { WorldSource } from "../../terrain/source.ts";
 
 /** A file that has been read, and is yet to be laid on a map. */
 export interface OverlayFile extends Coordinates {
@@ -54,7 +54,7 @@ async function naming<T>(name: string, work: Promise<T>): Promise<T> {
 }
 
 async function fileOf(source: Source): Promise<OverlayFile> {
-  const { readVector } = await import("../formats/vector/read.ts");
+  const { readVector } = await import("../../formats/vector/read.ts");
   return { name: printable(baseName(source.name)), ...await readVector(source) };
 }
 
@@ -164,7 +164,7 @@ export async function placeOverlay(
       : { ...feature, style: { ...feature.style, colour } }
   );
   const labels = features.filter(({ shape, name }) => shape === "point" && name !== "");
-  const typeface = labels.length === 0 ? {} : (await import("../formats/vector/typeface.ts"))
+  const typeface = labels.length === 0 ? {} : (await import("../../formats/vector/typeface.ts"))
     .loadTypeface(`${labels.map(({ name }) => name).join("")}…`);
   const unwritten = labels.find(({ name }) => [...name].some((one) => !(one in typeface)));
   if (unwritten) {

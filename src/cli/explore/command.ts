@@ -3,7 +3,7 @@
 import { UsageError } from "../../core/errors.ts";
 import { replaceNotices } from "../../explore/notices.ts";
 import type { Whereabouts } from "../../geo/place.ts";
-import { placeOverlays } from "../../library/overlays.ts";
+import { placeOverlays } from "../../library/layers/overlays.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { isStdout } from "../../platform/output.ts";
 import { programWords } from "../../platform/process/launch.ts";

@@ -1,12 +1,12 @@
 // The triangles that OpenGL is given: a uniform grid in chunks, or those that Ridgewalk chose.
-import { terrainWalk } from "../src/scene/outdoor/geometry.ts";
-import { DepthPass } from "../src/raster/visibility/depth_pass.ts";
-import { DepthTarget } from "../src/raster/visibility/depth_target.ts";
-import type { Projection } from "../src/scene/projection.ts";
-import { MESH_HEIGHT, MESH_I, MESH_J, MeshWalker } from "../src/scene/mesh.ts";
-import type { PassContext } from "../src/scene/pass_context.ts";
-import type { View } from "../src/scene/view.ts";
-import type { World } from "../src/scene/world.ts";
+import { terrainWalk } from "../../src/scene/outdoor/geometry.ts";
+import { DepthPass } from "../../src/raster/visibility/depth_pass.ts";
+import { DepthTarget } from "../../src/raster/visibility/depth_target.ts";
+import type { Projection } from "../../src/scene/projection.ts";
+import { MESH_HEIGHT, MESH_I, MESH_J, MeshWalker } from "../../src/scene/mesh.ts";
+import type { PassContext } from "../../src/scene/pass_context.ts";
+import type { View } from "../../src/scene/view.ts";
+import type { World } from "../../src/scene/world.ts";
 
 /** Pixels `left ≤ x < right`, `top ≤ y < bottom`. */
 export interface Window {

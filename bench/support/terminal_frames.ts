@@ -1,11 +1,11 @@
 // Frames of walks in the built-in valley, as a terminal asks for them.
-import { Explorer } from "../src/explore/explorer.ts";
-import type { FrameSize } from "../src/frame/frame.ts";
-import { defaultThreads, Renderer } from "../src/frame/renderer.ts";
-import type { Move } from "../src/input/events.ts";
-import type { Image } from "../src/core/grid.ts";
-import { buildWorld } from "../src/scene/world.ts";
-import { sceneOf } from "./scenes.ts";
+import { Explorer } from "../../src/explore/explorer.ts";
+import type { FrameSize } from "../../src/frame/frame.ts";
+import { defaultThreads, Renderer } from "../../src/frame/renderer.ts";
+import type { Move } from "../../src/input/events.ts";
+import type { Image } from "../../src/core/grid.ts";
+import { buildWorld } from "../../src/scene/world.ts";
+import { sceneOf } from "../scenes.ts";
 
 /** The keys that are held, and the heading at the start where it isn't the valley's own. */
 export const WALKS: Readonly<Record<string, { moves: readonly Move[]; heading?: number }>> = {

@@ -1,10 +1,14 @@
 // Files laid on maps, and their features' names as places.
 import assert from "node:assert/strict";
-import { loadMap, openLandscape } from "../../mod.ts";
-import { placeOverlays, readOverlays, withPlacesFound } from "../../src/library/overlays.ts";
-import { cells, near, placed, refuses, tiff } from "../formats/files.ts";
-import { testWithMaps } from "../sources/support.ts";
-import { feature, geoJson, gpxTrack } from "../support/overlays.ts";
+import { loadMap, openLandscape } from "../../../mod.ts";
+import {
+  placeOverlays,
+  readOverlays,
+  withPlacesFound,
+} from "../../../src/library/layers/overlays.ts";
+import { cells, near, placed, refuses, tiff } from "../../formats/files.ts";
+import { testWithMaps } from "../../sources/support.ts";
+import { feature, geoJson, gpxTrack } from "../../support/overlays.ts";
 
 const mapAt = (...where) => tiff(40, 40, cells(40, 40, (col) => col), "Float32", placed(...where));
 /** From 1° to 1.4° east and 42.6° to 43° north. */
