@@ -1,14 +1,18 @@
-// In a tall picture, what changes slowly down the screen is shaded only in the even rows.
+// In a large picture, what changes slowly down the screen is shaded only in the even rows.
 import type { PassContext } from "../pass_context.ts";
 
-/** From this many rows of samples up, a picture is tall; from this many, a row is hard to make out. */
-const TALL = 700, VERY_TALL = 1000;
+/** The rows of samples from which a picture is worth sparing, is tall, and is very tall. */
+const SPARED = 480, TALL = 700, VERY_TALL = 1000;
 /** Columns start at multiples of this many samples. */
 const SPAN = 32;
 export const CALM_SPAN: number = SPAN;
 
 export function isTall({ target }: PassContext): boolean {
   return target.bottom >= TALL;
+}
+
+export function isSpared({ target }: PassContext): boolean {
+  return target.bottom >= SPARED;
 }
 
 /** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
@@ -22,15 +26,15 @@ export function fillBetween(context: PassContext, y: number, from: number, to: n
 
 /**
  * Does the same for the `SPAN` pixels from x, if the three rows have the same tags there and no
- * channel differs by more than 16 between above and below, or by 32 in a very tall picture. If not,
- * they must still be shaded.
+ * channel differs by more than 8 between above and below: 16 in a tall picture, and 32 in a very
+ * tall one. If not, they must still be shaded.
  */
 export function fillIfCalm(context: PassContext, y: number, x: number): boolean {
   const { pixels, target } = context, pitch = context.pitch | 0;
   const start = y * pitch + context.origin + x | 0, end = start + SPAN | 0;
   // Halved, with these added, a calm channel's difference leaves only its top bit under the mask.
-  const fine = target.bottom >= VERY_TALL;
-  const bias = fine ? 0x909090 : 0x888888, mask = fine ? 0xe0e0e0 : 0xf0f0f0;
+  const most = target.bottom >= VERY_TALL ? 16 : target.bottom >= TALL ? 8 : 4;
+  const bias = Math.imul(128 + most, 0x010101), mask = Math.imul(256 - 2 * most, 0x010101);
   for (let at = start; at < end; at = at + 1 | 0) {
     const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
     const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;

@@ -9,8 +9,8 @@ import { blockSides, drawWaterSides } from "./block.ts";
 import { drawChunks, overChunks, type UsualWalk } from "./chunk_geometry.ts";
 import { waterLevel } from "./water_surface.ts";
 
-/** A mirror image may be this many times coarser. */
-const MIRROR_COARSENESS = 2;
+/** A mirror image may be this many times coarser, and more from orbit, where it is faint. */
+const MIRROR_COARSENESS = 2, FAINT_COARSENESS = 4;
 
 /** The least w that is drawn. */
 export function nearPlane({ world }: PassContext): number {
@@ -33,7 +33,8 @@ function overGround({ world, projection }: PassContext): boolean {
 function usualWalk(context: PassContext, samples: number): UsualWalk {
   const { world, projection, view } = context;
   const level = waterLevel(context);
-  const error = world.options.detail * samples * (projection.mirrored ? MIRROR_COARSENESS : 1);
+  const error = world.options.detail * samples *
+    (!projection.mirrored ? 1 : view.block ? FAINT_COARSENESS : MIRROR_COARSENESS);
   // The water hides whatever is beyond it, so that isn't drawn; a block's is seen from outside too.
   let side = projection.mirrored || projection.eyeZ >= level * world.terrain.zScale ? 1 : -1;
   if (view.water === null || (view.block && side < 0)) side = 0;

@@ -38,6 +38,8 @@ const FEET = 2, BEYOND_FEET = 5;
 const SPARSE = 0.3 * (1 << 23) | 0;
 /** In a tall picture, every other pixel is enough where it crosses fewer octaves of detail than this. */
 const HALVED_PACE = 0;
+/** Rock has little that is as fine as a texel. */
+const HALVED_ROCK_PACE = 1 << 23;
 
 // The engine folds a constant into code only if it isn't imported.
 const SPAN = SPAN_PLACE, SAMPLES = SPAN_SAMPLES, DETAIL = SPAN_DETAIL;
@@ -187,11 +189,11 @@ export class GroundShader {
       const beyond = (this.#lastDetailLevel * 8 + 5 << OCTAVE_BITS - 3) - detailSize + dither >>
         OCTAVE_BITS - 8;
       const grain = Math.max(detailSize >> OCTAVE_BITS, FINEST_GRAIN) * OCTAVE;
-      const thin = this.#tall && pace - surfaceOctaves + this.#detailOctaves - grain < HALVED_PACE
-        ? 1
-        : 0;
-      const points = (count >> thin) + thin, samples = (count + (1 << gapBits) - 2 >> gapBits) + 1;
+      const samples = (count + (1 << gapBits) - 2 >> gapBits) + 1;
       const kind = kindOfSpan(samples, 256 - fog, this.#covered);
+      const most = kind === ALL_GRASS ? HALVED_PACE : HALVED_ROCK_PACE;
+      const thin = this.#tall && pace - surfaceOctaves + this.#detailOctaves - grain < most ? 1 : 0;
+      const points = (count >> thin) + thin;
       if (kind !== ALL_ROCK) this.#detail.sample(x, at, count, thin, detailSize, smooth, false);
       if (kind === MIXED) keepGrass(points);
       if (kind !== ALL_GRASS) {

@@ -1,4 +1,4 @@
-import { CALM_SPAN, fillIfCalm, isTall } from "./between_rows.ts";
+import { CALM_SPAN, fillIfCalm, isSpared } from "./between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../contours.ts";
 import type { PassContext, RunShader } from "../pass_context.ts";
@@ -29,7 +29,7 @@ export class RowShader {
   shadeAll(right: number): void {
     const context = this.#context, { target, projection } = context, { left, bottom } = target;
     // A contour may lie wholly in an odd row.
-    const sparing = !projection.mirrored && isTall(context) && !context.view.contours;
+    const sparing = !projection.mirrored && isSpared(context) && !context.view.contours;
     for (let y = target.top; y < bottom; y++) {
       const odd = (y & 1) === 1;
       if (sparing && odd && y + 1 < bottom) continue;

@@ -5,6 +5,7 @@ import { clamp, smoothstep } from "../../math/scalar.ts";
 import { mixRgb, pack } from "../../raster/sampling/colour.ts";
 import { type ColourMap, levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
+import type { Daylight } from "../daylight.ts";
 import type { PassContext } from "../pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
@@ -75,6 +76,15 @@ function writeCells(
   }
 }
 
+const TINTS = new WeakMap<Daylight, Int32Array>();
+
+function tintsOf(light: Daylight): Int32Array {
+  const tintAt = (_: unknown, at: number): number =>
+    pack(...mixRgb(light.cloudShade, light.cloudLit, at / 63));
+  if (!TINTS.has(light)) TINTS.set(light, Int32Array.from({ length: 64 }, tintAt));
+  return TINTS.get(light)!;
+}
+
 /** Shades runs of sky for one frame's picture, or for its mirror image. */
 export class SkyShader {
   readonly #context: PassContext;
@@ -104,10 +114,7 @@ export class SkyShader {
     );
     this.#cloudSize = CLOUD_SIZE *
       Math.max(height - terrain.min * terrain.zScale, span / 100);
-    this.#tints = Int32Array.from(
-      { length: 64 },
-      (_, at) => pack(...mixRgb(light.cloudShade, light.cloudLit, at / 63)),
-    );
+    this.#tints = tintsOf(light);
     this.#cellBits = projection.focalY > 120 ? 2 : 0;
   }
 

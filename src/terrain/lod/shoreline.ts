@@ -33,8 +33,9 @@ class ShoreTracer {
   readonly #terrain: Terrain;
   readonly #tree: DetailTree;
   readonly #water: number;
-  /** From a shift in samples to the error that it counts as, in ground units. */
-  readonly #perSample: number;
+  readonly #exactness: number;
+  /** In ground units. */
+  readonly #cell: number;
 
   constructor(terrain: Terrain, tree: DetailTree, water: number) {
     const { dx, dy } = extentOf(terrain);
@@ -42,7 +43,8 @@ class ShoreTracer {
     this.#terrain = terrain;
     this.#tree = tree;
     this.#water = water;
-    this.#perSample = Math.max(dx, dy) * exactnessFor(tree, water);
+    this.#exactness = exactnessFor(tree, water);
+    this.#cell = Math.max(dx, dy);
   }
 
   /** Visits the blocks within this one that the shore may cross, the smallest first. */
@@ -89,7 +91,9 @@ class ShoreTracer {
       // The finest cells are all split one way, which takes the side vertices of a twisted block.
       const twist = level === 0 ? Math.abs(GRID[0] + GRID[8] - GRID[2] - GRID[6]) / 8 : 0;
       const stray = Math.max(Math.abs(here - (from + to) / 2), twist);
-      const shift = Math.min(stray / (high - low), 0.5) * half * this.#perSample;
+      const share = Math.min(stray / (high - low), 0.5) * this.#exactness;
+      // However exact the shore must be, no block that is finer than the mesh's error would show it.
+      const shift = Math.min(share, 1) * half * this.#cell;
       if (!(shift > 0)) continue;
       const code = codeOf(shift, this.#tree.zero);
       if (vertex === 0) this.#raiseCentre(level, x, y, code);
