@@ -14,6 +14,26 @@ export interface FrameBuffers {
   readonly anchors: Float32Array;
 }
 
+const RB = LANES;
+
+/** The usual case: `count` pixels from 2 × 2 samples each. */
+function halveRow(
+  samples: Int32Array,
+  first: number,
+  pitch: number,
+  pixels: Int32Array,
+  start: number,
+  count: number,
+): void {
+  for (let k = 0, at = first | 0; k < count; k = k + 1 | 0, at = at + 2 | 0) {
+    const a = samples[at], b = samples[at + 1 | 0];
+    const c = samples[at + pitch | 0], d = samples[at + pitch + 1 | 0];
+    const rb = (a & RB) + (b & RB) + (c & RB) + (d & RB) + 0x00020002 | 0;
+    const green = (a & 0xff00) + (b & 0xff00) + (c & 0xff00) + (d & 0xff00) + 0x200 | 0;
+    pixels[start + k | 0] = rb >> 2 & RB | green >> 2 & 0xff00 | 0xff000000;
+  }
+}
+
 /** Each pixel of columns `from ≤ x < to` becomes the rounded mean of its samples (16 × 16 at most). */
 export function resolveColour(
   { pixels, pitch, origin }: PassContext,
@@ -22,6 +42,13 @@ export function resolveColour(
   from: number,
   to: number,
 ): void {
+  if (samples === 2) {
+    for (let y = 0; y < height; y++) {
+      const row = 2 * (y * pitch + from) + origin;
+      halveRow(pixels, row, pitch, output.pixels, y * width + from, to - from);
+    }
+    return;
+  }
   const count = samples * samples, half = count >> 1, out = output.pixels;
   // Multiplying by this and dropping the fraction divides exactly, for sums this small.
   const share = 1 / count + 1e-9;
