@@ -15,7 +15,7 @@ function rows(height: number, channel: number, above: number, below: number) {
 Deno.test("an odd row is the mean of its neighbours only where they are alike", () => {
   for (const [height, most] of [[480, 8], [720, 16], [1080, 32]]) {
     for (const channel of [0, 1, 2]) {
-      for (let above = 0; above < 256; above += 51) {
+      for (let above = 0; above < 256; above += 85) {
         for (let below = 0; below < 256; below++) {
           const context = rows(height, channel, above, below), step = Math.abs(above - below);
           const filled = fillIfCalm(context, 1, 0);

@@ -16,19 +16,22 @@ const RED = { texture: plainImage(255, 0, 0) };
 const cone = (col: number, row: number, x: number, y: number, height: number) =>
   height - 2 * Math.hypot(col - x, row - y);
 
-for (const quality of ["plain", "high"] as const) {
-  Deno.test(`a peak's reflection lands where the geometry says (${quality})`, async () => {
+// A tall picture's mirror has every other row too.
+const TALL = { width: 320, height: 700 };
+
+for (const [quality, size] of [["plain", SIZE], ["high", SIZE], ["plain", TALL]] as const) {
+  Deno.test(`a peak's reflection lands where the geometry says (${quality}, ${size.height} rows)`, async () => {
     const grid = gridOf(129, 129, (col, row) => Math.max(-30, cone(col, row, 72, 40, 24)));
     const camera = [60, 120, 9, 3, -4],
       world = worldOf(grid, { quality, fog: "off", sun: [180, 40] }, RED);
-    const frame = await draw(world, viewOf(camera, { water: 2 }), SIZE);
+    const frame = await draw(world, viewOf(camera, { water: 2 }), size);
     let lowest = [0, 0];
     frame.stencil.forEach((tag, at) => {
       if (tag === 2 && frame.data[at * 4] > frame.data[at * 4 + 1]) {
-        lowest = [at % SIZE.width + 0.5, Math.floor(at / SIZE.width) + 0.5];
+        lowest = [at % size.width + 0.5, Math.floor(at / size.width) + 0.5];
       }
     });
-    const [x, y] = pixelOf(camera, SIZE.width, SIZE.height, [72, 40, 2 - 22]);
+    const [x, y] = pixelOf(camera, size.width, size.height, [72, 40, 2 - 22]);
     // The mirror has every other column, and ripples move it.
     const slack = quality === "plain" ? 2.5 : 4.5;
     assert.ok(Math.hypot(lowest[0] - x, lowest[1] - y) < slack, `${lowest} against ${[x, y]}`);
