@@ -114,22 +114,22 @@ for (const [name, worldOfCase, size, counts, ignore] of CASES) {
 }
 
 Deno.test("on the way to a forest, no tree pops into view", async () => {
-  // From where none shows to where they fill the shore, two metres at a time.
-  const rows = Array.from({ length: 100 }, (_, step) => 135 - step * 0.2);
-  const views = rows.map((row) => view([64, row, 60, 0, 0], { reflection: false, fov: 60 }));
-  const frames = await drawAll(WORLD, views, SIZE);
-  const bare = await drawAll(WORLD, views.map((one) => ({ ...one, trees: false })), SIZE);
+  // From where none shows to where they are plain to see, a metre at a time. The picture is narrow,
+  // so that nothing in it moves by more than a fifth of a pixel.
+  const rows = Array.from({ length: 130 }, (_, step) => 126 - step * 0.1),
+    size = { width: 48, height: 90 };
+  const views = rows.map((row) => view([64, row, 45, 0, 0], { reflection: false }));
+  const frames = await drawAll(WORLD, views, size);
+  const bare = await drawAll(WORLD, views.map((one) => ({ ...one, trees: false })), size);
   const added = frames.map(({ data }, k) =>
     Int16Array.from(data, (byte, at) => byte - bare[k].data[at])
   );
   const most = (values) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
-  assert.ok(
-    most(added[0]) < 3 && most(added.at(-1)) > 40,
-    `${most(added[0])} ${most(added.at(-1))}`,
-  );
+  const [first, last] = [most(added[0]), most(added.at(-1))];
+  assert.ok(first < 3 && last > 25, `${first} ${last}`);
   for (let k = 1; k < added.length; k++) {
     const jump = most(added[k].map((value, at) => value - added[k - 1][at]));
-    assert.ok(jump < most(added.at(-1)) / 2, `${jump} at row ${rows[k]}`);
+    assert.ok(jump <= 12, `${jump} of ${last} at row ${rows[k]}`);
   }
 });
 
