@@ -75,16 +75,16 @@ export class Foliage {
   }
 
   /**
-   * Tags the ground that is well hidden as `MASKED` until `layOver`, `RUN` pixels at a time,
+   * Tags the ground that is hidden as `MASKED` until `layOver`, `RUN` pixels at a time,
    * so that no shader spends time on it.
    */
   mask(): void {
     const context = this.#context, { pixels, target } = context, { stencil } = target;
     const filled = this.#filled, words = this.#words, masked = this.#masked;
-    for (let y = target.top + 1; y < target.bottom - 1; y++) {
+    for (let y = target.top; y < target.bottom; y++) {
       const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
       for (let word = 0, at = y * words; word < words; word++, at++) {
-        let full = filled[at] & filled[at - words] & filled[at + words];
+        let full = filled[at];
         for (let x = word + this.#firstWord << 5; full !== 0; x += RUN, full >>>= RUN) {
           const tag = stencil[row + x], end = row + x + RUN;
           if ((full & 0xffff) !== 0xffff || tag !== GROUND && tag < FIRST_PIECE) continue;
