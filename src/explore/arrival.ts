@@ -1,17 +1,22 @@
 // What has to be known of the place where a film or an exploration opens, before it can open.
 
-import { clamp } from "../math/scalar.ts";
+import { clamp, length } from "../math/scalar.ts";
 import type { World } from "../scene/world.ts";
 import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
 import { isDryDepression } from "../terrain/depression.ts";
 import { edgesOf, sampleAt, type Terrain } from "../terrain/terrain.ts";
+import { colliderFor } from "./camera/colliders.ts";
 import { opensInOrbit, startView } from "./camera/start.ts";
+import { formatLength } from "./hud/readings.ts";
 import type { ExploreOptions } from "./options.ts";
 import { followRoute } from "./paths/route.ts";
 
 /** Exploring waits this many milliseconds at most for the ground at its start. */
 export const PATIENCE_MS = 2000;
+
+/** From a void, this many places at most are surveyed in search of ground to stand on. */
+const MOST_SURVEYS = 4;
 
 type Cell = readonly [number, number];
 
@@ -83,6 +88,42 @@ async function surveyed(
   return { ...world, loaded, notes, defaults: { ...world.defaults, ...walker } };
 }
 
+/**
+ * A walker who is sent into a void stands on the nearest ground instead. From afar its edge is known
+ * only roughly, so each place where it seems to be is surveyed too.
+ */
+async function besideVoid(
+  world: World,
+  options: ExploreOptions,
+  [col, row]: Cell,
+  patience?: number,
+): Promise<World> {
+  let { loaded } = world, last = { col, row };
+  for (let round = 0; loaded && round < MOST_SURVEYS; round++) {
+    const collider = colliderFor({ ...world, loaded }, options), { land } = collider;
+    const spot = collider.nearestStand({ col, row }, true);
+    if (!land.holds({ col, row }) || spot.col === last.col && spot.row === last.row) break;
+    last = spot;
+    const around = await loaded.survey(world.terrain, world.span, [spot.col, spot.row], patience);
+    loaded = loaded.with(around);
+  }
+  return loaded === world.loaded ? world : { ...world, loaded };
+}
+
+/** Says so if a walk can't start at the place that was asked for. */
+function withDetourNoted(world: World, options: ExploreOptions): World {
+  const { goto, view, camera, path, tour } = options;
+  const onFoot = view !== "fly" && !opensInOrbit(world, options) && !camera && !path && !tour;
+  if (!goto || !onFoot) return world;
+  const collider = colliderFor(world, options), { land, enclosed } = collider;
+  const place = { col: goto[0], row: goto[1] }, spot = collider.nearestStand(place, true);
+  const cells = length(spot.col - place.col, spot.row - place.row);
+  if (!land.holds(place) || cells <= land.terrainAt(spot).stride) return world;
+  const note = `There is no ${enclosed ? "room" : "data"} at that place, so the walk starts ` +
+    `${formatLength(land, land.distance(place, spot))} from it.`;
+  return { ...world, notes: [...world.notes, note] };
+}
+
 /** Whether the sea that was guessed would flood a start that is on dry land. */
 function floodsStart(world: World, options: ExploreOptions, [col, row]: Cell): boolean {
   // Cameras and paths in bare cells were stored with the sea where it is.
@@ -109,7 +150,9 @@ export async function arrive(
 ): Promise<Arrival> {
   const options = withStart(whole, await amongOverlays(whole, wanted)), cell = cellGiven(options);
   if (cell === undefined) return { world: whole, options };
-  const world = whole.loaded ? await surveyed(whole, cell, options.lookAt, patience) : whole;
+  const there = whole.loaded ? await surveyed(whole, cell, options.lookAt, patience) : whole;
+  const standing = await besideVoid(there, options, cell, patience);
+  const world = withDetourNoted(standing, { ...options, goto: wanted.goto });
   if (!floodsStart(world, options, cell)) return { world, options };
   const note =
     "The start is dry land below sea level, so the sea is left out; --water 0 floods it.";

@@ -152,7 +152,9 @@ export async function openLandscape(
       const view = openFilm(arrival.world, framed, width / height).view(frame);
       const drawn = await figure.draw(renderer, view, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
-      return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes: figure.notes };
+      const ofStart = arrival.world.notes.filter((note: string) => !world.notes.includes(note));
+      const notes = [...ofStart, ...figure.notes];
+      return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes };
     });
     turn = Promise.allSettled([turn, picture]).then((): void => {});
     return await picture;

@@ -167,3 +167,22 @@ Deno.test("the ground is curved when walking on a map in real units, and nowhere
   assert.ok(!curved({}) && !curved({ camera, keepsGuess: true }));
   assert.ok(!curved({ view: "walk" }, { heights: [0, 8], cellSize: [30, 30] }));
 });
+
+Deno.test("a walk that is sent into a hole starts on the true ground beside it, and says so", async () => {
+  const inHole = (col, row) => col > 1000 && col < 3000 && row > 1000 && row < 3000;
+  const heightAt = (col, row) => 500 + 40 * Math.sin(col / 9) * Math.cos(row / 11);
+  const holed = (col, row) => inHole(col, row) ? NaN : heightAt(col, row);
+  const whole = chunkedWorld(5000, 5000, holed);
+  const wanted = { goto: [1700, 2000], view: "walk", eyeHeight: 2 };
+  const { world, options } = await arrive(whole, wanted);
+  const { col, row, alt } = startView(world, options).camera;
+  assert.ok(!inHole(col, row) && col > 850, `it stands at ${col}, ${row}`);
+  near(alt, heightAt(col, row) + 2, 0.5, "the eye");
+  assert.match(world.notes.at(-1), /no data at that place, so the walk starts [78]\.\d+ km from/);
+  for (const quiet of [{ ...wanted, goto: [500, 500] }, { ...wanted, view: "orbit" }]) {
+    assert.deepEqual((await arrive(whole, quiet)).world.notes, whole.notes);
+  }
+  const small = worldOf(gridOf(65, 65, (i, j) => holed(i * 60, j * 60)), { voids: "open" });
+  const { notes } = (await arrive(small, { ...wanted, goto: [30, 30] })).world;
+  assert.match(notes.at(-1), /no data at that place/);
+});
