@@ -48,6 +48,7 @@ export interface Overview {
   readonly level: number;
   readonly values: Float32Array;
   readonly range: readonly [number, number];
+  readonly rise?: PyramidFacts["rise"];
 }
 
 export type ReadTile = (key: TileKey, signal?: AbortSignal) => Promise<Patch | null>;
@@ -100,7 +101,7 @@ export async function unscannedInfo(frame: Frame, focus: Region): Promise<MapInf
 export async function tiledMap(
   frame: Frame,
   own: Pick<PyramidFacts, "focus" | "wraps" | "absent" | "inland" | "credit">,
-  { level, values, range }: Overview,
+  { level, values, range, rise }: Overview,
   tile: ReadTile,
 ): Promise<OpenedMap> {
   const { width, height, geo, meaning } = frame, notes = [...frame.notes];
@@ -120,7 +121,7 @@ export async function tiledMap(
   };
   grid.values.set(values);
   const levels = levelCount(width, height), { cellSize } = ground;
-  const facts = { width, height, levels, geo, range, notes, cellSize, ...units, ...own };
+  const facts = { width, height, levels, geo, range, rise, notes, cellSize, ...units, ...own };
   const { metresPerValue } = units;
   const info = { ...await unscannedInfo(frame, own.focus), metresPerValue, notes };
   return { grid, info, geo, tiles: { facts, tile } };

@@ -2,6 +2,7 @@
 // of grids that show parts of it agree.
 import { clamp, lerp, smoothstep } from "../math/scalar.ts";
 import { realUnit } from "./defaults.ts";
+import { heightMapping } from "./measure.ts";
 import type { WorldSource } from "./source.ts";
 import { meanRise, quantile, roughly } from "./statistics.ts";
 import { extentOf, type Terrain, usualRange } from "./terrain.ts";
@@ -130,7 +131,10 @@ function latitudesOf({ grid }: WorldSource): Cover["latitude"] {
 function shadingOf(source: WorldSource, terrain: Terrain): number {
   if (realUnit(source) === null || !terrain.metric) return 1;
   const { dx, dy } = extentOf(terrain);
-  const rise = meanRise(terrain.heights, terrain.width, usualRange(terrain));
+  const perCell = source.tiles?.facts.rise, [scale] = heightMapping(source.grid, source.options);
+  const rise = perCell === undefined
+    ? meanRise(terrain.heights, terrain.width, usualRange(terrain))
+    : perCell * terrain.stride * Math.abs(scale);
   const gain = LEGIBLE_SLOPE * Math.sqrt(dx * dy) / (rise * terrain.zScale);
   return rise > 0 && gain > LEAST_SHADING ? roughly(Math.min(gain, MOST_SHADING), 1) : 1;
 }

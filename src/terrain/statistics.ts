@@ -38,8 +38,13 @@ export function quantile(values: Float32Array, share: number): number {
  * The mean rise from one sample to the next, over ground that isn't level; 0 if all of it is.
  * Steps greater than the whole `usual` range of the heights are left out.
  */
-export function meanRise(heights: Float32Array, width: number, usual: Range): number {
-  const height = heights.length / width, side = Math.max(width, height) - 1;
+export function meanRise(
+  heights: Float32Array,
+  width: number,
+  usual: Range,
+  side: number = Math.max(width, heights.length / width) - 1,
+): number {
+  const height = heights.length / width;
   const gap = clamp(Math.floor(side / 200), 1, Math.min(width, height) - 1);
   let rise = 0, count = 0;
   for (let j = 0; j + gap < height; j += gap) {

@@ -1,7 +1,7 @@
 // A quick stand-in for the overview of a mosaic that would take long to read: a few patches of it,
 // with smooth ground between. It is the same every time, whatever the cache holds.
 import { overlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
-import { rangeOf } from "../../terrain/statistics.ts";
+import { meanRise, rangeOf } from "../../terrain/statistics.ts";
 import { regionAt, squaresIn } from "../resample.ts";
 import { levelFitting, type Overview } from "../tiled_map.ts";
 import { type Mosaic, remembered } from "./assemble.ts";
@@ -14,6 +14,7 @@ type Spot = readonly [number, number, number];
 interface Probed {
   readonly spots: readonly Spot[];
   readonly range: readonly [number, number];
+  readonly rise: number;
   readonly notes: readonly string[];
 }
 
@@ -23,6 +24,8 @@ const FEWEST_PATCHES = 4, MOST_PATCHES = 256;
 const SKETCH_SIDE = 128;
 /** A patch is this many cells across, which seldom reaches into a second file. */
 const PATCH_SIDE = 64;
+/** Slopes are measured as on a map of at most this side, so that a patch holds several. */
+const LONGEST_SIDE = 4096;
 
 /** Patches in the middle of the files, and across those that are large, evenly picked. */
 function choosePatches({ layers }: Mosaic, focus: Region): Region[] {
@@ -53,9 +56,13 @@ function choosePatches({ layers }: Mosaic, focus: Region): Region[] {
 
 async function probe(mosaic: Mosaic, focus: Region): Promise<Probed> {
   const { cells, layers } = mosaic, spots: Spot[] = [], ends: number[] = [];
+  const side = Math.min(Math.max(focus.width, focus.height), LONGEST_SIDE);
+  let rises = 0;
   for (const patch of choosePatches(mosaic, focus)) {
-    const known = (await compose(cells, layers, 0, patch)).filter((value) => !Number.isNaN(value));
+    const values = await compose(cells, layers, 0, patch);
+    const known = values.filter((value) => !Number.isNaN(value));
     if (known.length === 0) continue;
+    rises += meanRise(values, PATCH_SIDE, [-Infinity, Infinity], side);
     spots.push([
       patch.left + PATCH_SIDE / 2,
       patch.top + PATCH_SIDE / 2,
@@ -63,13 +70,18 @@ async function probe(mosaic: Mosaic, focus: Region): Promise<Probed> {
     ]);
     ends.push(known[0], known.at(-1)!);
   }
-  return { spots, range: rangeOf(Float32Array.from(ends)), notes: [...cells.notes] };
+  const range = rangeOf(Float32Array.from(ends));
+  return { spots, range, rise: rises / spots.length, notes: [...cells.notes] };
 }
 
 /** Null if the patches hold no data. */
 export async function sketchOf(mosaic: Mosaic, focus: Region): Promise<Overview | null> {
-  const key = `${mosaic.identity} sketch ${Object.values(focus)}`;
-  const { spots, range, notes } = await remembered(mosaic.cache, key, () => probe(mosaic, focus));
+  const key = `${mosaic.identity} probe ${Object.values(focus)}`;
+  const { spots, range, rise, notes } = await remembered(
+    mosaic.cache,
+    key,
+    () => probe(mosaic, focus),
+  );
   if (spots.length === 0) return null;
   for (const note of notes) mosaic.cells.notes.add(note);
   const level = levelFitting(focus, SKETCH_SIDE),
@@ -90,5 +102,5 @@ export async function sketchOf(mosaic: Mosaic, focus: Region): Promise<Overview 
       values[(top - region.top) * region.width + left - region.left] = sum / weights;
     }
   }
-  return { level, values, range };
+  return { level, values, range, rise };
 }

@@ -37,6 +37,8 @@ export interface PyramidFacts
   readonly geo: Georeference | null;
   /** About the lowest and highest value. Some cells may lie beyond either. */
   readonly range: readonly [number, number];
+  /** The mean change of value from cell to cell, where the overview is too smooth to tell it. */
+  readonly rise?: number;
   /** What a cell without data is: a hole, or sea at height 0. */
   readonly absent: "hole" | "sea";
   /** Set for a set of one region that has no coast. What lies at 0 beyond it is then no sea. */

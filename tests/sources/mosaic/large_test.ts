@@ -164,3 +164,24 @@ testWithMaps("the library draws a cell that its thinned grid lacks", async ({ wr
   const camera = { col: 3001, row: 7, alt: 4000, heading: 0, pitch: -90 };
   near((await landscape.render({ size: [9, 9], camera })).depth[40], 500, 1);
 }, slow);
+
+testWithMaps(
+  "steep ground isn't called gentle because its sketch is smooth",
+  async ({ write, cache }) => {
+    const side = 4608, notes = [];
+    for (const slope of [0.5, 0.002]) {
+      const ridges = (_, col) => 500 + slope * 10 * Math.abs(col % 200 - 100);
+      const line = Float32Array.from({ length: side }, ridges),
+        values = new Float32Array(side * side);
+      for (let row = 0; row < side; row++) values.set(line, row * side);
+      const path = write(`${slope}.flt`, new Uint8Array(values.buffer));
+      const header =
+        `ncols ${side}\nnrows ${side}\nxllcorner 500000\nyllcorner 4700000\ncellsize 10`;
+      write(`${slope}.hdr`, new TextEncoder().encode(`${header}\nbyteorder LSBFIRST\n`));
+      using landscape = await openLandscape(await loadMap(path, { cache }));
+      notes.push(landscape.notes.some((note) => note.startsWith("Slopes are gentle")));
+    }
+    assert.deepEqual(notes, [false, true]);
+  },
+  slow,
+);
