@@ -3,7 +3,7 @@
 import { extname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { EXPORT } from "../../options/export.ts";
-import { flagOf } from "../../options/table.ts";
+import { flagOf, OPTIONS, type Options } from "../../options/table.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
 import type { Invocation } from "../arguments.ts";
@@ -38,6 +38,21 @@ function chooseWriter({ options, given }: Invocation): Writer {
   return writer;
 }
 
+/** Names the options of drawing that were given, but that such a file can't show. */
+function unusedNotes({ options, given }: Invocation, { follows, takes }: Writer): string[] {
+  const unused = ([...given] as (keyof Options)[]).filter((key): boolean => {
+    const isOwn = key === "output" || key in EXPORT || OPTIONS[key].group === "Reading the map";
+    return follows !== undefined && !isOwn && !follows.includes(key);
+  });
+  if (unused.length === 0) return [];
+  const flags = unused.map((key): string => flagOf(key, options[key]));
+  const list = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(flags);
+  const hint = unused.includes("size") && takes.includes("resize")
+    ? "--resize WxH sets its size"
+    : "`ridgewalk render` draws pictures";
+  return [`An exported ${extname(options.output!)} has no use for ${list}; ${hint}.`];
+}
+
 /** No file appears before all are written, and the first, which names the others, appears last. */
 async function writeAll(names: readonly string[], contents: readonly Contents[]): Promise<void> {
   onEndSignal((signal: EndSignal): void => Deno.exit(statusOf(signal)));
@@ -60,7 +75,7 @@ export async function exportMap(invocation: Invocation): Promise<void> {
     loadScene({ ...invocation, options: whole }, (map) => partOf(map, options, writer.mostSide)),
     writer.load(),
   ]);
-  const notes = [...scene.notes];
+  const notes = [...scene.notes, ...unusedNotes(invocation, writer)];
   try {
     const contents = await write({ invocation, output, scene, notes });
     await writeAll(files.map(([name]) => name), contents);

@@ -1,3 +1,4 @@
+import { FOOT, US_FOOT } from "../../geo/georeference.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 /** Heights as they are written, and the ground from one to the next. NaN is no data. */
@@ -39,4 +40,11 @@ export function gradientsOf(
     const gradient = gradientAt(field, zScale, at);
     visit(at, gradient[0], gradient[1]);
   }
+}
+
+const UNITS = { "m": 1, "ft": FOOT, "US survey foot": US_FOOT };
+
+export function unitOf({ metresPerHeight }: Terrain): string | undefined {
+  return Object.entries(UNITS).find(([, size]) => Math.abs(size - (metresPerHeight ?? 0)) < 1e-9)
+    ?.[0];
 }

@@ -8,21 +8,15 @@ import {
   namesSystem,
   type TiffPlace,
 } from "../../formats/write/tiff.ts";
-import { FOOT, LOCAL_METRES, US_FOOT } from "../../geo/georeference.ts";
+import { LOCAL_METRES } from "../../geo/georeference.ts";
 import { interpolate } from "../../sources/resample.ts";
 import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
 import { cellCount } from "../../terrain/statistics.ts";
 import type { Range, Terrain } from "../../terrain/terrain.ts";
 import type { Contents, ExportJob } from "./job.ts";
-import { fieldOf, gradientsOf, type HeightField } from "./height_field.ts";
+import { fieldOf, gradientsOf, type HeightField, unitOf } from "./height_field.ts";
 
 const WHITE = 65535;
-const UNITS = { "m": 1, "ft": FOOT, "US survey foot": US_FOOT };
-
-function unitOf({ metresPerHeight }: Terrain): string | undefined {
-  return Object.entries(UNITS).find(([, size]) => Math.abs(size - (metresPerHeight ?? 0)) < 1e-9)
-    ?.[0];
-}
 
 /** Corner to corner, so that each new sample is the ground's height at its own place. */
 function resized(field: HeightField, [width, height]: readonly [number, number]): HeightField {

@@ -17,7 +17,7 @@ import { triangulate, type Triangulation } from "../../terrain/lod/triangulate.t
 import { measureTerrain } from "../../terrain/measure.ts";
 import { cellCount, roughly } from "../../terrain/statistics.ts";
 import { extentOf, type Terrain, usualRange } from "../../terrain/terrain.ts";
-import { fieldOf, gradientAt } from "./height_field.ts";
+import { fieldOf, gradientAt, unitOf } from "./height_field.ts";
 import { besideObj, type Contents, type ExportJob } from "./job.ts";
 import { textureOf } from "./texture.ts";
 
@@ -29,7 +29,7 @@ const TRIANGULATE = moduleUrl("../../terrain/lod/triangulate.ts", import.meta.ur
 
 function describe({ indices }: Triangulation, maxError: number, terrain: Terrain): string {
   const count = (indices.length / 3).toLocaleString("en");
-  const within = `${maxError}${terrain.metresPerHeight === 1 ? " m" : ""}`;
+  const within = [maxError, unitOf(terrain) ?? []].flat().join(" ");
   return `${count} triangles, within ${within} of every height; --max-error H sets that.`;
 }
 

@@ -12,13 +12,30 @@ export interface Writer {
   files(output: string, options: Options): readonly (readonly [string, FileKind])[];
   /** The options of exporting that it follows, besides `radius`. */
   readonly takes: readonly (keyof typeof EXPORT)[];
+  /** Those of drawing that it follows, or speaks of itself; if left out, all. */
+  readonly follows?: readonly (keyof Options)[];
   /** A part with more samples than this along a side is thinned, unless `--max-size` says. */
   readonly mostSide: number;
   load(): Promise<Write>;
 }
 
-const MESH = { takes: ["maxError"], mostSide: DEFAULT_MAX_SIZE } as const;
-const HEIGHTMAP = { takes: ["resize", "layer"], mostSide: WHOLE_SIDE } as const;
+/** Overlays count for any file, since they name places. */
+const OF_SHAPE = [
+  ...["cave", "heights", "cellSize", "voids", "outliers", "step", "exaggerate"],
+  ...["goto", "gotoXy", "overlay", "route", "threads"],
+] as (keyof Options)[];
+const OF_SOLID = [...OF_SHAPE, "contours", "texture"] as const;
+const OF_COLOURS = [
+  ...["palette", "maxSlope", "slopeClasses", "drape", "opacity", "viewshed", "viewshedHeight"],
+  ...["winter", "water", "lakes", "quality", "overlays"],
+] as (keyof Options)[];
+
+const MESH = {
+  takes: ["maxError"],
+  follows: [...OF_SOLID, ...OF_COLOURS],
+  mostSide: DEFAULT_MAX_SIZE,
+} as const;
+const HEIGHTMAP = { takes: ["resize", "layer"], follows: OF_SHAPE, mostSide: WHOLE_SIDE } as const;
 
 const TIFF: Writer = {
   ...HEIGHTMAP,
@@ -43,6 +60,7 @@ export const WRITERS: Readonly<Record<string, Writer>> = {
   ".stl": {
     ...MESH,
     takes: ["maxError", "widthMm"],
+    follows: OF_SOLID,
     files: (output) => [[output, "stl"]],
     load: async () => (await import("./models.ts")).writeStl,
   },

@@ -56,3 +56,11 @@ testInFolder("a tile set needs a radius, and every tile within it", async (folde
 }, slow);
 
 const withoutHost = (result) => ({ ...result, stderr: result.stderr.replace(/^Fetching.*\n/, "") });
+
+testInFolder("an option of drawing that the file can't show is named", async (folder) => {
+  const said = (line) => exported(`hill.pgm ${line}`, folder);
+  assert.match(await said("-o a.png --size 9x9"), /\.png has no use for --size; --resize WxH/);
+  const looks = "--palette slope --no-trees --exaggerate 2 --flip-y";
+  assert.match(await said(`-o a.stl ${looks}`), /has no use for --palette or --no-trees;/);
+  assert.match(await said(`-o a.glb ${looks}`), /has no use for --no-trees;/);
+}, slow);
