@@ -55,7 +55,7 @@ export function finishOf(
   backdrop: Backdrop | null = null,
 ): Finish | null {
   if (!world.traced && !backdrop) return null;
-  const floor = backdrop?.shadowed && view.block && !view.wireframe
+  const floor = backdrop?.shadowed && view.block && !view.wireframe && !world.cave
     ? floorShadowOf(
       exaggeratedWorld(world, view.exaggerate ?? view.guessedExaggeration),
       view.water,

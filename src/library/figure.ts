@@ -161,7 +161,8 @@ export class Figure {
       );
     }
     if (legend && legends.length === 0) {
-      this.#notes.add("There is no legend: these colours carry no data; try --palette elevation.");
+      const hint = world.cave ? "" : "; try --palette elevation";
+      this.#notes.add(`There is no legend: these colours carry no data${hint}.`);
     }
     if (scaleBar && typeof scale === "string") this.#notes.add(`There is no scale bar: ${scale}.`);
     else if (scaleBar) fittings.push(scaleBarFitting(pen, scale as number));

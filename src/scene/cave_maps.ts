@@ -147,8 +147,9 @@ export function buildCave(
   notes: string[],
 ): Cave | null {
   if (terrain.cave === null) return null;
-  if (options.winter || drape || (options.palette ?? "natural") !== "natural") {
-    notes.push("A cave keeps its own colours, and no snow falls in it.");
+  const { winter, trees, slopeClasses, palette = "natural" } = options;
+  if (winter || trees || drape || slopeClasses || palette !== "natural") {
+    notes.push("A cave keeps its own colours, and has no snow or trees.");
   }
   const { ceiling, pools } = terrain.cave, { dx, dy, sizeX, sizeY } = extentOf(terrain);
   const size = powerOfTwoAtLeast(

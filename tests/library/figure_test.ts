@@ -1,6 +1,7 @@
 // Figures, through the library. Expected values come from arithmetic on the made-up maps.
 import assert from "node:assert/strict";
-import { openLandscape, renderView } from "../../mod.ts";
+import { fileURLToPath } from "node:url";
+import { loadMap, openLandscape, renderView } from "../../mod.ts";
 import { hills } from "../support/landscape.ts";
 
 function mapOf(width, height, at) {
@@ -199,4 +200,15 @@ Deno.test("a title, a legend and an arrow keep clear of the map, wide or tall", 
   const { notes } = await landscape.render({ width: 64, height: 36, title: "富士山" });
   assert.match(notes.join(), /drawn as boxes/);
   await assert.rejects(landscape.render({ background: "whte" }), /"whte" is not/);
+});
+
+Deno.test("a cave stands on the background, and has no legend for colours that it lacks", async () => {
+  const file = fileURLToPath(new URL("../../assets/cave.bmp", import.meta.url));
+  const cave = await loadMap(file, { cave: true, maxSize: 65 });
+  const options = { width: 96, height: 54, view: "top", threads: 0, slopeClasses: [30] };
+  const picture = await renderView(cave, { ...options, background: "white", legend: true });
+  assert.deepEqual(pixel(picture, 0, 0), [255, 255, 255, 255]);
+  assert.match(picture.notes.join(" "), /There is no legend/);
+  assert.deepEqual(pixel(picture, 26, 50), [255, 255, 255, 255], "no block casts a shadow");
+  assert.doesNotMatch(picture.notes.join(" "), /Slopes are/);
 });

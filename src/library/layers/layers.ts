@@ -70,7 +70,7 @@ export async function withLayers(
   const draped = drape === undefined
     ? { source, notes: [] }
     : await (await import("./drape.ts")).withDrape(source, geo, drape, reading);
-  const { slopeClasses } = source.options;
+  const slopeClasses = source.cave ? undefined : source.options.slopeClasses;
   if (slopeClasses) notes.push(describeClasses(slopeClasses));
   if (slopeClasses && (draped.source.tiles || source.grid.stride > 1)) {
     const which = draped.source.tiles ? "Far slopes" : "Slopes";

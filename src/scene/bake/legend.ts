@@ -46,7 +46,9 @@ const NAMED_COVERS = { Snow: 7, Rock: 6, Heath: 4, Forest: 3, Pasture: 2, Meadow
 export function coverLegend(world: World, look: BakedLook): Legend[] {
   const { cover, options, texture, drape } = world;
   const usual = cover.body === "earth" && !options.winter && options.quality !== "plain";
-  if (!usual || texture || drape && look.opacity > 0 || !isNatural(world, look)) return [];
+  if (!usual || world.cave || texture || drape && look.opacity > 0 || !isNatural(world, look)) {
+    return [];
+  }
   const entries = Object.entries(NAMED_COVERS).map(([label, value]): LegendEntry => {
     const [red, green, blue] = SUMMER.subarray(4 * value);
     return { value, label, colour: [encode(red), encode(green), encode(blue)] };
@@ -57,13 +59,14 @@ export function coverLegend(world: World, look: BakedLook): Legend[] {
 /** Whether any ground is striped, as data colours stripe what was made up to fill a void. */
 export function isHatched(world: World, look: BakedLook): boolean {
   const coloured = look.palette !== "natural" && !isHiddenByDrape(world, look);
-  return world.terrain.filled !== undefined &&
+  return !world.cave && world.terrain.filled !== undefined &&
     (coloured || !!(look.slopeClasses ?? world.viewshed));
 }
 
 /** A legend for each layer whose colours carry data, from the lowest layer up. */
 export function legendsOf(world: World, look: BakedLook): Legend[] {
   const { drape, viewshed, terrain } = world;
+  if (world.cave) return [];
   const eye = viewshed && `${labelOf(viewshed.height)}${terrain.metric ? " m" : ""}`;
   const seen = { value: 1, label: `Seen from ${eye} up`, colour: SEEN };
   const legends: (Legend | null | undefined)[] = [

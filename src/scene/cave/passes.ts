@@ -114,7 +114,7 @@ export class CavePasses implements Passes {
     for (let x = from, end = 0; x < to; x = end) {
       end = target.runEnd(row + x, row + to) - row;
       const tag = target.stencil[row + x];
-      if (tag === SKY) pixels.fill(GLOOM, out + x, out + end);
+      if (tag === SKY) pixels.fill(context.skyless ? 0 : GLOOM, out + x, out + end);
       else if (tag === WATER) {
         shadePool(context, this.#rock, this.#mirror, y, x, end);
       } else if (tag === DULL_POOL) {
