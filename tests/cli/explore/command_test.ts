@@ -192,8 +192,7 @@ testInFolder("the window reloads, saves pictures and records, up to Ctrl-C", asy
   const child = start([...RIDGEWALK, "hill.pgm", ...flags], folder);
   const { stderr } = succeeded(
     await inWindow(child, async (page) => {
-      const says = (text) =>
-        until(text, async () => (await page.textContent("body")).includes(text));
+      const says = (text) => page.getByText(text).first().waitFor({ timeout: 120_000 });
       await page.keyboard.press("r");
       Deno.writeTextFileSync(join(folder, "hill.pgm"), pgm(33, 25, (x, y) => 3 * x + y));
       await says("Reloaded hill.pgm");

@@ -52,11 +52,12 @@ testInFolder("nothing is replaced in a folder that is read", async (folder) => {
 
 testInFolder("a file is replaced only by one of its own kind", async (folder) => {
   const map = [join(folder, "hill.pgm"), "--heights", "0,99", "--cell-size", "9", "--water", "9"];
+  const kindOf = (format) => format === "tif" ? "pictureTiff" : format;
   const drawn = async (format, ...args) => {
     const name = join(folder, `drawn.${format}`);
     const rest = ["--quality", "plain", "--size", "8x4", "--threads", "1", ...args, "-o", name];
     await render(parseArguments(["render", ...map, ...rest]));
-    return [format, Deno.readFileSync(name)];
+    return [kindOf(format), Deno.readFileSync(name)];
   };
   const files = [
     ["png", PICTURE],
@@ -77,7 +78,7 @@ testInFolder("a file is replaced only by one of its own kind", async (folder) =>
     [null, '{"version": 1, "keys": [{"kty": "EC"}]}'],
   ];
   for (const format of FORMATS) files.push(await drawn(format));
-  for (const kind of [...FORMATS, "path"]) {
+  for (const kind of [...FORMATS.map(kindOf), "path"]) {
     await check([], put(folder, `old.${kind}`, ""), kind);
     for (const [own, contents] of files) {
       const checked = check([], put(folder, `old.${kind}`, contents), kind);
