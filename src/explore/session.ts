@@ -1,31 +1,31 @@
-// The loop: 30 steps a second by the clock, and as many frames as the machine and display allow.
+// An exploration, in a terminal or a window: it routes the user's actions, and lays the status line,
+// the help and the tools over the frames of its loop.
 
 import type { Box, Overlay } from "../core/features.ts";
 import { wrapText } from "../core/text.ts";
-import type { Frame, FrameSize } from "../frame/frame.ts";
 import type { Renderer } from "../frame/renderer.ts";
 import type { Whereabouts } from "../geo/place.ts";
 import type { Action, Command, Focus } from "../input/events.ts";
 import { firstHint, helpLines } from "../input/keymap.ts";
 import type { LookKey } from "../options/look.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
-import { tupleOf } from "../options/start.ts";
 import type { View } from "../scene/view.ts";
 import { creditOf, type World } from "../scene/world.ts";
 import type { Spot } from "../terrain/query.ts";
 import { arrive, PATIENCE_MS } from "./arrival.ts";
-import { STEPS_PER_SECOND } from "./camera/motion.ts";
 import { openingNotes } from "./camera/start.ts";
 import type { Display, Hud } from "./display.ts";
 import { type Checkpoint, Explorer } from "./explorer.ts";
 import { Minimap } from "./hud/minimap.ts";
-import { readingsOf } from "./hud/readings.ts";
+import { GAP, readingsOf } from "./hud/readings.ts";
 import { StatusLine } from "./hud/status.ts";
 import { LoadingReport } from "./loading_report.ts";
+import { type DrawnFrame, Loop } from "./loop.ts";
 import { type Notices, replaceNotices, withoutFlags } from "./notices.ts";
 import type { ExploreOptions } from "./options.ts";
 import type { CameraPath } from "./paths/path.ts";
 import { PictureQueue, type SavePicture } from "./picture_queue.ts";
+import { Shutter } from "./shutter.ts";
 import type { Locate } from "./tools/place_search.ts";
 import type { Toggle } from "./tools/settings.ts";
 import { type Aim, ON_OFF, Tools } from "./tools/tools.ts";
@@ -67,27 +67,9 @@ export interface SessionSetup {
   readonly resume?: Snapshot;
 }
 
-interface Drawn {
-  readonly frame: Frame;
-  readonly view: View;
-  readonly size: FrameSize;
-  readonly drawMs: number;
-}
-
-const STEP_MS = 1000 / STEPS_PER_SECOND;
-/** A longer gap than this is a suspension, and isn't made up for. */
-const MAX_GAP_MS = 3000;
-/** Presses closer together than this come from a key that is held, or from a script. */
-const REPEAT_MS = 150;
-/** How long a picture waits for a display that is taking no frames. */
-const ANNOUNCE_MS = 1000;
 const SAVING = "Saving a picture…";
 const HELP_COLUMNS = 76;
 const HELP_ROWS = 21;
-
-function sleep(ms: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, Math.max(Math.ceil(ms), 0)));
-}
 
 export class Session implements Notices {
   /** Without the first world, whose memory must go when it is replaced. */
@@ -99,32 +81,20 @@ export class Session implements Notices {
   readonly #notices: Set<string>;
   readonly #pictures: PictureQueue;
   readonly #loading: LoadingReport = new LoadingReport(this);
-  /** Pictures are held back for a frame, so that the screen says so while they keep it waiting. */
-  readonly #wantedPictures: View[] = [];
-  #picturesDue: number = 0;
-  #pictureKey: { at: number; repeats: number } = { at: -Infinity, repeats: 0 };
+  readonly #shutter: Shutter;
+  readonly #loop: Loop;
   #world: World;
-  #onStop: () => void = () => {};
   #minimap: Minimap | null;
   #music: boolean;
   #musicHinted: boolean = false;
   #help: boolean = false;
-  #stopped: boolean = false;
-  /** When the next step is due; never, until the first frame is shown. */
-  #due: number = Infinity;
-  #began: number = Infinity;
-  /** The latest step's view, which is what a recording holds, and whether its camera moved. */
-  #stepped: View | null = null;
-  #moving: boolean = false;
-  /** Stands for all that went into the last frame drawn. */
-  #drawnState: string = "";
-  #shownAt: number[] = [];
-  #showMs: number = 0;
 
+  /** No closure here may hold `world`, so methods are bound instead. */
   constructor({ world, ...setup }: SessionSetup) {
     const { renderer, display, host, options, resume } = this.#setup = setup;
     this.#keys = options.keys ?? SESSION.keys.default;
     this.#pictures = new PictureQueue(host.savePicture, this.notice.bind(this));
+    this.#shutter = new Shutter(this.#pictures);
     this.#world = world;
     this.#explorer = new Explorer(world, options, resume);
     const credit = creditOf(world);
@@ -133,10 +103,8 @@ export class Session implements Notices {
       : [...credit, ...options.notices ?? [], ...openingNotes(world, options)]
         .map(host.leave ? withoutFlags : String).filter(Boolean);
     this.#notices = new Set(resume?.notices ?? opening);
-    const hint = [display.ownHint ?? firstHint(this.#keys, !host.leave), display.hint].filter(
-      Boolean,
-    ).join(" · ");
-    this.#status = new StatusLine(hint, opening, credit[0]);
+    const hints = [display.ownHint ?? firstHint(this.#keys, !host.leave), display.hint];
+    this.#status = new StatusLine(hints.filter(Boolean).join(GAP), opening, credit[0]);
     this.#minimap = resume?.minimap ?? options.minimap ? new Minimap() : null;
     this.#music = resume?.music ?? options.music ?? false;
     this.#tools = new Tools({
@@ -148,6 +116,15 @@ export class Session implements Notices {
       press: this.#press.bind(this),
       prepare: this.#prepare.bind(this),
       say: this.#say.bind(this),
+    });
+    this.#loop = new Loop({
+      explorer: this.#explorer,
+      renderer,
+      display,
+      hudState: this.#hudState.bind(this),
+      show: this.#show.bind(this),
+      onCatchUp: this.#status.advance.bind(this.#status),
+      onTurn: this.#onTurn.bind(this),
     });
     renderer.load(world);
   }
@@ -177,7 +154,7 @@ export class Session implements Notices {
     const water = explorer.look.water === world.defaults.water ? undefined : "off";
     const wanted: ExploreOptions = spot ? { goto: [spot.col, spot.row], water } : start;
     const { world: there, options } = await arrive(world, wanted, PATIENCE_MS);
-    if (this.#world !== world || this.#stopped) return;
+    if (this.#world !== world || this.#loop.stopped) return;
     this.replaceWorld(there);
     if (options.water !== wanted.water) explorer.set("water", null);
   }
@@ -188,7 +165,7 @@ export class Session implements Notices {
   }
 
   get stopped(): boolean {
-    return this.#stopped;
+    return this.#loop.stopped;
   }
 
   view(): View {
@@ -207,12 +184,12 @@ export class Session implements Notices {
 
   notice(text: string): void {
     this.#notices.add(text);
-    this.#status.notice(text, this.#elapsed());
+    this.#status.notice(text, this.#loop.elapsed);
   }
 
   withdraw(text: string): void {
     this.#notices.delete(text);
-    this.#status.withdraw(text, this.#elapsed());
+    this.#status.withdraw(text, this.#loop.elapsed);
   }
 
   replaceWorld(world: World): void {
@@ -223,14 +200,9 @@ export class Session implements Notices {
     this.refresh();
   }
 
-  /** What lies on the map, in its cells. `findFeature` looks up a name in them. */
-  get overlays(): readonly Overlay[] {
-    return this.#world.overlays;
-  }
-
   /** Lays one more overlay over the others, as `placeOverlay` gives it. The camera stays. */
   addOverlay(overlay: Overlay): void {
-    this.#world = { ...this.#world, overlays: [...this.overlays, overlay] };
+    this.#world = { ...this.#world, overlays: [...this.#world.overlays, overlay] };
     this.#setup.renderer.load(this.#world);
     this.refresh();
   }
@@ -249,21 +221,20 @@ export class Session implements Notices {
 
   /** Asks for a frame although the view is the same. */
   refresh(): void {
-    this.#drawnState = "";
+    this.#loop.refresh();
   }
 
   stop(): void {
-    this.#stopped = true;
-    this.#startPictures();
-    this.#onStop();
+    this.#loop.stop();
+    this.#shutter.release();
   }
 
   act(action: Action): void {
-    if (this.#stopped) return;
+    if (this.#loop.stopped) return;
     // Steps that are due happened before this action, however late a slow frame makes them.
-    this.#catchUp();
+    this.#loop.catchUp();
     const idle = action.kind === "point";
-    if (idle ? action.at : action.kind !== "blur") this.#status.dropHint(this.#elapsed(), idle);
+    if (idle ? action.at : action.kind !== "blur") this.#status.dropHint(this.#loop.elapsed, idle);
     this.#say(
       action.kind === "command" && this.#command(action.command) ||
         this.#tools.act(action) || this.#explorer.act(action),
@@ -287,7 +258,7 @@ export class Session implements Notices {
   }
 
   #say(text: string | null): void {
-    if (text) this.#status.flash(text, this.#elapsed());
+    if (text) this.#status.flash(text, this.#loop.elapsed);
   }
 
   /** Carries out the commands that leave the view alone. Returns what to say of one. */
@@ -300,7 +271,7 @@ export class Session implements Notices {
     else if (["settings", "find", "mark"].includes(command)) this.#help = false;
     else if (command === "minimap") {
       this.#minimap = this.#minimap ? null : new Minimap();
-    } else if (command === "picture") return this.#askForPicture();
+    } else if (command === "picture") return this.#shutter.press(this.view()) ? SAVING : null;
     else if (command === "music") return this.#setMusic(!this.#music);
     else if (command === "display") {
       const mode = this.#setup.display.nextMode?.();
@@ -314,21 +285,8 @@ export class Session implements Notices {
     const hint = this.#setup.host.setMusic(on);
     if (!on || !hint || this.#musicHinted) return `music ${on ? "on" : "off"}`;
     this.#musicHinted = true;
-    this.#status.notice(hint, this.#elapsed());
+    this.#status.notice(hint, this.#loop.elapsed);
     return null;
-  }
-
-  #askForPicture(): string | null {
-    const now = performance.now(), last = this.#pictureKey;
-    this.#pictureKey = { at: now, repeats: now - last.at < REPEAT_MS ? last.repeats + 1 : 0 };
-    if (this.#pictureKey.repeats > 1) return null;
-    this.#wantedPictures.push(this.view());
-    this.#picturesDue = now + ANNOUNCE_MS;
-    return SAVING;
-  }
-
-  #startPictures(): void {
-    for (const view of this.#wantedPictures.splice(0)) this.#pictures.add(view);
   }
 
   /** Tells of the work under way, and of what drawing has had to guess. */
@@ -344,80 +302,23 @@ export class Session implements Notices {
    * closing the renderer ends that.
    */
   async run(): Promise<void> {
-    await Promise.race([new Promise<void>((resolve) => this.#onStop = resolve), this.#loop()]);
+    if (this.#music) this.#setMusic(true);
+    await this.#loop.run();
     await this.#pictures.close();
   }
 
-  async #loop(): Promise<void> {
-    if (this.#music) this.#setMusic(true);
-    /** A frame held back so that the workers could start on the next one first. */
-    let waiting: Drawn | null = null;
-    while (!this.#stopped) {
-      this.#catchUp();
-      // Set before drawing, so that input gets its turn after every frame at no extra delay.
-      const turn = sleep(0);
-      const drawing = this.#drawIfNeeded();
-      if (waiting) this.#show(waiting);
-      [waiting] = await Promise.all([drawing, turn]);
-      if (this.#stopped) break;
-      if (waiting && performance.now() + this.#showMs / 2 < this.#due) {
-        this.#show(waiting);
-        waiting = null;
-      }
-      if (performance.now() >= this.#picturesDue) this.#startPictures();
-      this.#report();
-      const wait = Math.min(this.#due - performance.now(), STEP_MS);
-      if (wait > 0) await sleep(wait);
-    }
-  }
-
-  #elapsed(): number {
-    return Math.max(performance.now() - this.#began, 0);
-  }
-
-  #step(): void {
-    const before = this.#stepped?.camera;
-    this.#explorer.step();
-    this.#stepped = this.#explorer.view;
-    this.#moving = before !== undefined &&
-      String(tupleOf(before)) !== String(tupleOf(this.#stepped.camera));
-  }
-
-  #catchUp(): void {
-    const now = performance.now();
-    if (now - this.#due > MAX_GAP_MS) this.#due = now;
-    for (; this.#due <= now; this.#due += STEP_MS) this.#step();
-    this.#status.advance(this.#elapsed());
-  }
-
-  async #drawIfNeeded(): Promise<Drawn | null> {
-    const { display, renderer } = this.#setup;
-    const size = display.frameSize(this.#moving);
-    if (size === null) return null;
-    const aspect = size.width * (size.pixelAspect ?? 1) / size.height;
-    this.#explorer.setAspect(aspect);
-    if (this.#stepped === null) this.#step();
-    const view = this.#stepped!;
-    const overlays = [this.#status.state, this.#help, this.#minimap !== null, this.#mode()];
-    const state = JSON.stringify([view, size, renderer.revision, overlays, this.#tools.state]);
-    if (state === this.#drawnState && !display.wantsFrame()) {
-      // A rest is not a slow frame: the rate is counted afresh.
-      this.#shownAt = [];
-      return null;
-    }
-    this.#drawnState = state;
-    const started = performance.now();
-    const frame = await renderer.draw(view, size, { hurry: true, sightings: true });
-    return { frame, view, size, drawMs: performance.now() - started };
-  }
-
-  #show({ frame, view, size, drawMs }: Drawn): void {
-    const now = performance.now();
-    if (this.#began === Infinity) {
-      [this.#began, this.#due] = [now, now + STEP_MS];
-    }
+  #onTurn(): void {
+    this.#shutter.releaseIfDue();
     this.#report();
-    this.#shownAt = [...this.#shownAt.slice(-STEPS_PER_SECOND), now];
+  }
+
+  #hudState(): unknown {
+    const minimap = this.#minimap !== null;
+    return [this.#status.state, this.#help, minimap, this.#mode(), this.#tools.state];
+  }
+
+  #show({ frame, view, size, drawMs }: DrawnFrame, fps: number): void {
+    this.#report();
     const aim = this.#tools.draw(frame, size.pixelAspect ?? 1, view, this.#mode() === "play");
     this.#minimap?.draw(
       frame,
@@ -428,11 +329,10 @@ export class Session implements Notices {
     );
     this.#setup.display.show(
       frame,
-      { ...this.#hud(view, aim, drawMs), sightings: frame.sightings },
+      { ...this.#hud(view, aim, fps), sightings: frame.sightings },
       drawMs,
     );
-    this.#showMs = performance.now() - now;
-    this.#picturesDue = 0;
+    this.#shutter.announced();
   }
 
   #mode(): string {
@@ -440,11 +340,9 @@ export class Session implements Notices {
     return playing ? "play" : mode;
   }
 
-  #hud({ camera, water, block }: View, { card, ...aim }: Aim, drawMs: number): Hud {
+  #hud({ camera, water, block }: View, { card, ...aim }: Aim, fps: number): Hud {
     const { rig } = this.#explorer, { focus } = aim;
     const whereabouts = focus && this.#setup.host.describePlace?.(focus.col, focus.row) || null;
-    const gaps = this.#shownAt.length - 1;
-    const frameMs = gaps > 0 ? (this.#shownAt[gaps] - this.#shownAt[0]) / gaps : drawMs;
     this.#status.pointing = aim.pointing ?? false;
     const readings = readingsOf({
       mode: this.#mode(),
@@ -454,7 +352,7 @@ export class Session implements Notices {
       orbiting: block,
       water: focus ? rig.waterAt(focus, water) : -Infinity,
       whereabouts,
-      fps: 1000 / Math.max(frameMs, STEP_MS),
+      fps,
     });
     return {
       status: (columns: number): string => this.#status.text(readings, columns),

@@ -1,27 +1,22 @@
 // Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
 
 import { UsageError } from "../../core/errors.ts";
-import { replaceNotices } from "../../explore/notices.ts";
 import type { Whereabouts } from "../../geo/place.ts";
-import { placeOverlays } from "../../library/layers/overlays.ts";
-import { reasonOf } from "../../platform/errors.ts";
 import { isStdout } from "../../platform/output.ts";
 import { programWords } from "../../platform/process/launch.ts";
 import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
 import { commandLine } from "../../platform/system.ts";
 import { stampOfMaps } from "../../sources/inputs.ts";
 import { hostsOf } from "../../sources/names.ts";
-import { openInThread, type ThreadedMap } from "../../sources/thread/client.ts";
 import { type Invocation, withOptions } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
-import { sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
-import { layered, loadScene, type Scene } from "../scene.ts";
+import { loadScene, type Scene } from "../scene.ts";
 import { describerOf, type Exploration, type Frontend } from "./frontend.ts";
 import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
+import { keepReloading } from "./reload.ts";
 import { geoCamera, renderWords } from "./reproduce.ts";
-import { watchFiles } from "./watch.ts";
 
 async function checkUsage(invocation: Invocation): Promise<void> {
   const { maps, options } = invocation;
@@ -58,8 +53,7 @@ async function begin(invocation: Invocation): Promise<Begun> {
     await (await import("../../library/figure.ts")).backgroundOf(options.background);
   }
   const frontend = await openFrontend(invocation);
-  const stamp = (): Promise<string | null> => stampOfMaps(maps, options.earth);
-  const firstStamp = options.watch ? await stamp() : null;
+  const firstStamp = options.watch ? await stampOfMaps(maps, options.earth) : null;
   const scene = await loadScene(invocation);
   const record = options.record === undefined ? null : await RecordingFile.open(options.record);
   const refreshPlace = (): void => exploration.refreshPlace();
@@ -70,42 +64,12 @@ async function begin(invocation: Invocation): Promise<Begun> {
   );
   record?.keepSaving(exploration.recording);
   const { pinned } = scene, globe = scene.source.tiles?.facts.wraps ? scene.geo : null;
-  if (!options.watch) return { exploration, record, pinned, globe, stopWatching: null };
-
-  const { title, source: { images, options: sceneOptions } } = scene;
-  let { notes, close } = scene, outcome = "";
-  const report = (text: string): void => {
-    exploration.withdraw(outcome);
-    exploration.notice(outcome = text);
-  };
-  const stopWatching = watchFiles(firstStamp, {
-    stamp,
-    load: (): Promise<ThreadedMap> => openInThread(maps, sourceOptionsOf(invocation)),
-    onDiscard: (loaded: ThreadedMap): void => loaded.close?.(),
-    async onLoad(loaded: ThreadedMap): Promise<void> {
-      let unwanted = loaded.close, placed, next;
-      try {
-        const ground = { ...loaded, slopeClasses: options.slopeClasses };
-        const { overlays } = placed = await placeOverlays(invocation.overlays, ground);
-        const rest = { images, overlays, options: sceneOptions };
-        next = await layered(withOptions(invocation, pinned), loaded, rest);
-        unwanted = next.close;
-        await exploration.replaceSource(next.source, loaded.geo);
-        [unwanted, close] = [close, next.close];
-      } finally {
-        unwanted?.();
-      }
-      describe = describerOf(loaded.geo, refreshPlace);
+  const stopWatching = options.watch
+    ? keepReloading(invocation, scene, firstStamp, exploration, (geo: Scene["geo"]): void => {
+      describe = describerOf(geo, refreshPlace);
       refreshPlace();
-      replaceNotices(
-        exploration,
-        notes,
-        notes = [...loaded.info.notes, ...placed.notes, ...next.notes],
-      );
-      report(`Reloaded ${title}.`);
-    },
-    onFailure: (error: unknown): void => report(`Keeping the last map: ${reasonOf(error)}`),
-  });
+    })
+    : null;
   return { exploration, record, pinned, globe, stopWatching };
 }
 
