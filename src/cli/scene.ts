@@ -57,10 +57,7 @@ export async function loadScene(
   const { options, given } = invocation;
   const typed = Object.fromEntries(Object.entries(options).filter(([key]) => given.has(key)));
   const builtIn = invocation.maps.length === 0
-    ? builtInScene(
-      options.cave ? "cave" : "valley",
-      typed,
-    )
+    ? builtInScene(options.cave ? "cave" : "valley", typed)
     : null;
   const maps = builtIn ? [builtIn.file] : invocation.maps;
   const settled = { ...options, ...builtIn?.options };

@@ -30,6 +30,9 @@ export function excerpt(text: string): string {
   return `"${printable(text.length > 24 ? `${text.slice(0, 24)}…` : text)}"`;
 }
 
+/** A bar of each height from 0 to 8 eighths of a cell. */
+export const BARS = " ▁▂▃▄▅▆▇█";
+
 const LOOKALIKES: Readonly<Record<string, string>> = {
   "·": "|",
   "°": "d",

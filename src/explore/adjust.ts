@@ -1,10 +1,12 @@
 // What a key does to an option that changes while exploring.
 
 import { clamp, wrap } from "../math/scalar.ts";
+import { NOON } from "../options/layers.ts";
 import { LOOK, type Look, type LookKey } from "../options/look.ts";
 import { kindOf, type Option, textOf } from "../options/option.ts";
 import { DAY } from "../scene/view.ts";
 import type { Site } from "../terrain/query.ts";
+import { roughly } from "../terrain/statistics.ts";
 import type { ExploreOptions } from "./options.ts";
 
 export type Direction = 1 | -1;
@@ -56,12 +58,12 @@ const STEPPERS: { readonly [Key in LookKey]?: Stepper<Key> } = {
     const step = roundStep((max - min || defaults.eyeHeight) / WATER_STEPS);
     const from = Math.max(water ?? min, min) / step + direction * 1e-6;
     const next = direction > 0 ? Math.floor(from) + 1 : Math.ceil(from) - 1;
-    const level = Number((next * step).toPrecision(12));
+    const level = roughly(next * step, 12);
     return level < min ? null : level;
   },
 
   time({ time }, direction, _site, { realSun }) {
-    const next = (Math.round((time ?? (realSun ? 12 : DAY.usual)) * 4) + direction) / 4;
+    const next = (Math.round((time ?? (realSun ? NOON : DAY.usual)) * 4) + direction) / 4;
     return realSun ? wrap(next, 24) : clamp(next, DAY.dawn, DAY.dusk);
   },
 

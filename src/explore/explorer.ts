@@ -9,6 +9,7 @@ import { SESSION } from "../options/session.ts";
 import type { ViewMode } from "../options/start.ts";
 import type { Camera, View } from "../scene/view.ts";
 import type { Site, Spot } from "../terrain/query.ts";
+import { roughly } from "../terrain/statistics.ts";
 import { adjust, withValue } from "./adjust.ts";
 import { summit } from "./camera/lookout.ts";
 import { Motion } from "./camera/motion.ts";
@@ -288,7 +289,7 @@ export class Explorer {
       case "faster":
       case "slower":
         this.rig.quicken(command === "faster" ? 1 : -1, at && this.pick(at));
-        return this.rig.mode === "orbit" ? null : `speed ${Number(this.rig.speed.toPrecision(3))}`;
+        return this.rig.mode === "orbit" ? null : `speed ${roughly(this.rig.speed)}`;
       default: {
         const key = LOOK_KEYS.find((key) => key === command.replace(/(Down|Up)$/, ""));
         if (key === undefined) return null;

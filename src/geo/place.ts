@@ -35,10 +35,14 @@ const CELL_PARTS = 1000;
 /** In degrees of latitude. */
 const NORTH_STEP = 1e-4;
 
+/** As in "46.56°N 7.96°E". */
+export function formatLatLon(latitude: number, longitude: number, decimals: number = 5): string {
+  return `${Math.abs(latitude).toFixed(decimals)}°${latitude < 0 ? "S" : "N"} ` +
+    `${Math.abs(longitude).toFixed(decimals)}°${longitude < 0 ? "W" : "E"}`;
+}
+
 function degrees([longitude, latitude]: Pair): string {
-  const east = wrap(longitude + 180, 360) - 180;
-  return `${Math.abs(latitude).toFixed(5)}°${latitude < 0 ? "S" : "N"} ` +
-    `${Math.abs(east).toFixed(5)}°${east < 0 ? "W" : "E"}`;
+  return formatLatLon(latitude, wrap(longitude + 180, 360) - 180);
 }
 
 export async function openPlaces(geo: Georeference): Promise<Places> {

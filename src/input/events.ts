@@ -41,6 +41,11 @@ export type Command =
 /** Shares of the picture's width and height, from its top left corner. */
 export type ScreenPoint = readonly [number, number];
 
+export const MIDDLE: ScreenPoint = [0.5, 0.5];
+
+/** In orbit, "faster" divides the distance by this, and "slower" multiplies it. */
+export const ZOOM_NOTCH = 1.25;
+
 /** What takes the keys: a list takes the arrows and Enter, and a line of text takes them all. */
 export type Focus = "picture" | "list" | "text";
 

@@ -2,33 +2,31 @@
 // tap goes there.
 
 import { length } from "../math/scalar.ts";
-import type { Action } from "./events.ts";
+import { type Action, ZOOM_NOTCH } from "./events.ts";
 
 /** Across and down, in pixels of the picture. */
-type Spot = readonly [number, number];
+type Pixel = readonly [number, number];
 
 export interface TouchTarget {
   act(action: Action): void;
-  size(): Spot;
+  size(): Pixel;
   orbiting(): boolean;
 }
 
 /** A finger that strays no farther than this has tapped. */
 const TAP_PIXELS = 10;
 const DOUBLE_TAP_PIXELS = 40, DOUBLE_TAP_MS = 400;
-/** One notch of the wheel zooms by this. */
-const NOTCH = 1.25;
 
-function between([ax, ay]: Spot, [bx, by]: Spot): number {
+function between([ax, ay]: Pixel, [bx, by]: Pixel): number {
   return length(bx - ax, by - ay);
 }
 
 export class TouchInput {
   readonly #target: TouchTarget;
-  readonly #fingers: Map<number, Spot> = new Map();
+  readonly #fingers: Map<number, Pixel> = new Map();
   /** Where the only finger came down, for as long as it may be tapping. */
-  #landed: Spot | null = null;
-  #lastTap: { at: Spot; time: number } | null = null;
+  #landed: Pixel | null = null;
+  #lastTap: { at: Pixel; time: number } | null = null;
   /** How far apart two fingers were at the last notch. */
   #spread: number = 0;
 
@@ -36,13 +34,13 @@ export class TouchInput {
     this.#target = target;
   }
 
-  down(finger: number, at: Spot): void {
+  down(finger: number, at: Pixel): void {
     this.#fingers.set(finger, at);
     this.#landed = this.#fingers.size === 1 ? at : null;
     this.#spread = this.#pair()?.spread ?? 0;
   }
 
-  move(finger: number, to: Spot): void {
+  move(finger: number, to: Pixel): void {
     const from = this.#fingers.get(finger), before = this.#pair(), target = this.#target;
     if (!from || this.#landed && between(this.#landed, to) < TAP_PIXELS) return;
     if (this.#landed) target.act({ kind: "point", at: null });
@@ -70,24 +68,24 @@ export class TouchInput {
     }
   }
 
-  #pair(): { middle: Spot; spread: number } | null {
+  #pair(): { middle: Pixel; spread: number } | null {
     const [a, b] = this.#fingers.values();
     if (!b) return null;
     return { middle: [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2], spread: Math.max(between(a, b), 1) };
   }
 
-  #pinch(from: Spot): void {
+  #pinch(from: Pixel): void {
     const { middle, spread } = this.#pair()!, at = this.#shares(middle), target = this.#target;
     if (target.orbiting()) target.act({ kind: "pan", from: this.#shares(from), to: at });
-    for (; spread >= this.#spread * NOTCH; this.#spread *= NOTCH) {
+    for (; spread >= this.#spread * ZOOM_NOTCH; this.#spread *= ZOOM_NOTCH) {
       target.act({ kind: "command", command: "faster", at });
     }
-    for (; spread <= this.#spread / NOTCH; this.#spread /= NOTCH) {
+    for (; spread <= this.#spread / ZOOM_NOTCH; this.#spread /= ZOOM_NOTCH) {
       target.act({ kind: "command", command: "slower", at });
     }
   }
 
-  #shares([x, y]: Spot): Spot {
+  #shares([x, y]: Pixel): Pixel {
     const [width, height] = this.#target.size();
     return [x / width, y / height];
   }

@@ -35,6 +35,11 @@ export async function tilesBehind(grid: HeightGrid): Promise<Pick<OpenedMap, "gr
   return { grid: map.grid, tiles: map.tiles };
 }
 
+/** A remote file's URL as text, or else a local one's path. */
+export function pathOrUrlOf(file: string | URL): string {
+  return isUrl(String(file)) ? String(file) : pathOf(file);
+}
+
 export function georeferenceOf(grid: HeightGrid): Georeference | null {
   return georeferences.get(grid) ?? null;
 }
@@ -61,7 +66,7 @@ export async function loadMap(
   options: MapOptions = {},
 ): Promise<HeightMap> {
   checkOptions(options, CHECKS);
-  const names = [file].flat().map((name) => isUrl(String(name)) ? String(name) : pathOf(name));
+  const names = [file].flat().map(pathOrUrlOf);
   if (names.length === 0) throw new RangeError("loadMap() needs at least one file.");
   const openOther = async (): Promise<OpenedMap> =>
     await (await import("../sources/open.ts")).openOtherMap(names, options);

@@ -1,7 +1,7 @@
 // Turns the table's options into what a film or an exploration opens with: reads the path file,
 // and finds places on the map.
 
-import { InputError } from "../core/errors.ts";
+import { located } from "../core/errors.ts";
 import { boxOf } from "../core/features.ts";
 import { printable } from "../core/text.ts";
 import { type ExploreOptions, fromAbove, modeOf } from "../explore/options.ts";
@@ -9,12 +9,12 @@ import type { CameraPath } from "../explore/paths/path.ts";
 import type { Georeference } from "../geo/georeference.ts";
 import { cellOfPlace, openPlaces } from "../geo/place.ts";
 import { isPaletteFile } from "../options/colour_table.ts";
-import type { LayerOptions } from "../options/layers.ts";
+import { type LayerOptions, NOON } from "../options/layers.ts";
 import { LOOK, type LookOptions } from "../options/look.ts";
 import { valuesOf } from "../options/option.ts";
 import { parsePlace, parsePlacedCamera, type Place } from "../options/places.ts";
 import { SESSION, type SessionOptions } from "../options/session.ts";
-import { type Camera, START, type StartOptions, tupleOf } from "../options/start.ts";
+import { type Camera, destinationOf, START, type StartOptions, tupleOf } from "../options/start.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { readWholeFile } from "../platform/files.ts";
 import type { PlacedOverlays } from "./layers/overlays.ts";
@@ -24,8 +24,7 @@ async function parseFile<T>(file: string, parse: (text: string) => T): Promise<T
   try {
     return parse(decodeText(await readWholeFile(file)));
   } catch (error) {
-    if (error instanceof InputError) error.message = `${printable(file)}: ${error.message}`;
-    throw error;
+    throw located(error, printable(file));
   }
 }
 
@@ -64,7 +63,7 @@ async function startOf(options: StartOptions, geo: Georeference | null): Promise
   if (options.camera) return await cameraIn(options.camera, geo);
   const cellOf = async (place: Place | undefined): Promise<Start["goto"]> =>
     place && await cellOfPlace(place, geo);
-  const goto = await cellOf(parsePlace(options.goto, "geo") ?? parsePlace(options.gotoXy, "xy"));
+  const goto = await cellOf(destinationOf(options));
   const lookAt = await cellOf(parsePlace(options.lookAt, "geo"));
   if (options.look === undefined) return { goto, lookAt };
   const [heading, pitch] = [options.look].flat();
@@ -104,7 +103,7 @@ export async function exploreOptionsOf(
   return {
     ...plain,
     palette: await paletteOf(options.palette),
-    ...options.date && { realSun: true, time: options.time ?? 12 },
+    ...options.date && { realSun: true, time: options.time ?? NOON },
     ...geo && geo.crs.kind !== "plane" && !options.cellSize && { geo },
     snow,
     music,

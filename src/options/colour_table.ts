@@ -10,7 +10,7 @@ export interface ColourTable {
   readonly stops: readonly (readonly [number | string, number, number, number, number])[];
 }
 
-export const PALETTES = ["natural", "elevation", "gray", "slope"] as const;
+const PALETTES = ["natural", "elevation", "gray", "slope"] as const;
 
 /** A palette once its file has been read. */
 export type Palette = typeof PALETTES[number] | ColourTable;

@@ -24,6 +24,9 @@ export interface LayerOptions {
   readonly viewshedHeight?: number;
 }
 
+/** The hour that `date` goes with where no `time` is given. */
+export const NOON = 12;
+
 const DATE: is.Value<string> = {
   expected: "a day as YYYY-MM-DD, such as 2025-02-01",
   parse: (text: string): string => text.trim(),

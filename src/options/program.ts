@@ -4,7 +4,7 @@ import type { Option } from "./option.ts";
 import { place } from "./places.ts";
 import * as is from "./values.ts";
 
-export const DISPLAY_MODES = ["half", "quadrant", "sextant", "kitty", "sixel"] as const;
+const DISPLAY_MODES = ["half", "quadrant", "sextant", "kitty", "sixel"] as const;
 export type DisplayMode = typeof DISPLAY_MODES[number];
 
 export const FORMATS = ["png", "tif", "rgba", "pfm", "ansi", "gif", "y4m", "mp4"] as const;

@@ -3,7 +3,7 @@
 import { FIGURE, type FigureOptions } from "./figure.ts";
 import type { LookKey, LookOptions } from "./look.ts";
 import { FROM_MAP, type Rows } from "./option.ts";
-import { parsePlace, parsePlacedCamera, place } from "./places.ts";
+import { parsePlace, parsePlacedCamera, type Place, place } from "./places.ts";
 import * as is from "./values.ts";
 
 /** Of a picture, in pixels. */
@@ -117,6 +117,11 @@ export interface ViewOptions extends LookOptions, FigureOptions {
 
 export type StartOptions = Omit<ViewOptions, LookKey | "width" | "height" | "frame">;
 
+/** The place that `goto` or `gotoXy` gives. */
+export function destinationOf({ goto, gotoXy }: StartOptions): Place | undefined {
+  return parsePlace(goto, "geo") ?? parsePlace(gotoXy, "xy");
+}
+
 /** The latitude and longitude at which these options start, if they name one. */
 export function latLonNamed({ goto, camera }: StartOptions): readonly [number, number] | undefined {
   const named = typeof camera === "string"
@@ -134,10 +139,7 @@ export const START = {
   camera: {
     stage: "start",
     group: "Camera and walker",
-    takes: [
-      "COL,ROW,ALT,HEADING,PITCH",
-      CAMERA,
-    ],
+    takes: ["COL,ROW,ALT,HEADING,PITCH", CAMERA],
     help:
       "start here; ALT is in height units, HEADING clockwise from north, PITCH up; also geo:LAT,LON,… or xy:X,Y,…",
   },

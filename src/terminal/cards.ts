@@ -1,6 +1,6 @@
 // The settings panel, the line for a place and a measurement, as lines of text over the picture.
 
-import { fitted, oneLine, widthOf, wrapText } from "../core/text.ts";
+import { BARS, fitted, oneLine, widthOf, wrapText } from "../core/text.ts";
 import type { Hud, MeasureCard, PlaceDialog, SettingsDialog } from "../explore/display.ts";
 import { clamp } from "../math/scalar.ts";
 
@@ -19,7 +19,7 @@ export interface Card {
 const PANEL_COLUMNS = 38, LABEL_COLUMNS = 15, KEY_COLUMNS = 4;
 const PLACE_COLUMNS = 64;
 const CHART_COLUMNS = 30;
-const BARS = " ▁▂▃▄▅▆▇█", PLAIN_BARS = " __..--##";
+const PLAIN_BARS = " __..--##";
 
 /** The end of a text that is being typed, with a cursor. */
 function field(text: string, columns: number): string {

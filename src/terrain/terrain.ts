@@ -113,7 +113,12 @@ export interface Area {
 }
 
 /** Where a terrain's outermost samples stand. */
-export function edgesOf({ col0, row0, width, height, stride }: Terrain): Area {
+export function edgesOf(
+  { col0, row0, width, height, stride }: Pick<
+    Terrain,
+    "col0" | "row0" | "width" | "height" | "stride"
+  >,
+): Area {
   const east = col0 + (width - 1) * stride, south = row0 + (height - 1) * stride;
   return { west: col0, east, north: row0, south };
 }

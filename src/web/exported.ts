@@ -3,7 +3,6 @@
  *
  * @module
  */
-import type { ExploreOptions } from "../explore/options.ts";
 import { locatePlace, openPlaces } from "../geo/place.ts";
 import { lookOf } from "../options/look.ts";
 import { browser } from "../window/ui/dom.ts";
@@ -54,8 +53,7 @@ async function explore(
     fragmentOf(viewer.session!.snapshot(), lookOf(explore, world.defaults.water));
   async function follow(): Promise<void> {
     addressed = null;
-    const options: ExploreOptions = withFragment(explore, location.hash);
-    await viewer.show(world, options);
+    await viewer.show(world, withFragment(explore, location.hash));
     addressed = current();
   }
   let following = follow();

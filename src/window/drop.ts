@@ -7,7 +7,7 @@ import type { ExploreOptions } from "../explore/options.ts";
 export const USES = ["map", "drape", "overlay"] as const;
 export type Use = typeof USES[number];
 
-export const MOST_DROPPED_BYTES = 2e9, MOST_DROPPED_FILES = 200;
+const MOST_DROPPED_BYTES = 2e9, MOST_DROPPED_FILES = 200;
 
 export interface Drop {
   readonly files: readonly { readonly name: string; readonly size: number }[];

@@ -1,5 +1,5 @@
-// Plain data, such as a world's source, as one stream of bytes: the length of a JSON outline, the outline, and then each
-// typed array that the outline names, in order.
+// Plain data, such as a world's source, as one stream of bytes: the length of a JSON outline, the
+// outline, and then each typed array that the outline names, in order.
 
 import { sharedBytes, sharedFloats } from "../core/memory.ts";
 import type { WorldSource } from "../terrain/source.ts";

@@ -23,6 +23,8 @@ export type Contents = Uint8Array | Iterable<Uint8Array>;
 /** Returns the contents of the output, and then of each of its companions. */
 export type Write = (job: ExportJob) => Promise<readonly Contents[]>;
 
+export const FLOOR_NOTE = "Only the cave's floor is written.";
+
 /** An OBJ's material file and texture. It names them in lines that can't quote a space or a #. */
 export function besideObj(output: string): [string, string] {
   const stem = basename(output, extname(output)).replace(/[\s#\p{C}]|^-/gu, "_");

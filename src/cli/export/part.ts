@@ -5,8 +5,8 @@ import type { HeightGrid } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { groundAt } from "../../geo/ground_size.ts";
 import { cellOfPlace } from "../../geo/place.ts";
-import { parsePlace } from "../../options/places.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
+import { destinationOf } from "../../options/start.ts";
 import type { Options } from "../../options/table.ts";
 import { regionAt } from "../../sources/resample.ts";
 import type { ThreadedMap } from "../../sources/thread/client.ts";
@@ -29,7 +29,7 @@ function cellsOf({ grid, tiles }: ThreadedMap, { crop }: Options): Region {
 
 /** The cells within `radius` of the place, east to west and north to south. */
 async function squareOf(map: ThreadedMap, options: Options, notes: string[]): Promise<Region> {
-  const place = parsePlace(options.goto, "geo") ?? parsePlace(options.gotoXy, "xy")!;
+  const place = destinationOf(options)!;
   const [col, row] = (await cellOfPlace(place, map.geo)).map(Math.round);
   const cell = options.cellSize ??
     (map.geo ? (await groundAt(map.geo, col + 0.5, row + 0.5)).cellSize : map.grid.cellSize);
@@ -102,8 +102,14 @@ function thinned({ width, height, stride }: Samples): string {
     "--max-size N keeps more, and so does a smaller --crop or --radius.";
 }
 
-/** The samples of a grid that lie among some cells, thinned to fit; and how to cut others like them. */
-function cutterOf(grid: HeightGrid, cells: Region, mostSide: number) {
+interface Cutter {
+  readonly samples: Samples;
+  /** Cuts other values that lie as the grid's do. */
+  cut(from: Float32Array): Float32Array;
+}
+
+/** The samples of a grid that lie among some cells, thinned to fit. */
+function cutterOf(grid: HeightGrid, cells: Region, mostSide: number): Cutter {
   const { col0, row0, stride } = grid, all = { ...grid, left: 0, top: 0 };
   const region = {
     left: Math.floor((cells.left - col0) / stride),
@@ -138,7 +144,7 @@ export async function partOf(
   if (endless && options.radius === undefined && !options.crop) {
     throw new UsageError("a tile set is exported in part: give --goto PLACE --radius METRES");
   }
-  if (options.radius === undefined && (options.goto ?? options.gotoXy) !== undefined) {
+  if (options.radius === undefined && destinationOf(options)) {
     notes.push("All of the map is written; --radius METRES keeps the part around --goto.");
   }
   const cells = options.radius === undefined

@@ -6,6 +6,7 @@ import { chooseArea, type Surveyed } from "../../formats/load.ts";
 import { type Neighbourhood, slopeOf } from "../../formats/survey.ts";
 import { groundAt } from "../../geo/ground_size.ts";
 import { openPlaces, type Places } from "../../geo/place.ts";
+import type { SunPlace } from "../../library/layers/sun.ts";
 import type { Options } from "../../options/table.ts";
 import type { Invocation } from "../arguments.ts";
 
@@ -49,7 +50,11 @@ function positionOf(places: Places | null, { col, row }: Pick<Position, "col" | 
   return { col, row, lat: known(lat, 8), lon: known(lon, 8), x: known(x, 8), y: known(y, 8) };
 }
 
-async function slopeAt(info: Surveyed, place: Neighbourhood, options: Options) {
+async function slopeAt(
+  info: Surveyed,
+  place: Neighbourhood,
+  options: Options,
+): Promise<number | null> {
   const { geo, fullScale } = info.survey, { heights } = options;
   const unit = heights
     ? (heights[1] - heights[0]) / (fullScale ?? info.max! - info.min!)
@@ -60,7 +65,7 @@ async function slopeAt(info: Surveyed, place: Neighbourhood, options: Options) {
 }
 
 /** Null where it can't be known; `notes` then say why. */
-async function sunFor(info: Surveyed, options: Options, notes: string[]) {
+async function sunFor(info: Surveyed, options: Options, notes: string[]): Promise<SunPlace | null> {
   if (options.date === undefined) return null;
   if (options.time === undefined) {
     notes.push("The sun needs --time as well as --date.");

@@ -1,6 +1,7 @@
 import { loadInfo, type MapInfo, type MapOptions } from "../../formats/load.ts";
+import { formatLatLon } from "../../geo/place.ts";
 import { plainFileOf } from "../../sources/plain_file.ts";
-import { cellCount } from "../../terrain/statistics.ts";
+import { cellCount, roughly } from "../../terrain/statistics.ts";
 import type { Invocation } from "../arguments.ts";
 import { sourceOptionsOf } from "../maps.ts";
 import { type Answers, answersFor, type PlaceAnswer, type Position } from "./answers.ts";
@@ -8,7 +9,7 @@ import { type Answers, answersFor, type PlaceAnswer, type Position } from "./ans
 const UNSCANNED = "not scanned; --at reads a cell";
 
 function rounded(value: number, digits: number = 7): string {
-  return String(Number(value.toPrecision(digits)));
+  return String(roughly(value, digits));
 }
 
 function distance(metres: number): string {
@@ -23,10 +24,8 @@ function describeRange({ min, max, metresPerValue }: MapInfo): string {
 }
 
 function describePosition({ col, row, lat, lon, x, y }: Position): string {
-  const degrees = (angle: number, [positive, negative]: string): string =>
-    `${Math.abs(angle).toFixed(5)}°${angle < 0 ? negative : positive}`;
   const parts = [`cell ${col},${row}`];
-  if (lat !== null) parts.push(`${degrees(lat, "NS")} ${degrees(lon!, "EW")}`);
+  if (lat !== null) parts.push(formatLatLon(lat, lon!));
   if (x !== null && (x !== lon || y !== lat)) parts.push(`x ${rounded(x, 9)} y ${rounded(y!, 9)}`);
   return parts.join(", ");
 }

@@ -1,9 +1,10 @@
 // A profile as text.
 
+import { BARS } from "../../core/text.ts";
 import type { Profile } from "../../library/profile.ts";
+import { clamp, lerp } from "../../math/scalar.ts";
 
 const ROWS = 12, WIDEST = 160;
-const EIGHTHS = " ▁▂▃▄▅▆▇█";
 
 function distance(metres: number): string {
   return metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(2)} km`;
@@ -41,7 +42,7 @@ function columnsOf({ points, lengthM }: Profile, count: number): (number | null)
     const from = points[next - 1], to = points[next];
     if (from.heightM === null || to.heightM === null) return null;
     const share = (end - lengthM / count / 2 - from.distanceM) / (to.distanceM - from.distanceM);
-    return from.heightM + (to.heightM - from.heightM) * share;
+    return lerp(from.heightM, to.heightM, share);
   });
 }
 
@@ -58,7 +59,7 @@ export function chartOf(profile: Profile, columns: number): string {
   for (let row = high > low ? ROWS - 1 : 0; row >= 0; row--) {
     const marked = row === ROWS - 1 || row % 4 === 0;
     const label = marked ? height(low + (high - low) * row / (ROWS - 1)) : "";
-    const cells = bars.map((bar) => EIGHTHS[Math.min(Math.max(bar - 8 * row, 0), 8)]).join("");
+    const cells = bars.map((bar) => BARS[clamp(bar - 8 * row, 0, 8)]).join("");
     lines.push(`${label.padStart(margin)} ${marked ? "┤" : "│"}${cells}`.trimEnd());
   }
   const indent = " ".repeat(margin + 1), half = distance(profile.lengthM / 2);

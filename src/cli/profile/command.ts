@@ -6,6 +6,7 @@ import { type MapGround, placeOverlays, segmentsOf } from "../../library/layers/
 import { measureProfile, type Profile } from "../../library/profile.ts";
 import { parsePlace, type Place } from "../../options/places.ts";
 import { isStdout, openOutput, print } from "../../platform/output.ts";
+import { consoleSize, isTerminal } from "../../platform/process/console.ts";
 import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { openShowingProgress, sourceOptionsOf } from "../maps.ts";
@@ -75,7 +76,7 @@ export async function profile(invocation: Invocation): Promise<void> {
     await file.finish();
     if (!isStdout(output)) await print(totalsOf(measured));
   } else {
-    const columns = Deno.stdout.isTerminal() ? Deno.consoleSize().columns : 80;
+    const columns = isTerminal("stdout") ? consoleSize().columns : 80;
     await print(`${chartOf(measured, columns || 80)}\n\n${totalsOf(measured)}`);
   }
   [...notes, ...map.tiles?.facts.credit ? [map.tiles.facts.credit] : []].forEach(say);

@@ -99,6 +99,14 @@ export function zoomedDistance(
   return clamp(distance * zoom, nearest, Math.max(distance, 8 * land.side));
 }
 
+/** Where a pivot gets on its way to a place: it stays on the map, or else no farther off it. */
+export function noFartherOff(land: TerrainQuery, from: Spot, to: Spot): Spot {
+  return {
+    col: clamp(to.col, Math.min(land.west, from.col), Math.max(land.east, from.col)),
+    row: clamp(to.row, Math.min(land.north, from.row), Math.max(land.south, from.row)),
+  };
+}
+
 /**
  * One step: moves pan the pivot, turns circle it, and `zoom` multiplies the distance. A pan keeps
  * the camera level, and the pivot slides over the ground in the middle of the picture.
@@ -122,8 +130,7 @@ export function moveOrbit(
   if (!panning) return { pivot: from, distance, heading, pitch };
   const stride = 0.5 * distance / STEPS_PER_SECOND;
   const wanted = land.ahead(from, heading, push.forward * stride, push.right * stride);
-  const col = clamp(wanted.col, Math.min(land.west, from.col), Math.max(land.east, from.col));
-  const row = clamp(wanted.row, Math.min(land.north, from.row), Math.max(land.south, from.row));
+  const { col, row } = noFartherOff(land, from, wanted);
   const moved = { pivot: { col, row, alt: from.alt }, distance, heading, pitch };
   // Where the ray meets no surface, as at the map's edge, the pivot settles towards the ground.
   const alt = lerp(from.alt, land.surface({ col, row }, water), 0.1);

@@ -2,12 +2,12 @@
 
 import type { ScreenPoint } from "../../input/events.ts";
 import { atan2Deg, cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
-import { clamp, length, lerp } from "../../math/scalar.ts";
+import { length, lerp } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 import { castRay } from "../../terrain/ray_cast.ts";
 import type { Collider } from "./collider.ts";
-import { type Orbit, orbitCamera, orbitOnSurface, zoomedDistance } from "./orbit.ts";
+import { noFartherOff, type Orbit, orbitCamera, orbitOnSurface, zoomedDistance } from "./orbit.ts";
 
 type Point = Orbit["pivot"];
 
@@ -59,16 +59,11 @@ export function pick(collider: Collider, ray: Camera, water: number | null): Poi
 function withPivot(
   collider: Collider,
   orbit: Orbit,
-  { col, row, alt }: Point,
+  to: Point,
   water: number | null,
 ): Orbit {
-  const { land } = collider, from = orbit.pivot;
-  const pivot = {
-    col: clamp(col, Math.min(land.west, from.col), Math.max(land.east, from.col)),
-    row: clamp(row, Math.min(land.north, from.row), Math.max(land.south, from.row)),
-    alt,
-  };
-  const moved = { ...orbit, pivot };
+  const { land } = collider;
+  const moved = { ...orbit, pivot: { ...noFartherOff(land, orbit.pivot, to), alt: to.alt } };
   return orbitOnSurface(land, orbitCamera(collider, moved, water), water) ?? moved;
 }
 

@@ -1,5 +1,6 @@
 // The camera and what carries it: feet, wings or an orbit.
 
+import { ZOOM_NOTCH } from "../../input/events.ts";
 import { exp, log } from "../../math/portable.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { ViewMode } from "../../options/start.ts";
@@ -35,7 +36,7 @@ import { fly, walk } from "./walker.ts";
 
 const NO_PUSH: Push = { forward: 0, right: 0, turn: 0, tilt: 0 };
 const SPEED_STEP = 1.5;
-const ZOOM_STEP = log(1.25);
+const ZOOM_STEP = log(ZOOM_NOTCH);
 /** A ray that ends within this share of the pivot's distance has met the pivot. */
 const PIVOT_TOLERANCE = 1e-3;
 
@@ -138,10 +139,7 @@ export class Rig {
     if (site !== this.#site) this.#collider = colliderFor(site, this.#options);
     this.#site = site;
     const { mode, camera } = this.#pose;
-    if (mode === "walk") {
-      this.#take({ mode, camera: landed(this.#collider, camera, water) });
-      return;
-    }
+    if (mode === "walk") return this.#take({ mode, camera: landed(this.#collider, camera, water) });
     this.#move(NO_PUSH, 1, water);
     // The surface may have risen over the pivot, or sunk away from it.
     if (mode === "orbit" && !this.#pivotIsOnSurface(water)) {
@@ -189,7 +187,6 @@ export class Rig {
     [this.#zoom, this.#anchor] = [-log(2), null];
   }
 
-  /** Back to the opening view. */
   /** Goes to the start, or to where other options would start. */
   goHome(water: number | null, options: ExploreOptions = this.#options): void {
     this.#zoom = 0;

@@ -1,5 +1,5 @@
-// Which geometry a view has where no option says: true scale and curvature on foot and in the air, and a guessed
-// exaggeration in orbit, where low relief would not show.
+// Which geometry a view has where no option says: true scale and curvature on foot and in the
+// air, and a guessed exaggeration in orbit, where low relief would not show.
 
 import { lerp, smoothstep } from "../../math/scalar.ts";
 import type { View } from "../../scene/view.ts";

@@ -4,11 +4,10 @@ import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
+import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { View } from "../../scene/view.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Area } from "../../terrain/terrain.ts";
-
-type Colour = readonly [number, number, number];
 
 /** The share of the picture's height that the map's longer side takes. */
 const SHARE = 0.34;
@@ -16,20 +15,20 @@ const SHARE = 0.34;
 const LEAST = 22;
 /** An endless map's chart moves in steps of which this many reach from its middle to its edge. */
 const STEPS_TO_EDGE = 3;
-const HEIGHT_TINTS: readonly Colour[] = [
+const HEIGHT_TINTS: readonly Rgb[] = [
   [62, 112, 66],
   [128, 138, 84],
   [140, 118, 96],
   [226, 226, 230],
 ];
-const WATER: Colour = [46, 98, 168];
-const SOLID: Colour = [22, 22, 26];
-const CAVE_FLOOR: Colour = [158, 140, 116];
-const BORDER: Colour = [8, 8, 10];
-const SIGHT: Colour = [255, 236, 80];
-const MARKER: Colour = [255, 24, 24];
+const WATER: Rgb = [46, 98, 168];
+const SOLID: Rgb = [22, 22, 26];
+const CAVE_FLOOR: Rgb = [158, 140, 116];
+const BORDER: Rgb = [8, 8, 10];
+const SIGHT: Rgb = [255, 236, 80];
+const MARKER: Rgb = [255, 24, 24];
 
-function colourAt(land: TerrainQuery, spot: Spot, water: number | null, pixel: number): Colour {
+function colourAt(land: TerrainQuery, spot: Spot, water: number | null, pixel: number): Rgb {
   const { min, max, cave, zScale, cellX } = land.terrain;
   const at = land.sampleAt(spot), height = land.nearestHeight(spot, pixel / 2);
   if (Number.isNaN(height) || cave && cave.ceiling[at] <= height) return SOLID;
@@ -47,7 +46,7 @@ function colourAt(land: TerrainQuery, spot: Spot, water: number | null, pixel: n
   return [channel(0), channel(1), channel(2)];
 }
 
-function paint(image: Image, x: number, y: number, colour: Colour, share: number): void {
+function paint(image: Image, x: number, y: number, colour: Rgb, share: number): void {
   if (x < 0 || y < 0 || x >= image.width || y >= image.height) return;
   const at = (y * image.width + x) * 4;
   for (let c = 0; c < 3; c++) {

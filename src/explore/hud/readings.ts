@@ -1,10 +1,12 @@
 // The figures of the status line, each with its unit and with a word on whose it is.
 
 import { oneLine } from "../../core/text.ts";
+import { FOOT } from "../../geo/georeference.ts";
 import type { Whereabouts } from "../../geo/place.ts";
 import { wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import { roughly } from "../../terrain/statistics.ts";
 
 /** What the status line reports on. */
 export interface Situation {
@@ -27,7 +29,7 @@ export interface Situation {
 
 export const GAP = " · ";
 const COMPASS = ["N", "NE", "E", "SE", "S", "SW", "W", "NW"];
-const FOOT = 0.3048;
+export const NO_GROUND = "no ground under the +";
 
 /** A height or a depth with its unit, and as many decimals as the map deserves. */
 export function formatHeight({ terrain }: TerrainQuery, height: number): string {
@@ -71,13 +73,11 @@ export function readingsOf(situation: Situation): string[] {
   const { mode, camera, land, focus, orbiting, pointing, distance, whereabouts, fps } = situation;
   const degrees = wrap(Math.round(camera.heading - (whereabouts?.north ?? 0)), 360);
   const heading = `${degrees}°`, point = compassPoint(degrees);
-  const [height, detail] = pointing && !focus
-    ? ["no ground under the +", ""]
-    : surfaceFigures(situation);
+  const [height, detail] = pointing && !focus ? [NO_GROUND, ""] : surfaceFigures(situation);
   const range = distance === undefined ? "" : formatLength(land, distance),
     away = range && `${range} away`;
   const { exaggeration } = land.terrain, mark = orbiting || pointing ? "+ " : "";
-  const view = exaggeration === 1 ? mode : `${mode} ×${Number(exaggeration.toPrecision(2))}`;
+  const view = exaggeration === 1 ? mode : `${mode} ×${roughly(exaggeration, 2)}`;
   // The cells of the whole world are numbers that mean nothing to a reader.
   const at = focus && !land.loaded?.layout.endless
     ? `${mark}${focus.col.toFixed(1)},${focus.row.toFixed(1)}`

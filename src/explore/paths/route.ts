@@ -4,7 +4,7 @@ import { atan2Deg, cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { FRAME_RATE } from "../../core/frame_rate.ts";
 import { type Box, boxOf } from "../../core/features.ts";
 import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
-import { LOOK } from "../../options/look.ts";
+import { LOOK, lookOf } from "../../options/look.ts";
 import { START } from "../../options/start.ts";
 import type { World } from "../../scene/world.ts";
 import { terrainOfRegion } from "../../terrain/chunks/heights.ts";
@@ -106,7 +106,7 @@ export async function followRoute(
   const [cols, rows] = [behind / cellX, behind / cellY];
   const terrain = await groundIn(world, [west - cols, north - rows, east + cols, south + rows]);
   const zScale = world.terrain.zScale * exaggerate, lowest = world.terrain.min;
-  const water = options.water === "off" ? null : options.water ?? world.defaults.water;
+  const { water } = lookOf(options, world.defaults.water);
   function zAt(x: number, y: number): number {
     const height = groundHeight(terrain, "mesh", x / cellX, y / cellY);
     return Math.max(Number.isNaN(height) ? lowest : height, water ?? -Infinity) * zScale;
@@ -134,11 +134,10 @@ export async function followRoute(
     keys: eyeZ.map((z, key) => {
       // A little over the track, so that more of the way ahead shows than of the way behind.
       const pitch = clamp(atan2Deg(aimZ[key] - z, behind) + fov / 8, -90, 90);
-      const place = [eyeX[key] / cellX, eyeY[key] / cellY, z / zScale].map(round);
-      const camera = [place[0], place[1], place[2], round(wrap(headings[key], 360)), round(pitch)];
+      const [col, row, alt] = [eyeX[key] / cellX, eyeY[key] / cellY, z / zScale].map(round);
       return {
         frame: key * last / (KEYS - 1),
-        camera: camera as [number, number, number, number, number],
+        camera: [col, row, alt, round(wrap(headings[key], 360)), round(pitch)],
       };
     }),
   };

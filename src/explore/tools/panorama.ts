@@ -1,7 +1,7 @@
 // Which way to face on a place, so as to read the most names.
 
-import { wrap } from "../../math/scalar.ts";
 import type { Spot } from "../../terrain/query.ts";
+import { turnBetween } from "../paths/path.ts";
 import { courseOf, measure, type MeasureContext, nearestTwin } from "./measure.ts";
 
 /** Only the first so many points are tested, since each takes a profile. */
@@ -27,7 +27,7 @@ export function headingOfMost(
     (_: unknown, at: number): number =>
       bearings.reduce((count, bearing) => {
         // One in the middle counts for more than one at the edge.
-        const off = Math.abs(wrap(bearing - at * STEP + 180, 360) - 180);
+        const off = Math.abs(turnBetween(at * STEP, bearing));
         return count + (off < HALF_VIEW ? 2 - off / HALF_VIEW : 0);
       }, 0),
   );

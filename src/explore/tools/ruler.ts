@@ -2,6 +2,7 @@
 
 import type { Image } from "../../core/grid.ts";
 import { lerp } from "../../math/scalar.ts";
+import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { Projection } from "../../scene/projection.ts";
 import type { Spot } from "../../terrain/query.ts";
 import type { MeasureCard } from "../display.ts";
@@ -14,10 +15,9 @@ export interface MeasuredLine extends Measurement {
   readonly rough: boolean;
 }
 
-type Colour = readonly [number, number, number];
 type Pixel = { readonly x: number; readonly y: number };
 
-const CLEAR: Colour = [255, 236, 80], BLOCKED: Colour = [255, 48, 48], EDGE: Colour = [8, 8, 10];
+const CLEAR: Rgb = [255, 236, 80], BLOCKED: Rgb = [255, 48, 48], EDGE: Rgb = [8, 8, 10];
 /** The line is drawn in this many pieces, since one end may be behind the eye. */
 const PIECES = 128;
 /** How many points a card's chart has. */
@@ -27,7 +27,7 @@ function fillSquare(
   { width, height, data }: Image,
   { x, y }: Pixel,
   side: number,
-  ink: Colour,
+  ink: Rgb,
 ): void {
   const left = Math.round(x - side / 2), top = Math.round(y - side / 2);
   for (let row = Math.max(top, 0); row < Math.min(top + side, height); row++) {

@@ -4,6 +4,7 @@ import { excerpt } from "../../core/text.ts";
 import type { Command, EditKey } from "../../input/events.ts";
 import { keysOf } from "../../input/keymap.ts";
 import { wrap } from "../../math/scalar.ts";
+import { NOON } from "../../options/layers.ts";
 import { LOOK, type Look, LOOK_KEYS, type LookKey } from "../../options/look.ts";
 import { GROUPS, kindOf, type Option } from "../../options/option.ts";
 import type { KeyScheme } from "../../options/session.ts";
@@ -35,11 +36,10 @@ export interface Adjustable {
 const APPLIES: { readonly [Key in LookKey]?: (world: World, look: Look) => boolean } = {
   opacity: ({ drape }) => Boolean(drape),
   maxSlope: (_, { palette }) => palette === "slope",
-  overlays: ({ overlays }) => overlays?.length > 0,
-  labels: ({ overlays }) => overlays?.length > 0,
+  overlays: ({ overlays }) => overlays.length > 0,
+  labels: ({ overlays }) => overlays.length > 0,
 };
 
-const NOON = 12;
 const HEADINGS: readonly string[] = Object.keys(GROUPS);
 
 export class SettingsPanel {

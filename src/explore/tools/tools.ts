@@ -3,8 +3,15 @@
 
 import type { Overlay } from "../../core/features.ts";
 import type { Image } from "../../core/grid.ts";
-import type { Action, Command, Focus, ScreenPoint } from "../../input/events.ts";
+import {
+  type Action,
+  type Command,
+  type Focus,
+  MIDDLE,
+  type ScreenPoint,
+} from "../../input/events.ts";
 import { length } from "../../math/scalar.ts";
+import { LAYERS } from "../../options/layers.ts";
 import { pointsOf } from "../../scene/overlays/points.ts";
 import { Projection } from "../../scene/projection.ts";
 import { viewAsDrawn } from "../../scene/sight.ts";
@@ -14,7 +21,13 @@ import { curvatureOf } from "../../terrain/curvature.ts";
 import { type Spot, TerrainQuery } from "../../terrain/query.ts";
 import type { Dialog, MeasureCard } from "../display.ts";
 import { drawCrosshair } from "../hud/crosshair.ts";
-import { compassPoint, formatHeight, formatLength, type Situation } from "../hud/readings.ts";
+import {
+  compassPoint,
+  formatHeight,
+  formatLength,
+  NO_GROUND,
+  type Situation,
+} from "../hud/readings.ts";
 import { LineGround } from "./line_ground.ts";
 import { courseOf, measure, type MeasureContext, nearestTwin } from "./measure.ts";
 import { headingOfMost } from "./panorama.ts";
@@ -37,10 +50,8 @@ export interface Aim extends Pick<Situation, "focus" | "distance" | "pointing"> 
   card(north: number): MeasureCard | null;
 }
 
-const MIDDLE: ScreenPoint = [0.5, 0.5];
 /** In metres: the height of both ends of a line of sight, as of a viewshed's eye. */
-const SIGHT_HEIGHT = 2;
-const NO_GROUND = "no ground under the +";
+const SIGHT_HEIGHT = LAYERS.viewshedHeight.default;
 
 export const ON_OFF: readonly string[] = ["off", "on"];
 

@@ -13,6 +13,7 @@ import { OPTIONS } from "../../options/table.ts";
 import type { OverlayOptions } from "../../options/world.ts";
 import { edgesOfMap } from "../../terrain/chunks/plan.ts";
 import type { WorldSource } from "../../terrain/source.ts";
+import { edgesOf } from "../../terrain/terrain.ts";
 
 /** A file that has been read, and is yet to be laid on a map. */
 export interface OverlayFile extends Coordinates {
@@ -133,10 +134,7 @@ export function middleOf({ all, route }: OverlayFiles): [number, number] | undef
 }
 
 export function placeOfMap({ grid, tiles, geo }: MapGround): MapPlace {
-  if (tiles) return { geo, edges: edgesOfMap(tiles.facts) };
-  const { col0: west, row0: north, width, height, stride } = grid;
-  const east = west + (width - 1) * stride, south = north + (height - 1) * stride;
-  return { geo, edges: { west, east, north, south } };
+  return { geo, edges: tiles ? edgesOfMap(tiles.facts) : edgesOf(grid) };
 }
 
 /** An overlay, and what to tell of it. It has no features if none of them lies on the map. */

@@ -2,7 +2,7 @@
 
 import { InputError } from "../../core/errors.ts";
 import type { Georeference } from "../../geo/georeference.ts";
-import { cellOfPlace, openPlaces } from "../../geo/place.ts";
+import { cellOfPlace, formatLatLon, openPlaces } from "../../geo/place.ts";
 import { type LatLon, LocalDay, sunAt, zoneAt } from "../../geo/sun.ts";
 import { wrap } from "../../math/scalar.ts";
 import type { LayerOptions } from "../../options/layers.ts";
@@ -41,13 +41,10 @@ export async function findSun(
     );
   }
   // A thousandth of a degree is far below what shows, and is the same in every engine.
-  const place = [found[0], wrap(found[1] + 180, 360) - 180].map((n) => +n.toFixed(3)) as [
-    number,
-    number,
-  ];
+  const round = (angle: number): number => +angle.toFixed(3);
+  const place: LatLon = [round(found[0]), round(wrap(found[1] + 180, 360) - 180)];
   const zone = timezone ?? zoneAt(place), day = new LocalDay(date!, zone);
-  const [latitude, longitude] = place.map((angle: number): string => Math.abs(angle).toFixed(1));
-  const where = `${latitude}°${place[0] < 0 ? "S" : "N"} ${longitude}°${place[1] < 0 ? "W" : "E"}`;
+  const where = formatLatLon(...place, 1);
   const clock = /^UTC$/i.test(zone) ? "UTC" : `${zone} time (${day.describeOffsets()})`;
   const note = `Sun at ${where}, ${clock}${timezone ? "" : "; --timezone overrides"}.`;
   return {

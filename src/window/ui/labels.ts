@@ -29,12 +29,8 @@ export class PageLabels {
     const widthOf = (text: string): number => this.#widthOf(text) + GAP;
     const sheet = { width, height, line: LINE, em: LINE, stem: STEM, widthOf };
     const gone = new Map(this.#shown);
-    for (
-      const { sighting, left, right, top, y, flipped, opacity } of this.#layout.place(
-        sightings,
-        sheet,
-      )
-    ) {
+    const labels = this.#layout.place(sightings, sheet);
+    for (const { sighting, left, right, top, y, flipped, opacity } of labels) {
       const element = this.#shown.get(sighting.id) ??
         this.#stage.element("labels").appendChild(document.createElement("div"));
       this.#shown.set(sighting.id, element);

@@ -1,14 +1,13 @@
 // The page's mouse. It points, a drag looks or pans, a click locks it, and a double click goes there.
 
 import type { DomInput } from "../../input/dom.ts";
-import type { Action, ScreenPoint } from "../../input/events.ts";
+import { type Action, MIDDLE, type ScreenPoint } from "../../input/events.ts";
 import { browser, type Canvas, type Events } from "./dom.ts";
 import type { Stage } from "./stage.ts";
 
 /** In CSS pixels: a press that travels farther is a drag, and no click. */
 const CLICK_SLACK = 4;
 const LEFT_BUTTON = 1;
-const MIDDLE: ScreenPoint = [0.5, 0.5];
 
 async function lockPointer(canvas: Canvas): Promise<void> {
   // Not every system offers raw movement, and none relocks just after Esc. Dragging still looks.

@@ -107,8 +107,10 @@ export class PageRenderer {
       this.#remote?.close();
       this.#remote = null;
       this.#own.load(world);
-    } else {(this.#remote ??= new PageWorker(this.#startWorker())).ask({ kind: "load", world })
-        .catch(this.#onFailure);}
+    } else {
+      this.#remote ??= new PageWorker(this.#startWorker());
+      this.#remote.ask({ kind: "load", world }).catch(this.#onFailure);
+    }
   }
 
   draw(view: View, size: FrameSize, options?: DrawOptions): Promise<Frame> {
