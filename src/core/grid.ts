@@ -37,3 +37,8 @@ export interface HeightGrid {
   /** Whether the file declares its values to be depths: metres or the like below the surface. */
   readonly depths?: boolean;
 }
+
+export function isOpaque({ data }: Image): boolean {
+  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
+  return true;
+}

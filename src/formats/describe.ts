@@ -1,11 +1,10 @@
 // Turns what a file and its sidecars state into what a raster means: its place, unit and voids.
 import { type Affine, type Crs, type Georeference, resized } from "../geo/georeference.ts";
 import { assumedHeightUnit, checkedCrs, type Extent, unstatedCrs } from "../geo/plausible.ts";
-import { type Raster, type Samples, type StoredRaster, wholeArea } from "./bytes/raster.ts";
-import { scan } from "./bytes/scan.ts";
+import type { Raster, StoredRaster } from "./bytes/raster.ts";
 import { damaged, type Source } from "./bytes/source.ts";
 import { firstStated, type Sidecars } from "./sidecars/sidecars.ts";
-import { ValueReader } from "./values.ts";
+import { scanRange, ValueReader } from "./values.ts";
 
 /** Larger terms than this are damage, and would overflow what is computed from them. */
 const LARGEST_TERM = 1e15;
@@ -13,14 +12,7 @@ const LARGEST_TERM = 1e15;
 /** The span of a raster's values; null if they have no unit. */
 async function reliefOf(raster: Raster, nodata: number | undefined): Promise<number | null> {
   if (raster.white !== null) return null;
-  const reader = new ValueReader(raster, 0, nodata);
-  let low = Infinity, high = -Infinity;
-  await scan(raster, wholeArea(raster), (samples: Samples, start: number, count: number): void => {
-    for (const value of reader.read(samples, start, count).subarray(0, count)) {
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-  });
+  const [low, high] = await scanRange(raster, [new ValueReader(raster, 0, nodata)]);
   return high >= low ? high - low : null;
 }
 

@@ -8,7 +8,7 @@ import { SMALLEST_VOID, type ValueReader } from "./values.ts";
 const MARK = /^-?(9{3,}(\.9+)?|8{4,}|10{6,})$/;
 const INTEGER_ENDS = [0x7fff, 0xffff, 0x7fffffff, -0x7fffffff, -0x80000000, 0xffffffff];
 /** No ground on any planet lies further from its datum, in metres. */
-const BEYOND_GROUND = 22000;
+export const BEYOND_GROUND = 22000;
 
 /**
  * Looks at the lowest and the highest value for one that programs use to mark no data, and that

@@ -8,6 +8,7 @@ import { withScratchFolder } from "../platform/scratch.ts";
 import { commandLine } from "../platform/system.ts";
 import { withFile } from "./bytes/disk.ts";
 import { WHOLE_SIDE } from "./bytes/limits.ts";
+import { bandsNote } from "./bytes/raster.ts";
 import type { Source } from "./bytes/source.ts";
 
 /** A GeoTIFF that GDAL made, and what to tell of it. */
@@ -131,7 +132,7 @@ export async function withConverted<T>(
   // More bands than a colour picture has are times or levels.
   if (bands.length > 4 || (bands.length > 1 && bands[0].type !== "Byte")) {
     args.push("-b", "1");
-    notes.push(`It has ${bands.length} bands; gdal_translate -b N picks another than the first.`);
+    notes.push(bandsNote(bands.length));
   }
   return await withScratchFolder(async (folder: string): Promise<T> => {
     const path = join(folder, "converted.tif");

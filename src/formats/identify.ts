@@ -15,6 +15,7 @@ export type Purpose =
     readonly onSize?: (size: { width: number; height: number }) => void;
   };
 
+export const TIFF_SIGNATURE = /^(II[*+]\0|MM\0[*+])/;
 const RAW_NAME = /\.(raw|r8|r16|r32|f32|bin|bytes|data?)$/i;
 const TABLE_NAME = /\.(xyz|csv|tsv|txt|asc|dat|pts)$|^[^.]*$/i;
 const SIGNATURE_BYTES = 1024;
@@ -57,7 +58,7 @@ async function openByContent(
   if (/^BM.{12}[\x0c-\x7c]\0\0\0/s.test(start)) {
     return (await import("./image/bmp.ts")).openBmp(source);
   }
-  if (/^(II[*+]\0|MM\0[*+])/.test(start)) {
+  if (TIFF_SIGNATURE.test(start)) {
     const asPicture = purpose === "picture", { openTiff } = await import("./tiff/tiff.ts");
     return openTiff(source, asPicture ? {} : purpose, asPicture, sidecars);
   }

@@ -62,6 +62,9 @@ export interface Surveyed extends MapInfo {
   readonly survey: Survey;
 }
 
+export const NO_GROUND =
+  "every cell is no data, so there is no ground to show. Check --nodata and --crop.";
+
 const DEFAULT_PICTURE_SIZE = 4096;
 /** Floating-point exports from terrain editors run from 0 or −1 to 1, and may overshoot. */
 const NORMALISED = 2;
@@ -258,7 +261,7 @@ export async function mapOf(raster: Raster, options: MapOptions): Promise<Loaded
   if (grid.values.every(Number.isNaN)) {
     throw new InputError(
       info.min === null
-        ? "every cell is no data, so there is no ground to show. Check --nodata and --crop."
+        ? NO_GROUND
         : "its few cells with data are lost in reducing it. Show them with --crop COL,ROW,W,H.",
     );
   }

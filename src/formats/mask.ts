@@ -1,4 +1,4 @@
-import { InputError } from "../core/errors.ts";
+import { located } from "../core/errors.ts";
 import { checkWholeBytes } from "./bytes/limits.ts";
 import { type Area, type Block, type Raster, withAlpha } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
@@ -6,8 +6,7 @@ import type { Source } from "./bytes/source.ts";
 import { openTiff } from "./tiff/tiff.ts";
 
 function blame(error: unknown): never {
-  if (error instanceof InputError) error.message = `its .msk file: ${error.message}`;
-  throw error;
+  throw located(error, "its .msk file");
 }
 
 /** A bit for each cell of `area`, set where the mask has data. */

@@ -2,14 +2,11 @@
 import type { Affine, Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
 import type { Extent } from "../geo/plausible.ts";
+import { length } from "../math/scalar.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "./bytes/limits.ts";
 import { type Area, type Block, type Raster, wholeArea, withAlpha } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
 import { ValueReader } from "./values.ts";
-
-function length(x: number, y: number): number {
-  return Math.sqrt(x * x + y * y);
-}
 
 /** The north-up grid that holds the turned one, in cells of about the same size. */
 export function enclosingExtent([x, dx, rx, y, ry, dy]: Affine, { width, height }: Raster): Extent {

@@ -1,7 +1,7 @@
 import type { Image } from "../core/grid.ts";
 import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
-import { ValueReader } from "./values.ts";
+import { scanRange, ValueReader } from "./values.ts";
 
 /** A 16-bit sum holds 16 × 16 bytes, so a greater reduction skips pixels as well. */
 const MOST_TAPS = 16;
@@ -12,16 +12,7 @@ async function toneRange(raster: Raster): Promise<[number, number]> {
   const readers = (raster.bands < 3 ? [0] : [0, 1, 2]).map((band: number): ValueReader =>
     new ValueReader({ ...raster, scaling: undefined }, band, undefined)
   );
-  let low = Infinity, high = -Infinity;
-  await scan(raster, wholeArea(raster), (samples: Samples, start: number, count: number): void => {
-    for (const reader of readers) {
-      for (const value of reader.read(samples, start, count).subarray(0, count)) {
-        if (value < low) low = value;
-        if (value > high) high = value;
-      }
-    }
-  });
-  return [low, high];
+  return await scanRange(raster, readers);
 }
 
 /** Fills `out` with the colours of the cells from `samples[at]`. Those with no data are clear. */

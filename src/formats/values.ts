@@ -1,4 +1,5 @@
-import type { Raster, Samples } from "./bytes/raster.ts";
+import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
+import { scan } from "./bytes/scan.ts";
 import { type ColourCode, decodeColour, EARTH_HEIGHTS } from "./encoding.ts";
 
 /** What elevation files use for no data without saying so. */
@@ -126,4 +127,21 @@ export class ValueReader {
       }
     }
   }
+}
+
+/** The least and the greatest value that some readers find in a raster; inside out if there is none. */
+export async function scanRange(
+  raster: Raster,
+  readers: readonly ValueReader[],
+): Promise<[number, number]> {
+  let low = Infinity, high = -Infinity;
+  await scan(raster, wholeArea(raster), (samples: Samples, start: number, count: number): void => {
+    for (const reader of readers) {
+      for (const value of reader.read(samples, start, count).subarray(0, count)) {
+        if (value < low) low = value;
+        if (value > high) high = value;
+      }
+    }
+  });
+  return [low, high];
 }

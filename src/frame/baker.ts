@@ -8,7 +8,7 @@ import { BAND_BITS } from "../scene/bake/surface.ts";
 import { daylightAt } from "../scene/daylight.ts";
 import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
-import { exaggeratedWorld, type World } from "../scene/world.ts";
+import { type World, worldAsDrawn } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
 import type { Job } from "./threads/jobs.ts";
 import type { Pool } from "./threads/pool.ts";
@@ -124,7 +124,7 @@ export class Baker {
 
   #lacking({ lighting, missing }: Bake, view: View, size: Required<FrameSize>): number[] {
     if (missing.size === 0) return [];
-    const world = exaggeratedWorld(this.#world, view.exaggerate ?? view.guessedExaggeration);
+    const world = worldAsDrawn(this.#world, view);
     const { width, height, samples, pixelAspect } = size, projection = new Projection();
     projection.aim(world, view, width * samples, height * samples, pixelAspect);
     return bandsInView(world, lighting, projection).filter((band) => missing.has(band));

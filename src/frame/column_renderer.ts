@@ -7,7 +7,7 @@ import type { PassContext, Passes } from "../scene/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
 import { LitGround, shadeWater } from "../scene/still/ground.ts";
 import type { View } from "../scene/view.ts";
-import { exaggeratedWorld, type World } from "../scene/world.ts";
+import { type World, worldAsDrawn } from "../scene/world.ts";
 import { columnUnit } from "./columns.ts";
 import { type Finish, resolveFinely } from "./finish.ts";
 import type { FrameSize } from "./frame.ts";
@@ -70,10 +70,7 @@ export class ColumnRenderer {
     finish: Finish | null = null,
   ): void {
     const main = this.#main, { target, projection } = main;
-    const world = main.world = this.#mirror.world = exaggeratedWorld(
-      this.#world,
-      view.exaggerate ?? view.guessedExaggeration,
-    );
+    const world = main.world = this.#mirror.world = worldAsDrawn(this.#world, view);
     const { samples } = size, width = size.width * samples, height = size.height * samples;
     main.lighting = this.#mirror.lighting = lighting;
     main.chunks = this.#mirror.chunks = chunks;

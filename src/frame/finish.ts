@@ -13,7 +13,7 @@ import {
 } from "../scene/still/backdrop.ts";
 import { type Relief, reliefOfGrid, reliefOfPieces } from "../scene/still/relief.ts";
 import type { View } from "../scene/view.ts";
-import { exaggeratedWorld, type World } from "../scene/world.ts";
+import { type World, worldAsDrawn } from "../scene/world.ts";
 import type { FrameSize } from "./frame.ts";
 import type { FrameBuffers } from "./resolve.ts";
 
@@ -57,7 +57,7 @@ export function finishOf(
   if (!world.traced && !backdrop) return null;
   const floor = backdrop?.shadowed && view.block && !view.wireframe && !world.cave
     ? floorShadowOf(
-      exaggeratedWorld(world, view.exaggerate ?? view.guessedExaggeration),
+      worldAsDrawn(world, view),
       view.water,
       daylightAt(world.options, view.time, world.cover.body, world.sun),
     )

@@ -1,7 +1,7 @@
 // Where the flakes are. Nothing is kept from frame to frame: each flake is one point of an endless,
 // falling lattice, and the one drawn is the point inside the cube of range around the eye.
 import { FRAME_RATE } from "../core/frame_rate.ts";
-import type { Image } from "../core/grid.ts";
+import { type Image, isOpaque } from "../core/grid.ts";
 import { hash } from "../math/random.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
@@ -32,8 +32,8 @@ const FAR_FADE = 0.12;
 
 /** A picture with no transparency is its own mask: a white flake, as solid as it was bright. */
 function masked(image: Image): Image {
+  if (!isOpaque(image)) return image;
   const { data } = image;
-  if (data.some((value, at) => (at & 3) === 3 && value < 255)) return image;
   const cut = new Uint8Array(data.length);
   for (let at = 0; at < data.length; at += 4) {
     const brightest = Math.max(data[at], data[at + 1], data[at + 2]);

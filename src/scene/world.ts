@@ -27,6 +27,7 @@ import {
 } from "../terrain/terrain.ts";
 import { buildCave, type Cave } from "./cave_maps.ts";
 import { planSnowfall, type Snowfall } from "./snowfall.ts";
+import type { View } from "./view.ts";
 
 /** A map made ready to draw: plain data, built once, with its arrays in shared memory. */
 export interface World {
@@ -167,7 +168,7 @@ export function creditOf({ loaded }: World): string[] {
   return credit ? [credit] : [];
 }
 
-/** A world at a view's exaggeration. It shares the world's memory, so any frame can afford it. */
+/** A world at another exaggeration. It shares the world's memory, so any frame can afford it. */
 export function exaggeratedWorld(world: World, exaggeration: number | null): World {
   const { terrain, defaults } = exaggeratedSite(world, exaggeration);
   if (terrain === world.terrain) return world;
@@ -180,4 +181,9 @@ export function exaggeratedWorld(world: World, exaggeration: number | null): Wor
     extent: extentOf(terrain),
     tree: { ...world.tree, errors },
   };
+}
+
+/** A world at the exaggeration that a view gives or guesses. */
+export function worldAsDrawn(world: World, view: View): World {
+  return exaggeratedWorld(world, view.exaggerate ?? view.guessedExaggeration);
 }

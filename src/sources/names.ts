@@ -42,6 +42,13 @@ export function kindAt(path: string): "folder" | "file" | null {
   }
 }
 
+/** Whether a name is that of one raster on disk, or of nothing: not of a set, a list or a server. */
+export function isOneFile(name: string): boolean {
+  if (isUrl(name) || isVrt(name) || isPmtiles(name) || isTileJson(name)) return false;
+  const kind = kindAt(name);
+  return kind === null ? !isTemplate(name) : kind === "file";
+}
+
 /** `earth` replaced by the tile set that it stands for, unless there is a file of that name. */
 export function resolveEarth(name: string, earth: string | undefined): string {
   if (name !== EARTH || kindAt(name)) return name;

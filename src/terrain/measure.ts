@@ -3,6 +3,7 @@ import { InputError } from "../core/errors.ts";
 import type { HeightGrid } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
 import type { SceneOptions } from "../options/world.ts";
+import { realUnit } from "./defaults.ts";
 import { checkOutliers, checkZeros, type RealScale } from "./outliers.ts";
 import { findPools } from "./pools.ts";
 import { chooseScale } from "./scale.ts";
@@ -41,11 +42,12 @@ export function heightMapping(grid: HeightGrid, options: SceneOptions): [number,
 /** The heights without what is surely not ground, and their usual range if doubts remain. */
 function screened(
   values: Float32Array,
-  { grid, options, cave }: WorldSource,
+  source: WorldSource,
   notes: string[],
 ): { heights: Float32Array; usual?: Range } {
+  const { grid, options, cave } = source;
   if (options.outliers === "keep" || cave) return { heights: values };
-  const unit = options.heights ? null : grid.metresPerValue;
+  const unit = realUnit(source);
   const real: RealScale | null = unit !== null && grid.cellSize !== null
     ? { unit, spacing: Math.max(...grid.cellSize) * grid.stride }
     : null;

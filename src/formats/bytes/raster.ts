@@ -84,3 +84,26 @@ export function rowsPerBlock(rowBytes: number): number {
 export function withAlpha(bands: number): number {
   return bands + bands % 2;
 }
+
+/** A scale and an offset, unless they change nothing. */
+export function scalingOf(scale: number, offset: number = 0): Raster["scaling"] {
+  return scale === 1 && offset === 0 ? undefined : { scale, offset };
+}
+
+/** The note for a file of which only the first band is read. */
+export function bandsNote(count: number): string {
+  return `It has ${count} bands; gdal_translate -b N picks another than the first.`;
+}
+
+/** A part of a raster, whose rows count from the north, as a raster of its own. */
+export function cropped(raster: Raster, { left, top, width, height }: Area): Raster {
+  const first = raster.southUp ? raster.height - top - height : top;
+  async function* blocks(area: Area): AsyncGenerator<Block> {
+    for await (
+      const block of raster.blocks({ ...area, left: area.left + left, top: area.top + first })
+    ) {
+      yield { ...block, left: block.left - left, top: block.top - first };
+    }
+  }
+  return { ...raster, width, height, blocks };
+}

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { excerpt } from "../../core/text.ts";
 import { northUp, WGS84 } from "../../geo/georeference.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import { type Block, type StoredRaster, wholeArea } from "../bytes/raster.ts";
+import { type Block, scalingOf, type StoredRaster, wholeArea } from "../bytes/raster.ts";
 import { head, latin, type Source } from "../bytes/source.ts";
 import { parseNumber, textBlocks } from "../bytes/text_numbers.ts";
 
@@ -123,7 +123,7 @@ export function openGrassGrid(source: Source): StoredRaster {
     ...grid,
     format: "grass",
     nodata: header.mark("null"),
-    scaling: scale === 1 ? undefined : { scale, offset: 0 },
+    scaling: scalingOf(scale),
     affine: northUp(west, north, across / grid.width, (north - south) / grid.height),
     crs: geographic ? WGS84 : undefined,
     blocks,

@@ -7,7 +7,15 @@ import { type Affine, type Crs, LOCAL_METRES, northUp } from "../../geo/georefer
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, Metadata, Samples, StoredRaster } from "../bytes/raster.ts";
+import {
+  type Area,
+  bandsNote,
+  type Block,
+  type Metadata,
+  type Samples,
+  scalingOf,
+  type StoredRaster,
+} from "../bytes/raster.ts";
 import { bytesPerSample, isSampleType, type SampleType, toSamples } from "../bytes/samples.ts";
 import { checkRange, type Source, withExtension } from "../bytes/source.ts";
 import { parseNumber } from "../bytes/text_numbers.ts";
@@ -157,7 +165,7 @@ async function readEnviLabel(text: string, notes: string[]): Promise<Label> {
     layout: fields.word("interleave") || "bsq",
     start: fields.number("header offset") ?? 0,
     nodata: fields.number("data ignore value"),
-    scaling: scale === 1 && offset === 0 ? undefined : { scale, offset },
+    scaling: scalingOf(scale, offset),
     metresPerValue: metresIn(fields.word("data units"), notes),
     affine: enviAffine(info),
     crs: (wkt && await crsOfText(wkt)) || enviCrs(info),
@@ -197,7 +205,7 @@ function openSamples(source: Source, label: Label, notes: string[]): StoredRaste
   }
   const bands = type === "u8" && bandCount >= 3 ? 3 : 1;
   if (bandCount > bands) {
-    notes.push(`It has ${bandCount} bands; gdal_translate -b N picks another than the first.`);
+    notes.push(bandsNote(bandCount));
   }
 
   function readRow(row: number): Samples {

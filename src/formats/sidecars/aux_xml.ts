@@ -1,7 +1,7 @@
 // The .aux.xml file, in which GDAL, QGIS and ArcGIS keep what a format has no room for.
 import type { Element } from "npm:@xmldom/xmldom@0.9.12";
 import { crsOfText } from "../../geo/crs.ts";
-import type { Metadata } from "../bytes/raster.ts";
+import { type Metadata, scalingOf } from "../bytes/raster.ts";
 import { parseNumber } from "../bytes/text_numbers.ts";
 import { childrenOf, parseXml, textOf } from "../bytes/xml.ts";
 import { metresIn } from "./units.ts";
@@ -35,7 +35,7 @@ export async function readAuxXml(xml: string, band: number, notes: string[]): Pr
     affine: placed ? terms : undefined,
     crs: system ? await crsOfText(system) ?? ignore("SRS") : undefined,
     nodata: number("NoDataValue"),
-    scaling: scale === 1 && offset === 0 ? undefined : { scale, offset },
+    scaling: scalingOf(scale, offset),
     metresPerValue: metresIn(textOf(own, "UnitType"), notes),
   };
 }

@@ -1,6 +1,6 @@
 import { excerpt } from "../../core/text.ts";
 import { type Affine, fromCentres, US_FOOT } from "../../geo/georeference.ts";
-import type { Metadata, Raster } from "../bytes/raster.ts";
+import { type Metadata, type Raster, scalingOf } from "../bytes/raster.ts";
 import { parseNumber } from "../bytes/text_numbers.ts";
 import { metresIn } from "../sidecars/units.ts";
 import type { Directory } from "./directory.ts";
@@ -37,7 +37,7 @@ function readScaling(directory: Directory, keys: GeoKeyFacts, band: number): Ras
   const scale = Number(bandItem(directory, band, "scale") ?? (zScale || 1));
   const tiedOffset = zScale ? tiedHeight - tiedValue * zScale : 0;
   const offset = Number(bandItem(directory, band, "offset") ?? tiedOffset);
-  return scale === 1 && offset === 0 ? undefined : { scale, offset };
+  return scalingOf(scale, offset);
 }
 
 function readHeightUnit(name: string, keys: GeoKeyFacts, notes: string[]): number | undefined {

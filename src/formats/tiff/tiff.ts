@@ -1,6 +1,14 @@
 import { CHANNELS, type MapOptions } from "../../options/reading.ts";
 import { Unsupported } from "../bytes/errors.ts";
-import type { Area, Block, Metadata, Raster, Samples, StoredRaster } from "../bytes/raster.ts";
+import {
+  type Area,
+  bandsNote,
+  type Block,
+  type Metadata,
+  type Raster,
+  type Samples,
+  type StoredRaster,
+} from "../bytes/raster.ts";
 import { applyPalette } from "../bytes/samples.ts";
 import { damaged, type Source } from "../bytes/source.ts";
 import { firstStated, type Sidecars } from "../sidecars/sidecars.ts";
@@ -27,7 +35,7 @@ function chooseBands(directory: Directory, blocks: TiffBlocks, notes: string[]):
   const alpha = extra < 0 ? 0 : count - extras.length + extra;
   const plain = alpha > 0 ? alpha : count;
   if (plain > 1 && directory.number("PhotometricInterpretation", BLACK_IS_ZERO) <= BLACK_IS_ZERO) {
-    notes.push(`It has ${plain} bands; gdal_translate -b N picks another than the first.`);
+    notes.push(bandsNote(plain));
   }
   return [...plain >= 3 ? [0, 1, 2] : [0], ...alpha > 0 ? [alpha] : []]
     .map((index: number): Band => ({ blocks, index }));

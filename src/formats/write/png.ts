@@ -1,7 +1,7 @@
 import { Buffer } from "node:buffer";
 import { Readable } from "node:stream";
 import { crc32, createDeflate } from "node:zlib";
-import type { Image } from "../../core/grid.ts";
+import { type Image, isOpaque } from "../../core/grid.ts";
 import { rowsPerBlock } from "../bytes/raster.ts";
 import { viewOf } from "../bytes/source.ts";
 import { paeth } from "../image/png_filter.ts";
@@ -75,11 +75,6 @@ async function encode(layout: Layout): Promise<Uint8Array> {
     ...chunk("IEND", []),
   ]);
   return new Uint8Array(file.buffer, file.byteOffset, file.length);
-}
-
-function isOpaque({ data }: Image): boolean {
-  for (let i = 3; i < data.length; i += 4) if (data[i] !== 255) return false;
-  return true;
 }
 
 /** An 8-bit PNG: RGB where every pixel is opaque, else RGBA. Equal pixels give equal bytes. */

@@ -2,7 +2,7 @@
 import { Buffer } from "node:buffer";
 import { promisify } from "node:util";
 import { deflate } from "node:zlib";
-import type { Image } from "../../core/grid.ts";
+import { type Image, isOpaque } from "../../core/grid.ts";
 import { type Crs, type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 
 /** Where a file's pixels lie: the outer corner of the first, and their size. */
@@ -180,11 +180,8 @@ export function encodeFloatTiff(
 }
 
 /** An 8-bit TIFF: RGB where every pixel is opaque, else RGBA. */
-export function encodeImageTiff(
-  { width, height, data }: Image,
-  place: TiffPlace | null,
-): Promise<Uint8Array> {
-  const channels = data.every((byte, at) => at % 4 < 3 || byte === 255) ? 3 : 4;
+export function encodeImageTiff(image: Image, place: TiffPlace | null): Promise<Uint8Array> {
+  const { width, height, data } = image, channels = isOpaque(image) ? 3 : 4;
   const tags: Tag[] = [
     [TAG.description, "Ridgewalk picture"],
     [TAG.bitsPerSample, new Uint16Array(channels).fill(8)],

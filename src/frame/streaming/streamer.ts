@@ -4,7 +4,7 @@ import type { Selection } from "../../scene/chunks/pieces.ts";
 import { Projection } from "../../scene/projection.ts";
 import { viewAsDrawn } from "../../scene/sight.ts";
 import type { View } from "../../scene/view.ts";
-import { exaggeratedWorld, type World } from "../../scene/world.ts";
+import { type World, worldAsDrawn } from "../../scene/world.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import type { FrameSize } from "../frame.ts";
 import { Pool } from "../threads/pool.ts";
@@ -174,7 +174,7 @@ export class Streamer {
 
   #demandOf(wanted: View, size: Required<FrameSize>, exact: boolean): Demand {
     const view = viewAsDrawn(this.#world, wanted);
-    const world = exaggeratedWorld(this.#world, view.exaggerate ?? view.guessedExaggeration),
+    const world = worldAsDrawn(this.#world, view),
       projection = new Projection();
     projection.aim(world, view, size.width, size.height, size.pixelAspect);
     const { water } = view, lakes = world.terrain.lakes?.all ?? [];

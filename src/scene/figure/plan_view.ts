@@ -6,7 +6,7 @@ import { clamp, lerp } from "../../math/scalar.ts";
 import { usualRange } from "../../terrain/terrain.ts";
 import { Projection } from "../projection.ts";
 import { isOrtho, type View } from "../view.ts";
-import { exaggeratedWorld, type World } from "../world.ts";
+import { type World, worldAsDrawn } from "../world.ts";
 
 /** A scale bar is left out if the scale at the picture's top or bottom is off by more than this. */
 const MOST_SCALE_ERROR = 0.03;
@@ -24,7 +24,7 @@ export class PlanView {
   readonly #pixel: number;
 
   constructor(whole: World, view: View, geo: Georeference | null, width: number, height: number) {
-    const world = exaggeratedWorld(whole, view.exaggerate ?? view.guessedExaggeration);
+    const world = worldAsDrawn(whole, view);
     const projection = this.#projection, { frame } = projection;
     const { west, east, north, south } = world.edges,
       middle = lerp(...usualRange(world.terrain), 0.5);

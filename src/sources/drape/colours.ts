@@ -39,19 +39,6 @@ const CLASSES: readonly Rgb[] = [
   [200, 20, 200],
 ];
 
-/** A part of a raster, whose rows count from the north, as a raster of its own. */
-export function cropped(raster: Raster, { left, top, width, height }: Area): Raster {
-  const first = raster.southUp ? raster.height - top - height : top;
-  async function* blocks(area: Area): AsyncGenerator<Block> {
-    for await (
-      const block of raster.blocks({ ...area, left: area.left + left, top: area.top + first })
-    ) {
-      yield { ...block, left: block.left - left, top: block.top - first };
-    }
-  }
-  return { ...raster, width, height, blocks };
-}
-
 /** Whole numbers, if there are few enough, are classes. Anything else is a range. */
 export async function legendOfBand(raster: Raster, title: string): Promise<Legend> {
   const reader = new ValueReader(raster, 0, undefined), distinct = new Set<number>();
@@ -114,11 +101,6 @@ export function premultiplied({ width, height, data: from }: Image, shared: bool
     if (share < 1) { for (let n = at; n < at + 3; n++) data[n] = data[n] * share + 0.5; }
   }
   return { width, height, data };
-}
-
-export function isOpaque({ data }: Image): boolean {
-  for (let at = 3; at < data.length; at += 4) if (data[at] < 255) return false;
-  return true;
 }
 
 /** Half the pixels each way. An odd last row or column is counted twice. */

@@ -8,7 +8,8 @@ import { withRaster } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { overlap } from "../../terrain/pyramid/tiles.ts";
 import type { MapFile } from "../mosaic/files.ts";
-import { isPmtiles, isTemplate, isTileJson, isUrl, isVrt, kindAt } from "../names.ts";
+import { isOneFile, isVrt } from "../names.ts";
+import { naming } from "../naming.ts";
 import { squaresIn } from "../resample.ts";
 import { drapeOfRaster, type Ground, type OpenedDrape } from "./picture.ts";
 
@@ -53,14 +54,11 @@ export async function openDrape(
       }: a drape is one file or a tile set. gdal_translate makes a GeoTIFF of this list.`,
     );
   }
-  const plain = !isUrl(name) && !isPmtiles(name) && !isTileJson(name) &&
-    (kindAt(name) ?? (isTemplate(name) ? "folder" : "file")) === "file";
-  if (plain) return await withRaster(name, "picture", use);
+  if (isOneFile(name)) return await withRaster(name, "picture", use);
 
   const { networkOf, openName, shownName } = await import("../open.ts");
-  const { naming } = await import("../mosaic/files.ts");
   const opened = await openName(name, networkOf(options), "picture");
-  return await naming({ name: shownName(name) }, async (): Promise<OpenedDrape> => {
+  return await naming(shownName(name), async (): Promise<OpenedDrape> => {
     if (typeof opened === "string") {
       throw new InputError(
         "this folder holds no Z/X/Y tiles. A drape is one file or a tile set; gdal_merge.py joins files.",

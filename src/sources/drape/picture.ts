@@ -1,13 +1,13 @@
 // A drape from one picture or raster.
 import { InputError } from "../../core/errors.ts";
-import type { Image } from "../../core/grid.ts";
+import { type Image, isOpaque } from "../../core/grid.ts";
 import type { CellArea, Drape, Legend } from "../../core/layers.ts";
-import type { Area, Raster } from "../../formats/bytes/raster.ts";
+import { type Area, cropped, type Raster } from "../../formats/bytes/raster.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { Pair } from "../../geo/transform.ts";
 import type { ReadImagery } from "../../terrain/pyramid/tiles.ts";
-import { coloured, cropped, isOpaque, legendOfBand, levelsOf } from "./colours.ts";
+import { coloured, legendOfBand, levelsOf } from "./colours.ts";
 import {
   areaAround,
   coversAll,

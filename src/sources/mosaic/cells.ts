@@ -19,8 +19,9 @@ import {
 } from "../../terrain/pyramid/tiles.ts";
 import { readHeights, writeHeights } from "../derive.ts";
 import { readerOf } from "../heights.ts";
+import { naming } from "../naming.ts";
 import { squaresIn } from "../resample.ts";
-import { type MapFile, naming } from "./files.ts";
+import type { MapFile } from "./files.ts";
 import type { Piece } from "./pieces.ts";
 
 /** A piece's own cells, or one of its overviews. */
@@ -126,7 +127,8 @@ export class Cells {
       return values;
     };
     const queued = (): Promise<Float32Array> => this.#passes.add(obtain);
-    return this.#held(key) ?? await naming(file, () => file.fetching?.(queued, signal) ?? queued());
+    return this.#held(key) ??
+      await naming(file.name, () => file.fetching?.(queued, signal) ?? queued());
   }
 
   async #rasterOf({ overview }: Sheet, full: Raster): Promise<Raster> {

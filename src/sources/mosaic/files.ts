@@ -1,14 +1,14 @@
 // The files of a mosaic: on disk, in a zip, or on a server.
-import { InputError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
 import { withFile } from "../../formats/bytes/disk.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
 import { head, latin, type Source } from "../../formats/bytes/source.ts";
+import { TIFF_SIGNATURE } from "../../formats/identify.ts";
 import { withRasterIn } from "../../formats/open.ts";
 import { mapsAmong } from "../../formats/sidecars/names.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { isReadableFile } from "../../platform/files.ts";
-import { TileError } from "../../terrain/pyramid/tiles.ts";
+import { naming } from "../naming.ts";
 import type { Disk } from "./disk.ts";
 
 export interface MapFile {
@@ -24,25 +24,12 @@ export interface MapFile {
   fetching?<T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T>;
 }
 
-export const TIFF = /^(II[*+]\0|MM\0[*+])/;
-
-/** Runs `work`, which reads `file`, and puts the file's name before any complaint. */
-export async function naming<T>(file: Pick<MapFile, "name">, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (error) {
-    if (!(error instanceof InputError) || error instanceof TileError) throw error;
-    error.message = `${file.name}: ${error.message}`;
-    throw error;
-  }
-}
-
 export function fileOnDisk(path: string, disk: Disk, options: MapOptions): MapFile {
   let kept: Raster | undefined;
   async function open<T>(use: (raster: Raster) => Promise<T>): Promise<T> {
     if (kept) return await use(kept);
     const source = isReadableFile(path) ? disk.source(path) : null;
-    if (!source || !TIFF.test(latin(head(source, 4)))) {
+    if (!source || !TIFF_SIGNATURE.test(latin(head(source, 4)))) {
       return await withFile(path, (source: Source) => withRasterIn(source, options, use));
     }
     return await withRasterIn(source, options, (raster: Raster): Promise<T> => {
@@ -82,7 +69,7 @@ export async function filesInZip(
   options: MapOptions,
 ): Promise<Map<string, MapFile>> {
   const { listZip } = await import("../../formats/archive/zip.ts");
-  const members = await naming({ name: printable(path) }, () => listZip(disk.source(path)));
+  const members = await naming(printable(path), () => listZip(disk.source(path)));
   const byPath = new Map(members.map((member) => [member.path, member]));
   return new Map(
     mapsAmong([...byPath.keys()].sort()).map((inner: string): [string, MapFile] => [inner, {

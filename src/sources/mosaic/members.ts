@@ -7,8 +7,9 @@ import { isSidecar, mapsAmong } from "../../formats/sidecars/names.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { filesUnder } from "../listing.ts";
 import { isVrt, kindAt } from "../names.ts";
+import { naming } from "../naming.ts";
 import { Disk } from "./disk.ts";
-import { fileOnDisk, filesInZip, type MapFile, naming } from "./files.ts";
+import { fileOnDisk, filesInZip, type MapFile } from "./files.ts";
 import type { Vrt, VrtSource } from "./vrt.ts";
 
 /** The files of a mosaic, in the order in which they lie on each other. */
@@ -48,7 +49,7 @@ async function filesInFolder(folder: string, disk: Disk, options: MapOptions): P
 
 export async function readVrt(path: string, notes: string[]): Promise<Vrt> {
   const { parseVrt } = await import("./vrt.ts");
-  return await naming({ name: printable(path) }, () =>
+  return await naming(printable(path), () =>
     withFile(path, (file): Promise<Vrt> => {
       if (file.size > LARGEST_VRT_BYTES) throw new InputError("this is too large for a VRT.");
       return parseVrt(decodeText(file.read(0, file.size)), path, notes);

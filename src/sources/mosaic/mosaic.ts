@@ -2,12 +2,14 @@
 import { InputError } from "../../core/errors.ts";
 import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
+import { BEYOND_GROUND } from "../../formats/doubts.ts";
 import {
   cellsAt,
   chooseArea,
   infoOf,
   type MapInfo,
   mapOf,
+  NO_GROUND,
   type Surveyed,
 } from "../../formats/load.ts";
 import type { Neighbourhood } from "../../formats/survey.ts";
@@ -32,8 +34,6 @@ import { sketchOf } from "./sketch.ts";
 const OVERVIEW_SIDE = 512;
 /** Up to this many cells are all read for the overview; more get a sketch. */
 const QUICK_CELLS = 20e6;
-/** No ground on any planet lies further from its datum, in metres. */
-const BEYOND_GROUND = 22000;
 
 /** The options that are left to apply once the files' own cells have been read. */
 function laterOptions({ crop, maxSize, at, onProgress, nodata }: MapOptions): MapOptions {
@@ -81,11 +81,7 @@ export async function openMosaic(mosaic: Mosaic, options: MapOptions): Promise<O
   const overview = (quick ? null : await sketchOf(mosaic, focus)) ??
     await readOverview(levels, focus, options);
   const [min, max] = overview.range;
-  if (!(min <= max)) {
-    throw new InputError(
-      "every cell is no data, so there is no ground to show. Check --nodata and --crop.",
-    );
-  }
+  if (!(min <= max)) throw new InputError(NO_GROUND);
   frame.notes.push(...cells.notes);
   const wild = [min, max].find((value) =>
     Math.abs(value) * (frame.meaning.metresPerValue ?? 0) > BEYOND_GROUND

@@ -1,11 +1,12 @@
 // What the headers of a mosaic's files say.
-import type { Block, Raster } from "../../formats/bytes/raster.ts";
+import { cropped, type Raster } from "../../formats/bytes/raster.ts";
 import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import type { Region } from "../../terrain/pyramid/tiles.ts";
 import { isColour, type Meaning, meaningOf } from "../heights.ts";
-import { type MapFile, naming } from "./files.ts";
+import { naming } from "../naming.ts";
+import type { MapFile } from "./files.ts";
 
 /** One file of a mosaic. Plain data. */
 export interface Piece {
@@ -42,7 +43,7 @@ const GUESS_SIDE = 512;
 /** Opens a file, wherever it is, and names it in any complaint. */
 function withPiece<T>(file: MapFile, use: (raster: Raster) => Promise<T>): Promise<T> {
   const work = (): Promise<T> => file.open(use);
-  return naming(file, () => file.fetching?.(work) ?? work());
+  return naming(file.name, () => file.fetching?.(work) ?? work());
 }
 
 /** The middle of a tiled raster, which is enough to guess from. */
@@ -50,12 +51,7 @@ function middleOf(raster: Raster): Raster {
   if (!raster.tiled) return raster;
   const width = Math.min(raster.width, GUESS_SIDE), height = Math.min(raster.height, GUESS_SIDE);
   const left = (raster.width - width) >> 1, top = (raster.height - height) >> 1;
-  async function* blocks(): AsyncGenerator<Block> {
-    for await (const block of raster.blocks({ left, top, width, height })) {
-      yield { ...block, left: block.left - left, top: block.top - top };
-    }
-  }
-  return { ...raster, width, height, blocks };
+  return cropped(raster, { left, top, width, height });
 }
 
 async function guessCode(

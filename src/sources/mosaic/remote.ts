@@ -11,11 +11,12 @@ import {
   memorySource,
   type Source,
 } from "../../formats/bytes/source.ts";
+import { TIFF_SIGNATURE } from "../../formats/identify.ts";
 import { type Purpose, withRasterIn } from "../../formats/open.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
 import { shownUrl } from "../net/http.ts";
 import type { RemoteFile } from "../net/remote_file.ts";
-import { type MapFile, TIFF } from "./files.ts";
+import type { MapFile } from "./files.ts";
 
 /** Short reads are widened to whole pages, since tags and small blocks lie side by side. */
 const PAGE_BYTES = 16 << 10;
@@ -72,7 +73,7 @@ export function fileOnServer(remote: RemoteFile, purpose: Purpose): MapFile {
   let tiled: Raster | undefined, whole: Source | undefined;
 
   async function open<T>(use: (raster: Raster) => Promise<T>): Promise<T> {
-    if (!tiled && !whole && TIFF.test(latin(head.subarray(0, 4)))) {
+    if (!tiled && !whole && TIFF_SIGNATURE.test(latin(head.subarray(0, 4)))) {
       const raster = await withRasterIn(inParts, purpose, (raster) => Promise.resolve(raster));
       if (raster.tiled) tiled = raster;
     }

@@ -4,8 +4,9 @@ import { cellsAt, chooseArea, mapOf, type Surveyed } from "../../formats/load.ts
 import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
-import { levelCount, type Region, TileError } from "../../terrain/pyramid/tiles.ts";
+import { levelCount, type Region } from "../../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../../terrain/statistics.ts";
+import { naming } from "../naming.ts";
 import { regionAt } from "../resample.ts";
 import {
   type Frame,
@@ -90,12 +91,7 @@ async function openSet(name: string, store: TileStore, options: SourceOptions): 
     ? [(finest[0] + finest[2]) / 2, (finest[1] + finest[3]) / 2]
     : sharesOf(...HOME);
   const anchor = options.near && wide ? sharesOf(...options.near) : centre;
-  const kind = await probe(store, anchor, options).catch((error: Error): never => {
-    if (error instanceof InputError && !(error instanceof TileError)) {
-      error.message = `${name}: ${error.message}`;
-    }
-    throw error;
-  });
+  const kind = await naming(name, () => probe(store, anchor, options));
   if (!kind) {
     throw new InputError(
       `${name}: there is no tile at any zoom where it was looked for. Check the template, or ` +
