@@ -9,9 +9,9 @@ import { LitGround, shadeWater } from "../scene/still/ground.ts";
 import type { View } from "../scene/view.ts";
 import { type World, worldAsDrawn } from "../scene/world.ts";
 import { columnUnit } from "./columns.ts";
-import { type Finish, resolveFinely } from "./finish.ts";
+import type { Finish } from "./finish.ts";
 import type { FrameSize } from "./frame.ts";
-import { type FrameBuffers, resolveBuffers, resolveColour } from "./resolve.ts";
+import { type FrameBuffers, resolveBuffers, resolveColour, resolveFinely } from "./resolve.ts";
 import { passesFor } from "./scenes.ts";
 
 /** A column is drawn in strips of at most about this many samples. */

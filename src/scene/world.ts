@@ -1,6 +1,5 @@
 import type { Overlay } from "../core/features.ts";
 import type { Drape, SunDay } from "../core/layers.ts";
-import { sharedFloats } from "../core/memory.ts";
 import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
 import { type ColourMap, colourMapOf } from "../raster/sampling/colour_map.ts";
@@ -17,6 +16,7 @@ import { measureTerrain } from "../terrain/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import { type Viewshed, viewshedFor } from "../terrain/sight/viewshed.ts";
 import type { WorldSource } from "../terrain/source.ts";
+import { withoutTerraces } from "../terrain/terraces.ts";
 import {
   type Area,
   type Defaults,
@@ -75,34 +75,6 @@ export interface World {
 /** The close-up texture repeats after this many samples. */
 const TEXTURE_CELLS = 7;
 
-/** Blurs along rows (`gap` 1) or columns (`gap` = width), leaving edges and void rims alone. */
-function blur(from: Float32Array, to: Float32Array, width: number, gap: number): void {
-  to.set(from);
-  for (let row = width; row < from.length - width; row += width) {
-    for (let at = row + 1; at < row + width - 1; at++) {
-      const value = (from[at - gap] + from[at] + from[at + gap]) / 3;
-      if (!Number.isNaN(value)) to[at] = value;
-    }
-  }
-}
-
-/** Eight-bit heights on gentle ground are terraces, which light would pick out as rings. */
-function reliefOf(source: WorldSource, terrain: Terrain, extent: Extent): Float32Array {
-  const { fullScale } = source.grid, { heights, quality } = source.options;
-  const { width, height } = terrain;
-  if (fullScale === null || fullScale > 255 || quality === "plain") return terrain.heights;
-  const quantum = heights ? Math.abs(heights[1] - heights[0]) / fullScale : 1;
-  const terraceSlope = quantum * terrain.zScale / extent.dx;
-  if (terraceSlope < 0.1 || width * height > 5e6) return terrain.heights;
-  const relief = sharedFloats(width * height), between = new Float32Array(relief.length);
-  relief.set(terrain.heights);
-  for (let round = Math.min(8, Math.ceil(terraceSlope * 4)); round > 0; round--) {
-    blur(relief, between, width, 1);
-    blur(between, relief, width, width);
-  }
-  return relief;
-}
-
 function worldOfGrid(source: WorldSource): World & { notes: string[] } {
   const { options, images, fileSize } = source;
   const notes: string[] = [];
@@ -122,7 +94,7 @@ function worldOfGrid(source: WorldSource): World & { notes: string[] } {
     options: valuesOf(WORLD, options),
     notes,
     tree: buildDetailTree(terrain, surfaces),
-    relief: reliefOf(source, terrain, extent),
+    relief: withoutTerraces(source, terrain),
     cover: chooseCover(source, terrain, notes),
     textureSize: Math.min(TEXTURE_CELLS * Math.sqrt(extent.dx * extent.dy), extent.side / 8),
     fileSize,

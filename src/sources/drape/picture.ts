@@ -7,7 +7,8 @@ import { readPicture } from "../../formats/picture.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { Pair } from "../../geo/transform.ts";
 import type { ReadImagery } from "../../terrain/pyramid/tiles.ts";
-import { coloured, legendOfBand, levelsOf } from "./colours.ts";
+import { coloured, legendOfBand } from "./colours.ts";
+import { levelsOf } from "./levels.ts";
 import {
   areaAround,
   coversAll,

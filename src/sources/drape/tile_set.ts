@@ -13,7 +13,7 @@ import { squaresIn } from "../resample.ts";
 import { candidates, withTile } from "../tile_set/probe.ts";
 import { cellsOf, type TileStore, type Zxy } from "../tile_set/store.ts";
 import { worldGeo } from "../tile_set/tile_set.ts";
-import { halved, premultiplied } from "./colours.ts";
+import { halved, premultiplied } from "./levels.ts";
 import { type Ground, missed, type OpenedDrape } from "./picture.ts";
 import {
   areaAround,
