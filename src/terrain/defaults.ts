@@ -30,7 +30,7 @@ export function radiusOf({ radius }: HeightGrid): number {
 }
 
 /** The level of a map's own sea, whatever `--water` says; null if it has none. */
-export function seaLevel(source: WorldSource, terrain: Terrain): number | null {
+function seaLevel(source: WorldSource, terrain: Terrain): number | null {
   const { grid, options } = source, [low, high] = usualRange(terrain);
   if (source.cave || grid.body === "other") return null;
   if (grid.depths && !options.heights) return low < 0 ? 0 : null;

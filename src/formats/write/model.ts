@@ -45,7 +45,12 @@ function* lines(count: number, lineOf: (n: number) => string): Generator<Uint8Ar
 }
 
 /** Writes a number to as many decimals as give the largest of these so many digits. */
-function printerOf(values: Float32Array, digits: number, first = 0, step = 1) {
+function printerOf(
+  values: Float32Array,
+  digits: number,
+  first: number = 0,
+  step: number = 1,
+): (value: number) => number {
   let largest = 1e-9;
   for (let at = first; at < values.length; at += step) {
     largest = Math.max(largest, Math.abs(values[at]));

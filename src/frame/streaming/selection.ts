@@ -31,7 +31,7 @@ const DRAPE_PIXELS = 1.2;
 /** Ground that is all under water is this many times coarser. */
 const SUNKEN_COARSENESS = 2;
 /** A chunk that comes late fades in over this many milliseconds. */
-export const ARRIVAL_MS = 300;
+const ARRIVAL_MS = 300;
 
 /** What chunks are wanted for. */
 export interface Viewpoint {

@@ -56,7 +56,7 @@ function shareSeen(
   { seen, width, height, col0, row0, stride }: SeenGrid,
   col: number,
   row: number,
-) {
+): number {
   const i = (col - col0) / stride, j = (row - row0) / stride;
   if (i < -0.5 || j < -0.5 || i > width - 0.5 || j > height - 0.5) return NaN;
   const left = clamp(i | 0, 0, width - 2),

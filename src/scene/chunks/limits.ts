@@ -16,7 +16,16 @@ export interface Limits {
 }
 
 /** The first and last sample along one axis, where they stand, and whether each is an edge. */
-function along(first: number, size: number, low: number, high: number) {
+interface Ends {
+  readonly from: number;
+  readonly to: number;
+  readonly low: number;
+  readonly high: number;
+  readonly starts: boolean;
+  readonly ends: boolean;
+}
+
+function along(first: number, size: number, low: number, high: number): Ends {
   const last = first + size, starts = low > first - EDGE_SLACK, ends = high < last + EDGE_SLACK;
   const from = starts ? clamp(Math.ceil(low), first, last - 1) : first;
   const to = ends ? clamp(Math.floor(high), from + 1, last) : last;

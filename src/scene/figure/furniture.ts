@@ -13,13 +13,13 @@ export interface Fitting {
 }
 
 /** In ems: the length of a ramp and the most of a scale bar, a row of a legend, and the size of labels. */
-export const BAR_LENGTH: number = 12;
+const BAR_LENGTH: number = 12;
 const ROW = 1.45, SMALL = 0.85;
 /** A legend's further classes are only counted. */
 const MOST_CLASSES = 12;
 
 /** The greatest of 1, 2 and 5 times a power of ten that is at most `most`. */
-export function roundNumber(most: number): number {
+function roundNumber(most: number): number {
   let power = 1;
   while (power > most) power /= 10;
   while (power * 10 <= most) power *= 10;

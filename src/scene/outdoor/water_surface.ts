@@ -124,8 +124,10 @@ export function fillWaterDepth(context: PassContext, runs: readonly number[]): v
     projection.chooseRow(runs[at]);
     if (projection.curvature === 0) {
       target.depth.fill(-projection.rayZ / over, row + from, row + to);
-    } else {for (let x = from; x < to; x++) {
+    } else {
+      for (let x = from; x < to; x++) {
         target.depth[row + x] = 1 / waterDistance(projection, over, x);
-      }}
+      }
+    }
   }
 }

@@ -21,7 +21,7 @@ const LONGEST_LABEL = 36;
 const ranked = new WeakMap<readonly Overlay[], Point[]>();
 
 /** What a label says of a name. */
-export function labelOf(name: string): string {
+export function shortened(name: string): string {
   return widthOf(name) > LONGEST_LABEL ? `${fitted(name, LONGEST_LABEL - 1).trimEnd()}…` : name;
 }
 
@@ -31,7 +31,7 @@ export function pointsOf({ overlays, terrain }: World): readonly Point[] {
   const { heights, width, height, col0, row0, stride, metresPerHeight } = terrain;
   const rate = ({ name, parts: [[col, row]], style, rank, weight }: Feature) => {
     const ground = bilinear(heights, width, height, (col - col0) / stride, (row - row0) / stride);
-    const point = { col, row, text: labelOf(name), colour: style.colour ?? WHITE };
+    const point = { col, row, text: shortened(name), colour: style.colour ?? WHITE };
     return { point, rank, weight: weight ?? (ground * (metresPerHeight ?? 1) || 0) };
   };
   const points = overlays.flatMap(({ features }) => features)

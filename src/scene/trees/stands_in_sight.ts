@@ -97,9 +97,11 @@ export function standsInSight(
       if (stand) {
         const { nearest, nearness, left, top, right, bottom } = bounds;
         seen.push({ nearest, nearness, left, top, right, bottom, stand, shift });
-      } else {for (let part = 0; part < 4; part++) {
+      } else {
+        for (let part = 0; part < 4; part++) {
           visit(x + (part & 1) * half, y + (part >> 1) * half, half);
-        }}
+        }
+      }
     };
     visit(0, 0, 1 << 32 - Math.clz32(Math.max(across, down, 1) - 1));
   }

@@ -138,7 +138,12 @@ export class Cells {
   }
 
   /** Reads the blocks that hold `wanted`, and keeps every chunk that they complete. */
-  async #decode(sheet: Sheet, full: Raster, wanted: Region, spill: Spill | null) {
+  async #decode(
+    sheet: Sheet,
+    full: Raster,
+    wanted: Region,
+    spill: Spill | null,
+  ): Promise<Float32Array> {
     const raster = await this.#rasterOf(sheet, full), whole = wholeArea(raster);
     const flip = Boolean(raster.southUp) !== Boolean(this.#options.flipY);
     const turned = (area: Region): Region =>

@@ -36,7 +36,11 @@ function readFromDisk(path: string): ReadRange {
 export async function openPmtiles(file: string | RemoteFile): Promise<TileStore> {
   const local = typeof file === "string", name = local ? printable(file) : shownUrl(file.url);
   const readRange = local ? readFromDisk(file) : file.read.bind(file);
-  async function getBytes(offset: number, length: number, signal?: AbortSignal) {
+  async function getBytes(
+    offset: number,
+    length: number,
+    signal?: AbortSignal,
+  ): Promise<{ data: ArrayBuffer }> {
     if (length > LARGEST_PART_BYTES) throw new Error(`it lists a part of ${length} bytes`);
     const bytes = await readRange(offset, length, signal);
     if (bytes.length < length && length !== HEADER_BYTES) throw new Error("it is cut short");

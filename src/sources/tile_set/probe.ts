@@ -47,7 +47,11 @@ export function withTile<T>(
   });
 }
 
-async function heightsOf(raster: Raster, code: ColourCode | null, options: MapOptions) {
+async function heightsOf(
+  raster: Raster,
+  code: ColourCode | null,
+  options: MapOptions,
+): Promise<Float32Array> {
   const reader = readerOf(raster, code, options), values = new Float32Array(raster.width ** 2);
   const onRun = (samples: Samples, start: number, count: number, col: number, row: number): void =>
     values.set(reader.read(samples, start, count).subarray(0, count), row * raster.width + col);

@@ -82,7 +82,12 @@ export class Zooms {
     return { col, row, values: voids({ width: 3, height: 3 }), stride: 1 };
   }
 
-  #webTile(level: number, x: number, y: number, signal?: AbortSignal) {
+  #webTile(
+    level: number,
+    x: number,
+    y: number,
+    signal?: AbortSignal,
+  ): Promise<Float32Array | null> {
     const zxy = [this.#maxZoom - level, x, y] as const;
     const load = (stop: AbortSignal) => this.#store.read(zxy, this.#kind.decode, stop);
     return this.#decoded.get(zxy.join("/"), load, signal);
