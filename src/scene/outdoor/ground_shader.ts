@@ -13,6 +13,7 @@ import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
   doubleDetail,
   fadeDetail,
+  fetchDistant,
   fetchSurface,
   repeatLastSample,
   SPAN_DETAIL,
@@ -173,16 +174,31 @@ export class GroundShader {
       // A chunk that is enlarged from its data is smooth from texel to texel.
       const spare = lookup !== null && this.#covered && lookup.chunk.terrain.enlarged > 0 ? 1 : 0;
       const gapBits = Math.max(0, Math.min((SPARSE - pace >> OCTAVE_BITS) + level + spare, 5));
+      const distant = gapBits === 0 && this.#tall;
       if (detailSize >> OCTAVE_BITS > this.#lastDetailLevel || w >= this.#detailReach) {
         // Data and pictures have sharp edges, so they are looked up twice as often.
         const sparse = Math.max(gapBits - 1, 0), into = sparse > 0 ? SAMPLES : pixels;
         const start = sparse > 0 ? 0 : out + x;
-        fetchSurface(surface, level, depth, at, count, 1 << sparse, haze, fog, OPAQUE, into, start);
+        if (distant) fetchDistant(surface, level, depth, at, count, haze, fog, OPAQUE, into, start);
+        else {fetchSurface(
+            surface,
+            level,
+            depth,
+            at,
+            count,
+            1 << sparse,
+            haze,
+            fog,
+            OPAQUE,
+            into,
+            start,
+          );}
         if (blends) this.#blend(level, x, at, count, sparse, haze, fog, OPAQUE, into, start);
         if (sparse > 0) writeSmooth(pixels, out + x, count, sparse);
         continue;
       }
-      fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
+      if (distant) fetchDistant(surface, level, depth, at, count, haze, fog, 0, SAMPLES, 0);
+      else fetchSurface(surface, level, depth, at, count, 1 << gapBits, haze, fog, 0, SAMPLES, 0);
       if (blends) this.#blend(level, x, at, count, gapBits, haze, fog, 0, SAMPLES, 0);
       repeatLastSample(count, gapBits);
       const smooth = octaves(w) + (Math.max(slant, 0) >> 2) + this.#layerOctaves;

@@ -3,7 +3,7 @@ import type { ColourMap } from "../../raster/sampling/colour_map.ts";
 import { HEADROOM as ROOM } from "./snow_edge.ts";
 
 // The engine folds a constant into code only if it is neither imported nor exported.
-const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, HEADROOM = ROOM;
+const RB = 0x00ff00ff, HALVES = 0x7f7f7f7f, OPAQUE = 0xff000000 | 0, HEADROOM = ROOM;
 /** The span in hand. Doubles that cross a call would be boxed; here they aren't. */
 const SPAN = new Float64Array(7);
 /** The surface's coordinates at the eye, and along the first pixel's ray and its step. */
@@ -84,6 +84,59 @@ export function fetchSurface(
     rb = rb + Math.imul(texel & RB, both) | 0;
     ga = ga + Math.imul(texel >> 8 & RB, both) | 0;
     into[out + k | 0] = rb >> 8 & RB | ga & ~RB | alpha;
+  }
+}
+
+/**
+ * The same for every pixel, where texels are about as small as pixels. Places are rounded to half a
+ * texel, and filtering is then three means of whole colours.
+ */
+export function fetchDistant(
+  surface: ColourMap,
+  level: number,
+  depth: Float32Array,
+  first: number,
+  count: number,
+  haze: number,
+  fog: number,
+  alpha: number,
+  into: Int32Array,
+  start: number,
+): void {
+  const { texels } = surface, strip = ((surface.height >> level) + 2) * 9 | 0;
+  const origin = surface.offsets[level] | 0, shrink = 1 / (128 << level);
+  const lastU = (surface.width >> level << 1) + 1 | 0,
+    lastV = (surface.height >> level << 1) + 1 | 0;
+  const eyeU = SPAN[EYE_U] * shrink + 1.5, eyeV = SPAN[EYE_V] * shrink + 1.5;
+  const stepU = SPAN[STEP_U] * shrink, stepV = SPAN[STEP_V] * shrink;
+  const least = level === 0 ? SPAN[FINE_DEPTH] : 0;
+  let rayU = SPAN[RAY_U] * shrink, rayV = SPAN[RAY_V] * shrink;
+  for (let k = 0; k < count; k = k + 1 | 0, rayU += stepU, rayV += stepV) {
+    const z = depth[first + k | 0], w = 1 / z;
+    if (z < least) {
+      return fetchDistant(surface, 1, depth, first, count, haze, fog, alpha, into, start);
+    }
+    let u = eyeU + rayU * w | 0, v = eyeV + rayV * w | 0;
+    if ((u | v | lastU - u | lastV - v) < 0) {
+      u = Math.max(0, Math.min(u, lastU));
+      v = Math.max(0, Math.min(v, lastV));
+    }
+    const at = origin + Math.imul(u >> 4, strip) + Math.imul(v >> 1, 9) + (u >> 1 & 7) | 0;
+    const under = at + Math.imul(v & 1, 9) | 0;
+    const a = texels[at], b = texels[at + (u & 1) | 0];
+    const c = texels[under], d = texels[under + (u & 1) | 0];
+    // The first two means round up and the last down.
+    const upper = (a | b) - ((a ^ b) >> 1 & HALVES) | 0,
+      lower = (c | d) - ((c ^ d) >> 1 & HALVES) | 0;
+    into[start + k | 0] = (upper & lower) + ((upper ^ lower) >> 1 & HALVES) | alpha;
+  }
+  if (fog === 0) return;
+  const clear = 256 - fog | 0, hazeRb = Math.imul(haze & RB, fog) + 0x00800080 | 0;
+  const hazeGreen = Math.imul(haze >> 8 & 255, fog) + 0x80 | 0;
+  for (let at = start | 0, end = start + count | 0; at < end; at = at + 1 | 0) {
+    const colour = into[at];
+    into[at] = hazeRb + Math.imul(colour & RB, clear) >> 8 & RB |
+      hazeGreen + Math.imul(colour >> 8 & RB, clear) & ~RB | alpha;
   }
 }
 
