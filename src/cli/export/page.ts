@@ -4,6 +4,7 @@ import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
 import type { Image } from "../../core/grid.ts";
 import type { Drape } from "../../core/layers.ts";
+import { arrive } from "../../explore/arrival.ts";
 import { openingNotes } from "../../explore/camera/start.ts";
 import type { ExploreOptions } from "../../explore/options.ts";
 import { definitionOf } from "../../geo/transform.ts";
@@ -65,8 +66,8 @@ export async function writePage({ invocation, scene, notes }: ExportJob): Promis
   };
   const explore = withoutFolders({ ...scene.explore, notices: scene.notes });
   // Whatever the page would guess or refuse is said now, to the one who can change it.
-  const world = buildWorld(source);
-  notes.push(...world.notes, ...openingNotes(world, explore));
+  const { world, options: opening } = await arrive(buildWorld(source), explore);
+  notes.push(...world.notes, ...openingNotes(world, opening));
 
   const step = roundingOf(grid.values);
   if (step > 0) notes.push(`The page's heights are rounded to steps of ${+step.toPrecision(2)}.`);

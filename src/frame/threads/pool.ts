@@ -1,3 +1,4 @@
+import { clamp } from "../../math/scalar.ts";
 import { collectGarbage } from "../../platform/garbage.ts";
 import { moduleUrl, startThread, type Thread } from "../../platform/threads.ts";
 import type { Job, JobRunner, Notice, Reply, Result } from "./jobs.ts";
@@ -12,8 +13,11 @@ export type Order = Notice | Job | "collect";
 
 const WORKER_URL = moduleUrl("./worker.ts", import.meta.url);
 
-/** With no workers, a bake's jobs run for this long before frames, timers and input get a turn. */
-const SLICE_MS = 30;
+/**
+ * With no workers, a bake's jobs run for as long as a frame takes, within these bounds, before
+ * frames, timers and input get a turn. So neither starves the other at any resolution.
+ */
+const LEAST_SLICE_MS = 10, MOST_SLICE_MS = 40;
 
 /** Threads that each do their jobs in order. With no workers, the calling thread is the only one. */
 export class Pool {
@@ -24,6 +28,7 @@ export class Pool {
   #own: JobRunner | null = null;
   readonly #untold: Notice[] = [];
   #ended: Error | null = null;
+  #sliceMs: number = MOST_SLICE_MS;
   #sliceEnd: number = 0;
 
   constructor(workers: number, onFailure?: (error: Error) => void) {
@@ -61,9 +66,13 @@ export class Pool {
       const own = this.#own ?? await this.#loadOwn();
       if (job.kind !== "column" && performance.now() > this.#sliceEnd) {
         await new Promise((resolve) => setTimeout(resolve));
-        this.#sliceEnd = performance.now() + SLICE_MS;
+        this.#sliceEnd = performance.now() + this.#sliceMs;
       }
-      return own.take(job) as Result<Done>;
+      const result = own.take(job);
+      if (job.kind === "column") {
+        this.#sliceMs = clamp(result as number, LEAST_SLICE_MS, MOST_SLICE_MS);
+      }
+      return result as Result<Done>;
     }
     return await new Promise<Result>((resolve, reject) => {
       this.#waiting[thread].push({ resolve, reject });
