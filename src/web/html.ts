@@ -4,7 +4,7 @@
 // by giving each a blob URL, so exporting needs no bundler and takes no time to build.
 
 import { Buffer } from "node:buffer";
-import { deflateSync } from "node:zlib";
+import { constants, deflateRawSync } from "node:zlib";
 import { readPackageFile } from "../platform/assets.ts";
 import { partsOf } from "../window/serialise.ts";
 import { pageMarkup } from "../window/server/markup.ts";
@@ -13,6 +13,9 @@ import type { PageContents } from "./contents.ts";
 
 const PAGE_MODULE = `web/exported.${EXTENSION}`;
 const PROJ4 = "proj4@2.23.0";
+
+/** A comment that starts its line. */
+const COMMENT = /^ *(\/\/.*|\/\*\*[^]*?\*\/)/gm;
 
 /** Nothing may be fetched, whatever a map's files held. */
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' blob:; worker-src blob:; " +
@@ -31,7 +34,7 @@ function load(modules) {
 function unpacked(id) {
   const text = atob(document.getElementById(id).textContent), bytes = new Uint8Array(text.length);
   for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+  return new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate-raw"));
 }
 try {
   const { modules, worker } = await new Response(unpacked("code")).json();
@@ -57,7 +60,11 @@ function codeOf(withProj4: boolean): { modules: string[]; worker: number } {
   const modules = Array.from(
     read,
     ([path, code]): string =>
-      withImports(path, code, (imported) => `module:${paths.indexOf(imported)}`)
+      withImports(
+        path,
+        code.replace(COMMENT, ""),
+        (imported) => `module:${paths.indexOf(imported)}`,
+      )
         .replace(/"(npm:)?proj4(@[\d.]+)?"/, '"module:0"')
         // No path can be resolved against a blob's URL. None that is resolved is ever opened.
         .replaceAll("import.meta.url", '"file:///"'),
@@ -66,18 +73,27 @@ function codeOf(withProj4: boolean): { modules: string[]; worker: number } {
   return { modules: [withProj4 ? proj4Module() : "", ...modules], worker };
 }
 
-function block(id: string, bytes: Uint8Array): string {
-  const text = deflateSync(bytes, { memLevel: 9 }).toString("base64");
-  return `<script type="text/plain" id="${id}">${text}</script>\n`;
+/** One deflate stream. Its arrays are residuals, in which a search for repeats does only harm. */
+function block(
+  id: string,
+  text: readonly Uint8Array[],
+  arrays: readonly Uint8Array[] = [],
+): string {
+  const deflated = Buffer.concat([
+    deflateRawSync(Buffer.concat(text), { finishFlush: constants.Z_SYNC_FLUSH }),
+    deflateRawSync(Buffer.concat(arrays), { memLevel: 9, strategy: constants.Z_RLE }),
+  ]);
+  return `<script type="text/plain" id="${id}">${deflated.toString("base64")}</script>\n`;
 }
 
 export function pageOf(title: string, contents: PageContents): string {
   const code = codeOf(Boolean(contents.geo?.crs.definition));
+  const [length, outline, ...arrays] = partsOf(contents);
   return pageMarkup(
     title,
     "<noscript>This map needs JavaScript.</noscript>\n" +
-      block("code", Buffer.from(JSON.stringify(code))) +
-      block("map", Buffer.concat(partsOf(contents))) +
+      block("code", [Buffer.from(JSON.stringify(code))]) +
+      block("map", [length, outline], arrays) +
       `<script type="module">${LOADER}\n</script>`,
     `<meta name="generator" content="Ridgewalk">
 <meta http-equiv="content-security-policy" content="${POLICY}">`,

@@ -45,7 +45,8 @@ testInFolder("a page of 1025² samples of pure noise is under 5 MB", async (fold
   Deno.writeFileSync(join(folder, "noise.tif"), tiff(1025, 1025, noise, "Float32", PLACE));
   const { stderr } = succeeded(await ridgewalk(["export", "noise.tif", "-o", "a.html"], folder));
   assert.match(stderr, /rounded to steps of 0\.031/);
-  assert.ok(Deno.statSync(join(folder, "a.html")).size < 5e6);
+  const { size } = Deno.statSync(join(folder, "a.html"));
+  assert.ok(size < 5e6, `${size} bytes`);
 }, slow);
 
 testInFolder("an exported page is replaced, and no other page is", async (folder) => {
