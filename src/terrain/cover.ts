@@ -153,6 +153,15 @@ export function chooseCover(source: WorldSource, terrain: Terrain, notes: string
       `Slopes are gentle: their shading is strengthened ${shading} times; --exaggerate 1 is true.`,
     );
   }
+  const isRamp = options.palette === "elevation" || options.palette === "gray";
+  if (isRamp && source.range) {
+    notes.push(
+      `The colours run from ${roughly(low, 3)} to ${
+        roughly(high, 3)
+      }, as a sample of the heights ` +
+        "does; --palette FILE sets a range.",
+    );
+  }
   return {
     body,
     low,

@@ -64,7 +64,8 @@ export function measureTerrain(source: WorldSource, notes: string[]): Terrain {
     notes.push("Depths are drawn, and read out, as heights below 0.");
   }
   const { heights: known, usual } = screened(convert(grid.values), source, notes);
-  const [min, max] = rangeOf(known);
+  const ends = source.range?.map((end: number): number => end * scale + offset);
+  const [min, max] = rangeOf(ends ? Float32Array.from(ends) : known);
   if (!(min <= max)) {
     throw new InputError("The map has no heights here: every cell is no-data. Check --nodata.");
   }

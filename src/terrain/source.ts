@@ -31,6 +31,8 @@ export interface Viewer {
 export interface WorldSource {
   /** The ground, or a cave's floor. With `tiles`, a coarse overview. */
   readonly grid: HeightGrid;
+  /** The lowest and highest value, where `grid` is a sketch that is too smooth to reach them. */
+  readonly range?: readonly [number, number];
   /** Where the ground comes from, if it is too large for one grid. It alone isn't plain data. */
   readonly tiles?: TileSource;
   /** A cave's other two surfaces, sample for sample with `grid`. */

@@ -5,8 +5,9 @@ import { meanRise, rangeOf } from "../../terrain/statistics.ts";
 import { regionAt, squaresIn } from "../resample.ts";
 import { levelFitting, type Overview } from "../tiled_map.ts";
 import { type Mosaic, remembered } from "./assemble.ts";
-import { passCells } from "./cells.ts";
+import { isReadWhole, passCells } from "./cells.ts";
 import { compose, layersIn } from "./layers.ts";
+import type { Piece } from "./pieces.ts";
 
 /** A cell's column, row and height. */
 type Spot = readonly [number, number, number];
@@ -15,69 +16,88 @@ interface Probed {
   readonly spots: readonly Spot[];
   readonly range: readonly [number, number];
   readonly rise: number;
+  readonly passes: number;
   readonly notes: readonly string[];
 }
 
 /** About how many cells are decoded for it. */
 const BUDGET = 6e6;
-const FEWEST_PATCHES = 4, MOST_PATCHES = 256;
+const FEWEST_PASSES = 4, MOST_PASSES = 256;
+/** About how many patches of those cells are looked at, and every how many of a patch's cells. */
+const PATCHES = 256, MEDIAN_GAP = 17;
 const SKETCH_SIDE = 128;
-/** A patch is this many cells across, which seldom reaches into a second file. */
 const PATCH_SIDE = 64;
 /** Slopes are measured as on a map of at most this side, so that a patch holds several. */
 const LONGEST_SIDE = 4096;
 
-/** Patches in the middle of the files, and across those that are large, evenly picked. */
-function choosePatches({ layers }: Mosaic, focus: Region): Region[] {
+/** So many of some things, in steps of the golden ratio, which don't fall into a grid's rhythm. */
+function pick<T>(all: readonly T[], count: number): readonly T[] {
+  if (all.length <= count) return all;
+  return Array.from(
+    { length: count },
+    (_, n) => all[Math.floor(n * 0.6180339887 % 1 * all.length)],
+  );
+}
+
+/** The cells of a file that are decoded for the sake of those in the middle of `part`. */
+function passAt(part: Region, reach: Region, piece: Piece): Region {
+  if (isReadWhole(piece)) return reach;
+  const snap = (at: number, from: number): number =>
+    from + Math.floor((at - from) / TILE_SIDE) * TILE_SIDE;
+  const top = snap(part.top + part.height / 2, reach.top), height = TILE_SIDE;
+  return piece.tiled
+    ? { left: snap(part.left + part.width / 2, reach.left), top, width: TILE_SIDE, height }
+    : { ...reach, top, height };
+}
+
+/** What will be decoded: in the middle of the files, and across those that are large. */
+function choosePasses({ layers }: Mosaic, focus: Region): readonly Region[] {
   const costs = layers.flatMap(({ sheets }) => sheets.map(({ piece }): number => passCells(piece)));
   const cost = costs.reduce((sum, one): number => sum + one) / costs.length;
-  const count = Math.min(Math.max(Math.floor(BUDGET / cost), FEWEST_PATCHES), MOST_PATCHES);
+  const count = Math.min(Math.max(Math.floor(BUDGET / cost), FEWEST_PASSES), MOST_PASSES);
   const spacing = Math.max(TILE_SIDE, Math.ceil(Math.max(focus.width, focus.height) / 16));
-  const parts = layers.flatMap(({ reaches }) => reaches).flatMap((reach: Region): Region[] => {
-    const seen = overlap(reach, focus);
-    if (!seen || Math.max(seen.width, seen.height) < 2 * spacing) return seen ? [seen] : [];
-    return [...squaresIn(seen, spacing)].map((square: Region): Region => overlap(square, seen)!);
-  });
-  const snap = (middle: number): number => Math.floor(middle / PATCH_SIDE) * PATCH_SIDE;
-  // Steps of the golden ratio don't fall into the rhythm of rows and columns.
-  const picks = parts.length <= count
-    ? parts
-    : Array.from({ length: count }, (_, n) =>
-      parts[Math.floor(n * 0.6180339887 % 1 * parts.length)]);
-  return picks.map(({ left, top, width, height }: Region): Region => (
-    {
-      left: snap(left + width / 2),
-      top: snap(top + height / 2),
-      width: PATCH_SIDE,
-      height: PATCH_SIDE,
-    }
-  ));
+  const passes = layers.flatMap(({ reaches, sheets }) =>
+    reaches.flatMap((reach: Region, n: number): Region[] => {
+      const seen = overlap(reach, focus);
+      if (!seen) return [];
+      const parts = Math.max(seen.width, seen.height) < 2 * spacing
+        ? [seen]
+        : [...squaresIn(seen, spacing)].map((square: Region): Region => overlap(square, seen)!);
+      return parts.map((part) => overlap(passAt(part, reach, sheets[n].piece), seen)!);
+    })
+  );
+  return pick(passes, count);
+}
+
+/** Patches spread over a pass. Those that lie wholly in it need no other. */
+function patchesIn(pass: Region, count: number): readonly Region[] {
+  const all = [...squaresIn(pass, PATCH_SIDE)].map((square: Region) => overlap(square, pass)!);
+  const whole = all.filter(({ width, height }): boolean => width * height === PATCH_SIDE ** 2);
+  return pick(whole.length > 0 ? whole : all, count);
 }
 
 async function probe(mosaic: Mosaic, focus: Region): Promise<Probed> {
   const { cells, layers } = mosaic, spots: Spot[] = [], ends: number[] = [];
   const side = Math.min(Math.max(focus.width, focus.height), LONGEST_SIDE);
+  const passes = choosePasses(mosaic, focus), each = Math.ceil(PATCHES / passes.length);
   let rises = 0;
-  for (const patch of choosePatches(mosaic, focus)) {
-    const values = await compose(cells, layers, 0, patch);
+  for (const patch of passes.flatMap((pass: Region) => patchesIn(pass, each))) {
+    const { left, top, width, height } = patch, values = await compose(cells, layers, 0, patch);
     const known = values.filter((value) => !Number.isNaN(value));
     if (known.length === 0) continue;
-    rises += meanRise(values, PATCH_SIDE, [-Infinity, Infinity], side);
-    spots.push([
-      patch.left + PATCH_SIDE / 2,
-      patch.top + PATCH_SIDE / 2,
-      known.sort()[known.length >> 1],
-    ]);
-    ends.push(known[0], known.at(-1)!);
+    if (Math.min(width, height) > 1) rises += meanRise(values, width, [-Infinity, Infinity], side);
+    const few = known.filter((_, at): boolean => at % MEDIAN_GAP === 0).sort();
+    spots.push([left + width / 2, top + height / 2, few[few.length >> 1]]);
+    ends.push(...rangeOf(known));
   }
-  const range = rangeOf(Float32Array.from(ends));
-  return { spots, range, rise: rises / spots.length, notes: [...cells.notes] };
+  const range = rangeOf(Float32Array.from(ends)), rise = rises / spots.length;
+  return { spots, range, rise, passes: passes.length, notes: [...cells.notes] };
 }
 
 /** Null if the patches hold no data. */
 export async function sketchOf(mosaic: Mosaic, focus: Region): Promise<Overview | null> {
-  const key = `${mosaic.identity} probe ${Object.values(focus)}`;
-  const { spots, range, rise, notes } = await remembered(
+  const key = `${mosaic.identity} patches ${Object.values(focus)}`;
+  const { spots, range, rise, passes, notes } = await remembered(
     mosaic.cache,
     key,
     () => probe(mosaic, focus),
@@ -87,7 +107,7 @@ export async function sketchOf(mosaic: Mosaic, focus: Region): Promise<Overview 
   const level = levelFitting(focus, SKETCH_SIDE),
     size = 2 ** level,
     region = regionAt(level, focus);
-  const values = voids(region), softness = focus.width * focus.height / spots.length / 4;
+  const values = voids(region), softness = focus.width * focus.height / passes / 4;
   for (const reach of layersIn(mosaic.layers, level, region).flatMap(({ reaches }) => reaches)) {
     const part = overlap(regionAt(level, reach), region);
     for (const { left, top } of part ? squaresIn(part, 1) : []) {

@@ -47,7 +47,8 @@ export function overviewOf(source: WorldSource): WorldSource {
   const facts = source.tiles?.facts;
   if (!facts) return source;
   const options = { ...source.options, voids: "open", outliers: "keep", step: 1 } as const;
-  return { ...source, options, grid: facts.wraps ? typicalGrid(source, facts) : source.grid };
+  const grid = facts.wraps ? typicalGrid(source, facts) : source.grid;
+  return { ...source, options, grid, range: facts.rise === undefined ? undefined : facts.range };
 }
 
 export function edgesOfMap({ wraps, focus, height }: PyramidFacts): Area {

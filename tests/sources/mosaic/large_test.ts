@@ -166,22 +166,26 @@ testWithMaps("the library draws a cell that its thinned grid lacks", async ({ wr
 }, slow);
 
 testWithMaps(
-  "steep ground isn't called gentle because its sketch is smooth",
+  "a mosaic's steepness and range are its cells', though its sketch is smooth",
   async ({ write, cache }) => {
-    const side = 4608, notes = [];
+    const width = 4608, height = 2304;
     for (const slope of [0.5, 0.002]) {
       const ridges = (_, col) => 500 + slope * 10 * Math.abs(col % 200 - 100);
-      const line = Float32Array.from({ length: side }, ridges),
-        values = new Float32Array(side * side);
-      for (let row = 0; row < side; row++) values.set(line, row * side);
-      const path = write(`${slope}.flt`, new Uint8Array(values.buffer));
-      const header =
-        `ncols ${side}\nnrows ${side}\nxllcorner 500000\nyllcorner 4700000\ncellsize 10`;
-      write(`${slope}.hdr`, new TextEncoder().encode(`${header}\nbyteorder LSBFIRST\n`));
-      using landscape = await openLandscape(await loadMap(path, { cache }));
-      notes.push(landscape.notes.some((note) => note.startsWith("Slopes are gentle")));
+      const line = Float32Array.from({ length: width }, ridges);
+      const values = new Float32Array(width * height);
+      for (let row = 0; row < height; row++) values.set(line, row * width);
+      const files = [0, 1].map((half) => {
+        const corner = `xllcorner 500000\nyllcorner ${4700000 + half * height * 10}`;
+        const header =
+          `ncols ${width}\nnrows ${height}\n${corner}\ncellsize 10\nbyteorder LSBFIRST`;
+        write(`${slope}-${half}.hdr`, new TextEncoder().encode(header));
+        return write(`${slope}-${half}.flt`, new Uint8Array(values.buffer));
+      });
+      using landscape = await openLandscape(await loadMap(files, { cache }), { palette: "gray" });
+      const said = landscape.notes.join(" ");
+      assert.match(said, RegExp(`colours run from 500 to ${500 + slope * 1000},`));
+      assert.equal(said.includes("Slopes are gentle"), slope < 0.1);
     }
-    assert.deepEqual(notes, [false, true]);
   },
   slow,
 );
