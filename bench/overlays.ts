@@ -1,7 +1,6 @@
 // What overlays cost to load and to draw, in CPU time on one thread, and then what a viewshed does.
 // It needs ../shared/data.
 import { join } from "node:path";
-import process from "node:process";
 import { memorySource } from "../src/formats/bytes/source.ts";
 import { loadMap } from "../src/formats/load.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
@@ -11,13 +10,14 @@ import type { ExploreOptions } from "../src/explore/options.ts";
 import { loadSceneImages } from "../src/library/assets.ts";
 import {
   type OverlayFile,
-  placeOverlays,
   readOverlay,
   readOverlays,
-} from "../src/library/layers/overlays.ts";
+} from "../src/library/layers/overlay_files.ts";
+import { placeOverlays } from "../src/library/layers/overlays.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { AnsiStream } from "../src/terminal/stream.ts";
 import { SHARED_DATA } from "../tests/support/needs.ts";
+import { cpuMs } from "./support/cpu.ts";
 import { median } from "./support/statistics.ts";
 
 const ANDORRA = ["lakes", "rivers", "paths", "hiking-routes", "peaks", "places"];
@@ -32,13 +32,6 @@ const map = await loadMap(join(SHARED_DATA, "dem", "N42E001.hgt")),
 
 function report(what: string, figure: string, target: string): void {
   console.log(`${what.padEnd(44)}${figure.padStart(20)}   ${target}`);
-}
-
-async function cpuMs(work: () => Promise<unknown>): Promise<number> {
-  const before = process.cpuUsage();
-  await work();
-  const { user, system } = process.cpuUsage(before);
-  return (user + system) / 1000;
 }
 
 function fileOf(name: string, text: string): Promise<OverlayFile> {

@@ -1,11 +1,11 @@
 // Whether each reader's cost is in proportion to its file: CPU time and peak memory to load a map,
 // at a usual size and at nine times the cells. Each load has a process of its own.
 import { join } from "node:path";
-import process from "node:process";
 import { fileURLToPath } from "node:url";
 import { loadMap } from "../src/formats/load.ts";
 import { hashUnit } from "../src/math/random.ts";
 import { withFolder } from "../tests/support/folder.ts";
+import { cpuMs } from "./support/cpu.ts";
 
 /** DTED has fixed sizes, of which these two are nine times apart. */
 const SIDES = [1201, 3601];
@@ -91,10 +91,8 @@ function measure(side: number, points: number): Promise<number[][]> {
 if (Deno.args.length === 1) {
   const peak = (): number =>
     Number(/VmHWM:\s*(\d+)/.exec(Deno.readTextFileSync("/proc/self/status"))![1]);
-  const start = process.cpuUsage(), held = peak();
-  await loadMap(Deno.args[0]);
-  const { user, system } = process.cpuUsage(start);
-  console.log(JSON.stringify([(user + system) / 1000, (peak() - held) / 1000]));
+  const held = peak(), ms = await cpuMs(() => loadMap(Deno.args[0]));
+  console.log(JSON.stringify([ms, (peak() - held) / 1000]));
 } else {
   const usual = await measure(SIDES[0], POINT_SIDES[0]),
     large = await measure(SIDES[1], POINT_SIDES[1]);

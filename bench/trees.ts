@@ -1,5 +1,4 @@
 // What trees add to a frame of the valley, in CPU time on one thread, along short walks.
-import process from "node:process";
 import { startView } from "../src/explore/camera/start.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { Renderer } from "../src/frame/renderer.ts";
@@ -7,6 +6,7 @@ import type { View } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { groundHeight } from "../src/terrain/ground.ts";
 import { sceneOf } from "./scenes.ts";
+import { cpuMs } from "./support/cpu.ts";
 
 const { source, explore } = await sceneOf([]), world = buildWorld(source);
 const start = startView(world, explore), renderer = new Renderer({ threads: 0 });
@@ -40,10 +40,9 @@ async function measure(col: number, row: number, heading: number, size: FrameSiz
   const sums = [0, 0];
   for (let frame = -5; frame < FRAMES; frame++) {
     for (const which of [0, 1]) {
-      const before = process.cpuUsage();
-      await renderer.draw({ ...viewAlong(col, row, heading, frame), trees: which === 1 }, size);
-      const { user, system } = process.cpuUsage(before);
-      if (frame >= 0) sums[which] += (user + system) / 1000 / FRAMES;
+      const view = { ...viewAlong(col, row, heading, frame), trees: which === 1 };
+      const ms = await cpuMs(() => renderer.draw(view, size));
+      if (frame >= 0) sums[which] += ms / FRAMES;
     }
   }
   return sums;

@@ -1,11 +1,11 @@
 // What falling snow adds to a frame, and what a frame in the cave costs, in CPU time on one thread.
-import process from "node:process";
 import { startView } from "../src/explore/camera/start.ts";
 import type { FrameSize } from "../src/frame/frame.ts";
 import { Renderer } from "../src/frame/renderer.ts";
 import type { View } from "../src/scene/view.ts";
 import { buildWorld } from "../src/scene/world.ts";
 import { sceneOf } from "./scenes.ts";
+import { cpuMs } from "./support/cpu.ts";
 import { median } from "./support/statistics.ts";
 
 const HD = { width: 1280, height: 720 };
@@ -23,12 +23,12 @@ async function measure(views: View[], size: FrameSize): Promise<number[]> {
   const times = views.map((): number[] => []);
   for (let round = -warmUp; round < rounds; round++) {
     for (const [which, view] of views.entries()) {
-      const before = process.cpuUsage();
-      for (let n = 0; n < batch; n++) {
-        await renderer.draw({ ...view, frame: round * 20 + n }, size);
-      }
-      const { user, system } = process.cpuUsage(before);
-      if (round >= 0) times[which].push((user + system) / 1000 / batch);
+      const ms = await cpuMs(async (): Promise<void> => {
+        for (let n = 0; n < batch; n++) {
+          await renderer.draw({ ...view, frame: round * 20 + n }, size);
+        }
+      });
+      if (round >= 0) times[which].push(ms / batch);
     }
   }
   return times.map(median);
