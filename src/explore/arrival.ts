@@ -5,6 +5,7 @@ import type { World } from "../scene/world.ts";
 import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
 import { isDryDepression } from "../terrain/depression.ts";
+import type { Cell } from "../terrain/sight/surroundings.ts";
 import { edgesOf, sampleAt, type Terrain } from "../terrain/terrain.ts";
 import { colliderFor } from "./camera/colliders.ts";
 import { opensInOrbit, startView } from "./camera/start.ts";
@@ -17,8 +18,6 @@ export const PATIENCE_MS = 2000;
 
 /** From a void, this many places at most are surveyed in search of ground to stand on. */
 const MOST_SURVEYS = 4;
-
-type Cell = readonly [number, number];
 
 export interface Arrival {
   /** The same world, with the ground around the start at hand, and notes on the place. */

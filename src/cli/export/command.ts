@@ -3,6 +3,7 @@
 import { extname } from "node:path";
 import { UsageError } from "../../core/errors.ts";
 import { EXPORT } from "../../options/export.ts";
+import { destinationOf } from "../../options/start.ts";
 import { flagOf, OPTIONS, type Options } from "../../options/table.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
@@ -32,7 +33,7 @@ function chooseWriter({ options, given }: Invocation): Writer {
   if (options.layer === "normal" && extension === ".r16") {
     throw new UsageError("--layer normal has three channels: write it as .png or .tif");
   }
-  if (options.radius !== undefined && (options.goto ?? options.gotoXy) === undefined) {
+  if (options.radius !== undefined && !destinationOf(options)) {
     throw new UsageError("--radius needs --goto PLACE for its centre");
   }
   return writer;

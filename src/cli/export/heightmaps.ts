@@ -11,9 +11,9 @@ import {
 import { LOCAL_METRES } from "../../geo/georeference.ts";
 import { interpolate } from "../../sources/resample.ts";
 import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
-import { cellCount } from "../../terrain/statistics.ts";
+import { cellCount, roughly } from "../../terrain/statistics.ts";
 import type { Range, Terrain } from "../../terrain/terrain.ts";
-import type { Contents, ExportJob } from "./job.ts";
+import { type Contents, type ExportJob, FLOOR_NOTE } from "./job.ts";
 import { fieldOf, gradientsOf, type HeightField, unitOf } from "./height_field.ts";
 
 const WHITE = 65535;
@@ -44,7 +44,7 @@ function measure({ scene: { source }, invocation, notes }: ExportJob, marks: boo
   const { voids = marks ? "open" : undefined } = source.options, { resize } = invocation.options;
   const terrain = measureTerrain({ ...source, options: { ...source.options, voids } }, notes);
   const field = fieldOf(terrain, source.options.exaggerate);
-  if (source.cave) notes.push("Only the cave's floor is written.");
+  if (source.cave) notes.push(FLOOR_NOTE);
   return { terrain, field: resize ? resized(field, resize) : field };
 }
 
@@ -119,7 +119,7 @@ function rangeFor({ scene: { source: { grid, options } } }: ExportJob, terrain: 
 
 /** What an engine must be told, as the flags that read the file back. */
 function describeScale({ terrain, field }: Measured, [low, high]: Range): string {
-  const { width, height, dx, dy } = field, rounded = (n: number): number => +n.toPrecision(7);
+  const { width, height, dx, dy } = field, rounded = (n: number): number => roughly(n, 7);
   const unit = unitOf(terrain);
   const range = [low, high].map((end) =>
     terrain.zScale === 1 ? end : rounded(end * terrain.zScale)

@@ -18,7 +18,7 @@ import { measureTerrain } from "../../terrain/measure.ts";
 import { cellCount, roughly } from "../../terrain/statistics.ts";
 import { extentOf, type Terrain, usualRange } from "../../terrain/terrain.ts";
 import { fieldOf, gradientAt, unitOf } from "./height_field.ts";
-import { besideObj, type Contents, type ExportJob } from "./job.ts";
+import { besideObj, type Contents, type ExportJob, FLOOR_NOTE } from "./job.ts";
 import { textureOf } from "./texture.ts";
 
 /** The default error: a share of the relief, and in a print millimetres. */
@@ -34,7 +34,7 @@ function describe({ indices }: Triangulation, maxError: number, terrain: Terrain
 }
 
 function sayWhatIsLeftOut({ scene: { source }, notes }: ExportJob): void {
-  if (source.cave) notes.push("Only the cave's floor is written.");
+  if (source.cave) notes.push(FLOOR_NOTE);
   const shapes = source.overlays?.flatMap(({ features }) => features.map(({ shape }) => shape));
   if (source.options.contours || source.images.texture || shapes?.some((s) => s !== "area")) {
     notes.push("Contours, --texture, and an overlay's lines and points are not part of a mesh.");
