@@ -4,7 +4,7 @@ import { parseArgs } from "node:util";
 import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
 import { mostSamples } from "../frame/frame.ts";
-import type { OverlayFiles } from "../library/layers/overlays.ts";
+import type { OverlayFiles } from "../library/layers/overlay_files.ts";
 import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
 import { isName } from "../options/places.ts";
 import { latLonNamed } from "../options/start.ts";

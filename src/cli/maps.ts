@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { InputError } from "../core/errors.ts";
-import { middleOf } from "../library/layers/overlays.ts";
+import { middleOf } from "../library/layers/overlay_files.ts";
 import { valuesOf } from "../options/option.ts";
 import { parsePlace } from "../options/places.ts";
 import { READING } from "../options/reading.ts";

@@ -1,6 +1,6 @@
 import { UsageError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
-import { readOverlays, withPlacesFound } from "../library/layers/overlays.ts";
+import { readOverlays, withPlacesFound } from "../library/layers/overlay_files.ts";
 import { type Invocation, parseArguments } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";

@@ -15,17 +15,17 @@ import { type LandscapeOptions, OVERLAYS, PICTURES, WORLD } from "../options/wor
 import { checkImage } from "../raster/gl/framebuffer.ts";
 import type { Camera } from "../scene/view.ts";
 import { buildWorld, creditOf } from "../scene/world.ts";
-import { isUrl } from "../sources/names.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
 import { checkOptions, type Checks, checksOf, IMAGE } from "./checks.ts";
 import { Figure } from "./figure.ts";
-import { georeferenceOf, type HeightMap, tilesBehind } from "./files.ts";
+import { georeferenceOf, type HeightMap, pathOrUrlOf, tilesBehind } from "./files.ts";
 import { groundOfHeights, type Heights } from "./heights.ts";
-import { copyOf, imagePlaces, pathOf } from "./images.ts";
+import { copyOf, imagePlaces } from "./images.ts";
 import { type LayerRequest, withLayers } from "./layers/layers.ts";
+import { readOverlays, withPlacesFound } from "./layers/overlay_files.ts";
+import { placeOverlays } from "./layers/overlays.ts";
 import { exploreOptionsOf, paletteOf } from "./opening.ts";
-import { placeOverlays, readOverlays, withPlacesFound } from "./layers/overlays.ts";
 
 const LANDSCAPE_CHECKS: Checks = {
   ...checksOf({ ...WORLD, ...LAYERS, ...OVERLAYS, ...LOOK }),
@@ -217,9 +217,7 @@ export async function renderView(
 
 function drapeOf(given: LandscapeOptions["drape"]): LayerRequest["drape"] {
   if (given === undefined) return undefined;
-  if (typeof given === "string" || given instanceof URL) {
-    return isUrl(String(given)) ? String(given) : pathOf(given);
-  }
+  if (typeof given === "string" || given instanceof URL) return pathOrUrlOf(given);
   checkImage(given);
   return { image: copyOf(given), geo: imagePlaces.get(given) };
 }

@@ -2,7 +2,8 @@
 
 import { InputError, UsageError } from "../../core/errors.ts";
 import { cellOfPlace } from "../../geo/place.ts";
-import { type MapGround, placeOverlays, segmentsOf } from "../../library/layers/overlays.ts";
+import { segmentsOf } from "../../library/layers/overlay_files.ts";
+import { type MapGround, placeOverlays } from "../../library/layers/overlays.ts";
 import { measureProfile, type Profile } from "../../library/profile.ts";
 import { parsePlace, type Place } from "../../options/places.ts";
 import { isStdout, openOutput, print } from "../../platform/output.ts";

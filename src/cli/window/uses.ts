@@ -7,7 +7,7 @@ import { scan } from "../../formats/bytes/scan.ts";
 import { chooseCode } from "../../formats/encoding.ts";
 import { withRaster } from "../../formats/open.ts";
 import { isSidecar } from "../../formats/sidecars/names.ts";
-import { type OverlayFile, readOverlay } from "../../library/layers/overlays.ts";
+import { type OverlayFile, readOverlay } from "../../library/layers/overlay_files.ts";
 import { isVrt } from "../../sources/names.ts";
 import type { Use } from "../../window/drop.ts";
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
 import { zipSync } from "npm:fflate@0.8.4";
-import { readOverlay } from "../../../src/library/layers/overlays.ts";
+import { readOverlay } from "../../../src/library/layers/overlay_files.ts";
 import { feature, geoJson, gpxTrack } from "../../support/overlays.ts";
 import { withServer } from "../../support/tile_server.ts";
 import { near, open, refuses, withoutGdal } from "../files.ts";

@@ -1,11 +1,8 @@
 // Files laid on maps, and their features' names as places.
 import assert from "node:assert/strict";
 import { loadMap, openLandscape } from "../../../mod.ts";
-import {
-  placeOverlays,
-  readOverlays,
-  withPlacesFound,
-} from "../../../src/library/layers/overlays.ts";
+import { readOverlays, withPlacesFound } from "../../../src/library/layers/overlay_files.ts";
+import { placeOverlays } from "../../../src/library/layers/overlays.ts";
 import { cells, near, placed, refuses, tiff } from "../../formats/files.ts";
 import { testWithMaps } from "../../sources/support.ts";
 import { feature, geoJson, gpxTrack } from "../../support/overlays.ts";
