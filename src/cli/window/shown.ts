@@ -22,6 +22,8 @@ interface State {
   /** A command line that gives the same, with dropped files by their names alone. */
   readonly invocation: Invocation;
   readonly scene: Scene;
+  /** Ends the thread that reads a dropped drape, if that is in tiles. */
+  readonly closeDrape?: () => void;
 }
 
 /** Options that are about the user and the program, and not about one map. */
@@ -38,6 +40,8 @@ export class ShownScene {
   #overlays: readonly Overlay[] = [];
   /** Set once a map has been dropped. It lets go of that map's threads and files. */
   #releaseMap: (() => void) | null = null;
+  /** Likewise, for a dropped drape in tiles. */
+  #releaseDrape: (() => void) | null = null;
 
   constructor(invocation: Invocation, scene: Scene) {
     this.#typed = invocation;
@@ -66,11 +70,18 @@ export class ShownScene {
       ? this.invocation
       : { ...this.invocation, options: { ...options, drape }, given: kept };
     this.#state = { invocation, scene: { ...this.scene, source, geo } };
+    this.#forgetDrape();
+  }
+
+  #forgetDrape(): void {
+    this.#releaseDrape?.();
+    this.#releaseDrape = null;
   }
 
   /**
    * Opens the files that `receive` puts into a folder. They are removed as soon as they are read,
-   * but for a map in tiles, which is read for as long as it is shown. A failure changes nothing.
+   * but for a map or a drape in tiles, which is read for as long as it is shown. A failure changes
+   * nothing.
    */
   async open(receive: (folder: string) => Promise<string[]>, use?: Use): Promise<DropOutcome> {
     const { folder, remove } = makeScratchFolder();
@@ -86,6 +97,12 @@ export class ShownScene {
       }
       this.#state = state;
       this.#overlays = [...opened ? [] : this.#overlays, ...overlays];
+      if (opened || files.drapes.length > 0) this.#forgetDrape();
+      const { closeDrape } = draped;
+      if (closeDrape) {
+        this.#releaseDrape = (): void => [closeDrape, remove].forEach((end) => end());
+        kept = true;
+      }
       const outcome = { draped: files.drapes.length > 0, overlays, notes: notes.map(plain) };
       if (!opened) return outcome;
 
@@ -136,6 +153,7 @@ export class ShownScene {
     return {
       invocation: withOptions(invocation, { drape: name }),
       scene: { ...scene, source: draped.source },
+      closeDrape: draped.close,
     };
   }
 

@@ -3,7 +3,13 @@ import { join } from "node:path";
 import { namesIn, testInFolder } from "../../cli/support.ts";
 import { cells, placed, tiff } from "../../formats/files.ts";
 import { hills } from "../../support/landscape.ts";
-import { lacksProgram, lacksSignals, slow } from "../../support/needs.ts";
+import {
+  lacksProgram,
+  lacksSharedData,
+  lacksSignals,
+  SHARED_DATA,
+  slow,
+} from "../../support/needs.ts";
 import { until } from "../../terminal/until.ts";
 import { shown, statusMatching, withPage, withProgram } from "../support.ts";
 
@@ -82,8 +88,8 @@ testInFolder("a map, a track and a picture are dropped on the page, or chosen", 
     }, { width: 1300, height: 200 }));
 }, lacksProgram("chromium"));
 
-function post(url, files, body, headers = { origin: new URL(url).origin }) {
-  const query = encodeURIComponent(JSON.stringify({ files }));
+function post(url, files, body, headers = { origin: new URL(url).origin }, use) {
+  const query = encodeURIComponent(JSON.stringify({ files, use }));
   return fetch(`${url}open?drop=${query}`, { method: "POST", body, headers });
 }
 
@@ -134,4 +140,33 @@ testInFolder(
       await until(() => left().length === 0, left);
     }),
   slow || lacksSignals,
+);
+
+testInFolder(
+  "a draped archive of tiles stays on disk for as long as it is shown",
+  (folder) =>
+    withWindow(folder, async ({ url }, left) => {
+      const place = placed(32633, 443000, 5641300, 40), name = "a.pmtiles";
+      const archive = Deno.readFileSync(
+        join(SHARED_DATA, "places", "pmtiles", "near-badschandau-z10-11.pmtiles"),
+      );
+      const map = tiff(64, 64, cells(64, 64, (x, y) => 200 + hills(x, y)), "Float32", place);
+      await send(url, "map.tif", map);
+      for (let time = 0; time < 2; time++) {
+        const response = await post(
+          url,
+          [{ name, size: archive.length }],
+          archive,
+          undefined,
+          "drape",
+        );
+        assert.equal((await response.json()).refusal, undefined);
+        const imagery = await fetch(`${url}imagery/0/0/0/0`), body = await imagery.text();
+        assert.equal(imagery.status, 200, body);
+        assert.equal(left().length, 1);
+      }
+      await send(url, "map.tif", map);
+      assert.deepEqual(left(), []);
+    }),
+  lacksSharedData,
 );
