@@ -131,12 +131,13 @@ export class Renderer {
     return result;
   }
 
-  async #draw(wanted: View, size: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
+  async #draw(wanted: View, asked: Required<FrameSize>, options: DrawOptions): Promise<Frame> {
     const baker = this.#baker, world = this.#world!;
     if (baker === null) throw new Error("There is no world to draw: call load first.");
-    await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted, size));
-    // Trees take a while to make, so they come with the full light.
+    await (options.hurry ? baker.roughly(wanted) : baker.exactly(wanted, asked));
+    // Trees and smooth edges would hold up the first frames, so they come with the full light.
     const first = baker.isRough ? { ...wanted, trees: false } : wanted;
+    const size = baker.isRough ? { ...asked, samples: 1 } : asked;
     const streamer = this.#streamer;
     const ground = options.hurry
       ? streamer?.roughly(wanted, size)
@@ -154,7 +155,7 @@ export class Renderer {
     const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
     await (streamer?.during(drawing) ?? drawing);
     if (finish?.relief && streamer) this.#pool.collectGarbage();
-    if (options.hurry) baker.catchUp(wanted, size, sharp);
+    if (options.hurry) baker.catchUp(wanted, asked, sharp);
     const frame = {
       width,
       height,

@@ -15,6 +15,12 @@ export function isSpared({ target }: PassContext): boolean {
   return target.bottom >= SPARED;
 }
 
+/** Whether the ground shows a picture or a result, in which a line may be a single pixel thin. */
+export function isMarked({ world, lighting: { look } }: PassContext): boolean {
+  return world.drape !== null || world.texture !== null || world.viewshed !== null ||
+    look.slopeClasses !== null;
+}
+
 /** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
 export function fillBetween(context: PassContext, y: number, from: number, to: number): void {
   const { pixels } = context, pitch = context.pitch | 0, row = y * pitch + context.origin;

@@ -8,7 +8,7 @@ import { fineReach, isNatural, showsCover } from "../lighting.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "../pass_context.ts";
-import { isTall } from "./between_rows.ts";
+import { isMarked, isTall } from "./between_rows.ts";
 import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
   doubleDetail,
@@ -97,7 +97,7 @@ export class GroundShader {
     this.#detailOctaves = octaves(detailTexels / projection.focalX);
     this.#layerOctaves = this.#detailOctaves + octaves(samples);
     this.#fineDepth = 1 / fineReach(world, context.lighting, projection);
-    this.#tall = isTall(context);
+    this.#tall = isTall(context) && !isMarked(context);
     this.#detail = new GroundDetail(context, lookup);
     this.#covered = showsCover(world, context.lighting.look);
     this.#lastDetailLevel = LAST_DETAIL_LEVEL + (options.quality === "plain" ? 1 : COARSEST_GRAIN);

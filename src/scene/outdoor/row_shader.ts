@@ -1,4 +1,4 @@
-import { CALM_SPAN, fillIfCalm, isSpared } from "./between_rows.ts";
+import { CALM_SPAN, fillIfCalm, isMarked, isSpared } from "./between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../contours.ts";
 import type { PassContext, RunShader } from "../pass_context.ts";
@@ -43,8 +43,13 @@ export class RowShader {
   #shadeBetween(y: number, right: number): void {
     const context = this.#context;
     context.projection.chooseRow(y);
-    let pending = context.target.left;
+    const { target } = context, row = y * target.pitch - target.left, marked = isMarked(context);
+    let pending = target.left;
     for (let x = pending; x + CALM_SPAN <= right; x += CALM_SPAN) {
+      if (marked) {
+        const tag = target.stencil[row + x], end = row + x + CALM_SPAN;
+        if (tag !== SKY && tag !== WATER || target.runEnd(row + x, end) < end) continue;
+      }
       if (!fillIfCalm(context, y, x)) continue;
       if (pending < x) this.#shade(y, pending, x);
       pending = x + CALM_SPAN;
