@@ -5,12 +5,11 @@ import { SOURCE } from "./support/source.ts";
 
 /** Every folder, from the bottom up. A file that is named stands apart from its folder. */
 const LAYERS = `
-  core math options platform platform/process geo
+  core math options platform platform/programs platform/process geo
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
   formats/mesh formats/write formats formats/vector
   raster raster/sampling raster/visibility raster/gl
-  terrain/pyramid terrain terrain/lod terrain/chunks terrain/sight
-  terrain/query.ts terrain/exaggerate.ts terrain/ray_cast.ts
+  terrain/pyramid terrain terrain/lod terrain/chunks terrain/sight terrain/query
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/drape sources/thread
   scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/trees scene/outdoor scene/cave scene/overlays

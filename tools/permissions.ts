@@ -1,5 +1,5 @@
 import manifest from "../deno.json" with { type: "json" };
-import { ALL_PROGRAMS } from "../src/platform/programs.ts";
+import { ALL_PROGRAMS } from "../src/platform/programs/programs.ts";
 
 const GRANTS = { ...manifest.permissions.default, run: [...ALL_PROGRAMS] };
 

@@ -3,7 +3,12 @@
 import { powerShellWord } from "../core/shell.ts";
 import { discard, writeTemporary } from "../platform/output.ts";
 import { readEnv } from "../platform/permissions.ts";
-import { mayRun, PROGRAMS, type RunningProgram, startProgram } from "../platform/programs.ts";
+import {
+  mayRun,
+  PROGRAMS,
+  type RunningProgram,
+  startProgram,
+} from "../platform/programs/programs.ts";
 import { SAMPLE_RATE, synthesise } from "./synth.ts";
 import { encodeWav, WAV_HEADER_BYTES } from "./wav.ts";
 

@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { InputError } from "../core/errors.ts";
 import { isGranted } from "../platform/permissions.ts";
-import { isInstalled, type ProgramName, PROGRAMS } from "../platform/programs.ts";
+import { isInstalled, type ProgramName, PROGRAMS } from "../platform/programs/programs.ts";
 import type { Invocation } from "./arguments.ts";
 
 /** The programs that a command is likely to start. */

@@ -5,7 +5,7 @@ import { NOON } from "../options/layers.ts";
 import { LOOK, type Look, type LookKey } from "../options/look.ts";
 import { kindOf, type Option, textOf } from "../options/option.ts";
 import { DAY } from "../scene/view.ts";
-import type { Site } from "../terrain/query.ts";
+import type { Site } from "../terrain/query/query.ts";
 import { roughly } from "../terrain/statistics.ts";
 import type { ExploreOptions } from "./options.ts";
 

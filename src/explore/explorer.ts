@@ -8,7 +8,7 @@ import { type Look, LOOK_KEYS, type LookKey, lookOf } from "../options/look.ts";
 import { SESSION } from "../options/session.ts";
 import type { ViewMode } from "../options/start.ts";
 import type { Camera, View } from "../scene/view.ts";
-import type { Site, Spot } from "../terrain/query.ts";
+import type { Site, Spot } from "../terrain/query/query.ts";
 import { roughly } from "../terrain/statistics.ts";
 import { adjust, withValue } from "./adjust.ts";
 import { summit } from "./camera/lookout.ts";

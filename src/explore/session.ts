@@ -11,7 +11,7 @@ import type { LookKey } from "../options/look.ts";
 import { type KeyScheme, SESSION } from "../options/session.ts";
 import type { View } from "../scene/view.ts";
 import { creditOf, type World } from "../scene/world.ts";
-import type { Spot } from "../terrain/query.ts";
+import type { Spot } from "../terrain/query/query.ts";
 import { arrive, PATIENCE_MS } from "./arrival.ts";
 import { openingNotes } from "./camera/start.ts";
 import type { Display, Hud } from "./display.ts";

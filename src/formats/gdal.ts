@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { InputError } from "../core/errors.ts";
 import { excerpt, oneLine } from "../core/text.ts";
 import { isReadableFile } from "../platform/files.ts";
-import { mayRun, type ProgramName, runProgram } from "../platform/programs.ts";
+import { mayRun, type ProgramName, runProgram } from "../platform/programs/programs.ts";
 import { withScratchFolder } from "../platform/scratch.ts";
 import { commandLine } from "../platform/system.ts";
 import { withFile } from "./bytes/disk.ts";

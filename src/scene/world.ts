@@ -9,7 +9,7 @@ import { LoadedGround } from "../terrain/chunks/loaded_ground.ts";
 import { coverOfChunks, layoutOf, overviewOf, spacingOf, spanOf } from "../terrain/chunks/plan.ts";
 import { chooseCover, type Cover } from "../terrain/cover.ts";
 import { chooseDefaults, walkerFor } from "../terrain/defaults.ts";
-import { exaggeratedSite } from "../terrain/exaggerate.ts";
+import { exaggeratedSite } from "../terrain/query/exaggerate.ts";
 import { withLakes } from "../terrain/find_lakes.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
 import { measureTerrain } from "../terrain/measure.ts";

@@ -8,7 +8,7 @@ import { LoadingReport } from "../../src/explore/loading_report.ts";
 import { openFilm } from "../../src/explore/paths/film.ts";
 import { Projection } from "../../src/scene/projection.ts";
 import { TileError } from "../../src/terrain/pyramid/tiles.ts";
-import { TerrainQuery } from "../../src/terrain/query.ts";
+import { TerrainQuery } from "../../src/terrain/query/query.ts";
 import { chunkedWorld, island, planetWorld, travel } from "../support/chunked.ts";
 import { gridOf, worldOf } from "../support/landscape.ts";
 import { HILLS, placeAt } from "../support/planet.ts";

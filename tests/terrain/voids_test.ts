@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { TerrainQuery } from "../../src/terrain/query.ts";
+import { TerrainQuery } from "../../src/terrain/query/query.ts";
 import { colourAt, draw, gridOf, viewOf, worldOf } from "../support/landscape.ts";
 
 /** A hole of 10 × 10 cells, and 19 columns missing from the east. */

@@ -9,7 +9,7 @@ import { defaultThreads, Renderer } from "../../frame/renderer.ts";
 import { backgroundOf, Figure } from "../../library/figure.ts";
 import { lookOf } from "../../options/look.ts";
 import type { Options } from "../../options/table.ts";
-import { openMp4, requireFfmpeg } from "../../platform/ffmpeg.ts";
+import { openMp4, requireFfmpeg } from "../../platform/programs/ffmpeg.ts";
 import { openOutput, type OutputFile } from "../../platform/output.ts";
 import { type EndSignal, onEndSignal, statusOf } from "../../platform/process/signals.ts";
 import { buildWorld, creditOf } from "../../scene/world.ts";

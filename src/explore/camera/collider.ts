@@ -3,7 +3,7 @@
 import { clamp, lerp } from "../../math/scalar.ts";
 import { type GroundMethod, START } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
-import { type Site, type Spot, TerrainQuery } from "../../terrain/query.ts";
+import { type Site, type Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import { sampleAt, type Terrain } from "../../terrain/terrain.ts";
 import type { ExploreOptions } from "../options.ts";
 

@@ -3,7 +3,7 @@
 import { clamp } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import { groundHeight } from "../../terrain/ground.ts";
-import type { Site, Spot } from "../../terrain/query.ts";
+import type { Site, Spot } from "../../terrain/query/query.ts";
 import type { CaveSurfaces } from "../../terrain/terrain.ts";
 import type { ExploreOptions } from "../options.ts";
 import { Collider, HEADROOM } from "./collider.ts";

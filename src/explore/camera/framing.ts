@@ -2,7 +2,7 @@
 
 import { cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { type Margins, ORTHO_FOV } from "../../scene/view.ts";
-import type { TerrainQuery } from "../../terrain/query.ts";
+import type { TerrainQuery } from "../../terrain/query/query.ts";
 import { extentOf, usualRange } from "../../terrain/terrain.ts";
 import { type Facing, type Orbit, orbitAhead, orbitOf } from "./orbit.ts";
 import { setBack } from "./ortho.ts";

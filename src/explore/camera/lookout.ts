@@ -3,7 +3,7 @@
 import { atan2Deg } from "../../math/portable.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Collider } from "./collider.ts";
 import type { Facing } from "./orbit.ts";
 

@@ -3,8 +3,8 @@
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
-import { castRay } from "../../terrain/ray_cast.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
+import { castRay } from "../../terrain/query/ray_cast.ts";
 import type { Collider } from "./collider.ts";
 import { type Push, STEPS_PER_SECOND } from "./motion.ts";
 

@@ -2,7 +2,7 @@
 
 import { cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { ORTHO_FOV, type View } from "../../scene/view.ts";
-import type { TerrainQuery } from "../../terrain/query.ts";
+import type { TerrainQuery } from "../../terrain/query/query.ts";
 import type { Orbit } from "./orbit.ts";
 
 /** What a view takes in place of its own to lose its perspective. */

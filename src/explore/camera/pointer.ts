@@ -4,8 +4,8 @@ import type { ScreenPoint } from "../../input/events.ts";
 import { atan2Deg, cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { length, lerp } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
-import { castRay } from "../../terrain/ray_cast.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
+import { castRay } from "../../terrain/query/ray_cast.ts";
 import type { Collider } from "./collider.ts";
 import { noFartherOff, type Orbit, orbitCamera, orbitOnSurface, zoomedDistance } from "./orbit.ts";
 

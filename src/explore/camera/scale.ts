@@ -4,8 +4,8 @@
 import { lerp, smoothstep } from "../../math/scalar.ts";
 import type { View } from "../../scene/view.ts";
 import { curvatureOf, type Curving } from "../../terrain/curvature.ts";
-import { exaggeratedSite } from "../../terrain/exaggerate.ts";
-import type { Site } from "../../terrain/query.ts";
+import { exaggeratedSite } from "../../terrain/query/exaggerate.ts";
+import type { Site } from "../../terrain/query/query.ts";
 import type { Defaults } from "../../terrain/terrain.ts";
 import type { ExploreOptions } from "../options.ts";
 

@@ -6,7 +6,7 @@ import { clamp, length, wrap } from "../../math/scalar.ts";
 import { LOOK, lookOf } from "../../options/look.ts";
 import { cameraOf, type ViewMode } from "../../options/start.ts";
 import type { Camera, View } from "../../scene/view.ts";
-import type { Site, Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Site, Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { ExploreOptions } from "../options.ts";
 import type { Collider } from "./collider.ts";
 import { colliderFor } from "./colliders.ts";

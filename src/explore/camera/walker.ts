@@ -3,7 +3,7 @@
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Collider } from "./collider.ts";
 import { type Push, STEPS_PER_SECOND, turned } from "./motion.ts";
 

@@ -6,7 +6,7 @@ import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
 import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { View } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Area } from "../../terrain/terrain.ts";
 
 /** The share of the picture's height that the map's longer side takes. */

@@ -5,7 +5,7 @@ import { FOOT } from "../../geo/georeference.ts";
 import type { Whereabouts } from "../../geo/place.ts";
 import { wrap } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import { roughly } from "../../terrain/statistics.ts";
 
 /** What the status line reports on. */

@@ -3,7 +3,7 @@
 import { clamp, lerp } from "../../math/scalar.ts";
 import type { Camera } from "../../scene/view.ts";
 import type { Collider } from "../camera/collider.ts";
-import type { Spot } from "../../terrain/query.ts";
+import type { Spot } from "../../terrain/query/query.ts";
 import { turnBetween } from "./path.ts";
 import { smoothed } from "./smoothing.ts";
 

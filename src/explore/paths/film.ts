@@ -1,5 +1,5 @@
 import type { View } from "../../scene/view.ts";
-import { type Site, TerrainQuery } from "../../terrain/query.ts";
+import { type Site, TerrainQuery } from "../../terrain/query/query.ts";
 import { orbitOf } from "../camera/orbit.ts";
 import { longLens } from "../camera/ortho.ts";
 import { geometryOf, siteAsDrawn, trueScaleFor } from "../camera/scale.ts";

@@ -6,7 +6,7 @@ import type { World } from "../../scene/world.ts";
 import { terrainOfRegion } from "../../terrain/chunks/heights.ts";
 import { strideOf } from "../../terrain/chunks/layout.ts";
 import { LoadedGround } from "../../terrain/chunks/loaded_ground.ts";
-import type { Spot } from "../../terrain/query.ts";
+import type { Spot } from "../../terrain/query/query.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
 
 /** A line is read at the finest level where it spans no more samples than this. */

@@ -4,7 +4,7 @@
 import { atan2Deg } from "../../math/portable.ts";
 import { clamp, length, lerp, wrap } from "../../math/scalar.ts";
 import { type CellScale, cellSizeAt } from "../../terrain/local_frame.ts";
-import type { Spot, TerrainQuery } from "../../terrain/query.ts";
+import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
 
 /** What measuring needs besides the ground. */
 export interface MeasureContext {

@@ -1,6 +1,6 @@
 // Which way to face on a place, so as to read the most names.
 
-import type { Spot } from "../../terrain/query.ts";
+import type { Spot } from "../../terrain/query/query.ts";
 import { turnBetween } from "../paths/path.ts";
 import { courseOf, measure, type MeasureContext, nearestTwin } from "./measure.ts";
 

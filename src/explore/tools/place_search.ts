@@ -7,7 +7,7 @@ import { excerpt } from "../../core/text.ts";
 import type { EditKey } from "../../input/events.ts";
 import { wrap } from "../../math/scalar.ts";
 import { isName, parsePlace } from "../../options/places.ts";
-import type { Spot } from "../../terrain/query.ts";
+import type { Spot } from "../../terrain/query/query.ts";
 import type { PlaceDialog } from "../display.ts";
 import { edited } from "./settings.ts";
 

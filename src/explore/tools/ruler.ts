@@ -4,7 +4,7 @@ import type { Image } from "../../core/grid.ts";
 import { lerp } from "../../math/scalar.ts";
 import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { Projection } from "../../scene/projection.ts";
-import type { Spot } from "../../terrain/query.ts";
+import type { Spot } from "../../terrain/query/query.ts";
 import type { MeasureCard } from "../display.ts";
 import { formatBearing, formatHeight, formatLength, GAP } from "../hud/readings.ts";
 import type { MeasureContext, Measurement } from "./measure.ts";

@@ -18,7 +18,7 @@ import { viewAsDrawn } from "../../scene/sight.ts";
 import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld } from "../../scene/world.ts";
 import { curvatureOf } from "../../terrain/curvature.ts";
-import { type Spot, TerrainQuery } from "../../terrain/query.ts";
+import { type Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Dialog, MeasureCard } from "../display.ts";
 import { drawCrosshair } from "../hud/crosshair.ts";
 import {

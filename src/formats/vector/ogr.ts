@@ -1,7 +1,7 @@
 // Has the user's own ogr2ogr turn a file of another format into GeoJSON.
 import { InputError } from "../../core/errors.ts";
 import { oneLine } from "../../core/text.ts";
-import { mayRun, runProgram } from "../../platform/programs.ts";
+import { mayRun, runProgram } from "../../platform/programs/programs.ts";
 import type { Source } from "../bytes/source.ts";
 import { localPath, OFFLINE } from "../gdal.ts";
 import { type GeoJson, parseJson } from "./geojson.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isGranted } from "../permissions.ts";
-import { type ProgramName, runProgram } from "../programs.ts";
+import { type ProgramName, runProgram } from "../programs/programs.ts";
 import { SYSTEM } from "../system.ts";
 
 export const HAS_JOB_CONTROL: boolean = SYSTEM !== "windows";

@@ -1,4 +1,4 @@
-import { startProgram } from "../programs.ts";
+import { startProgram } from "../programs/programs.ts";
 
 /**
  * Has `text` written to stdout if this process dies with no chance to do so itself, as when memory

@@ -3,7 +3,7 @@
 import { clamp } from "../../math/scalar.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { APRON, CHUNK, CHUNK_SIDE, strideOf } from "../../terrain/chunks/layout.ts";
-import { exaggerated } from "../../terrain/exaggerate.ts";
+import { exaggerated } from "../../terrain/query/exaggerate.ts";
 import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { Lighting } from "../lighting.ts";

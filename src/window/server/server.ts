@@ -7,7 +7,7 @@ import type { CameraPath } from "../../explore/paths/path.ts";
 import type { Snapshot } from "../../explore/session.ts";
 import { InputError } from "../../core/errors.ts";
 import type { WorldSource } from "../../terrain/source.ts";
-import { openBrowser } from "../../platform/browser.ts";
+import { openBrowser } from "../../platform/programs/browser.ts";
 import { admittedPath, makeToken, SAFE_HEADERS } from "./guard.ts";
 import { windowMarkup } from "./markup.ts";
 import { PAGE_MODULE, readPageModules } from "./modules.ts";

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { InputError } from "../../../src/core/errors.ts";
 import { startView } from "../../../src/explore/camera/start.ts";
-import { TerrainQuery } from "../../../src/terrain/query.ts";
-import { castRay } from "../../../src/terrain/ray_cast.ts";
+import { TerrainQuery } from "../../../src/terrain/query/query.ts";
+import { castRay } from "../../../src/terrain/query/ray_cast.ts";
 import {
   awkwardSites,
   caveSite,

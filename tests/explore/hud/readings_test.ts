@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readingsOf } from "../../../src/explore/hud/readings.ts";
-import { TerrainQuery } from "../../../src/terrain/query.ts";
+import { TerrainQuery } from "../../../src/terrain/query/query.ts";
 import { grid, site } from "../sites.ts";
 
 const ramp = (i) => i < 1 ? NaN : 100 * i;

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readLine } from "../../../src/explore/tools/line_ground.ts";
 import { courseOf, measure } from "../../../src/explore/tools/measure.ts";
 import { cardOf } from "../../../src/explore/tools/ruler.ts";
-import { TerrainQuery } from "../../../src/terrain/query.ts";
+import { TerrainQuery } from "../../../src/terrain/query/query.ts";
 import { chunkedWorld, planetWorld, travel } from "../../support/chunked.ts";
 import { caveSite, near, site } from "../sites.ts";
 

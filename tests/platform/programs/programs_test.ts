@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { ALL_PROGRAMS } from "../../src/platform/programs.ts";
-import { ROOT } from "../support/needs.ts";
+import { ALL_PROGRAMS } from "../../../src/platform/programs/programs.ts";
+import { ROOT } from "../../support/needs.ts";
 
 Deno.test("the start task may run the listed programs, and no others", () => {
   const { permissions } = JSON.parse(Deno.readTextFileSync(join(ROOT, "deno.json")));

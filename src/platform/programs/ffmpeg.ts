@@ -2,11 +2,11 @@
 
 import { createReadStream } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../core/errors.ts";
-import { oneLine } from "../core/text.ts";
-import { openOutput, type OutputFile } from "./output.ts";
+import { InputError } from "../../core/errors.ts";
+import { oneLine } from "../../core/text.ts";
+import { openOutput, type OutputFile } from "../output.ts";
 import { isInstalled, mayRun, startProgram } from "./programs.ts";
-import { makeScratchFolder } from "./scratch.ts";
+import { makeScratchFolder } from "../scratch.ts";
 
 /** A y4m can't say that it is sRGB in BT.601's matrix, and players take large films for BT.709. */
 const COLOURS = "colorspace=smpte170m:range=tv:color_primaries=bt709:color_trc=iec61966-2-1";

@@ -3,9 +3,9 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import process from "node:process";
-import { isGranted, readEnv } from "./permissions.ts";
-import { IS_DENO } from "./runtime.ts";
-import { SYSTEM } from "./system.ts";
+import { isGranted, readEnv } from "../permissions.ts";
+import { IS_DENO } from "../runtime.ts";
+import { SYSTEM } from "../system.ts";
 
 /**
  * Every program that may run, by its purpose. The installers' flags and the permission prompts are

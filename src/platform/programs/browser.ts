@@ -1,9 +1,9 @@
 // Opens the page: as an app window where there is a Chromium-family browser, else in the default one.
 
-import { powerShellWord } from "../core/shell.ts";
-import { isGranted } from "./permissions.ts";
+import { powerShellWord } from "../../core/shell.ts";
+import { isGranted } from "../permissions.ts";
 import { type ProgramName, PROGRAMS, startProgram } from "./programs.ts";
-import { SYSTEM } from "./system.ts";
+import { SYSTEM } from "../system.ts";
 
 const MAC_CHROMIUMS = [
   "Google Chrome",

@@ -1,5 +1,5 @@
 import type { Site } from "./query.ts";
-import type { Terrain } from "./terrain.ts";
+import type { Terrain } from "../terrain.ts";
 
 /** The same ground drawn at another exaggeration. Null keeps its own, and so does a cave. */
 export function exaggerated(terrain: Terrain, exaggeration: number | null): Terrain {

@@ -1,13 +1,13 @@
-import { atan2Deg, cosDeg, sinDeg } from "../math/portable.ts";
-import { clamp, length } from "../math/scalar.ts";
-import type { GroundMethod } from "../options/start.ts";
-import { measureBounds } from "./bounds.ts";
-import type { LoadedGround } from "./chunks/loaded_ground.ts";
-import { spanOf } from "./chunks/plan.ts";
-import { groundHeight } from "./ground.ts";
-import { isLake } from "./lakes.ts";
-import { type CellScale, LocalFrame } from "./local_frame.ts";
-import { type Area, type Defaults, edgesOf, sampleAt, type Terrain } from "./terrain.ts";
+import { atan2Deg, cosDeg, sinDeg } from "../../math/portable.ts";
+import { clamp, length } from "../../math/scalar.ts";
+import type { GroundMethod } from "../../options/start.ts";
+import { measureBounds } from "../bounds.ts";
+import type { LoadedGround } from "../chunks/loaded_ground.ts";
+import { spanOf } from "../chunks/plan.ts";
+import { groundHeight } from "../ground.ts";
+import { isLake } from "../lakes.ts";
+import { type CellScale, LocalFrame } from "../local_frame.ts";
+import { type Area, type Defaults, edgesOf, sampleAt, type Terrain } from "../terrain.ts";
 
 /** As much of a world as moving about in it needs. */
 export interface Site {

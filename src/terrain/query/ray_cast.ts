@@ -1,8 +1,8 @@
 // What an eye sees along one line.
 
-import { cosDeg, sinDeg } from "../math/portable.ts";
-import { length } from "../math/scalar.ts";
-import type { Camera } from "../options/start.ts";
+import { cosDeg, sinDeg } from "../../math/portable.ts";
+import { length } from "../../math/scalar.ts";
+import type { Camera } from "../../options/start.ts";
 import type { Spot, TerrainQuery } from "./query.ts";
 
 /** A point on the ground or the water. */
