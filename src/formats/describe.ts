@@ -1,6 +1,6 @@
 // Turns what a file and its sidecars state into what a raster means: its place, unit and voids.
 import { type Affine, type Crs, type Georeference, resized } from "../geo/georeference.ts";
-import { assumedHeightUnit, checkedCrs, type Extent, unstatedCrs } from "../geo/plausible.ts";
+import { assumedHeightUnit, checkedCrs, type MapExtent, unstatedCrs } from "../geo/plausible.ts";
 import type { Raster, StoredRaster } from "./bytes/raster.ts";
 import { damaged, type Source } from "./bytes/source.ts";
 import { firstStated, type Sidecars } from "./sidecars/sidecars.ts";
@@ -21,7 +21,7 @@ function isAligned([, dx, rx, , ry, dy]: Affine, { width, height }: Raster): boo
   return dx > 0 && Math.abs(rx) * height <= dx / 10 && Math.abs(ry) * width <= Math.abs(dy) / 10;
 }
 
-function alignedExtent([west, dx, , y, , dy]: Affine, { width, height }: Raster): Extent {
+function alignedExtent([west, dx, , y, , dy]: Affine, { width, height }: Raster): MapExtent {
   const north = dy > 0 ? y + height * dy : y;
   return { west, north, cellWidth: dx, cellHeight: Math.abs(dy), columns: width, rows: height };
 }

@@ -1,7 +1,7 @@
 // Resamples a grid that is rotated, sheared or mirrored, since everything else takes north as up.
 import type { Affine, Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
-import type { Extent } from "../geo/plausible.ts";
+import type { MapExtent } from "../geo/plausible.ts";
 import { length } from "../math/scalar.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "./bytes/limits.ts";
 import { type Area, type Block, type Raster, wholeArea, withAlpha } from "./bytes/raster.ts";
@@ -9,7 +9,10 @@ import { scan } from "./bytes/scan.ts";
 import { ValueReader } from "./values.ts";
 
 /** The north-up grid that holds the turned one, in cells of about the same size. */
-export function enclosingExtent([x, dx, rx, y, ry, dy]: Affine, { width, height }: Raster): Extent {
+export function enclosingExtent(
+  [x, dx, rx, y, ry, dy]: Affine,
+  { width, height }: Raster,
+): MapExtent {
   const xs = [x, x + width * dx, x + height * rx, x + width * dx + height * rx];
   const ys = [y, y + width * ry, y + height * dy, y + width * ry + height * dy];
   const west = Math.min(...xs), north = Math.max(...ys);

@@ -5,7 +5,7 @@ import { type Crs, type Georeference, WGS84_RADII } from "./georeference.ts";
 import { openMapTransform, type Pair } from "./transform.ts";
 
 /** What is known of the ground at one place on a map. */
-export interface Ground extends Pick<HeightGrid, "latitude" | "body" | "radius"> {
+export interface GroundFacts extends Pick<HeightGrid, "latitude" | "body" | "radius"> {
   /** Ground metres across and down a cell. */
   readonly cellSize: Pair;
   /** Degrees by which the map's rows and columns miss a right angle on the ground. */
@@ -50,7 +50,11 @@ async function measurePlane(
 }
 
 /** The ground at a point so many cells from the map's north-west corner, in any projection. */
-export async function groundAt(geo: Georeference, across: number, down: number): Promise<Ground> {
+export async function groundAt(
+  geo: Georeference,
+  across: number,
+  down: number,
+): Promise<GroundFacts> {
   const { kind, radii } = geo.crs, [equator, pole] = radii ?? WGS84_RADII;
   const cellSize = groundCellSize(geo, down);
   const body = { body: radii ? "other" : "earth", radius: (2 * equator + pole) / 3 } as const;

@@ -2,7 +2,7 @@
 import { boundsOf, type Crs, FOOT, type Georeference, LOCAL_METRES } from "./georeference.ts";
 
 /** Where a map lies, in a system yet to be named. */
-export type Extent = Omit<Georeference, "crs">;
+export type MapExtent = Omit<Georeference, "crs">;
 
 const DEGREES: Crs = { name: null, kind: "geographic", unit: 1, definition: null };
 /** No map in a real projection has cells this small, within a few steps of the origin. */
@@ -13,14 +13,14 @@ const FINEST_LOCAL = 0.01;
 const STEEPEST = 2;
 
 /** Whether the coordinates, at `unit` degrees each, fit on a globe. */
-function fitsGlobe(extent: Extent, unit: number): boolean {
+function fitsGlobe(extent: MapExtent, unit: number): boolean {
   const [west, south, east, north] = boundsOf({ ...extent, crs: DEGREES });
   return (Math.max(-west, east) - extent.cellWidth) * unit <= 360 &&
     (Math.max(-south, north) - extent.cellHeight) * unit <= 90;
 }
 
 /** Whether the coordinates could be degrees, and don't start from a corner at 0,0. */
-function looksLikeDegrees(extent: Extent): boolean {
+function looksLikeDegrees(extent: MapExtent): boolean {
   const { west, north, cellWidth, cellHeight } = extent, south = north - extent.rows * cellHeight;
   // Grids with no place on Earth have a corner, or that cell's centre, at 0,0.
   const nearZero = (edge: number, cell: number): boolean => Math.abs(edge) < 0.51 * cell;
@@ -33,7 +33,7 @@ function looksLikeDegrees(extent: Extent): boolean {
  * asked for the span of the heights, or null: 4 m of it fits 30 metres, and not 30 degrees.
  */
 export async function unstatedCrs(
-  extent: Extent,
+  extent: MapExtent,
   relief: () => Promise<number | null>,
   notes: string[],
 ): Promise<Crs> {
@@ -49,7 +49,7 @@ export async function unstatedCrs(
 }
 
 /** The stated system, unless the coordinates can't be in it. */
-export function checkedCrs(extent: Extent, crs: Crs, notes: string[]): Crs {
+export function checkedCrs(extent: MapExtent, crs: Crs, notes: string[]): Crs {
   const { heightUnit, radii } = crs;
   if (crs.kind === "geographic") {
     // Global grids often overhang a pole by a little.

@@ -18,7 +18,7 @@ import {
   northArrowFitting,
   scaleBarFitting,
 } from "../scene/figure/furniture.ts";
-import { emOf, type Layout, layOut } from "../scene/figure/layout.ts";
+import { emOf, type FigureLayout, layOut } from "../scene/figure/layout.ts";
 import { type Inks, Pen } from "../scene/figure/pen.ts";
 import { PlanView } from "../scene/figure/plan_view.ts";
 import type { Backdrop } from "../scene/still/backdrop.ts";
@@ -141,7 +141,7 @@ export class Figure {
   }
 
   /** Without a `plan`, it is laid out only to be measured. */
-  #layOut(look: Look, plan: PlanView | null): Layout {
+  #layOut(look: Look, plan: PlanView | null): FigureLayout {
     const { legend, scaleBar, northArrow } = this.#options,
       { width, height } = this.size,
       { world } = this.#subject;

@@ -2,7 +2,7 @@ import { dirname, join } from "node:path";
 import { InputError, located } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
 import { baseName, latin, memorySource } from "../formats/bytes/source.ts";
-import type { Part, PictureFile } from "../formats/mesh/part.ts";
+import type { ModelPart, PictureFile } from "../formats/mesh/part.ts";
 import { withRasterIn } from "../formats/open.ts";
 import { readPicture } from "../formats/picture.ts";
 import { isReadableFile, readWholeFile } from "../platform/files.ts";
@@ -43,7 +43,7 @@ async function readBeside(model: string, name: string): Promise<Uint8Array | nul
   return found ? await readWholeFile(found) : null;
 }
 
-async function readParts(path: string, notes: string[]): Promise<Part[]> {
+async function readParts(path: string, notes: string[]): Promise<ModelPart[]> {
   const bytes = await readWholeFile(path);
   if (latin(bytes.subarray(0, 4)) === "glTF") {
     return (await import("../formats/mesh/glb.ts")).readGlb(bytes, notes);
@@ -56,7 +56,7 @@ async function readParts(path: string, notes: string[]): Promise<Part[]> {
 }
 
 async function textureOf(
-  { file: { name, bytes }, wrap }: Required<Part>["texture"],
+  { file: { name, bytes }, wrap }: Required<ModelPart>["texture"],
 ): Promise<Texture> {
   const sibling = (): Promise<null> => Promise.resolve(null);
   const source = memorySource(bytes, { name: baseName(name), gdalPath: name, sibling });

@@ -33,7 +33,7 @@ export interface OpenedMap extends LoadedMap {
 }
 
 /** The cells of a source, before any is read. */
-export interface Frame {
+export interface MapFrame {
   readonly format: string;
   readonly width: number;
   readonly height: number;
@@ -62,7 +62,7 @@ export function levelFitting(region: Region, side: number): number {
 }
 
 /** A source's finest cells as a raster, so that they can be measured and held like a file's. */
-export function rasterOf(frame: Frame, read: (region: Region) => Promise<Float32Array>): Raster {
+export function rasterOf(frame: MapFrame, read: (region: Region) => Promise<Float32Array>): Raster {
   async function* blocks(area: Area): AsyncGenerator<Block> {
     for (const square of squaresIn(area, TILE_SIDE)) {
       yield { ...square, samples: await read(square) };
@@ -72,14 +72,14 @@ export function rasterOf(frame: Frame, read: (region: Region) => Promise<Float32
   return { format, width, height, geo: geo ?? undefined, ...meaning, notes, bands: 1, blocks };
 }
 
-async function groundOf({ geo }: Frame, { left, top, width, height }: Region) {
+async function groundOf({ geo }: MapFrame, { left, top, width, height }: Region) {
   if (!geo) return { cellSize: null };
   const { skew: _, ...ground } = await groundAt(geo, left + width / 2, top + height / 2);
   return ground;
 }
 
 /** What `info` tells without a scan: the range is null, and the count of voids NaN. */
-export async function unscannedInfo(frame: Frame, focus: Region): Promise<MapInfo> {
+export async function unscannedInfo(frame: MapFrame, focus: Region): Promise<MapInfo> {
   const { format, width, height, geo, meaning, notes } = frame;
   return {
     format,
@@ -99,7 +99,7 @@ export async function unscannedInfo(frame: Frame, focus: Region): Promise<MapInf
 
 /** The map whose `grid` is this overview of the focus. */
 export async function tiledMap(
-  frame: Frame,
+  frame: MapFrame,
   own: Pick<PyramidFacts, "focus" | "wraps" | "absent" | "inland" | "credit">,
   { level, values, range, rise }: Overview,
   tile: ReadTile,

@@ -23,7 +23,7 @@ export interface Scale {
 }
 
 /** A map's heights, `width` to a row, and the range that they usually keep to. */
-export interface Relief {
+export interface MeasuredHeights {
   readonly heights: Float32Array;
   readonly width: number;
   readonly usual: Range;
@@ -32,7 +32,7 @@ export interface Relief {
 }
 
 /** The sample spacings that one height unit must span for the ground to look natural. */
-function naturalScale({ heights, width, usual, top }: Relief): number {
+function naturalScale({ heights, width, usual, top }: MeasuredHeights): number {
   const range = top - usual[0], side = Math.max(width, heights.length / width) - 1;
   if (range === 0) return 1;
   const bySlope = NATURAL_SLOPE / meanRise(heights, width, usual);
@@ -62,7 +62,7 @@ function credibleCell(grid: HeightGrid, rise: number, notes: string[]): Scale["c
 export function chooseScale(
   grid: HeightGrid,
   options: SceneOptions,
-  relief: Relief,
+  relief: MeasuredHeights,
   notes: string[],
 ): Scale {
   const [low, high] = relief.usual, natural = (): number => naturalScale(relief) * grid.stride;

@@ -4,7 +4,7 @@ import { atan2Deg, cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, wrap } from "../../math/scalar.ts";
 import { tupleOf } from "../../options/start.ts";
 import type { Camera } from "../../scene/view.ts";
-import type { Patch, Site, Spot, TerrainQuery } from "../../terrain/query/query.ts";
+import type { GroundPatch, Site, Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Collider } from "../camera/collider.ts";
 import { colliderFor } from "../camera/colliders.ts";
 import { startView, tidy } from "../camera/start.ts";
@@ -33,7 +33,7 @@ interface Subject extends Spot {
   readonly size: number;
 }
 
-function middleOf(patch: Patch): Spot {
+function middleOf(patch: GroundPatch): Spot {
   return { col: (patch.west + patch.east) / 2, row: (patch.north + patch.south) / 2 };
 }
 

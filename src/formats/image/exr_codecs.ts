@@ -14,7 +14,7 @@ export interface Channel {
   readonly type: typeof CHANNEL_TYPES[number];
 }
 
-export interface Codec {
+export interface ExrCodec {
   /** How many rows make a chunk, in a file without tiles. */
   readonly rows: number;
   /** The bytes of a chunk that should have `size` of them. */
@@ -87,7 +87,7 @@ export async function chooseCodec(
   source: Source,
   code: number,
   channels: Channel[],
-): Promise<Codec> {
+): Promise<ExrCodec> {
   const name = COMPRESSIONS[code];
   switch (name) {
     case "none":

@@ -15,7 +15,7 @@ import { pow } from "../../math/portable.ts";
 import { length } from "../../math/scalar.ts";
 import { checkWholeBytes } from "../bytes/limits.ts";
 import { cutShort, damaged, viewOf } from "../bytes/source.ts";
-import type { Part, PictureFile } from "./part.ts";
+import type { ModelPart, PictureFile } from "./part.ts";
 
 const TRIANGLES = 4, STRIP = 5, FAN = 6;
 const CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648;
@@ -73,7 +73,11 @@ function trianglesOf(primitive: Primitive, count: number, mirrored: boolean): Ui
   });
 }
 
-function partOf(primitive: Primitive, node: Node, fileOf: (texture: Texture) => PictureFile): Part {
+function partOf(
+  primitive: Primitive,
+  node: Node,
+  fileOf: (texture: Texture) => PictureFile,
+): ModelPart {
   const matrix = node.getWorldMatrix(), { cofactors, determinant } = normalMatrix(matrix);
   const count = primitive.getAttribute("POSITION")!.getCount();
   function column(
@@ -110,9 +114,9 @@ function partOf(primitive: Primitive, node: Node, fileOf: (texture: Texture) => 
 }
 
 /** A part for each primitive of each node. What is left out goes into `notes`. */
-export async function readGlb(bytes: Uint8Array, notes: string[]): Promise<Part[]> {
+export async function readGlb(bytes: Uint8Array, notes: string[]): Promise<ModelPart[]> {
   try {
-    const root = (await parse(bytes, notes)).getRoot(), parts: Part[] = [];
+    const root = (await parse(bytes, notes)).getRoot(), parts: ModelPart[] = [];
     const files = new Map(
       root.listTextures().map((texture, i) => [
         texture,

@@ -3,7 +3,7 @@
 import { InputError, located } from "../../core/errors.ts";
 import { excerpt, printable } from "../../core/text.ts";
 import { decodeText } from "../bytes/text.ts";
-import type { Part, PictureFile } from "./part.ts";
+import type { ModelPart, PictureFile } from "./part.ts";
 import { triangulate } from "./polygon.ts";
 
 /** Reads a file that is named from the model's folder, or gives null if there is none. */
@@ -92,7 +92,7 @@ class Group {
     return this.#known.get(key)!;
   }
 
-  geometry(): Pick<Part, "positions" | "indices" | "attributes"> {
+  geometry(): Pick<ModelPart, "positions" | "indices" | "attributes"> {
     type Reader = (lines: (number[] | undefined)[]) => number[] | undefined;
     const column = (read: Reader, absent: number[]): Float32Array | undefined =>
       this.#vertices.some(read)
@@ -118,7 +118,7 @@ export async function readObj(
   bytes: Uint8Array,
   neighbour: Neighbour,
   notes: string[],
-): Promise<Part[]> {
+): Promise<ModelPart[]> {
   const lists: number[][][] = [[], [], []], groups = new Map<string, Group>();
   const libraries = new Set<string>();
   let current = "";
@@ -149,14 +149,14 @@ export async function readObj(
       throw located(error, printable(name));
     }
   }
-  const parts: Part[] = [];
+  const parts: ModelPart[] = [];
   for (const [name, group] of groups) {
     const { color = [255, 255, 255, 255], picture, clamp }: Partial<Material> =
       materials.get(name) ?? {};
     if (picture && !pictures.has(picture)) pictures.set(picture, await read(picture));
     const file = picture && pictures.get(picture);
     // Modelling programs write a grey or black Kd beside a texture, and mean the texture alone.
-    const look: Pick<Part, "color" | "texture"> = file
+    const look: Pick<ModelPart, "color" | "texture"> = file
       ? { color: [255, 255, 255, color[3]], texture: { file, wrap: clamp ? "clamp" : "repeat" } }
       : { color };
     parts.push({ ...group.geometry(), ...look });

@@ -5,7 +5,7 @@ export interface PictureFile {
 }
 
 /** The triangles of a model that share a material, as flat arrays. */
-export interface Part {
+export interface ModelPart {
   readonly positions: Float32Array;
   readonly indices: Uint32Array;
   readonly attributes: {

@@ -19,7 +19,7 @@ export interface BlockShape {
 }
 
 /** Unpacks a block to at most `shape.bytes`. */
-export type Codec = (packed: Uint8Array, shape: BlockShape) => Uint8Array | Promise<Uint8Array>;
+export type TiffCodec = (packed: Uint8Array, shape: BlockShape) => Uint8Array | Promise<Uint8Array>;
 
 export const COMPRESSION = {
   none: 1,
@@ -102,7 +102,7 @@ function zlibCodec(unpack: typeof inflateSync): (packed: Uint8Array, most: numbe
 const unpackDeflate = zlibCodec(inflateSync);
 const unpackZstd = zlibCodec(zstdDecompressSync);
 
-async function lercCodec(directory: Directory): Promise<Codec> {
+async function lercCodec(directory: Directory): Promise<TiffCodec> {
   const lerc = await import("npm:lerc@4.2.0");
   await lerc.load();
   const unwrap = [null, unpackDeflate, unpackZstd][directory.list("LercParameters")[1]];
@@ -150,7 +150,7 @@ async function unpackPicture(encoded: Encoded, shape: BlockShape): Promise<Uint8
   return pixels.subarray(0, to);
 }
 
-function jpegCodec(directory: Directory): Codec {
+function jpegCodec(directory: Directory): TiffCodec {
   // The tables that all blocks share are a JPEG of their own; the two lose an end and a start.
   const tables = Uint8Array.from(directory.list("JPEGTables")).subarray(0, -2);
   return (packed: Uint8Array, shape: BlockShape): Promise<Uint8Array> => {
@@ -165,7 +165,7 @@ export async function chooseCodec(
   directory: Directory,
   depth: number,
   bits: number,
-): Promise<Codec> {
+): Promise<TiffCodec> {
   const compression = directory.number("Compression", COMPRESSION.none);
   switch (compression) {
     case COMPRESSION.none:

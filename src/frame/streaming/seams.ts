@@ -9,12 +9,12 @@ import { NORTH, WEST } from "../../scene/mesh.ts";
 import type { ChunkNode } from "./quadtree.ts";
 
 /** A piece, with the node that shapes it. */
-export interface Placed {
+export interface PlacedPiece {
   readonly piece: Piece;
   readonly mesh: ChunkNode;
 }
 
-function join(finer: Placed, coarser: Placed): void {
+function join(finer: PlacedPiece, coarser: PlacedPiece): void {
   let gap = 0;
   for (let node = finer.mesh; node.key.level < coarser.mesh.key.level; node = node.parent!) {
     gap += node.chunk!.stray;
@@ -26,9 +26,11 @@ function join(finer: Placed, coarser: Placed): void {
 }
 
 /** Sets the gaps and flanges of all the pieces. */
-export function closeSeams(placed: readonly Placed[]): void {
-  const eastwards = placed.toSorted((a: Placed, b: Placed): number => a.piece.west - b.piece.west);
-  eastwards.forEach((a: Placed, index: number): void => {
+export function closeSeams(placed: readonly PlacedPiece[]): void {
+  const eastwards = placed.toSorted((a: PlacedPiece, b: PlacedPiece): number =>
+    a.piece.west - b.piece.west
+  );
+  eastwards.forEach((a: PlacedPiece, index: number): void => {
     for (let at = index + 1; at < eastwards.length; at++) {
       const b = eastwards[at];
       if (b.piece.west > a.piece.east) break;

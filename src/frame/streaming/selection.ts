@@ -12,7 +12,7 @@ import {
 } from "../../terrain/chunks/layout.ts";
 import type { Area } from "../../terrain/terrain.ts";
 import type { ChunkNode, Quadtree } from "./quadtree.ts";
-import { closeSeams, type Placed } from "./seams.ts";
+import { closeSeams, type PlacedPiece } from "./seams.ts";
 
 /** A chunk is used out to this many of its samples for each pixel of focal length. */
 const SAMPLES_PER_PIXEL = 0.85;
@@ -76,7 +76,7 @@ export class ChunkChoice {
   readonly wants: Want[] = [];
   readonly #tree: Quadtree;
   readonly #viewpoint: Viewpoint;
-  readonly #placed: Placed[] = [];
+  readonly #placed: PlacedPiece[] = [];
   readonly #now: number = performance.now();
   /** Ground distances for each cell of a chunk's stride: in sight, and all around. */
   readonly #reach: number;
@@ -111,7 +111,10 @@ export class ChunkChoice {
 
   selection(): Selection {
     closeSeams(this.#placed);
-    return { pieces: this.#placed.map(({ piece }: Placed): Piece => piece), reach: this.#reach };
+    return {
+      pieces: this.#placed.map(({ piece }: PlacedPiece): Piece => piece),
+      reach: this.#reach,
+    };
   }
 
   /** The level distance from the eye to the nearest part of an area. */

@@ -28,7 +28,7 @@ export interface Loading {
 }
 
 /** A view as it is drawn, and the chunks that it is drawn from. */
-export interface Ground {
+export interface ChunkedView {
   readonly view: View;
   readonly selection: Selection;
 }
@@ -100,7 +100,7 @@ export class Streamer {
   }
 
   /** Resolves once the threads have all that a view needs. Rejects if some of it can't be had. */
-  async exactly(view: View, size: Required<FrameSize>): Promise<Ground> {
+  async exactly(view: View, size: Required<FrameSize>): Promise<ChunkedView> {
     const demand = this.#demandOf(view, size, true), { failures } = this.#loader;
     this.#exact.add(demand);
     failures.clear();
@@ -118,7 +118,7 @@ export class Streamer {
   }
 
   /** What there is for a view now. The rest is sent for. */
-  async roughly(view: View, size: Required<FrameSize>): Promise<Ground> {
+  async roughly(view: View, size: Required<FrameSize>): Promise<ChunkedView> {
     const first = this.#hurried === null,
       demand = this.#hurried = this.#demandOf(view, size, false);
     this.#loader.hurried ||= first;

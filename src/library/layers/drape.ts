@@ -6,7 +6,7 @@ import { sharedFloats } from "../../core/memory.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import { LARGEST_SURFACE } from "../../scene/lighting.ts";
 import { type DrapeOptions, openDrape } from "../../sources/drape/open.ts";
-import { drapeOfRaster, type Ground, rasterOfImage } from "../../sources/drape/picture.ts";
+import { type DrapedMap, drapeOfRaster, rasterOfImage } from "../../sources/drape/picture.ts";
 import { tilesOfGrid } from "../../sources/grid_tiles.ts";
 import { openDrapeInThread, type ThreadedDrape } from "../../sources/thread/client.ts";
 import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
@@ -40,7 +40,7 @@ function edgesOf({ left, top, width, height }: Region): CellArea {
 }
 
 /** A tile set goes round the world, so a picture without coordinates covers the part in focus. */
-function groundOf({ grid, tiles, fileSize }: WorldSource, geo: Georeference | null): Ground {
+function groundOf({ grid, tiles, fileSize }: WorldSource, geo: Georeference | null): DrapedMap {
   const file = edgesOf({ left: 0, top: 0, width: fileSize[0], height: fileSize[1] });
   if (tiles) {
     const focus = edgesOf(tiles.facts.focus);

@@ -51,15 +51,15 @@ interface Slot {
   readonly size: number;
 }
 
-export type Layout = ReadonlyMap<string, Slot>;
+export type VertexLayout = ReadonlyMap<string, Slot>;
 
-export const NO_NAMES: Layout = new Map();
+export const NO_NAMES: VertexLayout = new Map();
 
 /** The name that a flat array of attributes goes by among named ones. It comes first. */
 export const UNNAMED = "attributes";
 
 /** The index of one component of a named attribute. */
-export function indexIn(layout: Layout, name: string, component: number): number {
+export function indexIn(layout: VertexLayout, name: string, component: number): number {
   const slot = layout.get(name);
   if (slot && component >= 0 && component < slot.size) return slot.first + component;
   const has = slot
@@ -142,7 +142,7 @@ export function interleave(
   mesh: Mesh<unknown>,
   count: number,
   change: VertexFunction | undefined,
-): { mesh: Mesh; layout: Layout } {
+): { mesh: Mesh; layout: VertexLayout } {
   const columns = columnsOf(mesh, count);
   if (change) applyVertexFunction(columns, count, change);
   const layout = new Map<string, Slot>();

@@ -1,10 +1,10 @@
 import { doubleArea, edgeColumn, firstCentre } from "../coverage.ts";
 import {
   interleave,
-  type Layout,
   type Mesh,
   type NamedAttributes,
   NO_NAMES,
+  type VertexLayout,
 } from "./attributes.ts";
 import { type DrawCounts, FragmentStage } from "./fragments.ts";
 import { type Framebuffer, isStrict } from "./framebuffer.ts";
@@ -85,7 +85,7 @@ function lineEnd(major: number, minor: number): number {
 }
 
 /** The mesh in flat arrays. One that is so already, and needs no names, is not copied. */
-function flatten(mesh: Mesh<unknown>, state: DrawState): { mesh: Mesh; layout: Layout } {
+function flatten(mesh: Mesh<unknown>, state: DrawState): { mesh: Mesh; layout: VertexLayout } {
   const named = typeof mesh.attributes === "object" && !isList(mesh.attributes);
   const vertex = typeof state.vertex === "function" ? state.vertex : undefined;
   return named || vertex || READS_POSITION.has(state.shader!)

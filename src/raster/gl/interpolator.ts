@@ -1,4 +1,4 @@
-import { indexIn, type Layout, NO_NAMES } from "./attributes.ts";
+import { indexIn, NO_NAMES, type VertexLayout } from "./attributes.ts";
 import type { Run } from "./run.ts";
 import type { PolygonOffset } from "./state.ts";
 
@@ -11,7 +11,7 @@ export const DEPTH = 0, INVERSE_W = 1, FIRST_ATTRIBUTE = 2;
 const DEPTH_STEP = 1 / 0x800000;
 
 /** The names of a run's attributes. */
-export function layoutOf(run: Run): Layout {
+export function layoutOf(run: Run): VertexLayout {
   return run instanceof Interpolator ? run.layout : NO_NAMES;
 }
 
@@ -27,7 +27,7 @@ export class Interpolator implements Run {
   front: boolean = true;
   readonly colors: Uint8ClampedArray;
   readonly discarded: Uint8Array;
-  readonly layout: Layout;
+  readonly layout: VertexLayout;
   /** Whether `set` has been called without a whole colour. */
   misused: boolean = false;
 
@@ -43,7 +43,7 @@ export class Interpolator implements Run {
   /** Whether depth may have been offset out of its range, 0 to 1. */
   #clampsDepth: boolean = false;
 
-  constructor(attributes: number, longestRun: number, layout: Layout) {
+  constructor(attributes: number, longestRun: number, layout: VertexLayout) {
     this.layout = layout;
     const varyings = FIRST_ATTRIBUTE + attributes;
     this.#atOrigin = new Float64Array(varyings);

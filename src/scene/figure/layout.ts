@@ -18,7 +18,7 @@ export function emOf(width: number, height: number): number {
   return Math.max(Math.round(Math.min(height, 0.9 * width) / EMS), LEAST_EM);
 }
 
-export interface Layout {
+export interface FigureLayout {
   readonly margins: Margins;
   draw(image: Scenery): void;
 }
@@ -68,7 +68,7 @@ export function layOut(
   height: number,
   title: readonly string[],
   fittings: readonly Fitting[],
-): Layout {
+): FigureLayout {
   const { em } = pen, border = BORDER * em, gap = GAP * em;
   const draws: ((image: Scenery) => void)[] = [];
   let head = border, right = width - border, foot = height - border;

@@ -11,7 +11,7 @@ import type { MapFile } from "../mosaic/files.ts";
 import { isOneFile, isVrt } from "../names.ts";
 import { naming } from "../naming.ts";
 import { squaresIn } from "../resample.ts";
-import { drapeOfRaster, type Ground, type OpenedDrape } from "./picture.ts";
+import { type DrapedMap, drapeOfRaster, type OpenedDrape } from "./picture.ts";
 
 export type DrapeOptions = Pick<MapOptions, "cache" | "offline">;
 
@@ -42,7 +42,7 @@ function fetched(raster: Raster, file: MapFile): Raster {
 /** Rejects with an `InputError` that names the drape. */
 export async function openDrape(
   name: string,
-  map: Ground,
+  map: DrapedMap,
   options: DrapeOptions,
 ): Promise<OpenedDrape> {
   const use = (raster: Raster): Promise<OpenedDrape> =>

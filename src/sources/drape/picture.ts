@@ -22,7 +22,7 @@ import {
 } from "./placing.ts";
 
 /** The map that a drape is to lie on. Plain data. */
-export interface Ground {
+export interface DrapedMap {
   readonly geo: Georeference | null;
   /** The outer edges of the cells that are shown. */
   readonly area: CellArea;
@@ -42,7 +42,7 @@ export interface OpenedDrape {
 const MOST_PLACED = 8192, MOST_STRETCHED = 4096;
 
 export async function missed(
-  map: Ground,
+  map: DrapedMap,
   geo: Georeference,
   pixels: CellArea,
 ): Promise<InputError> {
@@ -87,7 +87,7 @@ function describeColours({ kind, entries }: Legend): string {
 export async function drapeOfRaster(
   raster: Raster,
   name: string,
-  map: Ground,
+  map: DrapedMap,
 ): Promise<OpenedDrape> {
   const geo = map.geo && raster.geo, notes: string[] = [];
   const placing = geo ? await openPlacing(map.geo!, geo) : stretching(map.whole, raster);

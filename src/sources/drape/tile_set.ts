@@ -14,7 +14,7 @@ import { candidates, withTile } from "../tile_set/probe.ts";
 import { cellsOf, type TileStore, type Zxy } from "../tile_set/store.ts";
 import { worldGeo } from "../tile_set/tile_set.ts";
 import { halved, premultiplied } from "./levels.ts";
-import { type Ground, missed, type OpenedDrape } from "./picture.ts";
+import { type DrapedMap, missed, type OpenedDrape } from "./picture.ts";
 import {
   areaAround,
   densityOf,
@@ -139,7 +139,7 @@ class Imagery {
 }
 
 /** Throws an `InputError` if the set has nothing over the map. */
-export async function drapeOfTileSet(store: TileStore, map: Ground): Promise<OpenedDrape> {
+export async function drapeOfTileSet(store: TileStore, map: DrapedMap): Promise<OpenedDrape> {
   if (map.geo === null) {
     throw new InputError("a tile set can't be draped on a map that doesn't say where it lies.");
   }

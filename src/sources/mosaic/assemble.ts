@@ -8,16 +8,16 @@ import type { MapOptions } from "../../options/reading.ts";
 import type { DiskCache } from "../../platform/cache.ts";
 import type { Meaning } from "../heights.ts";
 import { stampOf, withSidecars } from "../listing.ts";
-import type { Frame } from "../tiled_map.ts";
+import type { MapFrame } from "../tiled_map.ts";
 import { Cells } from "./cells.ts";
 import { isEngineTile, placeByName, plainGrid } from "./engine.ts";
 import type { Layer } from "./layers.ts";
 import { holesIn, layOut, type Located } from "./layout.ts";
 import { firstOf, type Members } from "./members.ts";
-import { type Piece, type Survey, survey } from "./pieces.ts";
+import { type MosaicHeaders, type MosaicPiece, survey } from "./pieces.ts";
 
 export interface Mosaic {
-  readonly frame: Frame & { readonly notes: string[] };
+  readonly frame: MapFrame & { readonly notes: string[] };
   readonly layers: readonly Layer[];
   readonly cells: Cells;
   /** Where what is derived from it is kept, under keys that start with `identity`. */
@@ -53,7 +53,7 @@ export async function remembered<T>(
 }
 
 /** Brings each piece's values to the unit, or the white, of the first. */
-function inOneUnit(pieces: readonly Located[], nameOf: (piece: Piece) => string): Located[] {
+function inOneUnit(pieces: readonly Located[], nameOf: (piece: MosaicPiece) => string): Located[] {
   const [first] = pieces,
     unit = ({ white, metresPerValue = 1, depths }: Meaning): number =>
       white === null ? depths ? -metresPerValue : metresPerValue : 1 / white;
@@ -70,19 +70,19 @@ function inOneUnit(pieces: readonly Located[], nameOf: (piece: Piece) => string)
   });
 }
 
-function hasPlace(piece: Piece): piece is Located {
+function hasPlace(piece: MosaicPiece): piece is Located {
   return piece.geo !== null;
 }
 
 /** Each piece with its place, and whether those are places in the world. */
 async function locate(
   { files, found, vrt }: Members,
-  pieces: readonly Piece[],
+  pieces: readonly MosaicPiece[],
   cells: Cells,
   options: MapOptions,
   notes: string[],
 ): Promise<[Located[], boolean]> {
-  const nameOf = ({ file }: Piece): string => files[file].name;
+  const nameOf = ({ file }: MosaicPiece): string => files[file].name;
   if (vrt) {
     const { placeInVrt } = await import("./vrt.ts");
     const placed = pieces.flatMap((piece) =>
@@ -98,9 +98,9 @@ async function locate(
   if (pieces.length === 1) {
     return [[{ ...first, geo: plainGrid(0, 0, first.width, first.height) }], false];
   }
-  const named = pieces.filter((piece: Piece): boolean => isEngineTile(nameOf(piece)));
-  const kept = new Set<Piece>(located.length > 0 ? located : named);
-  const strays = pieces.filter((piece: Piece): boolean => !kept.has(piece)).map(nameOf);
+  const named = pieces.filter((piece: MosaicPiece): boolean => isEngineTile(nameOf(piece)));
+  const kept = new Set<MosaicPiece>(located.length > 0 ? located : named);
+  const strays = pieces.filter((piece: MosaicPiece): boolean => !kept.has(piece)).map(nameOf);
   if (strays.length > 0 && !(found && kept.size > 0)) {
     throw new InputError(
       `${firstOf(strays)} can't join a mosaic, having no place. Name one map, or tiles with ` +
@@ -118,12 +118,12 @@ export async function assemble(
   cache: DiskCache,
 ): Promise<Mosaic> {
   const { files, vrt } = members, identity = identityOf(members, options);
-  const read = (): Promise<Survey> => survey(files, options);
+  const read = (): Promise<MosaicHeaders> => survey(files, options);
   const { pieces, code, notes: guesses } = files.length < LEAST_REMEMBERED
     ? await read()
     : await remembered(cache, `${identity} survey`, read);
   const notes = [...guesses, ...members.notes],
-    nameOf = ({ file }: Piece): string => files[file].name;
+    nameOf = ({ file }: MosaicPiece): string => files[file].name;
   const cells = new Cells(files, code, options, { cache, prefix: identity });
   const [located, inWorld] = await locate(members, pieces, cells, options, notes);
   const { geo, layers } = await layOut(inOneUnit(located, nameOf), nameOf, notes, vrt?.grid);

@@ -22,11 +22,11 @@ import { readerOf } from "../heights.ts";
 import { naming } from "../naming.ts";
 import { squaresIn } from "../resample.ts";
 import type { MapFile } from "./files.ts";
-import type { Piece } from "./pieces.ts";
+import type { MosaicPiece } from "./pieces.ts";
 
 /** A piece's own cells, or one of its overviews. */
 export interface Sheet {
-  readonly piece: Piece;
+  readonly piece: MosaicPiece;
   /** Its place among the piece's overviews. */
   readonly overview?: number;
 }
@@ -60,12 +60,12 @@ function keyOf({ piece, overview }: Sheet, { left, top }: Region): string {
 }
 
 /** Whether a file is read whole for any of its cells: opening it may mean unpacking it. */
-export function isReadWhole({ format, width, height }: Piece): boolean {
+export function isReadWhole({ format, width, height }: MosaicPiece): boolean {
   return format !== "geotiff" && width * height <= WHOLE_SIDE ** 2;
 }
 
 /** About how many cells are decoded to get one chunk. */
-export function passCells(piece: Piece): number {
+export function passCells(piece: MosaicPiece): number {
   const { width, height, tiled } = piece;
   if (isReadWhole(piece)) return width * height;
   return tiled ? Math.min(width, 512) * Math.min(height, 512) : width * Math.min(height, TILE_SIDE);

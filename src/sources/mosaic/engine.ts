@@ -5,10 +5,10 @@ import { type Georeference, LOCAL_METRES } from "../../geo/georeference.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import type { Cells } from "./cells.ts";
 import type { Located } from "./layout.ts";
-import type { Piece } from "./pieces.ts";
+import type { MosaicPiece } from "./pieces.ts";
 
 interface Tile {
-  readonly piece: Piece;
+  readonly piece: MosaicPiece;
   readonly name: string;
   /** Its column and row among the tiles. */
   readonly index: readonly [number, number];
@@ -86,8 +86,8 @@ function startsAlong(tiles: readonly Tile[], axis: number, shared: boolean): Map
 
 /** Places pieces by their names. With `flipY`, y counts northwards. */
 export async function placeByName(
-  pieces: readonly Piece[],
-  nameOf: (piece: Piece) => string,
+  pieces: readonly MosaicPiece[],
+  nameOf: (piece: MosaicPiece) => string,
   cells: Cells,
   { flipY, tileEdges = "auto" }: MapOptions,
   notes: string[],

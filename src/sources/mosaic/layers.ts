@@ -6,7 +6,7 @@ import { interpolate, regionAround, regionAt, squaresIn } from "../resample.ts";
 import type { Cells, Sheet } from "./cells.ts";
 
 /** A sheet in a layer's cells. */
-export interface Placed extends Sheet {
+export interface PlacedSheet extends Sheet {
   /** Where its cell (0, 0) lies. */
   readonly origin: Pair;
   /** The cells that it fills. */
@@ -15,7 +15,7 @@ export interface Placed extends Sheet {
 
 export interface Layer {
   /** The later lies on top. */
-  readonly sheets: readonly Placed[];
+  readonly sheets: readonly PlacedSheet[];
   /** The mosaic's cells that each sheet may reach. */
   readonly reaches: readonly Region[];
   /** How many of the mosaic's cells span one of its own. */

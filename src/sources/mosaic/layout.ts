@@ -6,14 +6,14 @@ import { openTransform, type Pair } from "../../geo/transform.ts";
 import { wrap } from "../../math/scalar.ts";
 import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
 import { unionOf } from "../resample.ts";
-import type { Layer, Placed } from "./layers.ts";
-import type { Piece } from "./pieces.ts";
+import type { Layer, PlacedSheet } from "./layers.ts";
+import type { MosaicPiece } from "./pieces.ts";
 
-export interface Located extends Piece {
+export interface Located extends MosaicPiece {
   readonly geo: Georeference;
 }
 
-export interface Layout {
+export interface MosaicLayout {
   /** The mosaic's cells. */
   readonly geo: Georeference;
   /** The later lies on top. */
@@ -77,7 +77,7 @@ function originOn(grid: Georeference, geo: Georeference): Pair | null {
   return fits && sameSystem(grid.crs, geo.crs) ? [Math.round(x), Math.round(y)] : null;
 }
 
-function placed(piece: Piece, origin: Pair): Placed {
+function placed(piece: MosaicPiece, origin: Pair): PlacedSheet {
   const { left, top, width, height } = piece.window ?? { ...piece, left: 0, top: 0 };
   return { piece, origin, covers: { left: origin[0] + left, top: origin[1] + top, width, height } };
 }
@@ -142,10 +142,10 @@ function reachOf({ geo, window }: Located, grid: Georeference, convert: Convert)
  */
 export async function layOut(
   located: readonly Located[],
-  nameOf: (piece: Piece) => string,
+  nameOf: (piece: MosaicPiece) => string,
   notes: string[],
   given?: Georeference,
-): Promise<Layout> {
+): Promise<MosaicLayout> {
   const groups = groupsOf(given ? located : acrossAntimeridian(withSystems(located, notes)));
   const finest = cellMetres(groups.at(-1)![0].geo) * (1 + EQUALLY_FINE);
   const [[first]] = groups.filter(([{ geo }]): boolean => cellMetres(geo) <= finest)
@@ -180,7 +180,7 @@ export async function layOut(
   const layers = found.map(({ group, back, reaches: fromBase }): Layer => {
     const own = group[0].geo, shift = originOn(base, own);
     const [dx, dy] = shift ? [shift[0] - all.left, shift[1] - all.top] : [0, 0];
-    const sheets = group.map((piece: Located): Placed => {
+    const sheets = group.map((piece: Located): PlacedSheet => {
       const [x, y] = originOn(own, piece.geo)!;
       return placed(piece, [x + dx, y + dy]);
     });
@@ -201,7 +201,9 @@ export async function layOut(
     }));
     return { sheets, reaches, coarseness: cellMetres(own) / cellMetres(base), locate };
   });
-  const resampled = layers.flatMap(({ locate, sheets }): readonly Placed[] => locate ? sheets : []);
+  const resampled = layers.flatMap(({ locate, sheets }): readonly PlacedSheet[] =>
+    locate ? sheets : []
+  );
   if (resampled.length > 0) {
     const others = resampled.length > 1 ? ` and ${resampled.length - 1} more lie` : " lies";
     notes.push(

@@ -9,7 +9,7 @@ import { naming } from "../naming.ts";
 import type { MapFile } from "./files.ts";
 
 /** One file of a mosaic. Plain data. */
-export interface Piece {
+export interface MosaicPiece {
   /** Its place in the list of files. */
   readonly file: number;
   readonly format: string;
@@ -30,8 +30,8 @@ export interface Piece {
 }
 
 /** Plain data. */
-export interface Survey {
-  readonly pieces: readonly Piece[];
+export interface MosaicHeaders {
+  readonly pieces: readonly MosaicPiece[];
   readonly code: ColourCode | null;
   readonly notes: readonly string[];
 }
@@ -56,11 +56,11 @@ function middleOf(raster: Raster): Raster {
 
 async function guessCode(
   files: readonly MapFile[],
-  pieces: readonly Piece[],
+  pieces: readonly MosaicPiece[],
   options: MapOptions,
   notes: string[],
 ): Promise<ColourCode | null> {
-  const colour = pieces.filter((piece: Piece): boolean => piece.colour);
+  const colour = pieces.filter((piece: MosaicPiece): boolean => piece.colour);
   const gap = Math.ceil(colour.length / MOST_GUESSES);
   // Without a colour file, the first is still asked, so that a wrong --encoding is refused.
   for (const { file } of gap ? colour.filter((_, n) => n % gap === 0) : pieces.slice(0, 1)) {
@@ -74,11 +74,14 @@ async function guessCode(
 }
 
 /** Reads every header, and guesses one encoding for all. */
-export async function survey(files: readonly MapFile[], options: MapOptions): Promise<Survey> {
-  const pieces: Piece[] = [], notes: string[] = [];
+export async function survey(
+  files: readonly MapFile[],
+  options: MapOptions,
+): Promise<MosaicHeaders> {
+  const pieces: MosaicPiece[] = [], notes: string[] = [];
   for (const file of files.keys()) {
     pieces.push(
-      await withPiece(files[file], async (raster: Raster): Promise<Piece> => {
+      await withPiece(files[file], async (raster: Raster): Promise<MosaicPiece> => {
         const { format, width, height, geo = null, tiled = false } = raster;
         // Overviews are means, which lose summits, so they serve only where they save a full read.
         const reduced = files.length === 1 && await raster.overviews?.() || [];
@@ -92,7 +95,7 @@ export async function survey(files: readonly MapFile[], options: MapOptions): Pr
   }
   const code = await guessCode(files, pieces, options, notes);
   // Colours that are averaged channel by channel are no heights.
-  const decoded = (piece: Piece): Piece =>
+  const decoded = (piece: MosaicPiece): MosaicPiece =>
     code && piece.colour
       ? { ...piece, meaning: meaningOf(piece.meaning, code), overviews: [] }
       : piece;

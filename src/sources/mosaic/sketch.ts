@@ -7,7 +7,7 @@ import { levelFitting, type Overview } from "../tiled_map.ts";
 import { type Mosaic, remembered } from "./assemble.ts";
 import { isReadWhole, passCells } from "./cells.ts";
 import { compose, layersIn } from "./layers.ts";
-import type { Piece } from "./pieces.ts";
+import type { MosaicPiece } from "./pieces.ts";
 
 /** A cell's column, row and height. */
 type Spot = readonly [number, number, number];
@@ -40,7 +40,7 @@ function pick<T>(all: readonly T[], count: number): readonly T[] {
 }
 
 /** The cells of a file that are decoded for the sake of those in the middle of `part`. */
-function passAt(part: Region, reach: Region, piece: Piece): Region {
+function passAt(part: Region, reach: Region, piece: MosaicPiece): Region {
   if (isReadWhole(piece)) return reach;
   const snap = (at: number, from: number): number =>
     from + Math.floor((at - from) / TILE_SIDE) * TILE_SIDE;

@@ -13,7 +13,7 @@ import { commandLine } from "../../platform/system.ts";
 import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
 import { plainGrid } from "./engine.ts";
 import type { Located } from "./layout.ts";
-import type { Piece } from "./pieces.ts";
+import type { MosaicPiece } from "./pieces.ts";
 
 /** One file of a VRT. */
 export interface VrtSource {
@@ -123,7 +123,11 @@ export async function parseVrt(xml: string, path: string, notes: string[]): Prom
 }
 
 /** A piece where the VRT puts it, whatever its own header says; null if none of it is used. */
-export function placeInVrt(piece: Piece, source: VrtSource, grid: Georeference): Located | null {
+export function placeInVrt(
+  piece: MosaicPiece,
+  source: VrtSource,
+  grid: Georeference,
+): Located | null {
   const whole = { left: 0, top: 0, width: piece.width, height: piece.height };
   const { from = whole, to = from, nodata, scaling } = source;
   const cellWidth = grid.cellWidth * to.width / from.width;

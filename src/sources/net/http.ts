@@ -9,21 +9,21 @@ import { isGranted } from "../../platform/permissions.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
 import { hostOf } from "../names.ts";
 
-export interface Reply {
+export interface HttpReply {
   /** 200, 206, or 404 for anything that says "there is nothing here". */
   readonly status: number;
   readonly headers: Headers;
   readonly bytes: Uint8Array;
 }
 
-export interface Request<T> {
+export interface HttpRequest<T> {
   readonly url: string;
   /** The offset and length of the part wanted. */
   readonly range?: readonly [number, number];
   readonly mostBytes: number;
   readonly signal?: AbortSignal;
   /** Makes sense of the reply. If it throws, the reply is taken as garbled and asked for again. */
-  accept(reply: Reply): T | Promise<T>;
+  accept(reply: HttpReply): T | Promise<T>;
 }
 
 /** How long to wait, in milliseconds. */
@@ -91,7 +91,7 @@ export class Http {
   }
 
   /** Rejects with a `TileError` that names the URL and the cause, or with the signal's reason. */
-  async get<T>(request: Request<T>): Promise<T> {
+  async get<T>(request: HttpRequest<T>): Promise<T> {
     const { url, signal } = request;
     let stalls = 0;
     try {
@@ -119,7 +119,7 @@ export class Http {
     }
   }
 
-  async #send({ url, range, mostBytes, signal }: Request<unknown>): Promise<Reply> {
+  async #send({ url, range, mostBytes, signal }: HttpRequest<unknown>): Promise<HttpReply> {
     while (Date.now() < this.#pausedUntil) {
       await sleep(this.#pausedUntil - Date.now(), null, { signal });
     }

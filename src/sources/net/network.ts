@@ -1,6 +1,6 @@
 import type { DiskCache } from "../../platform/cache.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
-import type { Http, Reply } from "./http.ts";
+import type { Http, HttpReply } from "./http.ts";
 
 /** Turns a download into what it holds, or throws if it is not that. */
 export type Decode<T> = (bytes: Uint8Array) => T | Promise<T>;
@@ -48,7 +48,7 @@ export async function download<T>(
       cache.delete(url);
     }
   }
-  async function accept({ status, bytes: body }: Reply): Promise<T | null> {
+  async function accept({ status, bytes: body }: HttpReply): Promise<T | null> {
     if (status !== 404 && body.length === 0) throw new TileError("the server sent an empty file");
     const bytes = status === 404 ? new Uint8Array(0) : body;
     refuseWebPage(bytes);

@@ -2,7 +2,7 @@ import { Buffer } from "node:buffer";
 import { createHash } from "node:crypto";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
-import { Refusal, type Reply } from "./http.ts";
+import { type HttpReply, Refusal } from "./http.ts";
 import { type Network, refuseWebPage } from "./network.ts";
 
 /** What the first request learns. */
@@ -18,12 +18,12 @@ const HEAD_BYTES = 64 << 10;
 /** The most that is taken from a server that ignores ranges. */
 const WHOLE_BYTES = 64 << 20;
 
-function versionOf({ headers }: Reply): string {
+function versionOf({ headers }: HttpReply): string {
   return headers.get("etag") ?? headers.get("last-modified") ?? "";
 }
 
 /** The file's size, once the reply is seen to be the range asked for. */
-function checkRange({ headers, bytes }: Reply, offset: number, length: number): number {
+function checkRange({ headers, bytes }: HttpReply, offset: number, length: number): number {
   const [, first, size] = /^bytes (\d+)-\d+\/(\d+)$/.exec(headers.get("content-range") ?? "") ?? [];
   if (Number(first) !== offset || bytes.length !== Math.min(length, Number(size) - offset)) {
     throw new TileError("the server sent another part of the file than was asked for");
@@ -31,7 +31,7 @@ function checkRange({ headers, bytes }: Reply, offset: number, length: number): 
   return Number(size);
 }
 
-function acceptHead(reply: Reply): Head {
+function acceptHead(reply: HttpReply): Head {
   const { status, bytes } = reply;
   if (status === 404) throw new Refusal("the server has no such file (404)");
   refuseWebPage(bytes);
@@ -109,7 +109,7 @@ export class RemoteFile {
     signal: AbortSignal,
   ): Promise<Uint8Array> {
     const { http, cache } = this.#network;
-    const accept = (reply: Reply): Uint8Array => {
+    const accept = (reply: HttpReply): Uint8Array => {
       if (reply.status === 404) throw new Refusal("the file is no longer on the server");
       const whole = reply.status === 200;
       if (whole) refuseWebPage(reply.bytes);

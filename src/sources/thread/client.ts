@@ -3,9 +3,9 @@ import { InputError, UsageError } from "../../core/errors.ts";
 import { moduleUrl, startThread } from "../../platform/threads.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
 import type { DrapeOptions } from "../drape/open.ts";
-import type { Ground, OpenedDrape } from "../drape/picture.ts";
+import type { DrapedMap, OpenedDrape } from "../drape/picture.ts";
 import type { OpenedMap, SourceOptions } from "../tiled_map.ts";
-import type { Opened, Reading, Reply, Request } from "./protocol.ts";
+import type { Opened, ReaderReply, ReaderRequest, Reading } from "./protocol.ts";
 
 export interface ThreadedMap extends OpenedMap {
   /** Ends the thread behind `tiles`, whose reads then fail. */
@@ -27,7 +27,7 @@ interface Reader<Opened> {
 }
 
 async function startReader<Opened>(
-  opening: Request,
+  opening: ReaderRequest,
   onProgress?: SourceOptions["onProgress"],
 ): Promise<Reader<Opened>> {
   const waiting = new Map<number, Waiting>();
@@ -39,7 +39,7 @@ async function startReader<Opened>(
     for (const { reject } of waiting.values()) reject(reason);
   }
 
-  function onReply(reply: Reply): void {
+  function onReply(reply: ReaderReply): void {
     if ("progress" in reply) return onProgress?.(reply.progress);
     const { resolve, reject } = waiting.get(reply.id) ?? {};
     if ("value" in reply) return resolve?.(reply.value);
@@ -48,7 +48,7 @@ async function startReader<Opened>(
     reject?.(new (reply.id > 0 ? TileError : kinds[reply.name] ?? Error)(reply.message));
   }
 
-  async function ask<T>(request: Request, signal?: AbortSignal): Promise<T> {
+  async function ask<T>(request: ReaderRequest, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
     if (ended) throw ended;
     const { id } = request, answer = Promise.withResolvers<unknown>();
@@ -67,7 +67,7 @@ async function startReader<Opened>(
     }
   }
 
-  const thread = startThread<Request, Reply>(
+  const thread = startThread<ReaderRequest, ReaderReply>(
     moduleUrl("./worker.ts", import.meta.url),
     onReply,
     (reason: string): void => end(new TileError(`The thread that reads the map failed: ${reason}`)),
@@ -102,7 +102,7 @@ export async function openInThread(
 
 export async function openDrapeInThread(
   name: string,
-  ground: Ground,
+  ground: DrapedMap,
   options: DrapeOptions,
 ): Promise<ThreadedDrape> {
   const { opened, read, close } = await startReader<OpenedDrape>(

@@ -2,7 +2,7 @@ import type { PlacedPicture } from "../../core/layers.ts";
 import type { LoadedMap } from "../../formats/load.ts";
 import type { ImageryKey, Patch, PyramidFacts, TileKey } from "../../terrain/pyramid/tiles.ts";
 import type { DrapeOptions } from "../drape/open.ts";
-import type { Ground, OpenedDrape } from "../drape/picture.ts";
+import type { DrapedMap, OpenedDrape } from "../drape/picture.ts";
 import type { SourceOptions } from "../tiled_map.ts";
 
 export type Reading =
@@ -10,7 +10,7 @@ export type Reading =
   | { readonly kind: "imagery"; readonly key: ImageryKey };
 
 /** To the thread that reads a map. It is sent one "open" or "drape", which request 0 stands for. */
-export type Request =
+export type ReaderRequest =
   | {
     readonly kind: "open";
     readonly id: 0;
@@ -23,7 +23,7 @@ export type Request =
     readonly kind: "drape";
     readonly id: 0;
     readonly name: string;
-    readonly ground: Ground;
+    readonly ground: DrapedMap;
     readonly options: DrapeOptions;
   }
   | Reading & { readonly id: number }
@@ -38,7 +38,7 @@ export interface Opened {
 export type Answer = Opened | OpenedDrape | Patch | PlacedPicture | null;
 
 /** From the thread. An error crosses as its name and message, since it would lose its class. */
-export type Reply =
+export type ReaderReply =
   | { readonly progress: number }
   | { readonly id: number; readonly value: Answer }
   | { readonly id: number; readonly name: string; readonly message: string };

@@ -6,15 +6,15 @@
 import { serveParent } from "../../platform/threads.ts";
 import type { ReadImagery, TileSource } from "../../terrain/pyramid/tiles.ts";
 import { openMap, openOtherMap } from "../open.ts";
-import type { Answer, Reply, Request } from "./protocol.ts";
+import type { Answer, ReaderReply, ReaderRequest } from "./protocol.ts";
 
 const running = new Map<number, AbortController>();
 let source: TileSource | undefined, imagery: ReadImagery | undefined;
 
 async function answer(
-  request: Exclude<Request, { kind: "abort" }>,
+  request: Exclude<ReaderRequest, { kind: "abort" }>,
   signal: AbortSignal,
-  reply: (reply: Reply) => void,
+  reply: (reply: ReaderReply) => void,
 ): Promise<Answer> {
   if (request.kind === "drape") {
     const { openDrape } = await import("../drape/open.ts");
@@ -38,7 +38,7 @@ async function answer(
   return { map, facts: tiles?.facts };
 }
 
-serveParent<Request, Reply>(async (request, reply) => {
+serveParent<ReaderRequest, ReaderReply>(async (request, reply) => {
   const { id } = request;
   if (request.kind === "abort") return running.get(id)?.abort();
   const stop = new AbortController();

@@ -8,7 +8,7 @@ import { TileError } from "../../terrain/pyramid/tiles.ts";
 import { namesIn } from "../listing.ts";
 import { splitTemplate } from "../names.ts";
 import type { Decode } from "../net/network.ts";
-import { type Metadata, metadataOf, parseJsonObject } from "./metadata.ts";
+import { metadataOf, parseJsonObject, type TileMetadata } from "./metadata.ts";
 import { fillTemplate, type Span, type TileStore, type Zxy } from "./store.ts";
 
 const TILE_NAME = /^\d+(\.(png|webp|jpe?g|tiff?))$/i;
@@ -57,7 +57,7 @@ function* tilesOnDisk(template: string): Generator<Zxy> {
   yield* walk(root, 0, {});
 }
 
-function metadataBeside(template: string): Metadata {
+function metadataBeside(template: string): TileMetadata {
   const [root] = splitTemplate(template);
   const path = METADATA_NAMES.map((name: string): string => root + name).find(isReadableFile);
   try {
@@ -68,7 +68,7 @@ function metadataBeside(template: string): Metadata {
 }
 
 /** The zooms and extent are those of the files, whatever the metadata says. */
-export function openTileFolder(template: string, told?: Metadata): TileStore {
+export function openTileFolder(template: string, told?: TileMetadata): TileStore {
   const spans: Span[] = [];
   let sample: Zxy | undefined;
   for (const [z, x, y] of tilesOnDisk(template)) {

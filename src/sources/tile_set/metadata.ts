@@ -3,7 +3,7 @@ import { excerpt, oneLine } from "../../core/text.ts";
 import { decodeText } from "../../formats/bytes/text.ts";
 import { spanOf, type TileStore } from "./store.ts";
 
-export type Metadata = Pick<TileStore, "minZoom" | "maxZoom" | "span" | "encoding" | "credit">;
+export type TileMetadata = Pick<TileStore, "minZoom" | "maxZoom" | "span" | "encoding" | "credit">;
 
 const LONGEST_CREDIT = 200;
 const ENTITIES: Record<string, string> = { copy: "©", amp: "&", nbsp: " ", quot: '"', "#169": "©" };
@@ -34,7 +34,7 @@ export function parseJsonObject(bytes: Uint8Array): Record<string, unknown> {
 }
 
 /** The fields that TileJSON, a PMTiles archive and a folder's metadata.json have in common. */
-export function metadataOf(fields: Record<string, unknown>): Metadata {
+export function metadataOf(fields: Record<string, unknown>): TileMetadata {
   const { encoding, bounds } = fields;
   return {
     minZoom: zoomOf(fields.minzoom),

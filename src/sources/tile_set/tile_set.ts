@@ -9,8 +9,8 @@ import { rangeOf } from "../../terrain/statistics.ts";
 import { naming } from "../naming.ts";
 import { regionAt } from "../resample.ts";
 import {
-  type Frame,
   levelFitting,
+  type MapFrame,
   type OpenedMap,
   type Overview,
   rasterOf,
@@ -24,7 +24,7 @@ import { cellsOf, sharesOf, type Span, type TileStore } from "./store.ts";
 import { Zooms } from "./zooms.ts";
 
 interface TileSet {
-  readonly frame: Frame;
+  readonly frame: MapFrame;
   readonly zooms: Zooms;
   readonly focus: Region;
   /** Whether the focus is only a window on a set that goes on all round. */

@@ -6,13 +6,13 @@ import { isTemplate, isUrl } from "../names.ts";
 import { shownUrl } from "../net/http.ts";
 import { download, type Network } from "../net/network.ts";
 import { openTileFolder } from "./folder.ts";
-import { type Metadata, metadataOf, parseJsonObject } from "./metadata.ts";
+import { metadataOf, parseJsonObject, type TileMetadata } from "./metadata.ts";
 import { openTileServer } from "./server.ts";
 import type { TileStore } from "./store.ts";
 
 interface TileJson {
   readonly templates: readonly string[];
-  readonly metadata: Metadata;
+  readonly metadata: TileMetadata;
 }
 
 const LARGEST_BYTES = 4e6;

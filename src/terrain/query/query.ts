@@ -26,7 +26,7 @@ export interface Spot {
 }
 
 /** A rectangle of the map with the height of its highest sample. */
-export interface Patch extends Area {
+export interface GroundPatch extends Area {
   readonly top: number;
 }
 
@@ -54,7 +54,7 @@ export class TerrainQuery implements Area {
   readonly #scale: CellScale | null;
   readonly #frame: LocalFrame = new LocalFrame();
   #frameRow: number = NaN;
-  #patches: Patch[] | undefined;
+  #patches: GroundPatch[] | undefined;
 
   constructor({ terrain, loaded = null, curvature = 0 }: Omit<Site, "defaults">) {
     const { zScale, exaggeration } = terrain, layout = loaded?.layout;
@@ -205,20 +205,20 @@ export class TerrainQuery implements Area {
   }
 
   /** A coarse cover of all the valid ground: nothing in a patch rises above its top. */
-  get patches(): readonly Patch[] {
+  get patches(): readonly GroundPatch[] {
     return this.#patches ??= this.#measurePatches();
   }
 
-  #measurePatches(): Patch[] {
+  #measurePatches(): GroundPatch[] {
     const { width, height, heights, stride } = this.terrain;
     const size = Math.ceil((Math.max(width, height) - 1) / PATCHES_ACROSS);
     const { across, high } = measureBounds(this.terrain, [heights], size);
     const span = size * stride, edges = edgesOf(this.terrain);
-    return Array.from(high, (top: number, square: number): Patch => {
+    return Array.from(high, (top: number, square: number): GroundPatch => {
       const west = edges.west + square % across * span;
       const north = edges.north + Math.floor(square / across) * span;
       const east = Math.min(west + span, edges.east), south = Math.min(north + span, edges.south);
       return { west, east, north, south, top };
-    }).filter((patch: Patch): boolean => patch.top > -Infinity);
+    }).filter((patch: GroundPatch): boolean => patch.top > -Infinity);
   }
 }
