@@ -8,6 +8,14 @@ export interface Image<Memory extends ArrayBufferLike = ArrayBufferLike> {
   readonly data: Uint8Array<Memory>;
 }
 
+/** A rectangle of cells, samples or pixels, in whole numbers. */
+export interface Region {
+  readonly left: number;
+  readonly top: number;
+  readonly width: number;
+  readonly height: number;
+}
+
 /** Heights as a file gave them, perhaps cropped or reduced. Row 0 is north, column 0 west. */
 export interface HeightGrid {
   /** Samples held across. */

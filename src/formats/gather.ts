@@ -1,12 +1,13 @@
+import type { Region } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
-import type { Area, Raster, Samples } from "./bytes/raster.ts";
+import type { Raster, Samples } from "./bytes/raster.ts";
 import { type OnProgress, scan } from "./bytes/scan.ts";
 import { LandmarkFinder } from "./landmarks.ts";
 import type { ValueReader } from "./values.ts";
 
 /** What to take from a raster. Rows count from the north. */
 export interface Plan {
-  readonly area: Area;
+  readonly area: Region;
   /** Every `stride`th cell of every `stride`th row is kept. */
   readonly stride: number;
   /** Whether the raster's row 0 is the southernmost. */
@@ -63,7 +64,7 @@ function keep(values: Float64Array, stride: number, surface: Float32Array, to: n
 }
 
 /** The stored cells that the plan needs: its area, grown to hold every cell to be sampled. */
-function storedArea({ area, at, flip }: Plan, { width: columns, height: rows }: Raster): Area {
+function storedArea({ area, at, flip }: Plan, { width: columns, height: rows }: Raster): Region {
   let { left, top } = area;
   let right = left + area.width, bottom = top + area.height;
   for (const [col, row] of at) {

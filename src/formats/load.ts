@@ -1,12 +1,12 @@
 import { InputError, UsageError } from "../core/errors.ts";
-import type { HeightGrid, Image } from "../core/grid.ts";
+import type { HeightGrid, Image, Region } from "../core/grid.ts";
 import { boundsOf, type Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
 import { cellOfPlace } from "../geo/place.ts";
 import { parsePlace } from "../options/places.ts";
 import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
 import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
-import { type Area, type Raster, wholeArea } from "./bytes/raster.ts";
+import { type Raster, wholeArea } from "./bytes/raster.ts";
 import { describeReading, strayValues } from "./doubts.ts";
 import { chooseCode, type ColourCode, EARTH_HEIGHTS, PACKED_WHITE } from "./encoding.ts";
 import { gather, type Gathered, type Plan } from "./gather.ts";
@@ -14,8 +14,6 @@ import { withRaster } from "./open.ts";
 import { readPicture } from "./picture.ts";
 import { cellsAround, type Survey } from "./survey.ts";
 import { ValueReader } from "./values.ts";
-
-export type { MapOptions };
 
 /** What a file holds, at full resolution: what `ridgewalk info --json` prints, less its answers about places. */
 export interface MapInfo {
@@ -83,7 +81,7 @@ function checkCell({ width, height }: Size, flag: string, col: number, row: numb
 }
 
 /** The part to read: the crop, trimmed to the map. */
-export function chooseArea({ width, height }: Size, { crop }: MapOptions): Area {
+export function chooseArea({ width, height }: Size, { crop }: MapOptions): Region {
   if (!crop) return { left: 0, top: 0, width, height };
   const [left, top, across, down] = crop;
   checkCell({ width, height }, "--crop", left, top);

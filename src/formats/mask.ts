@@ -1,6 +1,7 @@
 import { located } from "../core/errors.ts";
+import type { Region } from "../core/grid.ts";
 import { checkWholeBytes } from "./bytes/limits.ts";
-import { type Area, type Block, type Raster, withAlpha } from "./bytes/raster.ts";
+import { type Block, type Raster, withAlpha } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
 import type { Source } from "./bytes/source.ts";
 import { openTiff } from "./tiff/tiff.ts";
@@ -10,7 +11,7 @@ function blame(error: unknown): never {
 }
 
 /** A bit for each cell of `area`, set where the mask has data. */
-async function readBits(mask: Raster, area: Area): Promise<Uint8Array> {
+async function readBits(mask: Raster, area: Region): Promise<Uint8Array> {
   const size = Math.ceil(area.width * area.height / 8);
   checkWholeBytes(size);
   const bits = new Uint8Array(size);
@@ -32,7 +33,7 @@ export async function withMask(raster: Raster, file: Source, notes: string[]): P
   }
   const bands = withAlpha(raster.bands), opaque = raster.white ?? 1;
 
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     const bits = await readBits(mask, area);
     for await (const { left, top, width, height, samples: stored } of raster.blocks(area)) {
       const from = Math.max(left, area.left), to = Math.min(left + width, area.left + area.width);

@@ -1,10 +1,11 @@
 // Resamples a grid that is rotated, sheared or mirrored, since everything else takes north as up.
+import type { Region } from "../core/grid.ts";
 import type { Affine, Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
 import type { MapExtent } from "../geo/plausible.ts";
 import { length } from "../math/scalar.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "./bytes/limits.ts";
-import { type Area, type Block, type Raster, wholeArea, withAlpha } from "./bytes/raster.ts";
+import { type Block, type Raster, wholeArea, withAlpha } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
 import { ValueReader } from "./values.ts";
 
@@ -67,7 +68,7 @@ export async function turnNorthUp(
     return along(at) + (along(at + below) - along(at)) * (v - row);
   }
 
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     const cells = await (reading ??= readCells(raster, nodata));
     const samples = new Float32Array(area.width * bands);
     for (let top = area.top; top < area.top + area.height; top++) {

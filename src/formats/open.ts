@@ -10,8 +10,6 @@ import type { Converted } from "./gdal.ts";
 import { openStored, type Purpose } from "./identify.ts";
 import { readSidecars } from "./sidecars/sidecars.ts";
 
-export type { Purpose };
-
 /** A zip that holds a gzip file is as deep as people nest them. */
 const MOST_WRAPPINGS = 2;
 const UTF16_TEXT = /^(\xff\xfe(.\0){4}|\xfe\xff(\0.){4})/s;

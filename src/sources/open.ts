@@ -1,8 +1,8 @@
 // Opens whatever a command line or a program names as its map.
 import { InputError } from "../core/errors.ts";
 import { printable } from "../core/text.ts";
+import type { Purpose } from "../formats/identify.ts";
 import type { Surveyed } from "../formats/load.ts";
-import type { Purpose } from "../formats/open.ts";
 import { defaultCacheFolder, DiskCache } from "../platform/cache.ts";
 import type { Mosaic } from "./mosaic/assemble.ts";
 import type { MapFile } from "./mosaic/files.ts";

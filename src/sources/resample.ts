@@ -1,4 +1,4 @@
-import type { Region } from "../terrain/pyramid/tiles.ts";
+import type { Region } from "../core/grid.ts";
 
 /**
  * The height between the samples of a region, at a position in the same numbering. It is no data

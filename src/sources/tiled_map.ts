@@ -1,6 +1,7 @@
 // What every source of tiles comes to, and how it is presented as a map.
+import type { Region } from "../core/grid.ts";
 import { sharedFloats } from "../core/memory.ts";
-import type { Area, Block, Raster } from "../formats/bytes/raster.ts";
+import type { Block, Raster } from "../formats/bytes/raster.ts";
 import { chooseUnits, type LoadedMap, type MapInfo } from "../formats/load.ts";
 import { boundsOf, type Georeference } from "../geo/georeference.ts";
 import { groundAt } from "../geo/ground_size.ts";
@@ -9,7 +10,6 @@ import {
   levelCount,
   type Patch,
   type PyramidFacts,
-  type Region,
   TILE_SIDE,
   type TileKey,
   type TileSource,
@@ -63,7 +63,7 @@ export function levelFitting(region: Region, side: number): number {
 
 /** A source's finest cells as a raster, so that they can be measured and held like a file's. */
 export function rasterOf(frame: MapFrame, read: (region: Region) => Promise<Float32Array>): Raster {
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     for (const square of squaresIn(area, TILE_SIDE)) {
       yield { ...square, samples: await read(square) };
     }

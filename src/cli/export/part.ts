@@ -1,7 +1,7 @@
 // The part of a map that is exported, as one grid.
 
 import { InputError, UsageError } from "../../core/errors.ts";
-import type { HeightGrid } from "../../core/grid.ts";
+import type { HeightGrid, Region } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { groundAt } from "../../geo/ground_size.ts";
 import { cellOfPlace } from "../../geo/place.ts";
@@ -12,7 +12,7 @@ import { regionAt } from "../../sources/resample.ts";
 import type { ThreadedMap } from "../../sources/thread/client.ts";
 import { levelFitting } from "../../sources/tiled_map.ts";
 import { Pyramid } from "../../terrain/pyramid/pyramid.ts";
-import { copyOverlap, overlap, type Region, TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, overlap, TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
 import { ProgressLine } from "../progress.ts";
 
 type Samples = Pick<HeightGrid, "width" | "height" | "values" | "col0" | "row0" | "stride">;

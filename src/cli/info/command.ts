@@ -1,5 +1,6 @@
-import { loadInfo, type MapInfo, type MapOptions } from "../../formats/load.ts";
+import { loadInfo, type MapInfo } from "../../formats/load.ts";
 import { formatLatLon } from "../../geo/place.ts";
+import type { MapOptions } from "../../options/reading.ts";
 import { plainFileOf } from "../../sources/plain_file.ts";
 import { cellCount, roughly } from "../../terrain/statistics.ts";
 import type { Invocation } from "../arguments.ts";

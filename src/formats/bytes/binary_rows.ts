@@ -1,4 +1,5 @@
-import { type Area, type Block, rowsPerBlock } from "./raster.ts";
+import type { Region } from "../../core/grid.ts";
+import { type Block, rowsPerBlock } from "./raster.ts";
 import { bytesPerSample, type SampleType, toSamples } from "./samples.ts";
 import type { Source } from "./source.ts";
 
@@ -14,7 +15,7 @@ export interface BinaryLayout {
 export function* binaryBlocks(
   source: Source,
   { start, width, bands, type, bigEndian }: BinaryLayout,
-  rows: Pick<Area, "top" | "height">,
+  rows: Pick<Region, "top" | "height">,
 ): Generator<Block> {
   const rowBytes = width * bands * bytesPerSample(type), most = rowsPerBlock(rowBytes);
   const bottom = rows.top + rows.height;

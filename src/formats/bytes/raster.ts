@@ -1,3 +1,4 @@
+import type { Region } from "../../core/grid.ts";
 import type { Affine, Crs, Georeference } from "../../geo/georeference.ts";
 
 export type Samples =
@@ -10,16 +11,8 @@ export type Samples =
   | Float32Array
   | Float64Array;
 
-/** A rectangle of cells. */
-export interface Area {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-}
-
 /** Rows, a tile or a column. It may overhang the file's edge, and lasts until the next block. */
-export interface Block extends Area {
+export interface Block extends Region {
   /** `width × height` cells, row by row, each with the raster's `bands` side by side. */
   readonly samples: Samples;
 }
@@ -57,7 +50,7 @@ export interface Raster {
   /** The reduced copies that the file holds, finest first. They may have blurred its voids. */
   readonly overviews?: () => Promise<Raster[]>;
   /** Blocks, in any order, that cover `area` once; they may cover more. Can be called again. */
-  blocks(area: Area): AsyncIterable<Block> | Iterable<Block>;
+  blocks(area: Region): AsyncIterable<Block> | Iterable<Block>;
 }
 
 /** What a header or a sidecar states about a raster's place and values. */
@@ -71,7 +64,7 @@ export interface StoredRaster extends Omit<Raster, "geo" | "southUp" | "unturned
   readonly notes?: string[];
 }
 
-export function wholeArea(raster: Raster): Area {
+export function wholeArea(raster: Raster): Region {
   return { left: 0, top: 0, width: raster.width, height: raster.height };
 }
 
@@ -96,9 +89,9 @@ export function bandsNote(count: number): string {
 }
 
 /** A part of a raster, whose rows count from the north, as a raster of its own. */
-export function cropped(raster: Raster, { left, top, width, height }: Area): Raster {
+export function cropped(raster: Raster, { left, top, width, height }: Region): Raster {
   const first = raster.southUp ? raster.height - top - height : top;
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     for await (
       const block of raster.blocks({ ...area, left: area.left + left, top: area.top + first })
     ) {

@@ -1,4 +1,5 @@
-import type { Area, Raster, Samples } from "./raster.ts";
+import type { Region } from "../../core/grid.ts";
+import type { Raster, Samples } from "./raster.ts";
 
 export type OnProgress = (share: number) => void;
 
@@ -27,7 +28,7 @@ export function pacer(onProgress?: OnProgress): (share: number) => Promise<void>
 /** Hands every cell of `area` to `onRun`, until that returns false. */
 export async function scan(
   raster: Raster,
-  area: Area,
+  area: Region,
   onRun: OnRun,
   onProgress?: OnProgress,
 ): Promise<void> {

@@ -1,6 +1,7 @@
+import type { Region } from "../../core/grid.ts";
 import { northUp, WGS84 } from "../../geo/georeference.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { checkRange, damaged, head, latin, type Source, viewOf } from "../bytes/source.ts";
 
 /** The user header, then the identification and accuracy records. */
@@ -57,7 +58,7 @@ export function openDted(source: Source): StoredRaster {
     }
   }
 
-  function* blocks(area: Area): Generator<Block> {
+  function* blocks(area: Region): Generator<Block> {
     for (let left = area.left; left < area.left + area.width; left += COLUMNS_PER_BLOCK) {
       const count = Math.min(COLUMNS_PER_BLOCK, area.left + area.width - left);
       const samples = new Int16Array(count * height);

@@ -1,8 +1,9 @@
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { type Affine, northUp, WGS84 } from "../../geo/georeference.ts";
 import { binaryBlocks } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import type { Source } from "../bytes/source.ts";
 
 const SECONDS = 3600;
@@ -49,6 +50,6 @@ export function openHgt(source: Source): StoredRaster {
     notes: affine
       ? []
       : ["The name gives no place, as N42E001.hgt does; --cell-size X,Y sets a scale."],
-    blocks: (area: Area): Iterable<Block> => binaryBlocks(source, layout, area),
+    blocks: (area: Region): Iterable<Block> => binaryBlocks(source, layout, area),
   };
 }

@@ -1,5 +1,6 @@
 // Bare samples with a .hdr file beside them: ESRI's BIL, BIP, BSQ and FLT, and ENVI.
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { excerpt, oneLine } from "../../core/text.ts";
 import { arcInfoCrs } from "../../geo/arcinfo.ts";
 import { crsOfText } from "../../geo/crs.ts";
@@ -8,7 +9,6 @@ import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "../bytes/limits.ts";
 import {
-  type Area,
   bandsNote,
   type Block,
   type Metadata,
@@ -221,7 +221,7 @@ function openSamples(source: Source, label: Label, notes: string[]): StoredRaste
     return samples!;
   }
 
-  function* blocks(area: Area): Generator<Block> {
+  function* blocks(area: Region): Generator<Block> {
     for (let top = area.top; top < area.top + area.height; top++) {
       yield { left: 0, top, width, height: 1, samples: readRow(top) };
     }

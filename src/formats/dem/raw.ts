@@ -1,8 +1,9 @@
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { type MapOptions, RAW_TYPES } from "../../options/reading.ts";
 import { binaryBlocks, type BinaryLayout } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { bytesPerSample, type SampleType } from "../bytes/samples.ts";
 import type { Source } from "../bytes/source.ts";
 
@@ -128,6 +129,6 @@ export function openRaw(source: Source, { raw, rawType }: MapOptions): StoredRas
     bands: 1,
     white: WHITES[reading.type] ?? null,
     notes: raw && rawType ? [] : [guessed],
-    blocks: (area: Area): Iterable<Block> => binaryBlocks(source, reading, area),
+    blocks: (area: Region): Iterable<Block> => binaryBlocks(source, reading, area),
   };
 }

@@ -1,6 +1,7 @@
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { checkSize, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { applyPalette, unpackBits } from "../bytes/samples.ts";
 import { checkRange, cutShort, damaged, type Source, viewOf } from "../bytes/source.ts";
 
@@ -141,7 +142,7 @@ export function openBmp(source: Source): StoredRaster {
   checkRange(source.size, start, header.runLength ? 2 : rowBytes * height);
   const flipped = (row: number): number => header.topDown ? row : height - 1 - row;
 
-  function* blocks(area: Area): Generator<Block> {
+  function* blocks(area: Region): Generator<Block> {
     if (header.runLength) {
       let stored = 0;
       for (const row of runLengthRows(source, header)) {

@@ -2,9 +2,10 @@
 // each row holds all of one channel's samples, then all of the next's.
 import { Buffer } from "node:buffer";
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { excerpt } from "../../core/text.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, Samples, StoredRaster } from "../bytes/raster.ts";
+import type { Block, Samples, StoredRaster } from "../bytes/raster.ts";
 import { bytesPerSample, toSamples } from "../bytes/samples.ts";
 import { checkRange, cutShort, damaged, type Source, viewOf } from "../bytes/source.ts";
 import { type Channel, CHANNEL_TYPES, chooseCodec } from "./exr_codecs.ts";
@@ -88,7 +89,12 @@ function chooseChannels(channels: Channel[], notes: string[]): number[] {
 }
 
 /** The chosen channels of an unpacked chunk, side by side. */
-function interleave(bytes: Uint8Array, channels: Channel[], chosen: number[], area: Area): Samples {
+function interleave(
+  bytes: Uint8Array,
+  channels: Channel[],
+  chosen: number[],
+  area: Region,
+): Samples {
   const { width, height } = area, samples = new Float64Array(width * height * chosen.length);
   for (let row = 0, at = 0; row < height; row++) {
     channels.forEach(({ type }: Channel, index: number): void => {
@@ -155,7 +161,7 @@ export async function openExr(source: Source): Promise<StoredRaster> {
     return { ...area, samples: interleave(bytes, channels, chosen, area) };
   }
 
-  function* blocks(area: Area): Generator<Block> {
+  function* blocks(area: Region): Generator<Block> {
     for (
       let y = Math.floor(area.top / chunkHeight);
       y * chunkHeight < area.top + area.height;

@@ -1,8 +1,8 @@
 import { inflateSync } from "node:zlib";
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { commandLine } from "../../platform/system.ts";
 import { explainZlib } from "../bytes/inflate.ts";
-import type { Area } from "../bytes/raster.ts";
 import { bytesPerSample } from "../bytes/samples.ts";
 import { damaged, type Source, viewOf } from "../bytes/source.ts";
 
@@ -18,7 +18,7 @@ export interface ExrCodec {
   /** How many rows make a chunk, in a file without tiles. */
   readonly rows: number;
   /** The bytes of a chunk that should have `size` of them. */
-  unpack(packed: Uint8Array, area: Area, size: number): Uint8Array;
+  unpack(packed: Uint8Array, area: Region, size: number): Uint8Array;
 }
 
 const COMPRESSIONS = ["none", "RLE", "ZIPS", "ZIP", "PIZ", "PXR24", "B44", "B44A", "DWAA", "DWAB"];
@@ -59,7 +59,7 @@ function undoDifferences(bytes: Uint8Array): Uint8Array {
 function unpackPxr24(
   channels: Channel[],
   packed: Uint8Array,
-  area: Area,
+  area: Region,
   size: number,
 ): Uint8Array {
   const planes = inflated(packed, size), out = new Uint8Array(size), view = viewOf(out);

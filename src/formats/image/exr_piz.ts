@@ -1,6 +1,6 @@
 // EXR's PIZ compression. The 16-bit words that occur are numbered in order, each channel's plane of
 // those numbers goes through a Haar wavelet, and the result is Huffman-coded.
-import type { Area } from "../bytes/raster.ts";
+import type { Region } from "../../core/grid.ts";
 import { damaged, viewOf } from "../bytes/source.ts";
 
 const WORDS = 1 << 16;
@@ -92,7 +92,7 @@ function restorePair(words: Uint16Array, a: number, b: number, small: boolean): 
 /** Undoes the wavelet of a plane whose words are `step` apart, from the coarsest level. */
 function undoWavelet(
   words: Uint16Array,
-  { width, height }: Area,
+  { width, height }: Region,
   step: number,
   small: boolean,
 ): void {
@@ -125,7 +125,7 @@ function wordsInUse(bitmap: Uint8Array, firstByte: number): number[] {
 }
 
 /** `sizes` has the 16-bit words in a sample of each channel. */
-export function unpackPiz(packed: Uint8Array, area: Area, sizes: number[]): Uint8Array {
+export function unpackPiz(packed: Uint8Array, area: Region, sizes: number[]): Uint8Array {
   if (packed.length < 4) throw badData();
   const first = viewOf(packed).getUint16(0, true), last = viewOf(packed).getUint16(2, true);
   const end = 4 + Math.max(0, last - first + 1), { width, height } = area;

@@ -1,7 +1,8 @@
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { binaryBlocks } from "../bytes/binary_rows.ts";
 import { checkSize, STREAMED_SIDE } from "../bytes/limits.ts";
-import type { Area, Block, StoredRaster } from "../bytes/raster.ts";
+import type { Block, StoredRaster } from "../bytes/raster.ts";
 import { checkRange, damaged, head, latin, type Source } from "../bytes/source.ts";
 import { textBlocks } from "../bytes/text_numbers.ts";
 
@@ -39,7 +40,7 @@ export function openPgm(source: Source): StoredRaster {
   const start = "56".includes(kind) ? binaryStart(source, header, bytes) : null;
   const type = white > 255 ? "u16" : "u8";
 
-  function* blocks(area: Area): Generator<Block> {
+  function* blocks(area: Region): Generator<Block> {
     const stored = start === null
       ? textBlocks(source, header, shape)
       : binaryBlocks(source, { ...shape, start, type, bigEndian: true }, area);

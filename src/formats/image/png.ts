@@ -1,14 +1,9 @@
 import { crc32, createInflate } from "node:zlib";
+import type { Region } from "../../core/grid.ts";
 import { excerpt } from "../../core/text.ts";
 import { inflate, INFLATE_OPTIONS } from "../bytes/inflate.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE, WHOLE_SIDE } from "../bytes/limits.ts";
-import {
-  type Area,
-  type Block,
-  rowsPerBlock,
-  type Samples,
-  type StoredRaster,
-} from "../bytes/raster.ts";
+import { type Block, rowsPerBlock, type Samples, type StoredRaster } from "../bytes/raster.ts";
 import { applyPalette, toSamples, unpackBits } from "../bytes/samples.ts";
 import { cutShort, damaged, latin, pieces, type Source, viewOf } from "../bytes/source.ts";
 import { unfilter } from "./png_filter.ts";
@@ -30,7 +25,7 @@ interface Header {
 }
 
 /** The pixels at (left + i·across, top + j·down), stored as a picture of their own. */
-interface Pass extends Area {
+interface Pass extends Region {
   readonly across: number;
   readonly down: number;
 }

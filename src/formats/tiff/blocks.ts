@@ -1,6 +1,7 @@
+import type { Region } from "../../core/grid.ts";
 import { Unsupported } from "../bytes/errors.ts";
 import { checkSize, checkWholeBytes } from "../bytes/limits.ts";
-import { type Area, rowsPerBlock, type Samples } from "../bytes/raster.ts";
+import { rowsPerBlock, type Samples } from "../bytes/raster.ts";
 import { isSampleType, swapBytes, toSamples, unpackBits } from "../bytes/samples.ts";
 import { checkRange, cutShort, damaged, type Source, viewOf } from "../bytes/source.ts";
 import { chooseCodec, COMPRESSION } from "./codecs.ts";
@@ -21,9 +22,9 @@ export interface TiffBlocks {
   /** Whether any block was left out of the file. */
   readonly sparse: boolean;
   /** The blocks that touch `area`, as they are to be passed to `read`. */
-  touching(area: Area): Iterable<Area>;
+  touching(area: Region): Iterable<Region>;
   /** A block's samples: one band's if planar, else all. Null if it was left out. */
-  read(block: Area, band: number): Promise<Samples | null>;
+  read(block: Region, band: number): Promise<Samples | null>;
 }
 
 const LONGEST_SIDE = 1 << 24;
@@ -150,7 +151,7 @@ export async function openBlocks(source: Source, directory: Directory): Promise<
   const most = plain && !tiled ? rowsPerBlock(rowBytes) : blockHeight;
   checkWholeBytes(plain ? Math.min(most, blockHeight) * rowBytes : shape.bytes);
 
-  function* touching(area: Area): Generator<Area> {
+  function* touching(area: Region): Generator<Region> {
     const firstLeft = area.left - area.left % blockWidth, bottom = area.top + area.height;
     for (let top = area.top - area.top % blockHeight; top < bottom;) {
       const rows = Math.min(most, blockHeight - top % blockHeight, height - top);
@@ -161,7 +162,7 @@ export async function openBlocks(source: Source, directory: Directory): Promise<
     }
   }
 
-  async function read(block: Area, band: number): Promise<Samples | null> {
+  async function read(block: Region, band: number): Promise<Samples | null> {
     const index = (planar ? band * perBand : 0) + Math.floor(block.top / blockHeight) * across +
       block.left / blockWidth;
     if (counts[index] === 0) return null;

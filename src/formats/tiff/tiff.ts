@@ -1,7 +1,7 @@
+import type { Region } from "../../core/grid.ts";
 import { CHANNELS, type MapOptions } from "../../options/reading.ts";
 import { Unsupported } from "../bytes/errors.ts";
 import {
-  type Area,
   bandsNote,
   type Block,
   type Metadata,
@@ -61,7 +61,7 @@ function readPalette(directory: Directory): Uint8Array {
 /** One block's bands, side by side. Where the file leaves a block out, they hold `blank`. */
 async function readBands(
   bands: Band[],
-  block: Area,
+  block: Region,
   blank: number,
   opaque: number,
 ): Promise<Samples> {
@@ -116,7 +116,7 @@ async function openPicture(
   const inverted = looks && model === WHITE_IS_ZERO && white !== null;
   const read = palette ? bands.slice(0, 1) : bands;
 
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     for (const block of picture.touching(area)) {
       const stored = await readBands(read, block, nodata ?? 0, white ?? 1);
       const samples = palette ? applyPalette(stored, palette) : stored;

@@ -1,6 +1,6 @@
 // Lays a drape on a map.
 
-import type { Image } from "../../core/grid.ts";
+import type { Image, Region } from "../../core/grid.ts";
 import type { CellArea, Drape } from "../../core/layers.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import type { Georeference } from "../../geo/georeference.ts";
@@ -10,7 +10,6 @@ import { type DrapedMap, drapeOfRaster, rasterOfImage } from "../../sources/drap
 import { tilesOfGrid } from "../../sources/grid_tiles.ts";
 import { openDrapeInThread, type ThreadedDrape } from "../../sources/thread/client.ts";
 import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
-import type { Region } from "../../terrain/pyramid/tiles.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 
 /** An image in memory, and where its file said that it lies. */

@@ -1,6 +1,7 @@
 // Colours for a drape that has one band of values.
+import type { Region } from "../../core/grid.ts";
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
-import { type Area, type Block, type Raster, wholeArea } from "../../formats/bytes/raster.ts";
+import { type Block, type Raster, wholeArea } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
 import { ValueReader } from "../../formats/values.ts";
 import { lerp } from "../../math/scalar.ts";
@@ -71,7 +72,7 @@ export function coloured(raster: Raster, { kind, entries }: Legend): Raster {
     const place = step / 255 * (RAMP.length - 1), below = Math.min(place | 0, RAMP.length - 2);
     return pack(...mixRgb(RAMP[below], RAMP[below + 1], place - below));
   });
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     for await (const block of raster.blocks(area)) {
       const pixels = new Int32Array(block.width * block.height), { samples } = block;
       const values = reader.read(samples, 0, pixels.length);

@@ -1,7 +1,8 @@
 // Opens whatever is named as a drape.
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { printable } from "../../core/text.ts";
-import type { Area, Block, Raster } from "../../formats/bytes/raster.ts";
+import type { Block, Raster } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
 import { baseName } from "../../formats/bytes/source.ts";
 import { withRaster } from "../../formats/open.ts";
@@ -21,7 +22,7 @@ const FETCHED_SIDE = 1024;
 /** A raster whose blocks wait for their bytes. */
 function fetched(raster: Raster, file: MapFile): Raster {
   const { bands, overviews } = raster;
-  async function read(part: Area): Promise<Block> {
+  async function read(part: Region): Promise<Block> {
     const samples = new Float32Array(part.width * part.height * bands);
     await scan(raster, part, (from, start, count, col, row): void => {
       const to = ((row - part.top) * part.width + col - part.left) * bands;
@@ -29,7 +30,7 @@ function fetched(raster: Raster, file: MapFile): Raster {
     });
     return { ...part, samples };
   }
-  async function* blocks(area: Area): AsyncGenerator<Block> {
+  async function* blocks(area: Region): AsyncGenerator<Block> {
     for (const square of squaresIn(area, FETCHED_SIDE)) {
       yield await file.fetching!(() => read(overlap(square, area)!));
     }

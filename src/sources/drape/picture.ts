@@ -1,8 +1,8 @@
 // A drape from one picture or raster.
 import { InputError } from "../../core/errors.ts";
-import { type Image, isOpaque } from "../../core/grid.ts";
+import { type Image, isOpaque, type Region } from "../../core/grid.ts";
 import type { CellArea, Drape, Legend } from "../../core/layers.ts";
-import { type Area, cropped, type Raster } from "../../formats/bytes/raster.ts";
+import { cropped, type Raster } from "../../formats/bytes/raster.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { Pair } from "../../geo/transform.ts";
@@ -64,7 +64,7 @@ function stretching({ west, east, north, south }: CellArea, { width, height }: R
 }
 
 /** The pixels that are needed, with one to spare. All columns, if they run across the antimeridian. */
-function windowOf(points: Pair[][], { width, height }: Raster, period: number = 0): Area {
+function windowOf(points: Pair[][], { width, height }: Raster, period: number = 0): Region {
   const { west, east, north, south } = areaAround(points.flat());
   const wraps = period > 0 && (west + period < width || east > period);
   const left = wraps ? 0 : Math.max(Math.floor(west) - 1, 0),

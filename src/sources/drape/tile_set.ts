@@ -1,14 +1,14 @@
 // A drape from a set of web tiles. Each chunk of ground gets a small picture of its own, cut from
 // the zoom that suits it.
 import { InputError } from "../../core/errors.ts";
-import type { Image } from "../../core/grid.ts";
+import type { Image, Region } from "../../core/grid.ts";
 import type { CellArea, PlacedPicture } from "../../core/layers.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Pair } from "../../geo/transform.ts";
 import { clamp } from "../../math/scalar.ts";
 import { areaOf, overlaps, strideOf } from "../../terrain/chunks/layout.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
-import { type ImageryKey, overlap, type Region } from "../../terrain/pyramid/tiles.ts";
+import { type ImageryKey, overlap } from "../../terrain/pyramid/tiles.ts";
 import { squaresIn } from "../resample.ts";
 import { candidates, withTile } from "../tile_set/probe.ts";
 import { cellsOf, type TileStore, type Zxy } from "../tile_set/store.ts";

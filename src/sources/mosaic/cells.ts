@@ -3,6 +3,7 @@
 import { LRUCache } from "npm:lru-cache@11.6.6";
 import PQueue from "npm:p-queue@10.0.0";
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { WHOLE_SIDE } from "../../formats/bytes/limits.ts";
 import { type Raster, wholeArea } from "../../formats/bytes/raster.ts";
 import { pacer } from "../../formats/bytes/scan.ts";
@@ -10,13 +11,7 @@ import { describeReading } from "../../formats/doubts.ts";
 import type { ColourCode } from "../../formats/encoding.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import type { DiskCache } from "../../platform/cache.ts";
-import {
-  copyOverlap,
-  overlap,
-  type Region,
-  TILE_SIDE,
-  voids,
-} from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, overlap, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
 import { readHeights, writeHeights } from "../derive.ts";
 import { readerOf } from "../heights.ts";
 import { naming } from "../naming.ts";

@@ -1,7 +1,8 @@
 // A mosaic is a stack of layers, each a set of pieces on one grid. A layer is put together first
 // and resampled after, so its pieces meet without a seam.
+import type { Region } from "../../core/grid.ts";
 import type { Pair } from "../../geo/transform.ts";
-import { overlap, type Region, voids } from "../../terrain/pyramid/tiles.ts";
+import { overlap, voids } from "../../terrain/pyramid/tiles.ts";
 import { interpolate, regionAround, regionAt, squaresIn } from "../resample.ts";
 import type { Cells, Sheet } from "./cells.ts";
 

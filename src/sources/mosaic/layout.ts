@@ -1,10 +1,11 @@
 // Lays pieces that say where they are on one grid.
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { boundsOf, type Crs, type Georeference } from "../../geo/georeference.ts";
 import { groundCellSize } from "../../geo/cell_size.ts";
 import { openTransform, type Pair } from "../../geo/transform.ts";
 import { wrap } from "../../math/scalar.ts";
-import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
+import { overlap } from "../../terrain/pyramid/tiles.ts";
 import { unionOf } from "../resample.ts";
 import type { Layer, PlacedSheet } from "./layers.ts";
 import type { MosaicPiece } from "./pieces.ts";

@@ -1,5 +1,6 @@
 // Files as one map: an ordinary grid if it fits, else a pyramid.
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
 import { BEYOND_GROUND } from "../../formats/doubts.ts";
@@ -14,7 +15,7 @@ import {
 } from "../../formats/load.ts";
 import type { Neighbourhood } from "../../formats/survey.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
-import { copyOverlap, type Region, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../../terrain/statistics.ts";
 import { regionAt, squaresIn } from "../resample.ts";
 import {

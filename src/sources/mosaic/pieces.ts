@@ -1,9 +1,9 @@
 // What the headers of a mosaic's files say.
+import type { Region } from "../../core/grid.ts";
 import { cropped, type Raster } from "../../formats/bytes/raster.ts";
 import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { MapOptions } from "../../options/reading.ts";
-import type { Region } from "../../terrain/pyramid/tiles.ts";
 import { isColour, type Meaning, meaningOf } from "../heights.ts";
 import { naming } from "../naming.ts";
 import type { MapFile } from "./files.ts";

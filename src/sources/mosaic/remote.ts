@@ -11,8 +11,8 @@ import {
   memorySource,
   type Source,
 } from "../../formats/bytes/source.ts";
-import { TIFF_SIGNATURE } from "../../formats/identify.ts";
-import { type Purpose, withRasterIn } from "../../formats/open.ts";
+import { type Purpose, TIFF_SIGNATURE } from "../../formats/identify.ts";
+import { withRasterIn } from "../../formats/open.ts";
 import { TileError } from "../../terrain/pyramid/tiles.ts";
 import { shownUrl } from "../net/http.ts";
 import type { RemoteFile } from "../net/remote_file.ts";

@@ -2,6 +2,7 @@
 import { dirname, resolve } from "node:path";
 import type { Element } from "npm:@xmldom/xmldom@0.9.12";
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { shellFile } from "../../core/shell.ts";
 import { excerpt, printable } from "../../core/text.ts";
 import { parseNumber } from "../../formats/bytes/text_numbers.ts";
@@ -10,7 +11,7 @@ import { metresIn } from "../../formats/sidecars/units.ts";
 import { crsOfText } from "../../geo/crs.ts";
 import { type Georeference, LOCAL_METRES } from "../../geo/georeference.ts";
 import { commandLine } from "../../platform/system.ts";
-import { overlap, type Region } from "../../terrain/pyramid/tiles.ts";
+import { overlap } from "../../terrain/pyramid/tiles.ts";
 import { plainGrid } from "./engine.ts";
 import type { Located } from "./layout.ts";
 import type { MosaicPiece } from "./pieces.ts";

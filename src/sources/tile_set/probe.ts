@@ -4,7 +4,8 @@ import { type Raster, type Samples, wholeArea } from "../../formats/bytes/raster
 import { scan } from "../../formats/bytes/scan.ts";
 import { memorySource } from "../../formats/bytes/source.ts";
 import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
-import { type Purpose, withRasterIn } from "../../formats/open.ts";
+import type { Purpose } from "../../formats/identify.ts";
+import { withRasterIn } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { isColour, type Meaning, meaningOf, readerOf } from "../heights.ts";
 import { squaresIn } from "../resample.ts";

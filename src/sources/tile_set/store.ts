@@ -1,4 +1,4 @@
-import type { Region } from "../../terrain/pyramid/tiles.ts";
+import type { Region } from "../../core/grid.ts";
 import type { Decode } from "../net/network.ts";
 
 /** West, north, east and south, as shares of Web Mercator's square from its north-west corner. */

@@ -1,10 +1,11 @@
 // A set of web tiles as a map. Its cells are the pixels of the whole world at its finest zoom.
 import { InputError } from "../../core/errors.ts";
+import type { Region } from "../../core/grid.ts";
 import { cellsAt, chooseArea, mapOf, type Surveyed } from "../../formats/load.ts";
 import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
-import { levelCount, type Region } from "../../terrain/pyramid/tiles.ts";
+import { levelCount } from "../../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../../terrain/statistics.ts";
 import { naming } from "../naming.ts";
 import { regionAt } from "../resample.ts";

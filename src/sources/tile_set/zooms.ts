@@ -1,10 +1,10 @@
+import type { Region } from "../../core/grid.ts";
 import { cellsAround, type Neighbourhood } from "../../formats/survey.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
 import {
   copyOverlap,
   overlap,
   type Patch,
-  type Region,
   regionOf,
   TILE_SIDE,
   type TileKey,

@@ -1,8 +1,9 @@
 // From a pyramid's values to ground that can be drawn and walked on.
+import type { Region } from "../../core/grid.ts";
 import { clamp } from "../../math/scalar.ts";
 import { lakesWithin } from "../lakes.ts";
 import { cellSizeAt } from "../local_frame.ts";
-import { type Region, voids } from "../pyramid/tiles.ts";
+import { voids } from "../pyramid/tiles.ts";
 import { bilinear, type Terrain } from "../terrain.ts";
 import { fillVoids } from "../voids.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkLayout, strideOf } from "./layout.ts";

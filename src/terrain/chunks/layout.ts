@@ -8,8 +8,8 @@
 //   │  │     │  │   The apron around them lets slopes and shade agree across that edge.
 //   │  └─────┘  │
 //   └───────────┘
+import type { Region } from "../../core/grid.ts";
 import type { CellScale } from "../local_frame.ts";
-import type { Region } from "../pyramid/tiles.ts";
 import type { Area, Terrain } from "../terrain.ts";
 
 /** Cells along a chunk's side, and samples beyond each of its edges. */

@@ -1,7 +1,8 @@
+import type { Region } from "../../core/grid.ts";
 import { clamp } from "../../math/scalar.ts";
 import { cellSizeAt } from "../local_frame.ts";
 import type { Pyramid } from "../pyramid/pyramid.ts";
-import type { Patch, Region } from "../pyramid/tiles.ts";
+import type { Patch } from "../pyramid/tiles.ts";
 import { edgesOf, type Terrain } from "../terrain.ts";
 import { standInFor, terrainOfRegion } from "./heights.ts";
 import { type ChunkLayout, strideOf } from "./layout.ts";

@@ -1,10 +1,10 @@
+import type { Region } from "../../core/grid.ts";
 import { SharedLoads } from "./shared_loads.ts";
 import {
   copyOverlap,
   type Patch,
   type PyramidFacts,
   type ReadImagery,
-  type Region,
   regionOf,
   samplesAt,
   TILE_SIDE,

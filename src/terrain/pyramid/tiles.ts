@@ -5,20 +5,12 @@
 //   level 0   │ 0 │ 1 │ 2 │ 3 │
 
 import { InputError } from "../../core/errors.ts";
-import type { HeightGrid } from "../../core/grid.ts";
+import type { HeightGrid, Region } from "../../core/grid.ts";
 import type { PlacedPicture } from "../../core/layers.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 
 /** Samples along a tile's side. Tiles share no edges. */
 export const TILE_SIDE = 256;
-
-/** A rectangle of one level's samples, in whole numbers. */
-export interface Region {
-  readonly left: number;
-  readonly top: number;
-  readonly width: number;
-  readonly height: number;
-}
 
 /** What is decided once for a whole source, so that its tiles agree. Plain data. */
 export interface PyramidFacts

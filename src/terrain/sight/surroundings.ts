@@ -1,10 +1,11 @@
 // The ground around one place, out to the horizon, for questions about what can be seen from there.
+import type { Region } from "../../core/grid.ts";
 import { terrainOfRegion } from "../chunks/heights.ts";
 import { strideOf } from "../chunks/layout.ts";
 import { layoutOf, overviewOf } from "../chunks/plan.ts";
 import { measureTerrain } from "../measure.ts";
 import { Pyramid } from "../pyramid/pyramid.ts";
-import { overlap, type Region } from "../pyramid/tiles.ts";
+import { overlap } from "../pyramid/tiles.ts";
 import type { WorldSource } from "../source.ts";
 import type { Terrain } from "../terrain.ts";
 
