@@ -11,6 +11,7 @@ import { definitionOf } from "../../geo/transform.ts";
 import { FIGURE } from "../../options/figure.ts";
 import { flagOf } from "../../options/table.ts";
 import { buildWorld } from "../../scene/world.ts";
+import { roughly } from "../../terrain/statistics.ts";
 import { compactHeights, compactImage, roundingOf } from "../../web/compact.ts";
 import { converted } from "../../web/contents.ts";
 import { pageOf } from "../../web/html.ts";
@@ -70,14 +71,13 @@ export async function writePage({ invocation, scene, notes }: ExportJob): Promis
   notes.push(...world.notes, ...openingNotes(world, opening));
 
   const step = roundingOf(grid.values);
-  if (step > 0) notes.push(`The page's heights are rounded to steps of ${+step.toPrecision(2)}.`);
+  if (step > 0) notes.push(`The page's heights are rounded to steps of ${roughly(step, 2)}.`);
   const compact = (values: Float32Array): unknown => compactHeights(values, grid.width, step);
   const crs = scene.geo &&
     { ...scene.geo.crs, epsg: undefined, definition: await definitionOf(scene.geo.crs) };
   const title = invocation.options.title?.replaceAll("\\n", "\n");
-  for (
-    const key of Object.keys(FIGURE).filter((key) => key !== "title" && invocation.given.has(key))
-  ) {
+  for (const key of Object.keys(FIGURE)) {
+    if (key === "title" || !invocation.given.has(key)) continue;
     notes.push(`${flagOf(key)} is for pictures, and is left out of a page.`);
   }
   const page = pageOf(title?.split("\n")[0] ?? scene.title, {
