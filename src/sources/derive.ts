@@ -2,14 +2,8 @@
 import { constants, zstdCompressSync, zstdDecompressSync } from "node:zlib";
 import type { DiskCache } from "../platform/cache.ts";
 import { reduce } from "../terrain/pyramid/reduce.ts";
-import {
-  copyOverlap,
-  type Patch,
-  regionOf,
-  TILE_SIDE,
-  type TileKey,
-  voids,
-} from "../terrain/pyramid/tiles.ts";
+import { copyOverlap, voids } from "../terrain/pyramid/regions.ts";
+import { type Patch, regionOf, TILE_SIDE, type TileKey } from "../terrain/pyramid/tiles.ts";
 
 /** The four tiles of the next finer level that lie under a tile. */
 export function childrenOf({ level, x, y }: TileKey): TileKey[] {

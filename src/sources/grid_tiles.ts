@@ -1,20 +1,18 @@
 // A map that is held whole, served as tiles, so that it can be drawn in chunks.
 import type { HeightGrid } from "../core/grid.ts";
 import type { Georeference } from "../geo/georeference.ts";
+import { copyOverlap, overlap, regionAt, voids } from "../terrain/pyramid/regions.ts";
 import { SharedLoads } from "../terrain/pyramid/shared_loads.ts";
 import {
-  copyOverlap,
   levelCount,
-  overlap,
   type Patch,
   regionOf,
   type TileKey,
+  tileName,
   type TileSource,
-  voids,
 } from "../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../terrain/statistics.ts";
 import { childrenOf, parentOf } from "./derive.ts";
-import { regionAt } from "./resample.ts";
 
 /** The grid must not be thinned. */
 export function tilesOfGrid(
@@ -26,11 +24,11 @@ export function tilesOfGrid(
   const reduced = new SharedLoads<Patch | null>(Infinity, (): number => 0);
 
   function tile(key: TileKey): Promise<Patch | null> {
-    const { level, x, y } = key, region = regionOf(key);
+    const { level } = key, region = regionOf(key);
     if (!overlap(region, regionAt(level, focus))) return Promise.resolve(null);
     if (level > 0) {
       return reduced.get(
-        `${level}/${x}/${y}`,
+        tileName(key),
         async () => parentOf(key, await Promise.all(childrenOf(key).map(tile))),
       );
     }

@@ -1,3 +1,4 @@
+// Heights between the samples of a region.
 import type { Region } from "../core/grid.ts";
 
 /**
@@ -48,33 +49,4 @@ export function doubled(values: Float32Array, region: Region): Float32Array {
 export function regionAround(left: number, top: number, right: number, bottom: number): Region {
   const [x, y] = [Math.floor(left), Math.floor(top)];
   return { left: x, top: y, width: Math.floor(right) + 2 - x, height: Math.floor(bottom) + 2 - y };
-}
-
-/** The samples of a coarser level that cover a region of cells. */
-export function regionAt(level: number, { left, top, width, height }: Region): Region {
-  const size = 2 ** level, [x, y] = [Math.floor(left / size), Math.floor(top / size)];
-  const [right, bottom] = [Math.ceil((left + width) / size), Math.ceil((top + height) / size)];
-  return { left: x, top: y, width: right - x, height: bottom - y };
-}
-
-/** The smallest region that holds all of these. */
-export function unionOf(regions: Iterable<Region>): Region {
-  let left = Infinity, top = Infinity, right = -Infinity, bottom = -Infinity;
-  for (const region of regions) {
-    left = Math.min(left, region.left);
-    top = Math.min(top, region.top);
-    right = Math.max(right, region.left + region.width);
-    bottom = Math.max(bottom, region.top + region.height);
-  }
-  return { left, top, width: right - left, height: bottom - top };
-}
-
-/** The squares of a lattice from (0, 0) that touch a region, row by row. */
-export function* squaresIn(region: Region, side: number): Generator<Region> {
-  const { left, top, width, height } = region;
-  for (let y = Math.floor(top / side) * side; y < top + height; y += side) {
-    for (let x = Math.floor(left / side) * side; x < left + width; x += side) {
-      yield { left: x, top: y, width: side, height: side };
-    }
-  }
 }

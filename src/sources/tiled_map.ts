@@ -4,8 +4,9 @@ import { sharedFloats } from "../core/memory.ts";
 import type { Block, Raster } from "../formats/bytes/raster.ts";
 import { chooseUnits, type LoadedMap, type MapInfo } from "../formats/load.ts";
 import { boundsOf, type Georeference } from "../geo/georeference.ts";
-import { groundAt } from "../geo/ground_size.ts";
+import { groundAt, type GroundFacts } from "../geo/ground_size.ts";
 import type { MapOptions } from "../options/reading.ts";
+import { regionAt, squaresIn } from "../terrain/pyramid/regions.ts";
 import {
   levelCount,
   type Patch,
@@ -15,7 +16,6 @@ import {
   type TileSource,
 } from "../terrain/pyramid/tiles.ts";
 import type { Meaning } from "./heights.ts";
-import { regionAt, squaresIn } from "./resample.ts";
 
 /** How to open maps. */
 export interface SourceOptions extends MapOptions {
@@ -72,7 +72,10 @@ export function rasterOf(frame: MapFrame, read: (region: Region) => Promise<Floa
   return { format, width, height, geo: geo ?? undefined, ...meaning, notes, bands: 1, blocks };
 }
 
-async function groundOf({ geo }: MapFrame, { left, top, width, height }: Region) {
+async function groundOf(
+  { geo }: MapFrame,
+  { left, top, width, height }: Region,
+): Promise<Omit<GroundFacts, "skew"> | { cellSize: null }> {
   if (!geo) return { cellSize: null };
   const { skew: _, ...ground } = await groundAt(geo, left + width / 2, top + height / 2);
   return ground;

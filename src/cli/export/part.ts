@@ -8,11 +8,11 @@ import { cellOfPlace } from "../../geo/place.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
 import { destinationOf } from "../../options/start.ts";
 import type { Options } from "../../options/table.ts";
-import { regionAt } from "../../sources/resample.ts";
 import type { ThreadedMap } from "../../sources/thread/client.ts";
 import { levelFitting } from "../../sources/tiled_map.ts";
 import { Pyramid } from "../../terrain/pyramid/pyramid.ts";
-import { copyOverlap, overlap, TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, overlap, regionAt } from "../../terrain/pyramid/regions.ts";
+import { TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
 import { ProgressLine } from "../progress.ts";
 
 type Samples = Pick<HeightGrid, "width" | "height" | "values" | "col0" | "row0" | "stride">;

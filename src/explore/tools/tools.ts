@@ -16,7 +16,7 @@ import { pointsOf } from "../../scene/overlays/points.ts";
 import { Projection } from "../../scene/projection.ts";
 import { viewAsDrawn } from "../../scene/sight.ts";
 import type { View } from "../../scene/view.ts";
-import { exaggeratedWorld } from "../../scene/world.ts";
+import { worldAsDrawn } from "../../scene/world.ts";
 import { curvatureOf } from "../../terrain/curvature.ts";
 import { type Spot, TerrainQuery } from "../../terrain/query/query.ts";
 import type { Dialog, MeasureCard } from "../display.ts";
@@ -255,7 +255,7 @@ export class Tools {
     const line = mark && target && this.#measure(survey, mark, target);
     if (mark) {
       const world = this.#place.world(), { width, height } = frame;
-      const drawn = exaggeratedWorld(world, view.exaggerate ?? view.guessedExaggeration);
+      const drawn = worldAsDrawn(world, view);
       this.#projection.aim(drawn, viewAsDrawn(world, view), width, height, pixelAspect);
       drawRuler(frame, this.#projection, survey, mark, line);
     }

@@ -1,5 +1,6 @@
 // What the colours on the ground mean.
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
+import { FOOT } from "../../geo/georeference.ts";
 import type { BakedLook } from "../../options/look.ts";
 import { encode, type Rgb } from "../../raster/sampling/colour.ts";
 import { isHiddenByDrape, isNatural } from "../lighting.ts";
@@ -10,7 +11,7 @@ import { classColours, SEEN } from "./tints.ts";
 
 function heightUnit({ terrain: { metresPerHeight } }: World): string {
   if (metresPerHeight === 1) return " (m)";
-  return Math.abs((metresPerHeight ?? 0) - 0.3048) < 1e-5 ? " (ft)" : "";
+  return Math.abs((metresPerHeight ?? 0) - FOOT) < 1e-5 ? " (ft)" : "";
 }
 
 function paletteLegend(world: World, { palette, maxSlope }: BakedLook): Legend | null {

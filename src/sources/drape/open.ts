@@ -7,11 +7,10 @@ import { scan } from "../../formats/bytes/scan.ts";
 import { baseName } from "../../formats/bytes/source.ts";
 import { withRaster } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
-import { overlap } from "../../terrain/pyramid/tiles.ts";
+import { overlap, squaresIn } from "../../terrain/pyramid/regions.ts";
 import type { MapFile } from "../mosaic/files.ts";
 import { isOneFile, isVrt } from "../names.ts";
 import { naming } from "../naming.ts";
-import { squaresIn } from "../resample.ts";
 import { type DrapedMap, drapeOfRaster, type OpenedDrape } from "./picture.ts";
 
 export type DrapeOptions = Pick<MapOptions, "cache" | "offline">;

@@ -11,11 +11,11 @@ import { describeReading } from "../../formats/doubts.ts";
 import type { ColourCode } from "../../formats/encoding.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import type { DiskCache } from "../../platform/cache.ts";
-import { copyOverlap, overlap, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, overlap, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
+import { TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
 import { readHeights, writeHeights } from "../derive.ts";
 import { readerOf } from "../heights.ts";
 import { naming } from "../naming.ts";
-import { squaresIn } from "../resample.ts";
 import type { MapFile } from "./files.ts";
 import type { MosaicPiece } from "./pieces.ts";
 

@@ -2,8 +2,8 @@
 // and resampled after, so its pieces meet without a seam.
 import type { Region } from "../../core/grid.ts";
 import type { Pair } from "../../geo/transform.ts";
-import { overlap, voids } from "../../terrain/pyramid/tiles.ts";
-import { interpolate, regionAround, regionAt, squaresIn } from "../resample.ts";
+import { overlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
+import { interpolate, regionAround } from "../resample.ts";
 import type { Cells, Sheet } from "./cells.ts";
 
 /** A sheet in a layer's cells. */

@@ -5,8 +5,7 @@ import { boundsOf, type Crs, type Georeference } from "../../geo/georeference.ts
 import { groundCellSize } from "../../geo/cell_size.ts";
 import { openTransform, type Pair } from "../../geo/transform.ts";
 import { wrap } from "../../math/scalar.ts";
-import { overlap } from "../../terrain/pyramid/tiles.ts";
-import { unionOf } from "../resample.ts";
+import { overlap, unionOf } from "../../terrain/pyramid/regions.ts";
 import type { Layer, PlacedSheet } from "./layers.ts";
 import type { MosaicPiece } from "./pieces.ts";
 

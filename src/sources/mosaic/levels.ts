@@ -1,5 +1,5 @@
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
-import { type Patch, regionOf, type TileKey } from "../../terrain/pyramid/tiles.ts";
+import { type Patch, regionOf, type TileKey, tileName } from "../../terrain/pyramid/tiles.ts";
 import { childrenOf, parentOf, readHeights, writeHeights } from "../derive.ts";
 import type { Mosaic } from "./assemble.ts";
 import { compose, type Layer, layersIn } from "./layers.ts";
@@ -43,12 +43,11 @@ export class Levels {
 
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
     if (key.level < FIRST_KEPT) return this.#make(key, signal);
-    const name = `${key.level}/${key.x}/${key.y}`;
-    return this.#kept.get(name, (stop) => this.#make(key, stop), signal);
+    return this.#kept.get(tileName(key), (stop) => this.#make(key, stop), signal);
   }
 
   async #make(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
-    const { cells, cache, identity } = this.#mosaic, { level, x, y } = key, region = regionOf(key);
+    const { cells, cache, identity } = this.#mosaic, { level } = key, region = regionOf(key);
     const overview = level > 0 ? overviewLayer(this.#mosaic, level) : undefined;
     const layers = layersIn(overview ? [overview] : this.#mosaic.layers, level, region);
     if (layers.length === 0) return null;
@@ -57,7 +56,7 @@ export class Levels {
       return { values: await compose(cells, layers, level, region, signal), dataLevel };
     }
 
-    const name = level >= FIRST_KEPT ? `${identity} ${level}/${x}/${y}` : null;
+    const name = level >= FIRST_KEPT ? `${identity} ${tileName(key)}` : null;
     const values = name && readHeights(cache, name);
     if (values) return { values, dataLevel: level };
     // One child at a time keeps to one part of the map, whose files are then still in memory.

@@ -15,9 +15,9 @@ import {
 } from "../../formats/load.ts";
 import type { Neighbourhood } from "../../formats/survey.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
-import { copyOverlap, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { copyOverlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
+import { TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../../terrain/statistics.ts";
-import { regionAt, squaresIn } from "../resample.ts";
 import {
   levelFitting,
   type OpenedMap,

@@ -1,9 +1,9 @@
 // A quick stand-in for the overview of a mosaic that would take long to read: a few patches of it,
 // with smooth ground between. It is the same every time, whatever the cache holds.
 import type { Region } from "../../core/grid.ts";
-import { overlap, TILE_SIDE, voids } from "../../terrain/pyramid/tiles.ts";
+import { overlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
+import { TILE_SIDE } from "../../terrain/pyramid/tiles.ts";
 import { meanRise, rangeOf } from "../../terrain/statistics.ts";
-import { regionAt, squaresIn } from "../resample.ts";
 import { levelFitting, type Overview } from "../tiled_map.ts";
 import { type Mosaic, remembered } from "./assemble.ts";
 import { isReadWhole, passCells } from "./cells.ts";

@@ -11,7 +11,7 @@ import { metresIn } from "../../formats/sidecars/units.ts";
 import { crsOfText } from "../../geo/crs.ts";
 import { type Georeference, LOCAL_METRES } from "../../geo/georeference.ts";
 import { commandLine } from "../../platform/system.ts";
-import { overlap } from "../../terrain/pyramid/tiles.ts";
+import { overlap } from "../../terrain/pyramid/regions.ts";
 import { plainGrid } from "./engine.ts";
 import type { Located } from "./layout.ts";
 import type { MosaicPiece } from "./pieces.ts";

@@ -7,8 +7,8 @@ import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
 import type { Purpose } from "../../formats/identify.ts";
 import { withRasterIn } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";
+import { squaresIn } from "../../terrain/pyramid/regions.ts";
 import { isColour, type Meaning, meaningOf, readerOf } from "../heights.ts";
-import { squaresIn } from "../resample.ts";
 import { cellsOf, type TileStore, type Zxy } from "./store.ts";
 
 /** What the tiles of a set are like. */

@@ -5,10 +5,10 @@ import { cellsAt, chooseArea, mapOf, type Surveyed } from "../../formats/load.ts
 import { type Georeference, WGS84_RADII } from "../../geo/georeference.ts";
 import { clamp } from "../../math/scalar.ts";
 import { DEFAULT_MAX_SIZE } from "../../options/reading.ts";
+import { regionAt } from "../../terrain/pyramid/regions.ts";
 import { levelCount } from "../../terrain/pyramid/tiles.ts";
 import { rangeOf } from "../../terrain/statistics.ts";
 import { naming } from "../naming.ts";
-import { regionAt } from "../resample.ts";
 import {
   levelFitting,
   type MapFrame,

@@ -1,17 +1,16 @@
 import type { Region } from "../../core/grid.ts";
 import { cellsAround, type Neighbourhood } from "../../formats/survey.ts";
+import { copyOverlap, overlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
 import {
-  copyOverlap,
-  overlap,
   type Patch,
   regionOf,
   TILE_SIDE,
   type TileKey,
-  voids,
+  tileName,
 } from "../../terrain/pyramid/tiles.ts";
 import { childrenOf, parentOf } from "../derive.ts";
-import { doubled, regionAround, regionAt, squaresIn } from "../resample.ts";
+import { doubled, regionAround } from "../resample.ts";
 import type { TileKind } from "./probe.ts";
 import type { TileStore } from "./store.ts";
 
@@ -47,8 +46,7 @@ export class Zooms {
   }
 
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
-    const name = `${key.level}/${key.x}/${key.y}`;
-    return this.#made.get(name, (stop) => this.#make(key, stop), signal);
+    return this.#made.get(tileName(key), (stop) => this.#make(key, stop), signal);
   }
 
   /** A region of one level. Columns wrap round the world, and beyond the poles is no data. */

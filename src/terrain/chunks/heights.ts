@@ -3,7 +3,7 @@ import type { Region } from "../../core/grid.ts";
 import { clamp } from "../../math/scalar.ts";
 import { lakesWithin } from "../lakes.ts";
 import { cellSizeAt } from "../local_frame.ts";
-import { voids } from "../pyramid/tiles.ts";
+import { voids } from "../pyramid/regions.ts";
 import { bilinear, type Terrain } from "../terrain.ts";
 import { fillVoids } from "../voids.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkLayout, strideOf } from "./layout.ts";

@@ -1,7 +1,7 @@
 import type { Region } from "../../core/grid.ts";
+import { copyOverlap, voids } from "./regions.ts";
 import { SharedLoads } from "./shared_loads.ts";
 import {
-  copyOverlap,
   type Patch,
   type PyramidFacts,
   type ReadImagery,
@@ -9,8 +9,8 @@ import {
   samplesAt,
   TILE_SIDE,
   type TileKey,
+  tileName,
   type TileSource,
-  voids,
 } from "./tiles.ts";
 
 const DEFAULT_BUDGET = 48 << 20;
@@ -19,10 +19,6 @@ const DEFAULT_BUDGET = 48 << 20;
 interface Placed {
   readonly key: TileKey;
   readonly at: Region;
-}
-
-function nameOf({ level, x, y }: TileKey): string {
-  return `${level}/${x}/${y}`;
 }
 
 /** Reads any region of a source's tiles, through a memory cache of `budget` bytes. */
@@ -41,7 +37,7 @@ export class Pyramid implements TileSource {
 
   /** One tile, whose values belong to the cache and must not be changed. */
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
-    return this.#tiles.get(nameOf(key), (stop) => this.#source.tile(key, stop), signal);
+    return this.#tiles.get(tileName(key), (stop) => this.#source.tile(key, stop), signal);
   }
 
   /**

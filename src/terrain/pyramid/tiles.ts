@@ -104,35 +104,11 @@ export function levelCount(width: number, height: number): number {
   return top + 1;
 }
 
+/** What caches call a tile. */
+export function tileName({ level, x, y }: TileKey): string {
+  return `${level}/${x}/${y}`;
+}
+
 export function regionOf({ x, y }: TileKey): Region {
   return { left: x * TILE_SIDE, top: y * TILE_SIDE, width: TILE_SIDE, height: TILE_SIDE };
-}
-
-/** The part that two regions share, if any. */
-export function overlap(a: Region, b: Region): Region | null {
-  const left = Math.max(a.left, b.left), top = Math.max(a.top, b.top);
-  const width = Math.min(a.left + a.width, b.left + b.width) - left;
-  const height = Math.min(a.top + a.height, b.top + b.height) - top;
-  return width > 0 && height > 0 ? { left, top, width, height } : null;
-}
-
-/** A region's worth of no data. */
-export function voids({ width, height }: Pick<Region, "width" | "height">): Float32Array {
-  return new Float32Array(width * height).fill(NaN);
-}
-
-/** Copies what two regions share, from the samples of one into those of the other. */
-export function copyOverlap(
-  source: Float32Array,
-  from: Region,
-  target: Float32Array,
-  to: Region,
-): void {
-  const shared = overlap(from, to);
-  if (!shared) return;
-  for (let row = shared.top; row < shared.top + shared.height; row++) {
-    const start = (row - from.top) * from.width + shared.left - from.left;
-    const run = source.subarray(start, start + shared.width);
-    target.set(run, (row - to.top) * to.width + shared.left - to.left);
-  }
 }

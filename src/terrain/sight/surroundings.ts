@@ -5,7 +5,7 @@ import { strideOf } from "../chunks/layout.ts";
 import { layoutOf, overviewOf } from "../chunks/plan.ts";
 import { measureTerrain } from "../measure.ts";
 import { Pyramid } from "../pyramid/pyramid.ts";
-import { overlap } from "../pyramid/tiles.ts";
+import { overlap, regionAt } from "../pyramid/regions.ts";
 import type { WorldSource } from "../source.ts";
 import type { Terrain } from "../terrain.ts";
 
@@ -46,15 +46,12 @@ export async function readSurroundings(
   // Over the open sea there is no data at any level, and nothing fine is needed.
   for (let level = Math.min(dataLevel, Math.max(0, layout.top - 3));; level++) {
     const stride = strideOf(level), square = around(level, reach);
-    const [left, top] = [focus.left, focus.top].map((cell) => Math.floor(cell / stride));
-    const width = Math.ceil((focus.left + focus.width) / stride) - left;
-    const height = Math.ceil((focus.top + focus.height) / stride) - top;
-    const region = layout.endless ? square : overlap(square, { left, top, width, height });
+    const map = regionAt(level, focus), region = layout.endless ? square : overlap(square, map);
     if (region === null) return squares;
     const { values } = await pyramid.read(level, region);
     const terrain = terrainOfRegion(layout, whole, level, region, values);
     squares.push(terrain);
-    const all = !layout.endless && region.width === width && region.height === height;
+    const all = !layout.endless && region.width === map.width && region.height === map.height;
     const far = terrain.metric && reach * stride * terrain.cellX >= HORIZON;
     if (all || far || level >= layout.top) return squares;
   }
