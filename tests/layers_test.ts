@@ -7,7 +7,7 @@ import { SOURCE } from "./support/source.ts";
 const LAYERS = `
   core math options platform platform/programs platform/process geo
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
-  formats/mesh formats/write formats formats/vector
+  formats/values formats/mesh formats/write formats formats/vector
   raster raster/sampling raster/visibility raster/gl
   terrain/pyramid terrain terrain/lod terrain/chunks terrain/sight terrain/query
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts

@@ -4,7 +4,7 @@ import { assumedHeightUnit, checkedCrs, type MapExtent, unstatedCrs } from "../g
 import type { Raster, StoredRaster } from "./bytes/raster.ts";
 import { damaged, type Source } from "./bytes/source.ts";
 import { firstStated, type Sidecars } from "./sidecars/sidecars.ts";
-import { scanRange, ValueReader } from "./values.ts";
+import { scanRange, ValueReader } from "./values/values.ts";
 
 /** Larger terms than this are damage, and would overflow what is computed from them. */
 const LARGEST_TERM = 1e15;

@@ -7,13 +7,13 @@ import { parsePlace } from "../options/places.ts";
 import { CHANNELS, DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
 import { STREAMED_SIDE, WHOLE_SIDE } from "./bytes/limits.ts";
 import { type Raster, wholeArea } from "./bytes/raster.ts";
-import { describeReading, strayValues } from "./doubts.ts";
-import { chooseCode, type ColourCode, EARTH_HEIGHTS, PACKED_WHITE } from "./encoding.ts";
-import { gather, type Gathered, type Plan } from "./gather.ts";
+import { describeReading, strayValues } from "./values/doubts.ts";
+import { chooseCode, type ColourCode, EARTH_HEIGHTS, PACKED_WHITE } from "./values/encoding.ts";
+import { gather, type Gathered, type Plan } from "./values/gather.ts";
 import { withRaster } from "./open.ts";
 import { readPicture } from "./picture.ts";
-import { cellsAround, type Survey } from "./survey.ts";
-import { ValueReader } from "./values.ts";
+import { cellsAround, type Survey } from "./values/survey.ts";
+import { ValueReader } from "./values/values.ts";
 
 /** What a file holds, at full resolution: what `ridgewalk info --json` prints, less its answers about places. */
 export interface MapInfo {

@@ -7,7 +7,7 @@ import { length } from "../math/scalar.ts";
 import { checkSize, checkWholeBytes, STREAMED_SIDE } from "./bytes/limits.ts";
 import { type Block, type Raster, wholeArea, withAlpha } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
-import { ValueReader } from "./values.ts";
+import { ValueReader } from "./values/values.ts";
 
 /** The north-up grid that holds the turned one, in cells of about the same size. */
 export function enclosingExtent(

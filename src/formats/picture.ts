@@ -1,7 +1,7 @@
 import type { Image } from "../core/grid.ts";
 import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
 import { scan } from "./bytes/scan.ts";
-import { scanRange, ValueReader } from "./values.ts";
+import { scanRange, ValueReader } from "./values/values.ts";
 
 /** A 16-bit sum holds 16 × 16 bytes, so a greater reduction skips pixels as well. */
 const MOST_TAPS = 16;

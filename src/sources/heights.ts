@@ -1,7 +1,7 @@
 // From one raster's stored samples to heights that agree with the rest of its set.
 import type { Raster } from "../formats/bytes/raster.ts";
-import { type ColourCode, PACKED_WHITE } from "../formats/encoding.ts";
-import { ValueReader } from "../formats/values.ts";
+import { type ColourCode, PACKED_WHITE } from "../formats/values/encoding.ts";
+import { ValueReader } from "../formats/values/values.ts";
 import { CHANNELS, type MapOptions } from "../options/reading.ts";
 
 /** What a raster's values stand for, once they are read. Plain data. */

@@ -1,9 +1,9 @@
 // What `info` says of single places: where they are, their slope, and what sees and lights them.
 
 import { InputError } from "../../core/errors.ts";
-import type { Extreme } from "../../formats/landmarks.ts";
+import type { Extreme } from "../../formats/values/landmarks.ts";
 import { chooseArea, type Surveyed } from "../../formats/load.ts";
-import { type Neighbourhood, slopeOf } from "../../formats/survey.ts";
+import { type Neighbourhood, slopeOf } from "../../formats/values/survey.ts";
 import { groundAt } from "../../geo/ground_size.ts";
 import { openPlaces, type Places } from "../../geo/place.ts";
 import type { SunPlace } from "../../library/layers/sun.ts";

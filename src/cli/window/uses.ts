@@ -4,7 +4,7 @@ import { InputError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
 import { type Raster, type Samples, wholeArea } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
-import { chooseCode } from "../../formats/encoding.ts";
+import { chooseCode } from "../../formats/values/encoding.ts";
 import { withRaster } from "../../formats/open.ts";
 import { isSidecar } from "../../formats/sidecars/names.ts";
 import { type OverlayFile, readOverlay } from "../../library/layers/overlay_files.ts";

@@ -3,7 +3,7 @@ import type { Region } from "../../core/grid.ts";
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import { type Block, type Raster, wholeArea } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
-import { ValueReader } from "../../formats/values.ts";
+import { ValueReader } from "../../formats/values/values.ts";
 import { lerp } from "../../math/scalar.ts";
 import { mixRgb, pack, type Rgb } from "../../raster/sampling/colour.ts";
 

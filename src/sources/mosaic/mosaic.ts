@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import type { Region } from "../../core/grid.ts";
 import { STREAMED_SIDE } from "../../formats/bytes/limits.ts";
 import type { Raster } from "../../formats/bytes/raster.ts";
-import { BEYOND_GROUND } from "../../formats/doubts.ts";
+import { BEYOND_GROUND } from "../../formats/values/doubts.ts";
 import {
   cellsAt,
   chooseArea,
@@ -13,7 +13,7 @@ import {
   NO_GROUND,
   type Surveyed,
 } from "../../formats/load.ts";
-import type { Neighbourhood } from "../../formats/survey.ts";
+import type { Neighbourhood } from "../../formats/values/survey.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../../options/reading.ts";
 import { copyOverlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
 import { TILE_SIDE } from "../../terrain/pyramid/tiles.ts";

@@ -1,7 +1,7 @@
 // What the headers of a mosaic's files say.
 import type { Region } from "../../core/grid.ts";
 import { cropped, type Raster } from "../../formats/bytes/raster.ts";
-import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
+import { chooseCode, type ColourCode } from "../../formats/values/encoding.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { isColour, type Meaning, meaningOf } from "../heights.ts";

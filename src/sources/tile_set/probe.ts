@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { type Raster, type Samples, wholeArea } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
 import { memorySource } from "../../formats/bytes/source.ts";
-import { chooseCode, type ColourCode } from "../../formats/encoding.ts";
+import { chooseCode, type ColourCode } from "../../formats/values/encoding.ts";
 import type { Purpose } from "../../formats/identify.ts";
 import { withRasterIn } from "../../formats/open.ts";
 import type { MapOptions } from "../../options/reading.ts";

@@ -1,5 +1,5 @@
 import type { Region } from "../../core/grid.ts";
-import { cellsAround, type Neighbourhood } from "../../formats/survey.ts";
+import { cellsAround, type Neighbourhood } from "../../formats/values/survey.ts";
 import { copyOverlap, overlap, regionAt, squaresIn, voids } from "../../terrain/pyramid/regions.ts";
 import { SharedLoads } from "../../terrain/pyramid/shared_loads.ts";
 import {

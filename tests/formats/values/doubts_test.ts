@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { cells, hill, open, pack, placed, png, pngChunk, tiff } from "./files.ts";
+import { cells, hill, open, pack, placed, png, pngChunk, tiff } from "../files.ts";
 
 const UTM = placed(32610, 5e5, 4e6, 30), SIDE = 64;
 const METRES = hill(SIDE, SIDE).map((share) => 300 + Math.round(share * 900));

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { LandmarkFinder } from "../../src/formats/landmarks.ts";
-import { slopeOf } from "../../src/formats/survey.ts";
-import { near } from "./files.ts";
+import { LandmarkFinder } from "../../../src/formats/values/landmarks.ts";
+import { slopeOf } from "../../../src/formats/values/survey.ts";
+import { near } from "../files.ts";
 
 Deno.test("landmarks don't depend on the order or the cuts of the runs", () => {
   // The U is one void of 9 cells. The square touches it only at a corner.

@@ -1,5 +1,5 @@
 // What `info` learns of a map beyond the summary that the library gives.
-import type { Georeference } from "../geo/georeference.ts";
+import type { Georeference } from "../../geo/georeference.ts";
 import type { Landmarks } from "./landmarks.ts";
 
 /** A cell that was asked about. */

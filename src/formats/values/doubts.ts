@@ -1,6 +1,6 @@
 // What the cells themselves suggest was misread, and the words for it.
-import type { MapOptions } from "../options/reading.ts";
-import type { Raster } from "./bytes/raster.ts";
+import type { MapOptions } from "../../options/reading.ts";
+import type { Raster } from "../bytes/raster.ts";
 import type { Gathered } from "./gather.ts";
 import { SMALLEST_VOID, type ValueReader } from "./values.ts";
 

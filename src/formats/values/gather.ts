@@ -1,7 +1,7 @@
-import type { Region } from "../core/grid.ts";
-import { sharedFloats } from "../core/memory.ts";
-import type { Raster, Samples } from "./bytes/raster.ts";
-import { type OnProgress, scan } from "./bytes/scan.ts";
+import type { Region } from "../../core/grid.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import type { Raster, Samples } from "../bytes/raster.ts";
+import { type OnProgress, scan } from "../bytes/scan.ts";
 import { LandmarkFinder } from "./landmarks.ts";
 import type { ValueReader } from "./values.ts";
 

@@ -1,7 +1,7 @@
-import { InputError } from "../core/errors.ts";
-import type { MapOptions } from "../options/reading.ts";
-import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
-import { scan } from "./bytes/scan.ts";
+import { InputError } from "../../core/errors.ts";
+import type { MapOptions } from "../../options/reading.ts";
+import { type Raster, type Samples, wholeArea } from "../bytes/raster.ts";
+import { scan } from "../bytes/scan.ts";
 
 /** The ways to pack a height into a colour. All but the last give metres. */
 export type ColourCode = "terrain-rgb" | "terrarium" | "gsi" | "packed";

@@ -1,5 +1,5 @@
-import { type Raster, type Samples, wholeArea } from "./bytes/raster.ts";
-import { scan } from "./bytes/scan.ts";
+import { type Raster, type Samples, wholeArea } from "../bytes/raster.ts";
+import { scan } from "../bytes/scan.ts";
 import { type ColourCode, decodeColour, EARTH_HEIGHTS } from "./encoding.ts";
 
 /** What elevation files use for no data without saying so. */
