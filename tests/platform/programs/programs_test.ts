@@ -17,5 +17,5 @@ Deno.test("no program is started past the list", () => {
         Deno.readTextFileSync(join(ROOT, "src", name)),
       )
     );
-  assert.deepEqual(starters, [join("platform", "programs.ts")]);
+  assert.deepEqual(starters, [join("platform", "programs", "programs.ts")]);
 });
