@@ -6,6 +6,7 @@ import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
 import { isDryDepression } from "../terrain/depression.ts";
 import type { Cell } from "../terrain/sight/surroundings.ts";
+import { roughly } from "../terrain/statistics.ts";
 import { edgesOf, sampleAt, type Terrain } from "../terrain/terrain.ts";
 import { colliderFor } from "./camera/colliders.ts";
 import { opensInOrbit, startView } from "./camera/start.ts";
@@ -123,6 +124,20 @@ function withDetourNoted(world: World, options: ExploreOptions): World {
   return { ...world, notes: [...world.notes, note] };
 }
 
+/** Says so if a camera was given under the ground, where it sees little or nothing. */
+function withBurialNoted(world: World, options: ExploreOptions): World {
+  const { camera, view, path, tour } = options;
+  if (!camera || view === "walk" || path || tour) return world;
+  const { land, enclosed } = colliderFor(world, options), [col, row, alt] = camera;
+  const ground = land.ground({ col, row });
+  if (enclosed || !land.holds({ col, row }) || !(alt < ground)) return world;
+  // Between samples, the ground that is drawn may be a little lower.
+  if (!(alt < land.nearestHeight({ col, row }))) return world;
+  const note = `The camera is under the ground, which is at ${roughly(ground, 5)} there; ` +
+    "--view walk stands on it.";
+  return { ...world, notes: [...world.notes, note] };
+}
+
 /** Whether the sea that was guessed would flood a start that is on dry land. */
 function floodsStart(world: World, options: ExploreOptions, [col, row]: Cell): boolean {
   // Cameras and paths in bare cells were stored with the sea where it is.
@@ -151,7 +166,10 @@ export async function arrive(
   if (cell === undefined) return { world: whole, options };
   const there = whole.loaded ? await surveyed(whole, cell, options.lookAt, patience) : whole;
   const standing = await besideVoid(there, options, cell, patience);
-  const world = withDetourNoted(standing, { ...options, goto: wanted.goto });
+  const world = withBurialNoted(
+    withDetourNoted(standing, { ...options, goto: wanted.goto }),
+    options,
+  );
   if (!floodsStart(world, options, cell)) return { world, options };
   const note =
     "The start is dry land below sea level, so the sea is left out; --water 0 floods it.";

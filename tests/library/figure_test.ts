@@ -212,3 +212,13 @@ Deno.test("a cave stands on the background, and has no legend for colours that i
   assert.deepEqual(pixel(picture, 26, 50), [255, 255, 255, 255], "no block casts a shadow");
   assert.doesNotMatch(picture.notes.join(" "), /Slopes are/);
 });
+
+Deno.test("a camera under the ground is said to be", async () => {
+  using landscape = await openLandscape(mapOf(9, 9, (col) => 300 + col), SCENE);
+  const notesAt = async (alt) => {
+    const camera = { col: 4, row: 4, alt, heading: 0, pitch: 0 };
+    return (await landscape.render({ width: 16, height: 9, camera })).notes.join(" ");
+  };
+  assert.match(await notesAt(100), /under the ground, which is at 304 there/);
+  assert.doesNotMatch(await notesAt(305), /under the ground/);
+});
