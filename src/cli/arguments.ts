@@ -73,7 +73,19 @@ function split(args: readonly string[]): { words: string[]; typed: Typed[] } {
       name: Object.hasOwn(options, name) ? `--${name}` : rawName,
       text: value,
     }));
+  // Some options take on or off, so a switch is easily given one, which would be read as a MAP.
+  const switched = tokens.findIndex((token, at): boolean => {
+    const next = tokens[at + 1];
+    return token.kind === "option" && options[token.name]?.type === "boolean" &&
+      next?.kind === "positional" && /^(on|off)$/.test(next.value);
+  });
+  if (switched >= 0) refuseValue(args[tokens[switched].index]);
   return { words: positionals, typed };
+}
+
+function refuseValue(name: string): never {
+  const { key } = flagNamed(name), other = FLAGS.find((it) => it.key === key && it.name !== name);
+  throw new UsageError(`${name} takes no value${other ? `; its opposite is ${other.name}` : ""}`);
 }
 
 function flagNamed(name: string): Flag {
@@ -89,7 +101,7 @@ function flagNamed(name: string): Flag {
 function valueOf(flag: Flag, text: string | undefined, hasNames: boolean): unknown {
   const { name, option, negated } = flag;
   if (!option.takes) {
-    if (text !== undefined) throw new UsageError(`${name} takes no value`);
+    if (text !== undefined) refuseValue(name);
     return !negated;
   }
   if (text === undefined) throw new UsageError(`${name} needs a value: ${synopsisOf(flag)}`);
@@ -121,13 +133,19 @@ function checkMix(command: CommandName, given: Readonly<Record<string, unknown>>
   for (const [key, value] of Object.entries(given)) {
     const commands = commandsOf(OPTIONS[key]), flag = flagOf(key, value);
     if (!commands.includes(command)) {
-      const uses = commands.map((name: CommandName): string => USES[name]).join(" and ");
+      const uses = new Intl.ListFormat("en-GB").format(commands.map((name) => USES[name]));
       throw new UsageError(`${flag} is for ${uses}, not for ${USES[command]}`);
     }
     const { excludes, needs } = OPTIONS[key];
     const rival = excludes?.find((other: string): boolean => other in given);
     if (rival) throw new UsageError(`give ${flag} or ${flagOf(rival)}, not both`);
     if (needs && !(needs in given)) throw new UsageError(`${flag} needs ${flagOf(needs)}`);
+  }
+  if (given.tour && given.view === "top") {
+    throw new UsageError("give --tour or --view top, not both: a tour flies its own way");
+  }
+  if (given.json && /\.csv$/i.test(String(given.output))) {
+    throw new UsageError("--json would fill a .csv with JSON; leave it out, or end -o in .json");
   }
 }
 
@@ -152,8 +170,11 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   }
 
   const files = rest.slice(command === "explore" ? 0 : 1);
-  const isOverlay = (file: string): boolean => command !== "info" && OVERLAY_NAME.test(file);
+  const isOverlay = (file: string): boolean => OVERLAY_NAME.test(file);
   const maps = files.filter((file) => !isOverlay(file)), loose = files.filter(isOverlay);
+  if (command === "info" && maps.length === 0 && loose.length > 0) {
+    throw new UsageError("info needs a MAP, not an overlay; `ridgewalk profile` measures a track");
+  }
   const isTrack = command === "profile" && !has("--route", "--via") && loose.length === 1;
   const asFlags = loose.map((text): Typed => ({ name: isTrack ? "--route" : "--overlay", text }));
   const given = readAll([...typed, ...asFlags]), options = valuesOf(OPTIONS, given) as Options;

@@ -208,3 +208,18 @@ Deno.test(
     assert.deepEqual((await shell(`printf '%s\\0' ${line}`)).stdout.split("\0"), [...words, ""]);
   },
 );
+
+Deno.test("a line that can't do what it seems to say is refused, with the way to say it", () => {
+  refuses(() => parse("a.png --trees off"), /--trees takes no value; its opposite is --no-trees/);
+  refuses(() => parse("--winter on a.png"), /--winter takes no value$/);
+  assert.deepEqual(parse("--lakes off --trees ./off").maps, ["./off"]);
+  refuses(() => parse("render a.png --view top --tour -o a.gif"), /--tour or --view top/);
+  refuses(() => parse("profile a.hgt a.gpx --json -o a.csv"), /fill a \.csv with JSON/);
+  refuses(() => planRender(parse("render a.png -o a.glb")), /`ridgewalk export`/);
+});
+
+Deno.test("info takes an overlay beside its map, as the other commands do", () => {
+  const { maps, options } = parse("info a.hgt peaks.geojson --at Eiger");
+  assert.deepEqual([maps, options.overlay], [["a.hgt"], ["peaks.geojson"]]);
+  refuses(() => parse("info hike.gpx"), /info needs a MAP/);
+});

@@ -34,6 +34,9 @@ function formatOf(output: string, { format, pass = "color" }: Options): Format {
   if (ending === "") return FORMAT_OF_PASS[pass] ?? "png";
   const named = FORMATS.find((name: Format): boolean => name === ending);
   if (named || Object.hasOwn(OTHER_ENDINGS, ending)) return named ?? OTHER_ENDINGS[ending];
+  if (/^(glb|obj|stl|r16|html)$/.test(ending)) {
+    throw new UsageError(`a .${ending} is written by \`ridgewalk export\`, not by render`);
+  }
   throw new UsageError(
     `"${printable(output)}" names no format that can be written; ` +
       `end it in .${FORMATS.join(", .")}, or give --format`,
