@@ -52,11 +52,7 @@ function meshHeight(terrain: Terrain, col: number, row: number): number {
 }
 
 export class DrawnGround {
-  /** Set by `locate`: the place in samples, and its distance along the view axis. */
-  x: number = 0.5;
-  y: number = 0.5;
-  w: number = 0.5;
-  /** Set by `mayShow`: the ground units that a sample spans at the disc's nearest. */
+  /** Set by `mayShow`: the ground units that a sample spans at the disc's centre, or fewer. */
   footprint: number = 0.5;
   /** The ground units across a cell's longer side. */
   readonly cell: number;
@@ -123,31 +119,39 @@ export class DrawnGround {
     const bottom = this.#low * projection.zScale - projection.eyeZ -
       projection.curvature * farthest * farthest;
     for (let at = 0; at < 16; at += 4) {
-      const rise = Math.max(sides[at + 2] * top, sides[at + 2] * bottom);
+      const rise = sides[at + 2] * (sides[at + 2] > 0 ? top : bottom);
       if (sides[at] * x + sides[at + 1] * y + sides[at + 3] * reach + rise < 0) return false;
     }
-    const away = Math.max(level - reach, 0), under = Math.min(top, 0);
-    this.footprint = Math.sqrt(away * away + under * under) / projection.focalY;
+    const under = Math.min(top, 0);
+    this.footprint = Math.sqrt(level * level + under * under) / projection.focalY;
     return true;
   }
 
-  /** Finds the ground or water at a cell. False if there is none, or it is behind the eye. */
-  locate(col: number, row: number): boolean {
-    const { projection } = this.#context;
-    const height = Math.min(Math.max(this.#heightAt(col, row), this.#low), this.#high);
-    POINT[0] = col - projection.eyeCol;
-    POINT[1] = row - projection.eyeRow;
-    POINT[2] = height * projection.zScale;
-    projection.bend(POINT);
-    const east = POINT[0] - projection.eyeX, south = POINT[1] - projection.eyeY;
-    const rise = POINT[2] - projection.eyeZ;
-    const w = east * projection.forwardX + south * projection.forwardY + rise * projection.forwardZ;
-    const right = east * projection.rightX + south * projection.rightY;
-    const up = east * projection.upX + south * projection.upY + rise * projection.upZ;
-    this.x = projection.centreX + right * projection.focalX / w;
-    this.y = projection.centreY - up * projection.focalY / w;
-    this.w = w;
-    return w > this.cell / 10000;
+  /**
+   * Finds the ground or water at `count` points of three numbers each. A column and a row become x
+   * and y in samples, and 1/w, which is 0 if there is no ground or it is behind the eye.
+   */
+  locate(points: Float64Array, count: number): void {
+    const { projection } = this.#context, low = this.#low, high = this.#high, end = 3 * count;
+    // In a loop of their own, the heights' cache misses overlap.
+    for (let at = 0; at < end; at += 3) points[at + 2] = this.#heightAt(points[at], points[at + 1]);
+    for (let at = 0; at < end; at += 3) {
+      const height = points[at + 2];
+      POINT[0] = points[at] - projection.eyeCol;
+      POINT[1] = points[at + 1] - projection.eyeRow;
+      POINT[2] = (height < low ? low : height > high ? high : height) * projection.zScale;
+      projection.bend(POINT);
+      const east = POINT[0] - projection.eyeX, south = POINT[1] - projection.eyeY;
+      const rise = POINT[2] - projection.eyeZ;
+      const w = east * projection.forwardX + south * projection.forwardY +
+        rise * projection.forwardZ;
+      const right = east * projection.rightX + south * projection.rightY;
+      const up = east * projection.upX + south * projection.upY + rise * projection.upZ;
+      const nearness = w * 10000 > this.cell ? 1 / w : 0;
+      points[at] = projection.centreX + right * projection.focalX * nearness;
+      points[at + 1] = projection.centreY - up * projection.focalY * nearness;
+      points[at + 2] = nearness;
+    }
   }
 
   /** NaN where nothing is drawn. */

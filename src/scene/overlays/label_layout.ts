@@ -112,6 +112,7 @@ export class LabelLayout {
         let room = Math.min(left, 0.5 + inside / ROOM);
         for (let at = 0; at < near.length && room > 0; at++) {
           const other = near[at];
+          if (1 - other.firmness >= room) continue;
           const apart = Math.min(
             roomBetween(flag, other.flag, sheet),
             roomBetween(flag, other.stem, sheet),
@@ -119,6 +120,10 @@ export class LabelLayout {
             roomBetween(stem, other.stem, sheet),
           );
           room = Math.min(room, 1 - other.firmness * (1 - apart));
+          // What rules out one slot is likely to rule out the next.
+          if (room > 0) continue;
+          near[at] = near[0];
+          near[0] = other;
         }
         if (room <= 0) continue;
         const score = 2 * room, firmness = Math.min(score, 1);

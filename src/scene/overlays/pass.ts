@@ -5,16 +5,19 @@ import { clamp } from "../../math/scalar.ts";
 import { pack } from "../../raster/sampling/colour.ts";
 import type { PassContext } from "../pass_context.ts";
 import { DrawnGround } from "./drawn_ground.ts";
-import { type Line, lineOf, LineWalker } from "./lines.ts";
+import { type Lines, linesOf, LineWalker } from "./lines.ts";
 import { ANCHOR_SIZE, pointsOf } from "./points.ts";
-import { Strokes } from "./strokes.ts";
+import { RUN_POINTS, Strokes } from "./strokes.ts";
 
-/** A feature's lines, with its pen. */
-interface Trace {
-  readonly lines: readonly Line[];
+interface Pen {
   readonly colour: number;
   readonly opacity: number;
   readonly width: number;
+}
+
+/** The lines of features in a row that have one pen. */
+interface Trace extends Pen {
+  readonly lines: Lines;
 }
 
 /** A line is this share of the picture's height wide, but never too thin for a terminal. */
@@ -24,9 +27,17 @@ const OUTLINE = 0.5, CASING = 0.35, DOT = 2, WIDEST = 3;
 /** A summit's label may hide behind this many cells of its own mountain. */
 const OWN_CELLS = 3;
 
-function traceOf({ shape, parts, style }: Feature): Trace {
-  const { colour, opacity = 1, width = shape === "area" ? OUTLINE : 1 } = style;
-  return { lines: parts.map(lineOf), colour: pack(...colour!), opacity, width };
+function tracesOf(features: readonly Feature[]): Trace[] {
+  const groups: (Pen & { parts: Feature["parts"][] })[] = [];
+  for (const { shape, parts, style } of features) {
+    const { opacity = 1, width = shape === "area" ? OUTLINE : 1 } = style;
+    if (shape === "point" || opacity === 0) continue;
+    const colour = pack(...style.colour!), last = groups.at(-1);
+    if (last?.colour === colour && last.opacity === opacity && last.width === width) {
+      last.parts.push(parts);
+    } else groups.push({ colour, opacity, width, parts: [parts] });
+  }
+  return groups.map(({ parts, ...pen }) => ({ ...pen, lines: linesOf(parts.flat()) }));
 }
 
 export class OverlayPass {
@@ -38,9 +49,7 @@ export class OverlayPass {
   constructor(context: PassContext) {
     this.#context = context;
     this.#strokes = new Strokes(context);
-    this.#traces = context.world.overlays.map(({ features }) =>
-      features.filter(({ shape, style }) => shape !== "point" && style.opacity !== 0).map(traceOf)
-    );
+    this.#traces = context.world.overlays.map(({ features }) => tracesOf(features));
   }
 
   /**
@@ -53,18 +62,18 @@ export class OverlayPass {
     right: number,
     samples: number,
   ): void {
-    const { world, target } = this.#context, strokes = this.#strokes;
+    const { world, target, projection } = this.#context, strokes = this.#strokes;
     const fine = target.bottom / samples * LINE_SHARE, casing = Math.max(fine * CASING, 1 / 3);
     const widest = Math.max(fine, LEAST_PIXELS) * WIDEST;
     const ground = new DrawnGround(this.#context, (widest / 2 + casing + 2) * samples);
-    const walker = new LineWalker(ground, strokes, samples);
+    const walker = new LineWalker(ground, strokes, samples, projection.focalY);
     strokes.begin(right, samples, casing, world.options.detail * samples);
     for (const traces of this.#traces) {
       for (const { lines, colour, opacity, width } of traces) {
         strokes.colour = colour;
         strokes.opacity = opacity;
         strokes.radius = Math.max(fine * width, LEAST_PIXELS * Math.min(width, 1.3)) / 2;
-        for (const line of lines) walker.walk(line);
+        walker.walk(lines);
       }
       strokes.blend(pixels, pitch);
     }
@@ -75,30 +84,29 @@ export class OverlayPass {
   }
 
   #drawPoints(ground: DrawnGround, right: number, samples: number, anchors: Float32Array): void {
-    const { world, target, projection } = this.#context,
-      strokes = this.#strokes,
-      { ends } = strokes;
+    const { world, target, projection } = this.#context, strokes = this.#strokes;
     const points = pointsOf(world);
     // The most prominent is drawn last.
     for (let id = points.length - 1; id >= 0; id--) {
       const { row, colour, text } = points[id],
         col = points[id].col + ground.shiftOf(points[id].col);
-      if (!ground.mayShow(col, row, 0) || !ground.locate(col, row)) continue;
-      const { x, y, w } = ground;
-      ends[0] = ends[3] = x;
-      ends[1] = ends[4] = y;
-      ends[2] = ends[5] = 1 / w;
+      if (!ground.mayShow(col, row, 0)) continue;
+      RUN_POINTS[0] = col;
+      RUN_POINTS[1] = row;
+      ground.locate(RUN_POINTS, 1);
+      if (RUN_POINTS[2] === 0) continue;
+      const x = RUN_POINTS[0], y = RUN_POINTS[1], w = 1 / RUN_POINTS[2];
       strokes.colour = pack(colour[0], colour[1], colour[2]);
-      strokes.add();
+      strokes.addDot();
       if (text === "" || x < target.left || x >= right || y < 0 || y >= target.bottom) continue;
       anchors[id * ANCHOR_SIZE] = x / (2 * projection.centreX);
       anchors[id * ANCHOR_SIZE + 1] = y / target.bottom;
-      anchors[id * ANCHOR_SIZE + 2] = this.#clearness(ground, samples);
+      anchors[id * ANCHOR_SIZE + 2] = this.#clearness(x, y, w, ground.cell, samples);
     }
   }
 
   /** From 1 for a point in plain sight to 0 for one that is well below a ridge, or lost in fog. */
-  #clearness({ x, y, w, cell }: DrawnGround, samples: number): number {
+  #clearness(x: number, y: number, w: number, cell: number, samples: number): number {
     const { world, target, projection, atmosphere } = this.#context;
     const own = Math.min(OWN_CELLS * cell, w / 8) + 4 * samples * w / projection.focalY;
     const depth = Math.max(2, (world.options.detail + 1) * Math.min(samples, target.bottom / 90));

@@ -10,6 +10,14 @@ const CASING = 0x181008;
 const CASING_OPACITY = 141;
 /** Ground that is less than this many times as near as a line may be the line's own, simplified. */
 const OWN_GROUND = 1.15;
+/** In pixels: how far a stroke may pass from the points that it stands for, across and in depth. */
+const ASIDE = 0.2, DEEPER = 1.5;
+/** A stroke that stands for several is at most this long, and its box has at most this area. */
+const LONGEST = 16, LARGEST = 24;
+
+const POINTS = new Float64Array(3 * 256);
+/** The points to draw, each as x and y in samples, and 1/w; that is 0 for a gap. */
+export const RUN_POINTS: Float64Array = POINTS;
 
 /** A colour laid `share` 256ths over a pixel, which may itself be translucent. */
 function over(pixel: number, colour: number, share: number): number {
@@ -20,13 +28,26 @@ function over(pixel: number, colour: number, share: number): number {
   return mix(pixel, colour, Math.min(255 * share / alpha | 0, 256)) & ~OPAQUE | alpha << 24;
 }
 
+/** Clamps to between 0 and 1, without a branch. */
+function withinOne(value: number): number {
+  return (Math.abs(value) - Math.abs(value - 1) + 1) * 0.5;
+}
+
+/** The lesser of two integers, without a branch. */
+function lesser(a: number, b: number): number {
+  const over = a - b | 0;
+  return b + (over & over >> 31) | 0;
+}
+
+function ceilWithin(value: number, low: number, high: number): number {
+  return value > low ? value < high ? Math.ceil(value) | 0 : high : low;
+}
+
 export class Strokes {
   /** The pen: a packed colour, its opacity, and half the line's width in pixels. */
   colour: number = 0;
   opacity: number = 0.5;
   radius: number = 0.5;
-  /** The next stroke's ends, each as x and y in samples, and 1/w. */
-  readonly ends: Float64Array = new Float64Array(6);
   readonly #context: PassContext;
   #samples: number = 1;
   /** The strip's columns and rows, in pixels. */
@@ -34,12 +55,20 @@ export class Strokes {
   #right: number = 0;
   #height: number = 0;
   #casing: number = 0.5;
+  /** A pixel's width in heights, and its size in ground units for each unit of w. */
+  #aspect: number = 0.5;
+  #pixel: number = 0.5;
+  /** Set by `#mayShow`: the pixels within the pen's reach, and the factor by which it is nearer. */
+  #from: number = 0;
+  #to: number = 0;
+  #top: number = 0;
+  #bottom: number = 0;
+  #slack: number = 0.5;
   /** The rows by which the mesh may stand above the heights. */
   #meshError: number = 0;
-  /** For each pixel: how much of it is line and is line or casing, to 255, and the line's colour. */
-  #inner: Uint8Array = new Uint8Array(0);
+  /** For each pixel: how much of it is line or casing, to 255; and the line's colour and share. */
   #outer: Uint8Array = new Uint8Array(0);
-  #colours: Int32Array = new Int32Array(0);
+  #inner: Int32Array = new Int32Array(0);
   /** The pixels that have any cover. */
   #touched: Int32Array = new Int32Array(0);
   #count: number = 0;
@@ -50,7 +79,9 @@ export class Strokes {
 
   /** Starts on a strip that is finished up to pixel `right`. `meshError` is in samples. */
   begin(right: number, samples: number, casing: number, meshError: number): void {
-    const { left, bottom } = this.#context.target;
+    const { target: { left, bottom }, projection } = this.#context;
+    this.#aspect = projection.focalY / projection.focalX;
+    this.#pixel = samples / projection.focalY;
     this.#samples = samples;
     this.#left = left / samples | 0;
     this.#right = right;
@@ -60,68 +91,133 @@ export class Strokes {
     this.#casing = casing;
     this.#meshError = Math.ceil(meshError);
     if (this.#inner.length >= needed) return;
-    this.#inner = new Uint8Array(length);
+    this.#inner = new Int32Array(length);
     this.#outer = new Uint8Array(length);
-    this.#colours = new Int32Array(length);
     this.#touched = new Int32Array(length);
   }
 
-  add(): void {
-    const { target, projection, atmosphere } = this.#context, { depth, pitch, left } = target;
-    const { ends, colour } = this, samples = this.#samples, error = this.#meshError;
-    const x0 = ends[0] / samples, y0 = ends[1] / samples;
-    const x1 = ends[3] / samples, y1 = ends[4] / samples;
-    const aspect = projection.focalY / projection.focalX, last = target.bottom - 1;
-    const edge = this.radius + 0.5, reach = edge + this.#casing;
-    const from = Math.max(Math.ceil(Math.min(x0, x1) - reach / aspect - 0.5), this.#left) | 0;
-    const to = Math.min(Math.ceil(Math.max(x0, x1) + reach / aspect - 0.5), this.#right) | 0;
-    const top = Math.max(Math.ceil(Math.min(y0, y1) - reach - 0.5), 0) | 0;
-    const bottom = Math.min(Math.ceil(Math.max(y0, y1) + reach - 0.5), this.#height) | 0;
-    if (from >= to || top >= bottom) return;
-    // The ground under one side of a line is a little nearer than its middle.
-    const slack = 1 + 2 * (reach * samples + 1) / projection.focalY;
-    const near0 = ends[2] * slack, near1 = ends[5] * slack, nearest = Math.max(near0, near1);
-    const firstRow = ends[1] - 0.5, lastRow = ends[4] - 0.5;
-    const highest = Math.max(Math.min(Math.floor(Math.min(firstRow, lastRow)), last) - error, 0);
-    const lowest = Math.min(Math.max(Math.floor(Math.max(firstRow, lastRow)), 0), last);
-    if (target.hides(from * samples, highest | 0, to * samples, lowest + 1 | 0, nearest)) return;
+  /** Draws a dot at the first of `RUN_POINTS`. */
+  addDot(): void {
+    this.#toPixels(3);
+    this.#stroke(0, 0);
+  }
 
-    const strength = 255.5 * this.opacity * (1 - atmosphere.fogAt(1 / ends[2])) | 0;
-    const alongX = (x1 - x0) * aspect, alongY = y1 - y0;
+  /** Draws a line through the first `count` of `RUN_POINTS`. */
+  addRun(count: number): void {
+    const end = 3 * count;
+    this.#toPixels(end);
+    for (let first = 0, next = 0; first < end; first = next + 3) {
+      for (next = first; next < end && POINTS[next + 2] > 0;) next += 3;
+      const last = next - 3;
+      if (last === first + 3) this.#stroke(first, last);
+      else if (last > first && this.#mayShow(first, last, 3)) this.#simplify(first, last);
+    }
+  }
+
+  #toPixels(end: number): void {
+    const scale = 1 / this.#samples;
+    for (let at = 0; at < end; at += 3) {
+      POINTS[at] *= scale;
+      POINTS[at + 1] *= scale;
+    }
+  }
+
+  /** Foreshortened steps are far shorter than the pen is wide, so they are drawn several at once. */
+  #simplify(first: number, last: number): void {
+    if (last === first + 3) return this.#stroke(first, last);
+    const x = POINTS[first], y = POINTS[first + 1], z = POINTS[first + 2], aspect = this.#aspect;
+    const deep = ASIDE / DEEPER / (z * this.#pixel);
+    const alongX = (POINTS[last] - x) * aspect, alongY = POINTS[last + 1] - y;
+    const alongZ = POINTS[last + 2] - z, length = alongX * alongX + alongY * alongY;
+    const perLength = 1 / (length + 1e-9);
+    let most = ASIDE * ASIDE, split = -1;
+    for (let at = first + 3; at < last; at += 3) {
+      const dx = (POINTS[at] - x) * aspect, dy = POINTS[at + 1] - y;
+      const along = (dx * alongX + dy * alongY) * perLength, t = withinOne(along);
+      const offX = dx - alongX * t, offY = dy - alongY * t;
+      const offZ = (POINTS[at + 2] - z - alongZ * t) * deep;
+      const square = offX * offX + offY * offY + offZ * offZ;
+      if (square <= most) continue;
+      most = square;
+      split = at;
+    }
+    if (split < 0) {
+      const small = length <= LONGEST * LONGEST && Math.abs(alongX * alongY) <= LARGEST;
+      if (small) return this.#stroke(first, last);
+      split = first + 3 * ((last - first) / 6 | 0);
+    }
+    this.#simplify(first, split);
+    this.#simplify(split, last);
+  }
+
+  /** False if no stroke between the points from `first` to `last`, `step` apart, can be seen. */
+  #mayShow(first: number, last: number, step: number): boolean {
+    const { target } = this.#context, samples = this.#samples, lastRow = target.bottom - 1;
+    let left = POINTS[first], right = left, high = POINTS[first + 1], low = high;
+    let nearest = POINTS[first + 2];
+    for (let at = first + step; at <= last; at += step) {
+      const x = POINTS[at], y = POINTS[at + 1];
+      if (x < left) left = x;
+      if (x > right) right = x;
+      if (y < high) high = y;
+      if (y > low) low = y;
+      if (POINTS[at + 2] > nearest) nearest = POINTS[at + 2];
+    }
+    const reach = this.radius + 0.5 + this.#casing, across = reach / this.#aspect;
+    const from = this.#from = ceilWithin(left - across - 0.5, this.#left, this.#right);
+    const to = this.#to = ceilWithin(right + across - 0.5, this.#left, this.#right);
+    this.#top = ceilWithin(high - reach - 0.5, 0, this.#height);
+    this.#bottom = ceilWithin(low + reach - 0.5, 0, this.#height);
+    if (from >= to || this.#top >= this.#bottom) return false;
+    // The ground under one side of a line is a little nearer than its middle.
+    this.#slack = 1 + 2 * (reach + 1 / samples) * this.#pixel;
+    const highest = Math.max(ceilWithin(high * samples - 1.501, 0, lastRow) - this.#meshError, 0);
+    const lowest = ceilWithin(low * samples - 1.499, 0, lastRow);
+    const nearness = nearest * this.#slack * (1 + 1e-12);
+    return !target.hides(from * samples, highest, to * samples, lowest + 1, nearness);
+  }
+
+  #stroke(start: number, end: number): void {
+    if (!this.#mayShow(start, end, end - start || 3)) return;
+    const { target, atmosphere } = this.#context, { depth, pitch, left } = target;
+    const samples = this.#samples, error = this.#meshError, last = target.bottom - 1;
+    const from = this.#from, to = this.#to, bottom = this.#bottom, aspect = this.#aspect;
+    const x0 = POINTS[start], y0 = POINTS[start + 1], near0 = POINTS[start + 2] * this.#slack;
+    const alongX = (POINTS[end] - x0) * aspect, alongY = POINTS[end + 1] - y0;
+    const nearing = POINTS[end + 2] * this.#slack - near0;
     const perLength = 1 / (alongX * alongX + alongY * alongY + 1e-9);
-    const inner = this.#inner, outer = this.#outer, colours = this.#colours;
-    const touched = this.#touched, reachSquared = reach * reach, nearing = near1 - near0;
-    const rows = lastRow - firstRow, upwards = error * pitch, centre = (samples >> 1) - left;
+    const edge = this.radius + 0.5, reach = edge + this.#casing, reachSquared = reach * reach;
+    const fog = atmosphere.fogAt(2 / (POINTS[start + 2] + POINTS[end + 2]));
+    const strength = 255.5 * this.opacity * (1 - fog) | 0, colour = this.colour & 0xffffff;
+    const inner = this.#inner, outer = this.#outer, touched = this.#touched;
+    const firstRow = y0 * samples - 0.5, rows = alongY * samples, full = strength << 24 | colour;
+    const upwards = error * pitch, centre = (samples >> 1) - left;
     let count = this.#count;
-    for (let y = top; y < bottom; y++) {
-      const dy = y + 0.5 - y0, start = y * (this.#right - this.#left) - this.#left;
+    for (let y = this.#top; y < bottom; y++) {
+      const dy = y + 0.5 - y0, line = Math.imul(y, this.#right - this.#left) - this.#left | 0;
       for (let x = from; x < to; x++) {
-        const at = start + x;
-        if (inner[at] >= strength && colours[at] === colour) continue;
-        const dx = (x + 0.5 - x0) * aspect, along = (dx * alongX + dy * alongY) * perLength;
-        const t = along < 0 ? 0 : along > 1 ? 1 : along;
+        const dx = (x + 0.5 - x0) * aspect, t = withinOne((dx * alongX + dy * alongY) * perLength);
         const offX = dx - alongX * t, offY = dy - alongY * t, square = offX * offX + offY * offY;
-        if (square >= reachSquared) continue;
+        const at = line + x | 0;
+        if (square >= reachSquared || inner[at] === full) continue;
         // Just above a line that is in sight, the ground is farther than the line.
         const exact = firstRow + rows * t, row = exact < 0 ? 0 : exact > last ? last : exact | 0;
-        const column = x * samples + centre,
-          under = row * pitch + column,
-          nearness = near0 + nearing * t;
+        const column = Math.imul(x, samples) + centre | 0,
+          under = Math.imul(row, pitch) + column | 0;
+        const nearness = near0 + nearing * t;
         if (depth[under] > nearness) {
           if (depth[under] > nearness * OWN_GROUND) continue;
           if (depth[row < error ? column : under - upwards] > nearness) continue;
         }
-        const distance = Math.sqrt(square), cased = reach - distance, core = edge - distance;
-        const wide = (cased < 1 ? cased : 1) * strength | 0;
-        const narrow = (core < 1 ? core : 1) * strength | 0;
-        if (wide > outer[at]) {
-          if (outer[at] === 0) touched[count++] = at;
-          outer[at] = wide;
-        }
-        if (narrow > 0 && narrow >= inner[at]) {
-          inner[at] = narrow;
-          colours[at] = colour;
-        }
+        const distance = Math.sqrt(square), before = outer[at], ink = inner[at];
+        const wide = lesser((reach - distance) * strength | 0, strength);
+        const narrow = lesser((edge - distance) * strength | 0, strength);
+        // Either way is as likely here, so masks choose instead of branches.
+        touched[count] = at;
+        count = count + ((before - 1 & -wide) >>> 31) | 0;
+        outer[at] = before + wide - lesser(before, wide);
+        const kept = (narrow - 1 | narrow - (ink >>> 24)) >> 31;
+        inner[at] = ink & kept | (narrow << 24 | colour) & ~kept;
       }
     }
     this.#count = count;
@@ -129,13 +225,12 @@ export class Strokes {
 
   /** Lays the strokes so far over a picture that is `pitch` pixels wide. */
   blend(pixels: Int32Array, pitch: number): void {
-    const count = this.#count;
-    const inner = this.#inner, outer = this.#outer, colours = this.#colours;
+    const count = this.#count, inner = this.#inner, outer = this.#outer;
     const touched = this.#touched, start = this.#left, across = this.#right - start;
     for (let index = 0; index < count; index++) {
       const at = touched[index], to = at + start + (at / across | 0) * (pitch - across);
-      const cased = over(pixels[to], CASING, outer[at] * CASING_OPACITY >> 8);
-      pixels[to] = over(cased, colours[at], inner[at] + (inner[at] >> 7));
+      const cased = over(pixels[to], CASING, outer[at] * CASING_OPACITY >> 8), ink = inner[at];
+      pixels[to] = over(cased, ink, (ink >>> 24) + (ink >>> 31));
       inner[at] = outer[at] = 0;
     }
     this.#count = 0;
