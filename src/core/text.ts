@@ -55,6 +55,8 @@ export function asAscii(text: string): string {
 }
 
 function cellsOf(character: string): number {
+  // Labels are measured in every frame, and most of their letters need no search.
+  if (character.charCodeAt(0) < 128) return 1;
   return ZERO_WIDTH.test(character) ? 0 : DOUBLE_WIDTH.test(character) ? 2 : 1;
 }
 
