@@ -2,7 +2,7 @@
 // while a world with one is built as it is during an exploration.
 import { buildInBackground } from "../src/explore/background.ts";
 import { withViewer } from "../src/library/layers/layers.ts";
-import { measureTerrain } from "../src/terrain/measure.ts";
+import { measureTerrain } from "../src/terrain/measure/measure.ts";
 import { viewshedOf } from "../src/terrain/sight/viewshed.ts";
 import type { WorldSource } from "../src/terrain/source.ts";
 import { gridOf, hills, IMAGES } from "../tests/support/landscape.ts";

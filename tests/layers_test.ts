@@ -9,7 +9,7 @@ const LAYERS = `
   formats/bytes formats/sidecars formats/archive formats/image formats/tiff formats/dem
   formats/values formats/mesh formats/write formats formats/vector
   raster raster/sampling raster/visibility raster/gl
-  terrain/pyramid terrain terrain/lod terrain/chunks terrain/sight terrain/query
+  terrain/pyramid terrain terrain/measure terrain/lod terrain/chunks terrain/sight terrain/query
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/drape sources/thread
   scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/trees scene/outdoor scene/cave scene/overlays

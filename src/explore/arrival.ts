@@ -2,9 +2,9 @@
 
 import { clamp, length } from "../math/scalar.ts";
 import type { World } from "../scene/world.ts";
-import { SEA_NOTE, walkerFor } from "../terrain/defaults.ts";
+import { SEA_NOTE, walkerFor } from "../terrain/measure/defaults.ts";
 import { spacingOf } from "../terrain/chunks/plan.ts";
-import { isDryDepression } from "../terrain/depression.ts";
+import { isDryDepression } from "../terrain/measure/depression.ts";
 import type { Cell } from "../terrain/sight/surroundings.ts";
 import { roughly } from "../terrain/statistics.ts";
 import { edgesOf, sampleAt, type Terrain } from "../terrain/terrain.ts";

@@ -9,7 +9,7 @@ import type { Pair } from "../geo/transform.ts";
 import { clamp, length, lerp } from "../math/scalar.ts";
 import type { Place } from "../options/places.ts";
 import type { SceneOptions } from "../options/world.ts";
-import { heightMapping } from "../terrain/measure.ts";
+import { heightMapping } from "../terrain/measure/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import { cellsPerSample } from "../terrain/pyramid/tiles.ts";
 import { type MapGround, placeOfMap } from "./layers/overlays.ts";

@@ -3,7 +3,7 @@ import { cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp, lerp, wrap } from "../math/scalar.ts";
 import type { SceneOptions } from "../options/world.ts";
 import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
-import type { Cover } from "../terrain/cover.ts";
+import type { Cover } from "../terrain/measure/cover.ts";
 import { DAY } from "./view.ts";
 
 /** The colours of one moment. `sun` and `ambient` are linear light; the rest are sRGB bytes. */

@@ -7,16 +7,16 @@ import { type DetailTexture, detailTextureOf } from "../raster/sampling/detail_t
 import type { ChunkLayout } from "../terrain/chunks/layout.ts";
 import { LoadedGround } from "../terrain/chunks/loaded_ground.ts";
 import { coverOfChunks, layoutOf, overviewOf, spacingOf, spanOf } from "../terrain/chunks/plan.ts";
-import { chooseCover, type Cover } from "../terrain/cover.ts";
-import { chooseDefaults, walkerFor } from "../terrain/defaults.ts";
+import { chooseCover, type Cover } from "../terrain/measure/cover.ts";
+import { chooseDefaults, walkerFor } from "../terrain/measure/defaults.ts";
 import { exaggeratedSite } from "../terrain/query/exaggerate.ts";
-import { withLakes } from "../terrain/find_lakes.ts";
+import { withLakes } from "../terrain/measure/find_lakes.ts";
 import { buildDetailTree, type DetailTree } from "../terrain/lod/detail_tree.ts";
-import { measureTerrain } from "../terrain/measure.ts";
+import { measureTerrain } from "../terrain/measure/measure.ts";
 import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import { type Viewshed, viewshedFor } from "../terrain/sight/viewshed.ts";
 import type { WorldSource } from "../terrain/source.ts";
-import { withoutTerraces } from "../terrain/terraces.ts";
+import { withoutTerraces } from "../terrain/measure/terraces.ts";
 import {
   type Area,
   type Defaults,

@@ -4,9 +4,9 @@ import { colliderFor } from "../../src/explore/camera/colliders.ts";
 import { findLookout } from "../../src/explore/camera/lookout.ts";
 import { readingsOf } from "../../src/explore/hud/readings.ts";
 import { loadMap } from "../../src/formats/load.ts";
-import { withLakes } from "../../src/terrain/find_lakes.ts";
+import { withLakes } from "../../src/terrain/measure/find_lakes.ts";
 import { isLake } from "../../src/terrain/lakes.ts";
-import { measureTerrain } from "../../src/terrain/measure.ts";
+import { measureTerrain } from "../../src/terrain/measure/measure.ts";
 import { gridOf, hills, worldOf } from "../support/landscape.ts";
 import { lacksSharedData, SHARED_DATA } from "../support/needs.ts";
 

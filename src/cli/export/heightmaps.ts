@@ -10,7 +10,7 @@ import {
 } from "../../formats/write/tiff.ts";
 import { LOCAL_METRES } from "../../geo/georeference.ts";
 import { interpolate } from "../../sources/resample.ts";
-import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
+import { heightMapping, measureTerrain } from "../../terrain/measure/measure.ts";
 import { cellCount, roughly } from "../../terrain/statistics.ts";
 import type { Range, Terrain } from "../../terrain/terrain.ts";
 import { type Contents, type ExportJob, FLOOR_NOTE } from "./job.ts";

@@ -14,7 +14,7 @@ import { bakedPart, lookOf } from "../../options/look.ts";
 import { callInThread, moduleUrl } from "../../platform/threads.ts";
 import { buildWorld } from "../../scene/world.ts";
 import { triangulate, type Triangulation } from "../../terrain/lod/triangulate.ts";
-import { measureTerrain } from "../../terrain/measure.ts";
+import { measureTerrain } from "../../terrain/measure/measure.ts";
 import { cellCount, roughly } from "../../terrain/statistics.ts";
 import { extentOf, type Terrain, usualRange } from "../../terrain/terrain.ts";
 import { fieldOf, gradientAt, unitOf } from "./height_field.ts";

@@ -12,7 +12,7 @@ import { daylightAt } from "../../scene/daylight.ts";
 import { LARGEST_SURFACE } from "../../scene/lighting.ts";
 import type { World } from "../../scene/world.ts";
 import { keyAt } from "../../terrain/chunks/layout.ts";
-import { latitudeOf } from "../../terrain/cover.ts";
+import { latitudeOf } from "../../terrain/measure/cover.ts";
 import { lakeLevel } from "../../terrain/lakes.ts";
 import type { ReadImagery } from "../../terrain/pyramid/tiles.ts";
 

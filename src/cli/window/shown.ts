@@ -11,7 +11,7 @@ import { OPTIONS, type Options } from "../../options/table.ts";
 import { reasonOf } from "../../platform/errors.ts";
 import { makeScratchFolder } from "../../platform/scratch.ts";
 import { overviewOf } from "../../terrain/chunks/plan.ts";
-import { measureTerrain } from "../../terrain/measure.ts";
+import { measureTerrain } from "../../terrain/measure/measure.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 import type { DropOutcome, Use } from "../../window/drop.ts";
 import { type Invocation, withOptions } from "../arguments.ts";

@@ -9,7 +9,7 @@ import { type DrapeOptions, openDrape } from "../../sources/drape/open.ts";
 import { type DrapedMap, drapeOfRaster, rasterOfImage } from "../../sources/drape/picture.ts";
 import { tilesOfGrid } from "../../sources/grid_tiles.ts";
 import { openDrapeInThread, type ThreadedDrape } from "../../sources/thread/client.ts";
-import { heightMapping, measureTerrain } from "../../terrain/measure.ts";
+import { heightMapping, measureTerrain } from "../../terrain/measure/measure.ts";
 import type { WorldSource } from "../../terrain/source.ts";
 
 /** An image in memory, and where its file said that it lies. */

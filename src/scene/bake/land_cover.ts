@@ -3,7 +3,7 @@ import { levelFor } from "../../raster/sampling/colour_map.ts";
 import { type DetailTexture, sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import { AIRLESS, MARS, POLAR, SUMMER, WINTER } from "./cover_colours.ts";
 import type { SurfaceRow } from "./surface_row.ts";
-import { beltsAt } from "../../terrain/cover.ts";
+import { beltsAt } from "../../terrain/measure/cover.ts";
 import type { World } from "../world.ts";
 
 /** Where each cover's four numbers start in a table of colours. */

@@ -4,7 +4,7 @@ import { clamp, lerp } from "../../math/scalar.ts";
 import type { ColourTable } from "../../options/colour_table.ts";
 import type { BakedLook } from "../../options/look.ts";
 import { linear, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
-import type { Cover } from "../../terrain/cover.ts";
+import type { Cover } from "../../terrain/measure/cover.ts";
 import type { World } from "../world.ts";
 import type { SurfaceRow } from "./surface_row.ts";
 

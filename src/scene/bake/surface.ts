@@ -3,7 +3,7 @@ import type { PlacedPicture } from "../../core/layers.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
 import { encode, mix, type Rgb } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
-import { latitudeOf } from "../../terrain/cover.ts";
+import { latitudeOf } from "../../terrain/measure/cover.ts";
 import type { Daylight } from "../daylight.ts";
 import type { World } from "../world.ts";
 import { tintAreas } from "./areas.ts";

@@ -3,7 +3,7 @@
 import { sharedFloats } from "../../core/memory.ts";
 import { type ColourMap, createColourMap, storeFramed } from "../../raster/sampling/colour_map.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkTerrain } from "../../terrain/chunks/layout.ts";
-import { latitudeOf, liftAt } from "../../terrain/cover.ts";
+import { latitudeOf, liftAt } from "../../terrain/measure/cover.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";
 import { bilinear, extentOf, type Terrain } from "../../terrain/terrain.ts";
 import { measureOpenness } from "../bake/occlusion.ts";

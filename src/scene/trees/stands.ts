@@ -5,7 +5,7 @@ import { tanDeg } from "../../math/portable.ts";
 import { hash } from "../../math/random.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
 import { encode, pack, TO_LINEAR } from "../../raster/sampling/colour.ts";
-import { beltsAt, latitudeOf } from "../../terrain/cover.ts";
+import { beltsAt, latitudeOf } from "../../terrain/measure/cover.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { isLake } from "../../terrain/lakes.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";

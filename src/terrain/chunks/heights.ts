@@ -5,7 +5,7 @@ import { lakesWithin } from "../lakes.ts";
 import { cellSizeAt } from "../local_frame.ts";
 import { voids } from "../pyramid/regions.ts";
 import { bilinear, type Terrain } from "../terrain.ts";
-import { fillVoids } from "../voids.ts";
+import { fillVoids } from "../measure/voids.ts";
 import { APRON, CHUNK, CHUNK_SIDE, type ChunkLayout, strideOf } from "./layout.ts";
 
 /** Heights for a region's values. Beyond the map's edges, the outermost ones are repeated. */

@@ -2,9 +2,9 @@
 import type { HeightGrid } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { groundCellSize } from "../../geo/cell_size.ts";
-import type { Cover } from "../cover.ts";
-import { radiusOf, realUnit } from "../defaults.ts";
-import { heightMapping } from "../measure.ts";
+import type { Cover } from "../measure/cover.ts";
+import { radiusOf, realUnit } from "../measure/defaults.ts";
+import { heightMapping } from "../measure/measure.ts";
 import type { PyramidFacts } from "../pyramid/tiles.ts";
 import type { WorldSource } from "../source.ts";
 import { rangeOf } from "../statistics.ts";

@@ -3,7 +3,7 @@ import type { Region } from "../../core/grid.ts";
 import { terrainOfRegion } from "../chunks/heights.ts";
 import { strideOf } from "../chunks/layout.ts";
 import { layoutOf, overviewOf } from "../chunks/plan.ts";
-import { measureTerrain } from "../measure.ts";
+import { measureTerrain } from "../measure/measure.ts";
 import { Pyramid } from "../pyramid/pyramid.ts";
 import { overlap, regionAt } from "../pyramid/regions.ts";
 import type { WorldSource } from "../source.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { HeightGrid, Image } from "../../../src/core/grid.ts";
 import type { SceneOptions } from "../../../src/options/world.ts";
-import { beltsAt, latitudeOf } from "../../../src/terrain/cover.ts";
+import { beltsAt, latitudeOf } from "../../../src/terrain/measure/cover.ts";
 import { bakeRow } from "../../../src/scene/bake/surface.ts";
 import { SurfaceRow } from "../../../src/scene/bake/surface_row.ts";
 import { daylightAt } from "../../../src/scene/daylight.ts";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { loadMap } from "../../../src/formats/load.ts";
 import { withViewer } from "../../../src/library/layers/layers.ts";
 import { tilesOfGrid } from "../../../src/sources/grid_tiles.ts";
-import { measureTerrain } from "../../../src/terrain/measure.ts";
+import { measureTerrain } from "../../../src/terrain/measure/measure.ts";
 import { isSunlit } from "../../../src/terrain/sight/sunlight.ts";
 import { readSurroundings } from "../../../src/terrain/sight/surroundings.ts";
 import { isSeen, viewshedOf } from "../../../src/terrain/sight/viewshed.ts";

@@ -1,6 +1,6 @@
 // Whether ground below sea level is sea floor, or dry land such as a polder or the Dead Sea's shore.
 import { LOWEST_LAND } from "./defaults.ts";
-import type { Terrain } from "./terrain.ts";
+import type { Terrain } from "../terrain.ts";
 
 /** In metres: a map that goes no deeper around a place is taken to show a polder. */
 const DEEPEST_POLDER = 10;

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { InputError } from "../../src/core/errors.ts";
-import { exaggeratedSite } from "../../src/terrain/query/exaggerate.ts";
-import { draw, gridOf, hills, viewOf, worldOf } from "../support/landscape.ts";
+import { InputError } from "../../../src/core/errors.ts";
+import { exaggeratedSite } from "../../../src/terrain/query/exaggerate.ts";
+import { draw, gridOf, hills, viewOf, worldOf } from "../../support/landscape.ts";
 
 const PICTURE = { fullScale: 255, cellSize: null, metresPerValue: null };
 const GUESSING = { exaggerate: undefined };

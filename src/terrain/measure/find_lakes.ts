@@ -1,10 +1,10 @@
 // Elevation models store a lake as a patch of exactly level ground. Rounding makes such patches
 // too, out of any gentle slope, so a patch is judged by the ground around it.
-import { clamp } from "../math/scalar.ts";
-import { addSquares, isLevel, lakesOfSquares, type Runs } from "./lakes.ts";
-import type { WorldSource } from "./source.ts";
-import { roughly } from "./statistics.ts";
-import type { Lake, Terrain } from "./terrain.ts";
+import { clamp } from "../../math/scalar.ts";
+import { addSquares, isLevel, lakesOfSquares, type Runs } from "../lakes.ts";
+import type { WorldSource } from "../source.ts";
+import { roughly } from "../statistics.ts";
+import type { Lake, Terrain } from "../terrain.ts";
 
 /** A lake has at least this many level squares, and this many square metres. */
 const LEAST_SQUARES = 16, LEAST_AREA = 5000;

@@ -1,7 +1,7 @@
 // Heights that are probably not ground: zeros that stand for no data, and a few wild values.
-import { sharedFloats } from "../core/memory.ts";
-import { cellCount, rangeOf, roughly, sortedSample } from "./statistics.ts";
-import type { Range } from "./terrain.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import { cellCount, rangeOf, roughly, sortedSample } from "../statistics.ts";
+import type { Range } from "../terrain.ts";
 
 /** Fewer heights than this don't show what is usual. */
 const LEAST_HEIGHTS = 100;

@@ -1,11 +1,11 @@
 // What a map's colours and light go by. It is decided once, from the whole map, so that any number
 // of grids that show parts of it agree.
-import { clamp, lerp, smoothstep } from "../math/scalar.ts";
+import { clamp, lerp, smoothstep } from "../../math/scalar.ts";
 import { realUnit } from "./defaults.ts";
 import { heightMapping } from "./measure.ts";
-import type { WorldSource } from "./source.ts";
-import { meanRise, quantile, roughly } from "./statistics.ts";
-import { extentOf, type Terrain, usualRange } from "./terrain.ts";
+import type { WorldSource } from "../source.ts";
+import { meanRise, quantile, roughly } from "../statistics.ts";
+import { extentOf, type Terrain, usualRange } from "../terrain.ts";
 
 /** Plain data. Heights are in the map's height units, and places in the file's cells. */
 export interface Cover {

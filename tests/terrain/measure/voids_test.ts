@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { TerrainQuery } from "../../src/terrain/query/query.ts";
-import { colourAt, draw, gridOf, viewOf, worldOf } from "../support/landscape.ts";
+import { TerrainQuery } from "../../../src/terrain/query/query.ts";
+import { colourAt, draw, gridOf, viewOf, worldOf } from "../../support/landscape.ts";
 
 /** A hole of 10 × 10 cells, and 19 columns missing from the east. */
 const hole = (x: number, y: number) => x >= 20 && x < 30 && y >= 20 && y < 30;

@@ -1,15 +1,15 @@
 // Turns a file's grid into measured ground, guessing whatever scale the file and the flags leave out.
-import { InputError } from "../core/errors.ts";
-import type { HeightGrid } from "../core/grid.ts";
-import { sharedFloats } from "../core/memory.ts";
-import type { SceneOptions } from "../options/world.ts";
+import { InputError } from "../../core/errors.ts";
+import type { HeightGrid } from "../../core/grid.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import type { SceneOptions } from "../../options/world.ts";
 import { realUnit } from "./defaults.ts";
 import { checkOutliers, checkZeros, type RealScale } from "./outliers.ts";
-import { findPools } from "./pools.ts";
+import { findPools } from "../pools.ts";
 import { chooseScale } from "./scale.ts";
-import type { WorldSource } from "./source.ts";
-import { rangeOf } from "./statistics.ts";
-import type { Range, Terrain } from "./terrain.ts";
+import type { WorldSource } from "../source.ts";
+import { rangeOf } from "../statistics.ts";
+import type { Range, Terrain } from "../terrain.ts";
 import { fillVoids } from "./voids.ts";
 
 /** `values × scale + offset`, with a single row or column doubled so that there are cells. */

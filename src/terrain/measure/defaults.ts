@@ -1,7 +1,7 @@
-import type { HeightGrid } from "../core/grid.ts";
-import type { WorldSource } from "./source.ts";
-import { quantile, roughly } from "./statistics.ts";
-import { type Defaults, extentOf, type Range, type Terrain, usualRange } from "./terrain.ts";
+import type { HeightGrid } from "../../core/grid.ts";
+import type { WorldSource } from "../source.ts";
+import { quantile, roughly } from "../statistics.ts";
+import { type Defaults, extentOf, type Range, type Terrain, usualRange } from "../terrain.ts";
 
 /** Up to this cell size in metres, the walker is a person. */
 const HUMAN_CELL = 5, HUMAN_EYE = 1.7;

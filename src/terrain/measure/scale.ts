@@ -1,9 +1,9 @@
 // How large a map is: what the file and the flags say, where that can be true, and else a guess.
-import type { HeightGrid } from "../core/grid.ts";
-import { clamp } from "../math/scalar.ts";
-import type { SceneOptions } from "../options/world.ts";
-import { meanRise, roughly } from "./statistics.ts";
-import type { Range } from "./terrain.ts";
+import type { HeightGrid } from "../../core/grid.ts";
+import { clamp } from "../../math/scalar.ts";
+import type { SceneOptions } from "../../options/world.ts";
+import { meanRise, roughly } from "../statistics.ts";
+import type { Range } from "../terrain.ts";
 
 /** Hills look natural at about this mean slope, with a relief between these shares of their width. */
 const NATURAL_SLOPE = 0.42, LEAST_RELIEF = 0.05, MOST_RELIEF = 0.2;

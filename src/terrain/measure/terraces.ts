@@ -1,6 +1,6 @@
-import { sharedFloats } from "../core/memory.ts";
-import type { WorldSource } from "./source.ts";
-import { extentOf, type Terrain } from "./terrain.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import type { WorldSource } from "../source.ts";
+import { extentOf, type Terrain } from "../terrain.ts";
 
 /** Blurs along rows (`gap` 1) or columns (`gap` = width), leaving edges and void rims alone. */
 function blur(from: Float32Array, to: Float32Array, width: number, gap: number): void {

@@ -1,11 +1,11 @@
 // Maps that were probably misread: what is certain is acted on, and what is doubtful is said.
 import assert from "node:assert/strict";
-import type { HeightGrid } from "../../src/core/grid.ts";
-import { startView } from "../../src/explore/camera/start.ts";
-import type { SceneOptions } from "../../src/options/world.ts";
-import { measureTerrain } from "../../src/terrain/measure.ts";
-import { usualRange } from "../../src/terrain/terrain.ts";
-import { gridOf, type Heights, hills, IMAGES, worldOf } from "../support/landscape.ts";
+import type { HeightGrid } from "../../../src/core/grid.ts";
+import { startView } from "../../../src/explore/camera/start.ts";
+import type { SceneOptions } from "../../../src/options/world.ts";
+import { measureTerrain } from "../../../src/terrain/measure/measure.ts";
+import { usualRange } from "../../../src/terrain/terrain.ts";
+import { gridOf, type Heights, hills, IMAGES, worldOf } from "../../support/landscape.ts";
 
 function measured(at: Heights, facts: Partial<HeightGrid> = {}, options: SceneOptions = {}) {
   const grid = gridOf(80, 80, at, facts), notes: string[] = [];

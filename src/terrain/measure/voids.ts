@@ -1,5 +1,5 @@
-import { sharedBytes, sharedFloats } from "../core/memory.ts";
-import { cellCount } from "./statistics.ts";
+import { sharedBytes, sharedFloats } from "../../core/memory.ts";
+import { cellCount } from "../statistics.ts";
 
 /** A void is small if it holds at most this share of the map, or less where it meets the edge. */
 const INNER_SHARE = 0.01, EDGE_SHARE = 0.0005;
