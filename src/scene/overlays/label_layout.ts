@@ -22,7 +22,7 @@ export interface Sighting {
 }
 
 /** Where labels are written, in its own units: pixels, or a terminal's columns and rows. */
-export interface Sheet {
+export interface LabelSheet {
   readonly width: number;
   readonly height: number;
   /** The height of a line of text, and as long a distance across. */
@@ -67,7 +67,7 @@ const MOST_COVER = 0.11;
 const LOYALTY = 0.3;
 
 /** 0 where two boxes touch, and 1 where they are far enough apart. */
-function roomBetween(a: Box, b: Box, { em, line }: Sheet): number {
+function roomBetween(a: Box, b: Box, { em, line }: LabelSheet): number {
   const across = (a.left > b.right ? a.left - b.right : b.left - a.right) / em;
   const down = (a.top > b.bottom ? a.top - b.bottom : b.top - a.bottom) / line;
   const apart = across > down ? across : down;
@@ -80,7 +80,7 @@ export class LabelLayout {
   #slots: Map<number, number> = new Map();
 
   /** `sightings` come with the most prominent first. */
-  place(sightings: readonly Sighting[], sheet: Sheet): Label[] {
+  place(sightings: readonly Sighting[], sheet: LabelSheet): Label[] {
     const { width, height, line, em, stem: thickness } = sheet;
     const labels: Label[] = [], claims: Claim[] = [], slots = new Map<number, number>();
     let spare = Math.max(MOST_COVER * width * height / (line * 8 * em), 2);
