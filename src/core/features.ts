@@ -1,6 +1,5 @@
 // Points, lines and areas that lie on a map, and the letters that name them. All plain data.
-
-type Rgb = readonly [number, number, number];
+import type { Rgb } from "./grid.ts";
 
 /** What a file says of a feature's look. */
 export interface Style {

@@ -1,3 +1,6 @@
+/** Red, green and blue: sRGB bytes, unless they are said to be linear light. */
+export type Rgb = readonly [number, number, number];
+
 /** A picture: four bytes a pixel (red, green, blue, unpremultiplied alpha), top row first. */
 export interface Image<Memory extends ArrayBufferLike = ArrayBufferLike> {
   /** Pixels across. */
@@ -14,6 +17,14 @@ export interface Region {
   readonly top: number;
   readonly width: number;
   readonly height: number;
+}
+
+/** A rectangle of the map. Whole columns and rows are the centres of cells. */
+export interface CellArea {
+  readonly west: number;
+  readonly east: number;
+  readonly north: number;
+  readonly south: number;
 }
 
 /** Heights as a file gave them, perhaps cropped or reduced. Row 0 is north, column 0 west. */

@@ -1,15 +1,5 @@
 // What lies on a map or lights it, besides its heights. All of it is plain data, in the map's cells.
-import type { Image } from "./grid.ts";
-
-type Rgb = readonly [number, number, number];
-
-/** A rectangle of the map. Whole columns and rows are the centres of cells. */
-export interface CellArea {
-  readonly west: number;
-  readonly east: number;
-  readonly north: number;
-  readonly south: number;
-}
+import type { CellArea, Image, Rgb } from "./grid.ts";
 
 /** Where evenly spaced points of an area fall in a picture. Between them, it is a straight line. */
 export interface Lattice extends CellArea {

@@ -1,6 +1,7 @@
 // From a strip's samples to the frame's pixels.
+import type { Rgb } from "../core/grid.ts";
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
-import { encode, LANES, OPAQUE, type Rgb, TO_LINEAR } from "../raster/sampling/colour.ts";
+import { encode, LANES, OPAQUE, TO_LINEAR } from "../raster/sampling/colour.ts";
 import type { PassContext } from "../scene/pass_context.ts";
 import { floorShade } from "../scene/still/backdrop.ts";
 import { publicTag } from "../scene/tags.ts";

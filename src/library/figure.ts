@@ -1,6 +1,7 @@
 // Draws finished pictures, for `render`, the library and the P key alike.
 
 import { UsageError } from "../core/errors.ts";
+import type { Rgb } from "../core/grid.ts";
 import { labelOf, type Legend } from "../core/layers.ts";
 import { printable } from "../core/text.ts";
 import { type Frame, type FrameSize, mostSamples } from "../frame/frame.ts";
@@ -9,7 +10,6 @@ import type { Georeference } from "../geo/georeference.ts";
 import { openPlaces, type Places } from "../geo/place.ts";
 import type { FigureOptions } from "../options/figure.ts";
 import { bakedPart, type Look } from "../options/look.ts";
-import type { Rgb } from "../raster/sampling/colour.ts";
 import { coverLegend, isHatched, legendsOf } from "../scene/bake/legend.ts";
 import {
   captionFitting,

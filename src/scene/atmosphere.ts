@@ -1,5 +1,6 @@
+import type { Rgb } from "../core/grid.ts";
 import { clamp, length, smoothstep } from "../math/scalar.ts";
-import { mix, mixRgb, pack, type Rgb } from "../raster/sampling/colour.ts";
+import { mix, mixRgb, pack } from "../raster/sampling/colour.ts";
 import type { Daylight } from "./daylight.ts";
 import type { Projection } from "./projection.ts";
 import type { View } from "./view.ts";

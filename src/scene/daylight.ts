@@ -1,8 +1,9 @@
+import type { Rgb } from "../core/grid.ts";
 import type { SunDay } from "../core/layers.ts";
 import { cosDeg, sinDeg } from "../math/portable.ts";
 import { clamp, lerp, wrap } from "../math/scalar.ts";
 import type { SceneOptions } from "../options/world.ts";
-import { mixRgb, type Rgb } from "../raster/sampling/colour.ts";
+import { mixRgb } from "../raster/sampling/colour.ts";
 import type { Cover } from "../terrain/measure/cover.ts";
 import { DAY } from "./view.ts";
 

@@ -1,8 +1,9 @@
+import type { CellArea } from "../core/grid.ts";
 import type { DepthPass } from "../raster/visibility/depth_pass.ts";
 import { BOUNDS_BITS } from "../terrain/bounds.ts";
 import type { DetailTree } from "../terrain/lod/detail_tree.ts";
 import type { Projection } from "./projection.ts";
-import { type Area, bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
+import { bilinear, extentOf, type Terrain } from "../terrain/terrain.ts";
 
 /** One surface to walk, and how. */
 export interface Walk {
@@ -32,8 +33,8 @@ export interface Part {
   readonly j: number;
   readonly size: number;
   /** The samples to draw, and where the outermost of them stand. */
-  readonly samples: Area;
-  readonly places: Area;
+  readonly samples: CellArea;
+  readonly places: CellArea;
   /** The column of the map at which sample 0 is seen. */
   readonly col0: number;
   /** `edge` is given each triangle's edge that lies on any of these `sides`, clockwise. */
@@ -146,7 +147,7 @@ export class MeshWalker {
     this.#block(root, x, y, corners);
   }
 
-  #aim(projection: Projection, samples: Area, places: Area): void {
+  #aim(projection: Projection, samples: CellArea, places: CellArea): void {
     const walk = this.#walk, { part, tree: { bounds } } = walk, { zScale, curvature } = projection;
     const { col0, row0, stride } = this.#terrain, { dx, dy } = extentOf(this.#terrain);
     const { low, high } = bounds[bounds.length - 1], { eyeZ } = projection;

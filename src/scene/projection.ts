@@ -1,6 +1,6 @@
+import type { CellArea } from "../core/grid.ts";
 import { cosDeg, sinDeg, tanDeg } from "../math/portable.ts";
 import { clamp, length, wrap } from "../math/scalar.ts";
-import type { Area } from "../terrain/terrain.ts";
 import { curvatureOf } from "../terrain/curvature.ts";
 import { LocalFrame } from "../terrain/local_frame.ts";
 import { mirrorShift } from "./curved_mirror.ts";
@@ -184,7 +184,7 @@ export class Projection {
   }
 
   /** Whether anything over an area of cells, between two values of z, may be in the picture. */
-  mayShow({ west, east, north, south }: Area, bottom: number, top: number): boolean {
+  mayShow({ west, east, north, south }: CellArea, bottom: number, top: number): boolean {
     const { eyeCol, eyeRow } = this;
     BOX.set([west - eyeCol, north - eyeRow, bottom, east - eyeCol, south - eyeRow, top]);
     this.bendBox(BOX);
@@ -203,7 +203,7 @@ export class Projection {
   }
 
   /** The part of an area of cells that may be within range. */
-  cellsInRange({ west, east, north, south }: Area): Area {
+  cellsInRange({ west, east, north, south }: CellArea): CellArea {
     const cols = RANGE_IN_CELLS * this.range / this.frame.cellX;
     const rows = RANGE_IN_CELLS * this.range / this.frame.cellY;
     return {

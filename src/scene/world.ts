@@ -1,4 +1,5 @@
 import type { Overlay } from "../core/features.ts";
+import type { CellArea } from "../core/grid.ts";
 import type { Drape, SunDay } from "../core/layers.ts";
 import { valuesOf } from "../options/option.ts";
 import { WORLD, type WorldOptions } from "../options/world.ts";
@@ -17,14 +18,7 @@ import { Pyramid } from "../terrain/pyramid/pyramid.ts";
 import { type Viewshed, viewshedFor } from "../terrain/sight/viewshed.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { withoutTerraces } from "../terrain/measure/terraces.ts";
-import {
-  type Area,
-  type Defaults,
-  edgesOf,
-  type Extent,
-  extentOf,
-  type Terrain,
-} from "../terrain/terrain.ts";
+import { type Defaults, edgesOf, type Extent, extentOf, type Terrain } from "../terrain/terrain.ts";
 import { buildCave, type Cave } from "./cave_maps.ts";
 import { planSnowfall, type Snowfall } from "./snowfall.ts";
 import type { View } from "./view.ts";
@@ -35,7 +29,7 @@ export interface World {
   readonly terrain: Terrain;
   readonly extent: Extent;
   /** The map's outermost cells. */
-  readonly edges: Area;
+  readonly edges: CellArea;
   /** The width of the landscape that clouds and haze go by, in ground units. */
   readonly span: number;
   /** Set for a map that is too large for one grid. */

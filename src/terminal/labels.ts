@@ -1,7 +1,6 @@
 // Labels as a terminal's own text, in cells that the picture leaves to them.
-import type { Image } from "../core/grid.ts";
+import type { Image, Rgb } from "../core/grid.ts";
 import { asAscii, fitted, widthOf } from "../core/text.ts";
-import type { Rgb } from "../raster/sampling/colour.ts";
 import { inkOf } from "../scene/overlays/label_drawing.ts";
 import { type Label, LabelLayout, type Sighting } from "../scene/overlays/label_layout.ts";
 import type { Card, CardLine } from "./cards.ts";

@@ -1,3 +1,4 @@
+import type { CellArea } from "../core/grid.ts";
 import { clamp } from "../math/scalar.ts";
 
 /** The least and the greatest of some values. */
@@ -40,7 +41,7 @@ export interface Terrain {
 }
 
 /** A rectangle that holds a lake or a part of one, and the height of its water. */
-export interface Lake extends Area {
+export interface Lake extends CellArea {
   readonly level: number;
 }
 
@@ -104,21 +105,13 @@ export function usualRange({ usual, min, max }: Terrain): Range {
   return usual ?? [min, max];
 }
 
-/** A rectangle in the file's cells. */
-export interface Area {
-  readonly west: number;
-  readonly east: number;
-  readonly north: number;
-  readonly south: number;
-}
-
 /** Where a terrain's outermost samples stand. */
 export function edgesOf(
   { col0, row0, width, height, stride }: Pick<
     Terrain,
     "col0" | "row0" | "width" | "height" | "stride"
   >,
-): Area {
+): CellArea {
   const east = col0 + (width - 1) * stride, south = row0 + (height - 1) * stride;
   return { west: col0, east, north: row0, south };
 }

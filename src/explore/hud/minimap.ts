@@ -1,13 +1,11 @@
 // A map in the picture's top right corner, with the camera's place and what it looks at.
 
 import type { FrameSize } from "../../frame/frame.ts";
-import type { Image } from "../../core/grid.ts";
+import type { CellArea, Image, Rgb } from "../../core/grid.ts";
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { View } from "../../scene/view.ts";
 import type { Spot, TerrainQuery } from "../../terrain/query/query.ts";
-import type { Area } from "../../terrain/terrain.ts";
 
 /** The share of the picture's height that the map's longer side takes. */
 const SHARE = 0.34;
@@ -58,7 +56,7 @@ function paint(image: Image, x: number, y: number, colour: Rgb, share: number): 
 /** The map, inside a border one pixel wide. */
 function drawChart(
   land: TerrainQuery,
-  area: Area,
+  area: CellArea,
   width: number,
   height: number,
   water: number | null,
@@ -79,7 +77,7 @@ function drawChart(
 }
 
 /** The whole map or, if it is endless, a square around the camera that moves in steps. */
-function areaShown(land: TerrainQuery, camera: Spot): Area {
+function areaShown(land: TerrainQuery, camera: Spot): CellArea {
   if (land.east - land.west < Infinity) return land.landscape;
   const half = (land.landscape.east - land.landscape.west) / 2, step = half / STEPS_TO_EDGE;
   const col = Math.round(camera.col / step) * step, row = Math.round(camera.row / step) * step;

@@ -1,8 +1,7 @@
 // Shows a measurement: its line of sight over the picture, and its figures on a card.
 
-import type { Image } from "../../core/grid.ts";
+import type { Image, Rgb } from "../../core/grid.ts";
 import { lerp } from "../../math/scalar.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
 import type { Projection } from "../../scene/projection.ts";
 import type { Spot } from "../../terrain/query/query.ts";
 import type { MeasureCard } from "../display.ts";

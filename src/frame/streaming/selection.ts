@@ -1,4 +1,5 @@
 // Chooses a frame's chunks: the nearer, the finer, so that a sample spans one or two pixels.
+import type { CellArea } from "../../core/grid.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Piece, Selection } from "../../scene/chunks/pieces.ts";
 import type { Projection } from "../../scene/projection.ts";
@@ -10,7 +11,6 @@ import {
   overlaps,
   strideOf,
 } from "../../terrain/chunks/layout.ts";
-import type { Area } from "../../terrain/terrain.ts";
 import type { ChunkNode, Quadtree } from "./quadtree.ts";
 import { closeSeams, type PlacedPiece } from "./seams.ts";
 
@@ -82,7 +82,7 @@ export class ChunkChoice {
   readonly #reach: number;
   readonly #reachAround: number;
   /** The cells that may be within the range of sight. */
-  readonly #near: Area;
+  readonly #near: CellArea;
 
   constructor(tree: Quadtree, viewpoint: Viewpoint) {
     const { projection } = viewpoint, { edges, top } = tree.layout;
@@ -118,7 +118,7 @@ export class ChunkChoice {
   }
 
   /** The level distance from the eye to the nearest part of an area. */
-  #distance({ west, east, north, south }: Area): number {
+  #distance({ west, east, north, south }: CellArea): number {
     const { eyeCol, eyeRow, frame } = this.#viewpoint.projection;
     POINT[0] = clamp(eyeCol, west, east) - eyeCol;
     POINT[1] = clamp(eyeRow, north, south) - eyeRow;
@@ -127,7 +127,7 @@ export class ChunkChoice {
   }
 
   /** A chunk's cells that are on the map and may be in range, as seen from the eye's side. */
-  #areaOf(key: ChunkKey, shift: number): Area | null {
+  #areaOf(key: ChunkKey, shift: number): CellArea | null {
     const { west, east, north, south } = areaOf(key), near = this.#near;
     const area = { west: west + shift, east: east + shift, north, south };
     return !overlaps(area, near) ? null : {
@@ -139,7 +139,7 @@ export class ChunkChoice {
   }
 
   /** Wants the finer chunk of a quarter if it is near enough. Returns it if it is to be drawn. */
-  #refine(node: ChunkNode, quarter: number, area: Area): ChunkNode | null {
+  #refine(node: ChunkNode, quarter: number, area: CellArea): ChunkNode | null {
     const { projection, water, mirror, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
     const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
     const [low, high] = node.chunk!.ranges[quarter];

@@ -1,7 +1,7 @@
 // Lays a drape on a map.
 
-import type { Image, Region } from "../../core/grid.ts";
-import type { CellArea, Drape } from "../../core/layers.ts";
+import type { CellArea, Image, Region } from "../../core/grid.ts";
+import type { Drape } from "../../core/layers.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import type { Georeference } from "../../geo/georeference.ts";
 import { LARGEST_SURFACE } from "../../scene/lighting.ts";

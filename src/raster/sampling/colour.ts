@@ -1,7 +1,6 @@
 // Colours packed as a pixel's four bytes, red lowest, and blended two channels to a multiply.
+import type { Rgb } from "../../core/grid.ts";
 import { pow } from "../../math/portable.ts";
-
-export type Rgb = readonly [number, number, number];
 
 export const OPAQUE = 0xff000000 | 0;
 /** The red and blue bytes. */

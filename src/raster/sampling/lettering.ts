@@ -1,7 +1,6 @@
 // Draws a line of text into a picture, with smooth edges and a halo.
 import type { Typeface } from "../../core/features.ts";
-import type { Image } from "../../core/grid.ts";
-import type { Rgb } from "./colour.ts";
+import type { Image, Rgb } from "../../core/grid.ts";
 
 export interface Lettering {
   readonly typeface: Typeface;

@@ -1,6 +1,7 @@
 // The layer that tints the ground inside the overlays' areas.
 import { type Box, boxOf, type Feature, type Overlay } from "../../core/features.ts";
-import { linear, type Rgb } from "../../raster/sampling/colour.ts";
+import type { Rgb } from "../../core/grid.ts";
+import { linear } from "../../raster/sampling/colour.ts";
 import type { SurfaceRow } from "./surface_row.ts";
 
 /** A few edges of a ring, so that a row can pass over most of a long one. */

@@ -1,8 +1,9 @@
 // What the colours on the ground mean.
+import type { Rgb } from "../../core/grid.ts";
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import { FOOT } from "../../geo/georeference.ts";
 import type { BakedLook } from "../../options/look.ts";
-import { encode, type Rgb } from "../../raster/sampling/colour.ts";
+import { encode } from "../../raster/sampling/colour.ts";
 import { isHiddenByDrape, isNatural } from "../lighting.ts";
 import type { World } from "../world.ts";
 import { SUMMER } from "./cover_colours.ts";

@@ -1,9 +1,10 @@
 // Colours that carry data, or come from the user, and so are shown as they are.
+import type { Rgb } from "../../core/grid.ts";
 import { tanDeg } from "../../math/portable.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
 import type { ColourTable } from "../../options/colour_table.ts";
 import type { BakedLook } from "../../options/look.ts";
-import { linear, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
+import { linear, TO_LINEAR } from "../../raster/sampling/colour.ts";
 import type { Cover } from "../../terrain/measure/cover.ts";
 import type { World } from "../world.ts";
 import type { SurfaceRow } from "./surface_row.ts";

@@ -1,7 +1,8 @@
 // Bakes the ground's colour times its light into a map, a band of rows at a time.
+import type { Rgb } from "../../core/grid.ts";
 import type { PlacedPicture } from "../../core/layers.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
-import { encode, mix, type Rgb } from "../../raster/sampling/colour.ts";
+import { encode, mix } from "../../raster/sampling/colour.ts";
 import { readLevel, storeRows } from "../../raster/sampling/colour_map.ts";
 import { latitudeOf } from "../../terrain/measure/cover.ts";
 import type { Daylight } from "../daylight.ts";

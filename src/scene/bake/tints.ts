@@ -1,7 +1,8 @@
 // The layers that answer a question: how steep the ground is, and whether an eye sees it.
+import type { Rgb } from "../../core/grid.ts";
 import { tanDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
-import { linear, mixRgb, type Rgb } from "../../raster/sampling/colour.ts";
+import { linear, mixRgb } from "../../raster/sampling/colour.ts";
 import type { SeenGrid, Viewshed } from "../../terrain/sight/viewshed.ts";
 import type { SurfaceRow } from "./surface_row.ts";
 

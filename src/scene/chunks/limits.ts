@@ -1,4 +1,5 @@
-import type { Area, Terrain } from "../../terrain/terrain.ts";
+import type { CellArea } from "../../core/grid.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
 import { EAST, NORTH, SOUTH, WEST } from "../mesh.ts";
 import { clamp } from "../../math/scalar.ts";
 import type { Piece } from "./pieces.ts";
@@ -9,8 +10,8 @@ const EDGE_SLACK = 0.6;
 /** Where a piece ends, among the samples of the chunk that shapes it. */
 export interface Limits {
   /** Its samples that are on the map, and where the outermost of them are to stand. */
-  readonly samples: Area;
-  readonly places: Area;
+  readonly samples: CellArea;
+  readonly places: CellArea;
   /** Its sides that are the map's edges. */
   readonly edges: number;
 }
@@ -33,7 +34,11 @@ function along(first: number, size: number, low: number, high: number): Ends {
 }
 
 /** Null if none of the piece is within the `map`. */
-export function limitsOf(piece: Piece, { col0, row0, stride }: Terrain, map: Area): Limits | null {
+export function limitsOf(
+  piece: Piece,
+  { col0, row0, stride }: Terrain,
+  map: CellArea,
+): Limits | null {
   const { i, j, size, shift } = piece;
   const x = along(i, size, (map.west - shift - col0) / stride, (map.east - shift - col0) / stride);
   const y = along(j, size, (map.north - row0) / stride, (map.south - row0) / stride);

@@ -1,11 +1,11 @@
-import type { Area } from "../../terrain/terrain.ts";
+import type { CellArea } from "../../core/grid.ts";
 import type { Chunk } from "./chunk.ts";
 
 /**
  * A square of ground in one frame: a whole chunk, or a quarter that no finer chunk stands in for.
  * Its area is the cells that it stands for, on the eye's side of the antimeridian.
  */
-export interface Piece extends Area {
+export interface Piece extends CellArea {
   /** The chunk that colours it, and the one that shapes it: the same, or what that enlarges. */
   readonly chunk: number;
   readonly mesh: number;
@@ -23,7 +23,7 @@ export interface Piece extends Area {
   flanges: number;
 }
 
-export function holds({ west, east, north, south }: Area, col: number, row: number): boolean {
+export function holds({ west, east, north, south }: CellArea, col: number, row: number): boolean {
   return col >= west && col < east && row >= north && row < south;
 }
 

@@ -1,8 +1,8 @@
 // A figure's legends, scale bar and north arrow. Each is a box of a known size that can draw itself.
-import type { Image } from "../../core/grid.ts";
+import type { Image, Rgb } from "../../core/grid.ts";
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import { cosDeg, sinDeg } from "../../math/portable.ts";
-import { mixRgb, type Rgb } from "../../raster/sampling/colour.ts";
+import { mixRgb } from "../../raster/sampling/colour.ts";
 import type { Pen } from "./pen.ts";
 
 export interface Fitting {

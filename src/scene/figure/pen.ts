@@ -1,7 +1,6 @@
 // Draws a figure's text and shapes in one ink, with a halo that sets them off from what is behind.
 import type { Typeface } from "../../core/features.ts";
-import type { Image } from "../../core/grid.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
+import type { Image, Rgb } from "../../core/grid.ts";
 import { blendPixel, drawText, textWidth } from "../../raster/sampling/lettering.ts";
 
 export interface Inks {

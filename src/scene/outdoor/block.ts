@@ -1,10 +1,10 @@
 // The walls that make a map a solid block: under its border, and around its voids.
+import type { CellArea } from "../../core/grid.ts";
 import { lerp } from "../../math/scalar.ts";
 import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { MESH_HEIGHT, MESH_I, MESH_J, type MeshWalker, type Visitor } from "../mesh.ts";
 import type { PassContext } from "../pass_context.ts";
 import { SIDE_EW, SIDE_NS, WATER_SIDE } from "../tags.ts";
-import type { Area } from "../../terrain/terrain.ts";
 
 /** Between the top edge in slots 0 and 1 and the bottom edge in slots 2 and 3. */
 export function quad(pass: DepthPass, tag: number): void {
@@ -47,7 +47,7 @@ export function drawWaterSides(
 
 /** Returns a visitor that draws walls of earth down to `base`, or around a void to the `water`. Without a `border`, in samples, only voids get them. */
 export function blockSides(
-  border: Area | null,
+  border: CellArea | null,
   walker: MeshWalker,
   pass: DepthPass,
   base: number,

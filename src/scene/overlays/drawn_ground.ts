@@ -1,7 +1,8 @@
 // Where cells of the map appear in one strip of a frame, on the ground as that frame draws it.
+import type { CellArea } from "../../core/grid.ts";
 import { type ChunkScene, holds, type Piece } from "../chunks/pieces.ts";
 import { groundHeight } from "../../terrain/ground.ts";
-import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
+import { bilinear, type Terrain } from "../../terrain/terrain.ts";
 import type { PassContext } from "../pass_context.ts";
 
 /** Cells grow towards the equator, by less than this within the range of sight. */
@@ -58,7 +59,7 @@ export class DrawnGround {
   readonly cell: number;
   readonly #context: PassContext;
   /** The cells that may have ground in this frame. */
-  readonly #area: Area;
+  readonly #area: CellArea;
   readonly #index: PieceIndex | null;
   /** The heights that all the ground and water lie between. */
   #low: number = 0.5;

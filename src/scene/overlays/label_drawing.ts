@@ -1,7 +1,6 @@
 // Labels as part of a picture.
 import type { Overlay, Typeface } from "../../core/features.ts";
-import type { Image } from "../../core/grid.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
+import type { Image, Rgb } from "../../core/grid.ts";
 import { blendPixel, drawText, textWidth } from "../../raster/sampling/lettering.ts";
 import { type Label, LabelLayout, type Sighting } from "./label_layout.ts";
 

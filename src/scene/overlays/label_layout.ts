@@ -6,7 +6,7 @@
 // Every place that a label might take has a score from 0 to 2, which falls steadily as the place
 // comes near a more prominent label. From 1 up the label shows, and up to 1 it claims the place more
 // and more firmly. So in a film labels fade rather than pop, and yet two never overlap.
-import type { Rgb } from "../../raster/sampling/colour.ts";
+import type { Rgb } from "../../core/grid.ts";
 
 /** A named point that is in sight. */
 export interface Sighting {

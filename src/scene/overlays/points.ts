@@ -1,7 +1,7 @@
 // The points of a world's overlays, in one order that every thread arrives at.
 import type { Feature, Overlay } from "../../core/features.ts";
+import type { Rgb } from "../../core/grid.ts";
 import { fitted, widthOf } from "../../core/text.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 import type { World } from "../world.ts";
 import type { Sighting } from "./label_layout.ts";

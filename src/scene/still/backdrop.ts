@@ -1,7 +1,7 @@
 // What a figure has in place of the sky: a plain colour or nothing, with the block's soft shadow.
+import type { Rgb } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { clamp, length, lerp, smoothstep } from "../../math/scalar.ts";
-import type { Rgb } from "../../raster/sampling/colour.ts";
 import { bilinear, sampleAt } from "../../terrain/terrain.ts";
 import type { Daylight } from "../daylight.ts";
 import type { Projection } from "../projection.ts";

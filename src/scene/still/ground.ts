@@ -1,7 +1,8 @@
 // The ground of `--quality best`. Its surface is baked without light, so the usual shader gives each
 // sample's own colour, with all of its layers and detail. This lights that colour, in linear light.
+import type { Rgb } from "../../core/grid.ts";
 import { length, smoothstep } from "../../math/scalar.ts";
-import { encode, mix, OPAQUE, type Rgb, TO_LINEAR } from "../../raster/sampling/colour.ts";
+import { encode, mix, OPAQUE, TO_LINEAR } from "../../raster/sampling/colour.ts";
 import { lakeLevel } from "../../terrain/lakes.ts";
 import { Atmosphere } from "../atmosphere.ts";
 import { rollOff, slopeGain } from "../bake/surface.ts";

@@ -1,10 +1,11 @@
 // The ground that trees are planted on: the whole of a map that is one grid, or the chunks of one
 // level. A tree so depends on one set of heights, however finely the ground around it is drawn.
+import type { CellArea } from "../../core/grid.ts";
 import { clamp } from "../../math/scalar.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { APRON, CHUNK, CHUNK_SIDE, strideOf } from "../../terrain/chunks/layout.ts";
 import { exaggerated } from "../../terrain/query/exaggerate.ts";
-import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
+import { bilinear, type Terrain } from "../../terrain/terrain.ts";
 import type { Chunk } from "../chunks/chunk.ts";
 import type { Lighting } from "../lighting.ts";
 import type { PassContext } from "../pass_context.ts";
@@ -30,7 +31,7 @@ export interface Plot {
   readonly terrain: Terrain;
   readonly relief: Float32Array;
   /** Stand (0, 0) lies in its north-west corner. */
-  readonly area: Area;
+  readonly area: CellArea;
   readonly standCols: number;
   readonly standRows: number;
   readonly seed: number;

@@ -1,4 +1,4 @@
-import type { Rgb } from "../../raster/sampling/colour.ts";
+import type { Rgb } from "../../core/grid.ts";
 
 /** A kind of tree. Lengths are shares of its own height. */
 export interface Species {

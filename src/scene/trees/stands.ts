@@ -1,5 +1,6 @@
 // Where trees stand. A plot is cut into square stands, and each is planted when it is first seen, by
 // the rules that colour the ground and from nothing else, so every thread plants the same trees.
+import type { CellArea } from "../../core/grid.ts";
 import { noise } from "../../math/noise.ts";
 import { tanDeg } from "../../math/portable.ts";
 import { hash } from "../../math/random.ts";
@@ -9,7 +10,7 @@ import { beltsAt, latitudeOf } from "../../terrain/measure/cover.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { isLake } from "../../terrain/lakes.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";
-import { type Area, bilinear, type Terrain } from "../../terrain/terrain.ts";
+import { bilinear, type Terrain } from "../../terrain/terrain.ts";
 import { paintLandCover, WOODS } from "../bake/land_cover.ts";
 import type { Daylight } from "../daylight.ts";
 import type { Lighting } from "../lighting.ts";
@@ -38,7 +39,7 @@ const GROVE = 13;
 /** A thread forgets a plot's stands once it has this many. */
 const MOST_STANDS = 6000;
 
-export interface Stand extends Area {
+export interface Stand extends CellArea {
   readonly plot: Plot;
   readonly x: number;
   readonly y: number;

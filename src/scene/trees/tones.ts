@@ -1,6 +1,7 @@
 // From how much light a texel of a tree gets, to its colour: from the blue of the sky to the sun's gold.
+import type { Rgb } from "../../core/grid.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
-import { encode, linear, mixRgb, type Rgb } from "../../raster/sampling/colour.ts";
+import { encode, linear, mixRgb } from "../../raster/sampling/colour.ts";
 import type { Daylight } from "../daylight.ts";
 import { OPEN_SKY, OPEN_SNOW, WINTER_NEEDLES } from "./model.ts";
 import { SHADES, SPECIES } from "./species.ts";

@@ -1,11 +1,11 @@
 // Colours for a drape that has one band of values.
-import type { Region } from "../../core/grid.ts";
+import type { Region, Rgb } from "../../core/grid.ts";
 import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import { type Block, type Raster, wholeArea } from "../../formats/bytes/raster.ts";
 import { scan } from "../../formats/bytes/scan.ts";
 import { ValueReader } from "../../formats/values/values.ts";
 import { lerp } from "../../math/scalar.ts";
-import { mixRgb, pack, type Rgb } from "../../raster/sampling/colour.ts";
+import { mixRgb, pack } from "../../raster/sampling/colour.ts";
 
 /** It grows lighter all the way, so it reads in grey and to the colour-blind. */
 const RAMP: readonly Rgb[] = [

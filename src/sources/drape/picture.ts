@@ -1,7 +1,7 @@
 // A drape from one picture or raster.
 import { InputError } from "../../core/errors.ts";
-import { type Image, isOpaque, type Region } from "../../core/grid.ts";
-import type { CellArea, Drape, Legend } from "../../core/layers.ts";
+import { type CellArea, type Image, isOpaque, type Region } from "../../core/grid.ts";
+import type { Drape, Legend } from "../../core/layers.ts";
 import { cropped, type Raster } from "../../formats/bytes/raster.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Georeference } from "../../geo/georeference.ts";

@@ -1,5 +1,6 @@
 // Where a picture in any reference system falls on a map.
-import type { CellArea, Lattice } from "../../core/layers.ts";
+import type { CellArea } from "../../core/grid.ts";
+import type { Lattice } from "../../core/layers.ts";
 import type { Crs, Georeference } from "../../geo/georeference.ts";
 import { openMapTransform, type Pair } from "../../geo/transform.ts";
 import { lerp } from "../../math/scalar.ts";

@@ -1,8 +1,8 @@
 // A drape from a set of web tiles. Each chunk of ground gets a small picture of its own, cut from
 // the zoom that suits it.
 import { InputError } from "../../core/errors.ts";
-import type { Image, Region } from "../../core/grid.ts";
-import type { CellArea, PlacedPicture } from "../../core/layers.ts";
+import type { CellArea, Image, Region } from "../../core/grid.ts";
+import type { PlacedPicture } from "../../core/layers.ts";
 import { readPicture } from "../../formats/picture.ts";
 import type { Pair } from "../../geo/transform.ts";
 import { clamp } from "../../math/scalar.ts";

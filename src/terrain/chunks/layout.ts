@@ -8,9 +8,9 @@
 //   │  │     │  │   The apron around them lets slopes and shade agree across that edge.
 //   │  └─────┘  │
 //   └───────────┘
-import type { Region } from "../../core/grid.ts";
+import type { CellArea, Region } from "../../core/grid.ts";
 import type { CellScale } from "../local_frame.ts";
-import type { Area, Terrain } from "../terrain.ts";
+import type { Terrain } from "../terrain.ts";
 
 /** Cells along a chunk's side, and samples beyond each of its edges. */
 export const CHUNK = 128, APRON = 16;
@@ -32,7 +32,7 @@ export interface ChunkLayout {
   readonly width: number;
   readonly scale: CellScale;
   /** The outermost cells. An endless map goes round the world, and has no edge to east or west. */
-  readonly edges: Area;
+  readonly edges: CellArea;
   readonly endless: boolean;
   /** The column and row to start at where none is given. */
   readonly home: readonly [number, number];
@@ -45,7 +45,7 @@ export interface ChunkLayout {
   readonly absent: number;
   readonly fillsVoids: boolean;
   /** Where a drape lies, and how many of its pixels there are along a cell. */
-  readonly draped?: { readonly area: Area; readonly density: number };
+  readonly draped?: { readonly area: CellArea; readonly density: number };
 }
 
 /** A chunk's heights, apron and all, as a terrain of its own. `min` and `max` are the map's. */
@@ -66,12 +66,12 @@ export function childKey({ level, x, y }: ChunkKey, quarter: number): ChunkKey {
 }
 
 /** The cells that a chunk stands for. Its samples lie up to half a stride further south-east. */
-export function areaOf({ level, x, y }: ChunkKey): Area {
+export function areaOf({ level, x, y }: ChunkKey): CellArea {
   const size = CHUNK * strideOf(level);
   return { west: x * size, east: (x + 1) * size, north: y * size, south: (y + 1) * size };
 }
 
-export function overlaps(a: Area, b: Area): boolean {
+export function overlaps(a: CellArea, b: CellArea): boolean {
   return a.west < b.east && b.west < a.east && a.north < b.south && b.north < a.south;
 }
 

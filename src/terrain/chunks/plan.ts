@@ -1,5 +1,5 @@
 // What is decided once for a map in chunks, so that all of them agree wherever the eye goes.
-import type { HeightGrid } from "../../core/grid.ts";
+import type { CellArea, HeightGrid } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { groundCellSize } from "../../geo/cell_size.ts";
 import type { Cover } from "../measure/cover.ts";
@@ -8,7 +8,7 @@ import { heightMapping } from "../measure/measure.ts";
 import type { PyramidFacts } from "../pyramid/tiles.ts";
 import type { WorldSource } from "../source.ts";
 import { rangeOf } from "../statistics.ts";
-import { type Area, extentOf, type Terrain } from "../terrain.ts";
+import { extentOf, type Terrain } from "../terrain.ts";
 import { CHUNK, type ChunkLayout, strideOf } from "./layout.ts";
 
 /** However large a map is, its clouds, haze and speeds are those of one this wide: metres, or cells. */
@@ -51,7 +51,7 @@ export function overviewOf(source: WorldSource): WorldSource {
   return { ...source, options, grid, range: facts.rise === undefined ? undefined : facts.range };
 }
 
-export function edgesOfMap({ wraps, focus, height }: PyramidFacts): Area {
+export function edgesOfMap({ wraps, focus, height }: PyramidFacts): CellArea {
   if (wraps) return { west: -Infinity, east: Infinity, north: 0, south: height - 1 };
   const { left, top } = focus;
   return { west: left, east: left + focus.width - 1, north: top, south: top + focus.height - 1 };

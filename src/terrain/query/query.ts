@@ -1,3 +1,4 @@
+import type { CellArea } from "../../core/grid.ts";
 import { atan2Deg, cosDeg, sinDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { GroundMethod } from "../../options/start.ts";
@@ -7,7 +8,7 @@ import { spanOf } from "../chunks/plan.ts";
 import { groundHeight } from "../ground.ts";
 import { isLake } from "../lakes.ts";
 import { type CellScale, LocalFrame } from "../local_frame.ts";
-import { type Area, type Defaults, edgesOf, sampleAt, type Terrain } from "../terrain.ts";
+import { type Defaults, edgesOf, sampleAt, type Terrain } from "../terrain.ts";
 
 /** As much of a world as moving about in it needs. */
 export interface Site {
@@ -26,7 +27,7 @@ export interface Spot {
 }
 
 /** A rectangle of the map with the height of its highest sample. */
-export interface GroundPatch extends Area {
+export interface GroundPatch extends CellArea {
   readonly top: number;
 }
 
@@ -35,7 +36,7 @@ const PATCHES_ACROSS = 64;
 const POINT = new Float64Array(2);
 
 /** A map seen in the file's cells and in ground units, whether it is one grid or in chunks. */
-export class TerrainQuery implements Area {
+export class TerrainQuery implements CellArea {
   /** The map; its overview; or, if it is endless, the landscape around the start. */
   readonly terrain: Terrain;
   /** The map's edges, in the file's cells. An endless map has none to the west or the east. */
@@ -44,7 +45,7 @@ export class TerrainQuery implements Area {
   readonly north: number;
   readonly south: number;
   /** The cells that `terrain` stands for, and their longer side in ground units. */
-  readonly landscape: Area;
+  readonly landscape: CellArea;
   readonly side: number;
   /** What a camera's distances and speeds go by: `side`, or less on a map in chunks. */
   readonly span: number;
