@@ -61,6 +61,20 @@ Deno.test("there is no circle of imports", () => {
   for (const path of SOURCE.keys()) visit(path, []);
 });
 
+Deno.test("no two exported types share a name", () => {
+  const declared = [...SOURCE].flatMap(([path, code]) =>
+    Array.from(
+      code.matchAll(/^export (?:abstract )?(?:interface|type|class) (\w+)/gm),
+      ([, name]) => ({ name, path }),
+    )
+  );
+  assert.ok(declared.length > 0);
+  const shared = declared.filter((one) =>
+    declared.some(({ name, path }) => name === one.name && path !== one.path)
+  );
+  assert.deepEqual(shared, []);
+});
+
 Deno.test("what draws gives the same results in every engine, and can run in a page", () => {
   const inexact = /Math\.(a?(sin|cos|tan)h?|atan2|exp|expm1|log\w*|pow|hypot|cbrt|random)\b|\*\*/;
   for (const [path, code] of SOURCE) {

@@ -76,7 +76,7 @@ const LEGIBLE_SLOPE = 0.24, LEAST_SHADING = 1.5, MOST_SHADING = 100;
 const METRES_PER_DEGREE = 111_195, MARS_RADIUS = 3_390_000;
 
 /** In metres above the sea; 0 or less where the ground is polar. */
-export function snowLineAt(latitude: number): number {
+function snowLineAt(latitude: number): number {
   const chill = SOUTHERN_CHILL * smoothstep(-35, -60, latitude);
   const polewards = Math.min(Math.abs(latitude) + chill, 90);
   const next = Math.max(1, SNOW_LINES.findIndex(([degrees]): boolean => degrees >= polewards));

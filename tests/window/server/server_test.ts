@@ -74,7 +74,7 @@ Deno.test("the server has the page's modules and no other file", () =>
     }
     for (
       const path of [
-        "window/server.ts",
+        "window/server/server.ts",
         "cli/run.ts",
         "../deno.json",
         "..%2fdeno.json",
