@@ -64,7 +64,7 @@ export interface Picture extends Image<ArrayBuffer> {
   readonly stencil: Uint8Array;
   /** Where it was taken from. */
   readonly camera: Camera;
-  /** What was asked for but left out, such as a scale bar that would be false, and why. */
+  /** What was guessed for this view, or left out of it, such as a scale bar that would be false. */
   readonly notes: readonly string[];
 }
 
@@ -123,6 +123,7 @@ export async function openLandscape(
   const renderer = new Renderer({ threads });
   renderer.load(forStills(world));
 
+  const known = [...world.notes, ...openingNotes(world, scene)];
   let closed = false, turn: Promise<unknown> = Promise.resolve();
   async function render(named: ViewOptions = {}): Promise<Picture> {
     const wanted = files.all.length > 0 ? withPlacesFound(named, files) : named;
@@ -152,7 +153,8 @@ export async function openLandscape(
       const view = openFilm(arrival.world, framed, width / height).view(frame);
       const drawn = await figure.draw(renderer, view, { buffers: true });
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
-      const ofStart = arrival.world.notes.filter((note: string) => !world.notes.includes(note));
+      const ofStart = [...arrival.world.notes, ...openingNotes(arrival.world, arrival.options)]
+        .filter((note: string): boolean => !known.includes(note));
       const notes = [...ofStart, ...figure.notes];
       return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes };
     });
@@ -167,8 +169,7 @@ export async function openLandscape(
     notes: [
       ...placed.notes,
       ...layered.notes,
-      ...world.notes,
-      ...openingNotes(world, scene),
+      ...known,
       ...creditOf(world),
     ],
     render,

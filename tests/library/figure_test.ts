@@ -222,3 +222,8 @@ Deno.test("a camera under the ground is said to be", async () => {
   assert.match(await notesAt(100), /under the ground, which is at 304 there/);
   assert.doesNotMatch(await notesAt(305), /under the ground/);
 });
+
+Deno.test("a picture that keeps its perspective says so", async () => {
+  const { notes } = await renderView(HILLS, { ...SCENE, size: [16, 9], view: "walk", ortho: true });
+  assert.match(notes.join(" "), /keeps its perspective/);
+});
