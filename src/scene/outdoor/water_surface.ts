@@ -80,7 +80,10 @@ function hideBehindBulge(context: PassContext, y: number, from: number, to: numb
   const perSpread = -2 * projection.curvature / projection.rayZ;
   const widest = Math.max(spread(projection, from), spread(projection, to));
   if (perSpread * widest * projection.farthest < 1) return;
+  // With room for rounding, or the result would depend on where the strip ends.
+  const near = perSpread * widest * 1.001;
   for (let x = from, at = y * pitch - left + from; x < to; x++, at++) {
+    if (depth[at] > near) continue;
     if (stencil[at] === SKY || depth[at] > perSpread * spread(projection, x)) continue;
     stencil[at] = SKY;
     depth[at] = 0;
