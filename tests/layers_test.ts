@@ -12,8 +12,8 @@ const LAYERS = `
   terrain/pyramid terrain terrain/measure terrain/lod terrain/chunks terrain/sight terrain/query
   sources sources/net sources/tile_set sources/mosaic sources/inputs.ts sources/open.ts
   sources/drape sources/thread
-  scene scene/bake scene/chunks scene/pass_context.ts scene/contours.ts scene/trees scene/outdoor scene/cave scene/overlays
-  scene/still scene/figure
+  scene scene/light scene/bake scene/chunks scene/pass scene/trees
+  scene/outdoor/ground scene/outdoor scene/cave scene/overlays scene/still scene/figure
   frame frame/threads frame/streaming frame/baker.ts frame/renderer.ts
   input audio
   explore/paths/path.ts explore/options.ts explore/camera explore/paths explore/hud explore

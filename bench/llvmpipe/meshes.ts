@@ -4,7 +4,7 @@ import { DepthPass } from "../../src/raster/visibility/depth_pass.ts";
 import { DepthTarget } from "../../src/raster/visibility/depth_target.ts";
 import type { Projection } from "../../src/scene/projection.ts";
 import { MESH_HEIGHT, MESH_I, MESH_J, MeshWalker } from "../../src/scene/mesh.ts";
-import type { PassContext } from "../../src/scene/pass_context.ts";
+import type { PassContext } from "../../src/scene/pass/pass_context.ts";
 import type { View } from "../../src/scene/view.ts";
 import type { World } from "../../src/scene/world.ts";
 

@@ -3,10 +3,10 @@
 import type { Image } from "../../src/core/grid.ts";
 import { bakedPart, lookOf } from "../../src/options/look.ts";
 import { createColourMap, readLevel } from "../../src/raster/sampling/colour_map.ts";
-import { Atmosphere } from "../../src/scene/atmosphere.ts";
-import { type Lighting, surfaceSize } from "../../src/scene/lighting.ts";
+import { Atmosphere } from "../../src/scene/light/atmosphere.ts";
+import { type Lighting, surfaceSize } from "../../src/scene/light/lighting.ts";
 import { bakeBand, BAND_BITS } from "../../src/scene/bake/surface.ts";
-import { type Daylight, daylightAt } from "../../src/scene/daylight.ts";
+import { type Daylight, daylightAt } from "../../src/scene/light/daylight.ts";
 import { waterColours } from "../../src/scene/outdoor/water_shader.ts";
 import { Projection } from "../../src/scene/projection.ts";
 import type { View } from "../../src/scene/view.ts";

@@ -1,11 +1,11 @@
 import { type BakedLook, bakedPart, lookOf } from "../options/look.ts";
 import { type ColourMap, createColourMap } from "../raster/sampling/colour_map.ts";
-import { LARGEST_SURFACE, type Lighting, surfaceSize } from "../scene/lighting.ts";
-import { createShadeGrid } from "../scene/shade_grid.ts";
+import { LARGEST_SURFACE, type Lighting, surfaceSize } from "../scene/light/lighting.ts";
+import { createShadeGrid } from "../scene/light/shade_grid.ts";
 import { bandsInView, canBakeApart } from "../scene/bake/fine_bands.ts";
 import { shadowLines } from "../scene/bake/shadows.ts";
 import { BAND_BITS } from "../scene/bake/surface.ts";
-import { daylightAt } from "../scene/daylight.ts";
+import { daylightAt } from "../scene/light/daylight.ts";
 import { Projection } from "../scene/projection.ts";
 import type { View } from "../scene/view.ts";
 import { type World, worldAsDrawn } from "../scene/world.ts";

@@ -1,9 +1,9 @@
 import { DepthTarget } from "../raster/visibility/depth_target.ts";
-import { Atmosphere } from "../scene/atmosphere.ts";
-import type { Lighting } from "../scene/lighting.ts";
+import { Atmosphere } from "../scene/light/atmosphere.ts";
+import type { Lighting } from "../scene/light/lighting.ts";
 import type { ChunkScene } from "../scene/chunks/pieces.ts";
 import { OverlayPass } from "../scene/overlays/pass.ts";
-import type { PassContext, Passes } from "../scene/pass_context.ts";
+import type { PassContext, Passes } from "../scene/pass/pass_context.ts";
 import { Projection } from "../scene/projection.ts";
 import { LitGround, shadeWater } from "../scene/still/ground.ts";
 import type { View } from "../scene/view.ts";

@@ -2,7 +2,7 @@
 // averaged in linear light.
 import { bakedPart } from "../options/look.ts";
 import type { ChunkScene } from "../scene/chunks/pieces.ts";
-import { daylightAt } from "../scene/daylight.ts";
+import { daylightAt } from "../scene/light/daylight.ts";
 import { type Backdrop, type FloorShadow, floorShadowOf } from "../scene/still/backdrop.ts";
 import { type Relief, reliefOfGrid, reliefOfPieces } from "../scene/still/relief.ts";
 import type { View } from "../scene/view.ts";

@@ -2,7 +2,7 @@
 import type { Rgb } from "../core/grid.ts";
 import type { DepthTarget } from "../raster/visibility/depth_target.ts";
 import { encode, LANES, OPAQUE, TO_LINEAR } from "../raster/sampling/colour.ts";
-import type { PassContext } from "../scene/pass_context.ts";
+import type { PassContext } from "../scene/pass/pass_context.ts";
 import { floorShade } from "../scene/still/backdrop.ts";
 import { publicTag } from "../scene/tags.ts";
 import type { Finish } from "./finish.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { Body, Equator, Horizon, Observer } from "npm:astronomy-engine@2.1.19";
 import { LocalDay, sunThrough, zoneAt } from "../../src/geo/sun.ts";
-import { daylightAt } from "../../src/scene/daylight.ts";
+import { daylightAt } from "../../src/scene/light/daylight.ts";
 
 /** A place, its zone, a day, and hours of its clock with how far ahead of UTC they are. */
 const DAYS = [

@@ -1,4 +1,4 @@
-import type { Lighting } from "../../scene/lighting.ts";
+import type { Lighting } from "../../scene/light/lighting.ts";
 import { measureOpenness } from "../../scene/bake/occlusion.ts";
 import { castShadows } from "../../scene/bake/shadows.ts";
 import { bakeBand, finishSurface, rehearseBake } from "../../scene/bake/surface.ts";

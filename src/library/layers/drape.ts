@@ -4,7 +4,7 @@ import type { CellArea, Image, Region } from "../../core/grid.ts";
 import type { Drape } from "../../core/layers.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import type { Georeference } from "../../geo/georeference.ts";
-import { LARGEST_SURFACE } from "../../scene/lighting.ts";
+import { LARGEST_SURFACE } from "../../scene/light/lighting.ts";
 import { type DrapeOptions, openDrape } from "../../sources/drape/open.ts";
 import { type DrapedMap, drapeOfRaster, rasterOfImage } from "../../sources/drape/picture.ts";
 import { tilesOfGrid } from "../../sources/grid_tiles.ts";

@@ -1,7 +1,7 @@
 // Where the surface's finest level only adds to the data, it is baked apart from the other levels,
 // and only in the bands that a frame sees from near by.
 import { lerp } from "../../math/scalar.ts";
-import { fineReach, type Lighting } from "../lighting.ts";
+import { fineReach, type Lighting } from "../light/lighting.ts";
 import type { Projection } from "../projection.ts";
 import type { World } from "../world.ts";
 import { BAND_BITS } from "./surface.ts";

@@ -1,7 +1,7 @@
 // The layers of data, in the order in which they cover the ground.
 import type { PlacedPicture } from "../../core/layers.ts";
 import type { BakedLook } from "../../options/look.ts";
-import { isHiddenByDrape, isNatural } from "../lighting.ts";
+import { isHiddenByDrape, isNatural } from "../light/lighting.ts";
 import type { World } from "../world.ts";
 import { paintDrape } from "./drape.ts";
 import { hatchFilled, paintPalette, paintTable } from "./palettes.ts";

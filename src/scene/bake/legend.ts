@@ -4,7 +4,7 @@ import { labelOf, type Legend, type LegendEntry } from "../../core/layers.ts";
 import { FOOT } from "../../geo/georeference.ts";
 import type { BakedLook } from "../../options/look.ts";
 import { encode } from "../../raster/sampling/colour.ts";
-import { isHiddenByDrape, isNatural } from "../lighting.ts";
+import { isHiddenByDrape, isNatural } from "../light/lighting.ts";
 import type { World } from "../world.ts";
 import { SUMMER } from "./cover_colours.ts";
 import { heightStops, SLOPE_COLOURS, TOO_STEEP } from "./palettes.ts";

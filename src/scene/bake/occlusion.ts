@@ -1,5 +1,5 @@
 import { length } from "../../math/scalar.ts";
-import { heightsUnder, type ShadeGrid } from "../shade_grid.ts";
+import { heightsUnder, type ShadeGrid } from "../light/shade_grid.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 const DIRECTIONS = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];

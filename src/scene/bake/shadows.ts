@@ -3,8 +3,8 @@
 // ground that rises through it. Two such heights, for the sun's upper and lower limb, give soft edges.
 import { tanDeg } from "../../math/portable.ts";
 import { clamp, length } from "../../math/scalar.ts";
-import type { Daylight } from "../daylight.ts";
-import { heightsUnder, type ShadeGrid } from "../shade_grid.ts";
+import type { Daylight } from "../light/daylight.ts";
+import { heightsUnder, type ShadeGrid } from "../light/shade_grid.ts";
 import { extentOf, type Terrain } from "../../terrain/terrain.ts";
 
 /** The sun's apparent radius in degrees: larger than life, since haze widens it. */

@@ -1,5 +1,5 @@
 import type { Extent, Terrain } from "../../terrain/terrain.ts";
-import type { ShadeGrid } from "../shade_grid.ts";
+import type { ShadeGrid } from "../light/shade_grid.ts";
 
 /** A grid to bake: a whole map, or a part of one. */
 export interface BakedGrid {

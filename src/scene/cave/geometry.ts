@@ -3,7 +3,7 @@ import { length } from "../../math/scalar.ts";
 import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { EAST, LEVEL, NORTH, POOL_FIELDS, SOUTH, WEST } from "../../terrain/pools.ts";
 import { MESH_HEIGHT, MESH_SLOTS, MeshWalker } from "../mesh.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { DULL_POOL, GROUND, ROOF, SIDE_EW, SIDE_NS, SKY, WATER } from "../tags.ts";
 import { nearPlane, terrainWalk } from "../outdoor/geometry.ts";
 

@@ -1,8 +1,8 @@
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
-import { fillBetween } from "../outdoor/between_rows.ts";
+import { fillBetween } from "../pass/between_rows.ts";
 import type { Cave } from "../cave_maps.ts";
-import { drawContours } from "../contours.ts";
-import { type PassContext, type Passes, resetMirror } from "../pass_context.ts";
+import { drawContours } from "../pass/contours.ts";
+import { type PassContext, type Passes, resetMirror } from "../pass/pass_context.ts";
 import { DULL_POOL, GROUND, SKY, WATER } from "../tags.ts";
 import { drawPools, drawRock, drawWalls, nearestPoolLevel } from "./geometry.ts";
 import { shadePool } from "./pool_shader.ts";

@@ -5,7 +5,7 @@ import { GLOOM, ROCK_SPAN, type RockShader } from "./rock_shader.ts";
 import { mean, mix, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { GROUND, WATER } from "../tags.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 

@@ -9,7 +9,7 @@ import {
   sampleGreyRun,
 } from "../../raster/sampling/detail_texture.ts";
 import type { Cave } from "../cave_maps.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { ROOF, SIDE_EW, SIDE_NS } from "../tags.ts";
 
 /** No span crosses a multiple of this, so where a column starts makes no difference. */

@@ -7,11 +7,11 @@ import { latitudeOf, liftAt } from "../../terrain/measure/cover.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";
 import { bilinear, extentOf, type Terrain } from "../../terrain/terrain.ts";
 import { measureOpenness } from "../bake/occlusion.ts";
-import { createShadeGrid, type ShadeGrid } from "../shade_grid.ts";
+import { createShadeGrid, type ShadeGrid } from "../light/shade_grid.ts";
 import { castShadows, type ShadowHeights, shadowLines } from "../bake/shadows.ts";
 import { bakeRow, type Baking } from "../bake/surface.ts";
 import { SurfaceRow } from "../bake/surface_row.ts";
-import { daylightAt } from "../daylight.ts";
+import { daylightAt } from "../light/daylight.ts";
 import type { World } from "../world.ts";
 import type { Chunk } from "./chunk.ts";
 

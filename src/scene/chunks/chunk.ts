@@ -2,7 +2,7 @@ import type { ColourMap } from "../../raster/sampling/colour_map.ts";
 import type { ChunkTerrain } from "../../terrain/chunks/layout.ts";
 import type { DetailTree } from "../../terrain/lod/detail_tree.ts";
 import type { Terrain } from "../../terrain/terrain.ts";
-import type { ShadeGrid } from "../shade_grid.ts";
+import type { ShadeGrid } from "../light/shade_grid.ts";
 import type { ShadowHeights } from "../bake/shadows.ts";
 
 /** A chunk made ready to draw for one look: plain data, with its arrays in shared memory. */

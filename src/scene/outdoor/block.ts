@@ -3,7 +3,7 @@ import type { CellArea } from "../../core/grid.ts";
 import { lerp } from "../../math/scalar.ts";
 import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { MESH_HEIGHT, MESH_I, MESH_J, type MeshWalker, type Visitor } from "../mesh.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { SIDE_EW, SIDE_NS, WATER_SIDE } from "../tags.ts";
 
 /** Between the top edge in slots 0 and 1 and the bottom edge in slots 2 and 3. */

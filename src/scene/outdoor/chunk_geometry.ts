@@ -19,7 +19,7 @@ import {
   type Walk,
   WEST,
 } from "../mesh.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { FIRST_PIECE, SIDE_EW, SIDE_NS } from "../tags.ts";
 import { blockSides, quad } from "./block.ts";
 

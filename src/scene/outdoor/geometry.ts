@@ -3,7 +3,7 @@ import type { DepthPass } from "../../raster/visibility/depth_pass.ts";
 import { withShoreline } from "../../terrain/lod/shoreline.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 import { MeshWalker, type Walk } from "../mesh.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { GROUND } from "../tags.ts";
 import { blockSides, drawWaterSides } from "./block.ts";
 import { drawChunks, overChunks, type UsualWalk } from "./chunk_geometry.ts";

@@ -4,7 +4,7 @@ import { DepthTarget } from "../../raster/visibility/depth_target.ts";
 import { lakeLevel } from "../../terrain/lakes.ts";
 import type { Lake } from "../../terrain/terrain.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { FIRST_PIECE, GROUND, MASKED, SKY, WATER } from "../tags.ts";
 import { nearPlane } from "./geometry.ts";
 import { WaterShader } from "./water_shader.ts";

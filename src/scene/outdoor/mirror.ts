@@ -1,6 +1,6 @@
 // The mirror image has every other column of the picture, and in a tall one every other row too.
-import { isTall } from "./between_rows.ts";
-import { type PassContext, resetMirror } from "../pass_context.ts";
+import { isTall } from "../pass/between_rows.ts";
+import { type PassContext, resetMirror } from "../pass/pass_context.ts";
 import { MASKED, SKY } from "../tags.ts";
 
 /** Nothing is nearer, so the depth test and the test for hidden blocks also do a stencil test's job. */

@@ -1,6 +1,6 @@
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import { DepthPass } from "../../raster/visibility/depth_pass.ts";
-import type { PassContext, Passes } from "../pass_context.ts";
+import type { PassContext, Passes } from "../pass/pass_context.ts";
 import { Forest } from "../trees/forest.ts";
 import { drawTerrain } from "./geometry.ts";
 import { LakePass } from "./lake_pass.ts";

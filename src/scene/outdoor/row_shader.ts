@@ -1,9 +1,9 @@
-import { CALM_SPAN, fillIfCalm, isMarked, isSpared } from "./between_rows.ts";
+import { CALM_SPAN, fillIfCalm, isMarked, isSpared } from "../pass/between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
-import { drawContours } from "../contours.ts";
-import type { PassContext, RunShader } from "../pass_context.ts";
+import { drawContours } from "../pass/contours.ts";
+import type { PassContext, RunShader } from "../pass/pass_context.ts";
 import { FIRST_PIECE, GROUND, MASKED, SKY, WATER } from "../tags.ts";
-import { GroundShader } from "./ground_shader.ts";
+import { GroundShader } from "./ground/ground_shader.ts";
 import { shadeSide } from "./side_shader.ts";
 import { SkyShader } from "./sky_shader.ts";
 import type { WaterShader } from "./water_shader.ts";

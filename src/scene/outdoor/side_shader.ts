@@ -1,7 +1,7 @@
 // The block's cut faces: earth and water, both darker with depth.
 import { clamp } from "../../math/scalar.ts";
 import { mix, OPAQUE, pack } from "../../raster/sampling/colour.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { SIDE_EW, WATER_SIDE } from "../tags.ts";
 import { waterColours } from "./water_shader.ts";
 

@@ -5,8 +5,8 @@ import { clamp, smoothstep } from "../../math/scalar.ts";
 import { mixRgb, pack } from "../../raster/sampling/colour.ts";
 import { type ColourMap, levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import type { Daylight } from "../daylight.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { Daylight } from "../light/daylight.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0;
 /** The cloud texture repeats after this many times the clouds' height over the lowest ground. */

@@ -1,7 +1,7 @@
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { mix, multiply, OPAQUE, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { FLAKE_FIELDS, placeFlakes } from "../snowfall.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 

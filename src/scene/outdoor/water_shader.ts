@@ -4,10 +4,10 @@
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { encode, mix, pack } from "../../raster/sampling/colour.ts";
 import { levelFor, sampleColour } from "../../raster/sampling/colour_map.ts";
-import type { Daylight } from "../daylight.ts";
+import type { Daylight } from "../light/daylight.ts";
 import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { SKY, WATER } from "../tags.ts";
 import { bilinear } from "../../terrain/terrain.ts";
 import { mirrorRowBits } from "./mirror.ts";

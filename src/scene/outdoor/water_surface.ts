@@ -1,6 +1,6 @@
 // Where rays meet the water. A ray (x, y, z) from a height H over it is at the surface when
 // H + z·w + curvature·(x² + y²)·w² = 0. On a flat world, that is the same w all along a row.
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import type { Projection } from "../projection.ts";
 import { SKY, WATER } from "../tags.ts";
 

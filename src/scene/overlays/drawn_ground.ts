@@ -3,7 +3,7 @@ import type { CellArea } from "../../core/grid.ts";
 import { type ChunkScene, holds, type Piece } from "../chunks/pieces.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { bilinear, type Terrain } from "../../terrain/terrain.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 
 /** Cells grow towards the equator, by less than this within the range of sight. */
 const CELL_GROWTH = 1.4;

@@ -3,7 +3,7 @@
 import type { Feature } from "../../core/features.ts";
 import { clamp } from "../../math/scalar.ts";
 import { pack } from "../../raster/sampling/colour.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { DrawnGround } from "./drawn_ground.ts";
 import { type Lines, linesOf, LineWalker } from "./lines.ts";
 import { ANCHOR_SIZE, pointsOf } from "./points.ts";

@@ -2,7 +2,7 @@
 // as cover and only then blended, so that a line is no darker where its strokes meet. Their edges are
 // smooth already, so they go on finished pixels, however many samples those are made of.
 import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 
 /** The dark edge that sets a line off from ground of any colour. */
 const CASING = 0x181008;

@@ -3,7 +3,7 @@ import type { Rgb } from "../../core/grid.ts";
 import { sharedFloats } from "../../core/memory.ts";
 import { clamp, length, lerp, smoothstep } from "../../math/scalar.ts";
 import { bilinear, sampleAt } from "../../terrain/terrain.ts";
-import type { Daylight } from "../daylight.ts";
+import type { Daylight } from "../light/daylight.ts";
 import type { Projection } from "../projection.ts";
 import type { World } from "../world.ts";
 

@@ -4,7 +4,7 @@
 import { cosDeg, sinDeg } from "../../math/portable.ts";
 import { length } from "../../math/scalar.ts";
 import { bilinear } from "../../terrain/terrain.ts";
-import type { Daylight } from "../daylight.ts";
+import type { Daylight } from "../light/daylight.ts";
 import { BLOCK_BITS, type Relief, type ReliefLevel } from "./relief.ts";
 
 /** The sun's apparent radius in degrees: larger than life, as through a thin haze. */

@@ -1,7 +1,7 @@
 // A layer of trees over a strip of a picture. They are drawn from front to back, each under those
 // before it, so edges are blended and yet a pixel that is filled costs nothing more.
 import { mix } from "../../raster/sampling/colour.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { FIRST_PIECE, GROUND, MASKED } from "../tags.ts";
 import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
 

@@ -2,9 +2,9 @@
 // opened only when its turn comes, so one that ground or nearer trees hide is never even planted.
 import { clamp, length, smoothstep } from "../../math/scalar.ts";
 import { encode, mix, TO_LINEAR } from "../../raster/sampling/colour.ts";
-import type { Daylight } from "../daylight.ts";
-import { showsCover } from "../lighting.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { Daylight } from "../light/daylight.ts";
+import { showsCover } from "../light/lighting.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import {
   BULGE,
   CARD,

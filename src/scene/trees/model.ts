@@ -6,7 +6,8 @@ import { clamp, length, lerp } from "../../math/scalar.ts";
 import type { Species } from "./species.ts";
 
 /** Where each of those bytes lies. */
-export const SKY_BYTE = 0, LEFT_BYTE = 8, RIGHT_BYTE = 24, COVER_BYTE = 16;
+const SKY_BYTE = 0, LEFT_BYTE = 8, RIGHT_BYTE = 24;
+export const COVER_BYTE = 16;
 /** A picture is this much wider than the crown, and the trunk goes this far into the ground. */
 export const MARGIN = 1.2, ROOT = 0.04;
 /** The sky's light on leaves that see all of it. In winter, that on needles and on snow. */

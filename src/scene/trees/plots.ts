@@ -7,9 +7,9 @@ import { APRON, CHUNK, CHUNK_SIDE, strideOf } from "../../terrain/chunks/layout.
 import { exaggerated } from "../../terrain/query/exaggerate.ts";
 import { bilinear, type Terrain } from "../../terrain/terrain.ts";
 import type { Chunk } from "../chunks/chunk.ts";
-import type { Lighting } from "../lighting.ts";
-import type { PassContext } from "../pass_context.ts";
-import type { ShadeGrid } from "../shade_grid.ts";
+import type { Lighting } from "../light/lighting.ts";
+import type { PassContext } from "../pass/pass_context.ts";
+import type { ShadeGrid } from "../light/shade_grid.ts";
 import type { World } from "../world.ts";
 
 /** The usual tree is this many metres high or, on a map with no units, this share of its texture. */

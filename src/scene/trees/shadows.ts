@@ -2,8 +2,8 @@
 import { encode } from "../../raster/sampling/colour.ts";
 import { type DetailTexture, sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
 import { holds } from "../chunks/pieces.ts";
-import type { Daylight } from "../daylight.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { Daylight } from "../light/daylight.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { FIRST_PIECE, GROUND } from "../tags.ts";
 import type { SeenPlot } from "./plots.ts";
 import { APRON, INNER, shadowsOn } from "./shadow_maps.ts";

@@ -1,5 +1,5 @@
 import { clamp, length } from "../../math/scalar.ts";
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "../pass/pass_context.ts";
 import { type SeenPlot, treeHeight } from "./plots.ts";
 import { type Stand, standOf, TALLEST } from "./stands.ts";
 

@@ -2,7 +2,7 @@
 import type { Rgb } from "../../core/grid.ts";
 import { clamp, smoothstep } from "../../math/scalar.ts";
 import { encode, linear, mixRgb } from "../../raster/sampling/colour.ts";
-import type { Daylight } from "../daylight.ts";
+import type { Daylight } from "../light/daylight.ts";
 import { OPEN_SKY, OPEN_SNOW, WINTER_NEEDLES } from "./model.ts";
 import { SHADES, SPECIES } from "./species.ts";
 

@@ -4,7 +4,7 @@ import type { SceneOptions } from "../../../src/options/world.ts";
 import { beltsAt, latitudeOf } from "../../../src/terrain/measure/cover.ts";
 import { bakeRow } from "../../../src/scene/bake/surface.ts";
 import { SurfaceRow } from "../../../src/scene/bake/surface_row.ts";
-import { daylightAt } from "../../../src/scene/daylight.ts";
+import { daylightAt } from "../../../src/scene/light/daylight.ts";
 import { lookOf } from "../../../src/options/look.ts";
 import type { World } from "../../../src/scene/world.ts";
 import {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { loadMap } from "../../../src/formats/load.ts";
-import { daylightAt } from "../../../src/scene/daylight.ts";
-import { createShadeGrid } from "../../../src/scene/shade_grid.ts";
+import { daylightAt } from "../../../src/scene/light/daylight.ts";
+import { createShadeGrid } from "../../../src/scene/light/shade_grid.ts";
 import { castShadows, shadowLines } from "../../../src/scene/bake/shadows.ts";
 import type { World } from "../../../src/scene/world.ts";
 import {

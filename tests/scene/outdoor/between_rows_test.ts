@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { DepthTarget } from "../../../src/raster/visibility/depth_target.ts";
-import { fillIfCalm } from "../../../src/scene/outdoor/between_rows.ts";
+import { fillIfCalm } from "../../../src/scene/pass/between_rows.ts";
 
 /** Rows 0 and 2 are grey but for one channel of one pixel. */
 function rows(height: number, channel: number, above: number, below: number) {

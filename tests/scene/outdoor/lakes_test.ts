@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { lookOf } from "../../../src/options/look.ts";
 import { createColourMap } from "../../../src/raster/sampling/colour_map.ts";
-import { daylightAt } from "../../../src/scene/daylight.ts";
-import { createShadeGrid } from "../../../src/scene/shade_grid.ts";
+import { daylightAt } from "../../../src/scene/light/daylight.ts";
+import { createShadeGrid } from "../../../src/scene/light/shade_grid.ts";
 import { plotsOf } from "../../../src/scene/trees/plots.ts";
 import { EAST, SOUTH, standOf, TREE_SIZE, treesOf } from "../../../src/scene/trees/stands.ts";
 import { isLake } from "../../../src/terrain/lakes.ts";

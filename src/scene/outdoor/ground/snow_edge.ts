@@ -1,7 +1,7 @@
 // Close up, one texel of the surface is many pixels, and the edge of a snowfield would be a blur.
 // There the detail decides instead: snow lies on its bright ledges, and its dark parts show through.
-import { smoothstep } from "../../math/scalar.ts";
-import { BARE_ALPHA, SNOW_ALPHA } from "../lighting.ts";
+import { smoothstep } from "../../../math/scalar.ts";
+import { BARE_ALPHA, SNOW_ALPHA } from "../../light/lighting.ts";
 
 const RB = 0x00ff00ff;
 /** Ground at `BARE_ALPHA` is about this bright beside snow. */

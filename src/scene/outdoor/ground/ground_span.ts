@@ -1,5 +1,5 @@
 // The loops over the pixels of a span of ground.
-import type { ColourMap } from "../../raster/sampling/colour_map.ts";
+import type { ColourMap } from "../../../raster/sampling/colour_map.ts";
 import { HEADROOM as ROOM } from "./snow_edge.ts";
 
 // The engine folds a constant into code only if it is neither imported nor exported.

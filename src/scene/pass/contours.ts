@@ -1,6 +1,6 @@
-import { mix, OPAQUE, pack } from "../raster/sampling/colour.ts";
-import { bilinear, extentOf } from "../terrain/terrain.ts";
-import type { ChunkLookup } from "./chunks/lookup.ts";
+import { mix, OPAQUE, pack } from "../../raster/sampling/colour.ts";
+import { bilinear, extentOf } from "../../terrain/terrain.ts";
+import type { ChunkLookup } from "../chunks/lookup.ts";
 import type { PassContext } from "./pass_context.ts";
 
 const INK = pack(44, 28, 16);

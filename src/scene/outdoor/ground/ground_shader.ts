@@ -1,14 +1,14 @@
 // Ground is its baked surface under fog, times a repeating detail texture. A run is cut into spans
 // of like depth. What changes slowly is worked out once a span, and the surface is looked up only
 // about once a texel, so that a near pixel costs little more than its detail.
-import { smoothstep } from "../../math/scalar.ts";
-import { mix, multiply } from "../../raster/sampling/colour.ts";
-import { type ColourMap, sampleColour } from "../../raster/sampling/colour_map.ts";
-import { fineReach, isNatural, showsCover } from "../lighting.ts";
-import type { Chunk } from "../chunks/chunk.ts";
-import type { ChunkLookup } from "../chunks/lookup.ts";
-import type { PassContext } from "../pass_context.ts";
-import { isMarked, isTall } from "./between_rows.ts";
+import { smoothstep } from "../../../math/scalar.ts";
+import { mix, multiply } from "../../../raster/sampling/colour.ts";
+import { type ColourMap, sampleColour } from "../../../raster/sampling/colour_map.ts";
+import { fineReach, isNatural, showsCover } from "../../light/lighting.ts";
+import type { Chunk } from "../../chunks/chunk.ts";
+import type { ChunkLookup } from "../../chunks/lookup.ts";
+import type { PassContext } from "../../pass/pass_context.ts";
+import { isMarked, isTall } from "../../pass/between_rows.ts";
 import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
   doubleDetail,

@@ -1,8 +1,8 @@
-import type { BakedLook } from "../options/look.ts";
-import { type ColourMap, powerOfTwoAtLeast } from "../raster/sampling/colour_map.ts";
+import type { BakedLook } from "../../options/look.ts";
+import { type ColourMap, powerOfTwoAtLeast } from "../../raster/sampling/colour_map.ts";
 import type { Daylight } from "./daylight.ts";
-import type { Projection } from "./projection.ts";
-import type { World } from "./world.ts";
+import type { Projection } from "../projection.ts";
+import type { World } from "../world.ts";
 import type { ShadeGrid } from "./shade_grid.ts";
 
 /** Everything baked for one look. */

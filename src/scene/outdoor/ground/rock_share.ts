@@ -1,6 +1,6 @@
 // Which close-up detail a span has: grass, rock, or a blend where one gives way to the other.
-import { smoothstep } from "../../math/scalar.ts";
-import { BARE_ALPHA, ROCK_ALPHA } from "../lighting.ts";
+import { smoothstep } from "../../../math/scalar.ts";
+import { BARE_ALPHA, ROCK_ALPHA } from "../../light/lighting.ts";
 import { SPAN_DETAIL, SPAN_SAMPLES } from "./ground_span.ts";
 
 /** Rock's detail takes over within this much alpha to each side of `ROCK_ALPHA`. */

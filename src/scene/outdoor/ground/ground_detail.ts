@@ -1,8 +1,8 @@
 // The repeating grey texture that multiplies the ground close up.
-import { sampleGreyRun } from "../../raster/sampling/detail_texture.ts";
-import type { Terrain } from "../../terrain/terrain.ts";
-import type { ChunkLookup } from "../chunks/lookup.ts";
-import type { PassContext } from "../pass_context.ts";
+import { sampleGreyRun } from "../../../raster/sampling/detail_texture.ts";
+import type { Terrain } from "../../../terrain/terrain.ts";
+import type { ChunkLookup } from "../../chunks/lookup.ts";
+import type { PassContext } from "../../pass/pass_context.ts";
 import { SPAN_DETAIL } from "./ground_span.ts";
 
 const OCTAVE_BITS = 23, OCTAVE = 1 << OCTAVE_BITS;

@@ -1,5 +1,5 @@
 // In a large picture, what changes slowly down the screen is shaded only in the even rows.
-import type { PassContext } from "../pass_context.ts";
+import type { PassContext } from "./pass_context.ts";
 
 /** The rows of samples from which a picture is worth sparing, is tall, and is very tall. */
 const SPARED = 480, TALL = 700, VERY_TALL = 1000;

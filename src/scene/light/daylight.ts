@@ -1,11 +1,11 @@
-import type { Rgb } from "../core/grid.ts";
-import type { SunDay } from "../core/layers.ts";
-import { cosDeg, sinDeg } from "../math/portable.ts";
-import { clamp, lerp, wrap } from "../math/scalar.ts";
-import type { SceneOptions } from "../options/world.ts";
-import { mixRgb } from "../raster/sampling/colour.ts";
-import type { Cover } from "../terrain/measure/cover.ts";
-import { DAY } from "./view.ts";
+import type { Rgb } from "../../core/grid.ts";
+import type { SunDay } from "../../core/layers.ts";
+import { cosDeg, sinDeg } from "../../math/portable.ts";
+import { clamp, lerp, wrap } from "../../math/scalar.ts";
+import type { SceneOptions } from "../../options/world.ts";
+import { mixRgb } from "../../raster/sampling/colour.ts";
+import type { Cover } from "../../terrain/measure/cover.ts";
+import { DAY } from "../view.ts";
 
 /** The colours of one moment. `sun` and `ambient` are linear light; the rest are sRGB bytes. */
 interface Colours {

@@ -1,10 +1,10 @@
-import type { Rgb } from "../core/grid.ts";
-import { clamp, length, smoothstep } from "../math/scalar.ts";
-import { mix, mixRgb, pack } from "../raster/sampling/colour.ts";
+import type { Rgb } from "../../core/grid.ts";
+import { clamp, length, smoothstep } from "../../math/scalar.ts";
+import { mix, mixRgb, pack } from "../../raster/sampling/colour.ts";
 import type { Daylight } from "./daylight.ts";
-import type { Projection } from "./projection.ts";
-import type { View } from "./view.ts";
-import type { World } from "./world.ts";
+import type { Projection } from "../projection.ts";
+import type { View } from "../view.ts";
+import type { World } from "../world.ts";
 
 /** The gradient has this many steps from level to straight up, and as many down. */
 const STEPS = 1024;

@@ -1,5 +1,5 @@
-import { sharedFloats } from "../core/memory.ts";
-import type { Terrain } from "../terrain/terrain.ts";
+import { sharedFloats } from "../../core/memory.ts";
+import type { Terrain } from "../../terrain/terrain.ts";
 
 /** Light, from 0 to 1, at every `gap`th sample of a terrain. */
 export interface ShadeGrid {

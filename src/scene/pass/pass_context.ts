@@ -1,11 +1,11 @@
-import type { DepthTarget } from "../raster/visibility/depth_target.ts";
-import type { Atmosphere } from "./atmosphere.ts";
-import type { ChunkLookup } from "./chunks/lookup.ts";
-import type { ChunkScene } from "./chunks/pieces.ts";
-import type { Projection } from "./projection.ts";
-import type { Lighting } from "./lighting.ts";
-import type { View } from "./view.ts";
-import type { World } from "./world.ts";
+import type { DepthTarget } from "../../raster/visibility/depth_target.ts";
+import type { Atmosphere } from "../light/atmosphere.ts";
+import type { ChunkLookup } from "../chunks/lookup.ts";
+import type { ChunkScene } from "../chunks/pieces.ts";
+import type { Projection } from "../projection.ts";
+import type { Lighting } from "../light/lighting.ts";
+import type { View } from "../view.ts";
+import type { World } from "../world.ts";
 
 /** What a shader works from, and the pixels it writes: for the picture, or for its mirror image. */
 export interface PassContext {
