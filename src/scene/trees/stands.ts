@@ -5,14 +5,12 @@ import { noise } from "../../math/noise.ts";
 import { tanDeg } from "../../math/portable.ts";
 import { hash } from "../../math/random.ts";
 import { clamp, length, lerp } from "../../math/scalar.ts";
-import { encode, pack, TO_LINEAR } from "../../raster/sampling/colour.ts";
 import { beltsAt, latitudeOf } from "../../terrain/measure/cover.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { isLake } from "../../terrain/lakes.ts";
 import { latitudeAt } from "../../terrain/local_frame.ts";
 import { bilinear, type Terrain } from "../../terrain/terrain.ts";
 import { paintLandCover, WOODS } from "../bake/land_cover.ts";
-import type { Daylight } from "../light/daylight.ts";
 import type { Lighting } from "../light/lighting.ts";
 import type { World } from "../world.ts";
 import { type Plot, STAND, treeHeight } from "./plots.ts";
@@ -150,16 +148,6 @@ function speciesAt(up: number, grove: number, chance: number, winter: boolean): 
   return leafy ? EVERGREENS + (other < 0.3 ? 1 : 0) : other < 0.1 ? 2 : other < 0.45 ? 1 : 0;
 }
 
-/** About what a surface that was baked without light will look like. */
-function lit(colour: number, { sun, ambient, sunZ }: Daylight, sunlit: number): number {
-  const channel = (at: number): number =>
-    encode(
-      TO_LINEAR[colour >> 8 * at & 255] *
-        (0.75 * ambient[at] + sun[at] * sunlit * Math.max(sunZ, 0)),
-    );
-  return pack(channel(0), channel(1), channel(2));
-}
-
 export function treesOf(world: World, { look, daylight }: Lighting, stand: Stand): Float32Array {
   if (stand.trees) return stand.trees;
   const { plot } = stand, { terrain, area } = plot, water = look.water ?? -Infinity;
@@ -196,9 +184,7 @@ export function treesOf(world: World, { look, daylight }: Lighting, stand: Stand
       PLANTED[to + SHADOW] = height / Math.max(fall + rise, 1 / LONGEST_SHADOW);
       // A forest's own colour already holds some of its shade.
       PLANTED[to + DARKNESS] = sun * clamp((fall + rise) * 5, 0, 1) * (1 - 0.35 * woods);
-      PLANTED[to + COLOUR] = world.traced
-        ? lit(plot.colour(i, j), daylight, sun)
-        : plot.colour(i, j) & 0xffffff;
+      PLANTED[to + COLOUR] = plot.colour(i, j) & 0xffffff;
       PLANTED[to + RANGE] = lerp(0.55, 1, part(second, 3));
       to += TREE_SIZE;
     }

@@ -56,6 +56,18 @@ Deno.test("trees stand on the ground, and never in water, on a level or on a cli
   assert.ok(Math.max(...heights) <= 24 * stands.TALLEST);
 });
 
+Deno.test("a tree keeps its ground's colour as baked, so that traced light lights it once", () => {
+  const grid = createShadeGrid(WORLD.terrain, 4), surface = createColourMap(16, 16, false);
+  surface.texels.fill(0x305040);
+  const look = lookOf({}, WATER), daylight = daylightAt({}, null);
+  const lighting = { look, daylight, sunlit: grid, open: grid, surface };
+  const world = { ...WORLD, traced: true };
+  const [[{ plot }]] = plotsOf({ world, lighting, chunks: null });
+  const trees = stands.treesOf(world, lighting, stands.standOf(plot, 3, 4));
+  const colours = trees.filter((_, at) => at % stands.TREE_SIZE === stands.COLOUR);
+  assert.deepEqual(new Set(colours), new Set([0x305040]));
+});
+
 Deno.test("trees hide the cliff, are mirrored, and leave depth and stencil alone", async () => {
   const { bare, wooded, changed } = await compare([64, 104, 32, 0, 0]);
   assert.deepEqual(wooded.depth, bare.depth);
