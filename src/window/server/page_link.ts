@@ -96,6 +96,7 @@ export class PageLink {
     this.#welcome = { ...this.#welcome, explore };
     this.#report = null;
     this.#notices.clear();
+    this.#withdrawn.clear();
   }
 
   /** A browser has asked for the page, so the one that is open may be about to go. */
