@@ -49,3 +49,13 @@ export function checkOptions(options: object, checks: Checks): void {
     throw new RangeError(`The option ${name} must be ${shapeOf(kind)}, not ${shown(value)}.`);
   }
 }
+
+/** A note for each pair of options that the command refuses together, and of which one is lost. */
+export function rivalNotes(options: object, rows: Readonly<Record<string, Option>>): string[] {
+  const given = Object.entries(options)
+    .filter(([, value]): boolean => value !== undefined && value !== false).map(([name]) => name);
+  return given.flatMap((name: string): string[] =>
+    (rows[name]?.excludes ?? []).filter((rival: string): boolean => given.includes(rival))
+      .map((rival: string): string => `Only one of the options ${name} and ${rival} can hold.`)
+  );
+}

@@ -17,7 +17,7 @@ import type { Camera } from "../scene/view.ts";
 import { buildWorld, creditOf } from "../scene/world.ts";
 import type { WorldSource } from "../terrain/source.ts";
 import { loadSceneImages } from "./assets.ts";
-import { checkOptions, type Checks, checksOf, IMAGE } from "./checks.ts";
+import { checkOptions, type Checks, checksOf, IMAGE, rivalNotes } from "./checks.ts";
 import { Figure } from "./figure.ts";
 import { georeferenceOf, type HeightMap, pathOrUrlOf, tilesBehind } from "./files.ts";
 import { groundOfHeights, type Heights } from "./heights.ts";
@@ -155,7 +155,7 @@ export async function openLandscape(
       const depth = new Float32Array(drawn.depth!), stencil = new Uint8Array(drawn.stencil!);
       const ofStart = [...arrival.world.notes, ...openingNotes(arrival.world, arrival.options)]
         .filter((note: string): boolean => !known.includes(note));
-      const notes = [...ofStart, ...figure.notes];
+      const notes = [...rivalNotes(wanted, START), ...ofStart, ...figure.notes];
       return { ...copyOf(drawn), depth, stencil, camera: view.camera, notes };
     });
     turn = Promise.allSettled([turn, picture]).then((): void => {});

@@ -227,3 +227,12 @@ Deno.test("a picture that keeps its perspective says so", async () => {
   const { notes } = await renderView(HILLS, { ...SCENE, size: [16, 9], view: "walk", ortho: true });
   assert.match(notes.join(" "), /keeps its perspective/);
 });
+
+Deno.test("two starts that can't both hold get a note", async () => {
+  using landscape = await openLandscape({ width: 3, height: 3, values: new Float32Array(9) });
+  const camera = { col: 1, row: 1, alt: 9, heading: 0, pitch: -20 };
+  const notesOf = async (options) =>
+    (await landscape.render({ width: 16, height: 9, camera, ...options })).notes.join(" ");
+  assert.match(await notesOf({ goto: "cell:0,0" }), /one of the options goto and camera/);
+  assert.doesNotMatch(await notesOf({ goto: undefined }), /one of the options/);
+});
