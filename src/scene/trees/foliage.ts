@@ -14,9 +14,11 @@ const LINE = new Int32Array(512);
 /** A sprite of this many rows is worth tables of its own, which have its veil in them. */
 const LARGE = 100, VEILED_TONES = new Int32Array(512);
 /** The row in hand: its texels, its mapping from pixels to them in 2^20ths, and its paint. */
-const ROW = new Int32Array(10), NEARNESS = new Float32Array(1);
-const LINE_START = 0, SPAN = 1, DOWN = 2, ORIGIN = 3, STEP = 4;
-const TABLE = 5, SUNS = 6, OPACITY = 7, VEIL = 8, VEILED = 9;
+const ROW = new Int32Array(11), NEARNESS = new Float32Array(1);
+const UPPER = 0, SPAN = 1, DOWN = 2, ORIGIN = 3, STEP = 4;
+const TABLE = 5, SUNS = 6, OPACITY = 7, VEIL_RB = 8, VEIL_GREEN = 9, UNVEILED = 10;
+/** 2^16 divided by each cover. */
+const PER_COVER = Int32Array.from({ length: 256 }, (_, cover) => Math.ceil(65536 / (cover || 1)));
 
 /** The card to draw. Doubles that cross a call would be boxed; here they aren't. */
 export const CARD: Float64Array = new Float64Array(8);
@@ -44,13 +46,13 @@ export interface Paint {
 
 export class Foliage {
   readonly #context: PassContext;
-  /** Colours times their cover, which is the top byte, laid out as the depths are. Empty between frames. */
+  /** Colours with their cover in the top byte, laid out as the depths are. Only the touched ones count. */
   #layer: Int32Array = new Int32Array(0);
   /** A bit for each pixel that is filled. The words start at multiples of 32 pixels of the picture. */
   #filled: Int32Array = new Int32Array(0);
-  /** For each word, whether anything was drawn there. */
-  #touched: Uint8Array = new Uint8Array(0);
-  /** Where each masked run starts, and its own tag. */
+  /** Likewise for each pixel that anything was drawn in. */
+  #touched: Int32Array = new Int32Array(0);
+  /** Where each masked run starts and ends, and its own tag. */
   readonly #masked: number[] = [];
   #words: number = 0;
   #firstWord: number = 0;
@@ -68,7 +70,7 @@ export class Foliage {
     if (this.#layer.length < depth.length) this.#layer = new Int32Array(depth.length);
     if (this.#filled.length < words) {
       this.#filled = new Int32Array(words * 2);
-      this.#touched = new Uint8Array(words * 2);
+      this.#touched = new Int32Array(words * 2);
     }
     this.#filled.fill(0, 0, words);
     this.#touched.fill(0, 0, words);
@@ -83,19 +85,27 @@ export class Foliage {
     const filled = this.#filled, words = this.#words, masked = this.#masked;
     for (let y = target.top; y < target.bottom; y++) {
       const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
+      const from = masked.length;
       for (let word = 0, at = y * words; word < words; word++, at++) {
         let full = filled[at];
-        for (let x = word + this.#firstWord << 5; full !== 0; x += RUN, full >>>= RUN) {
-          const tag = stencil[row + x], end = row + x + RUN;
-          if ((full & 0xffff) !== 0xffff || tag !== GROUND && tag < FIRST_PIECE) continue;
-          if (target.runEnd(row + x, end) < end) continue;
-          masked.push(row + x, tag);
-          // The pixels are cleared, since a row between two others may be made from them.
-          for (let k = x; k < x + RUN; k = k + 1 | 0) {
-            stencil[row + k | 0] = MASKED;
-            pixels[out + k | 0] = 0;
-          }
+        for (
+          let x = word + this.#firstWord << 5;
+          full !== 0;
+          x += RUN, full >>>= RUN
+        ) {
+          if ((full & 0xffff) !== 0xffff) continue;
+          const first = row + x | 0, tag = stencil[first], last = masked.length - 1;
+          if (tag !== GROUND && tag < FIRST_PIECE) continue;
+          if (target.runEnd(first, first + RUN) < first + RUN) continue;
+          if (last > from && masked[last - 1] === first && masked[last] === tag) {
+            masked[last - 1] += RUN;
+          } else masked.push(first, first + RUN, tag);
         }
+      }
+      for (let at = from; at < masked.length; at += 3) {
+        stencil.fill(MASKED, masked[at], masked[at + 1]);
+        // The pixels are cleared, since a row between two others may be made from them.
+        pixels.fill(0, masked[at] - row + out, masked[at + 1] - row + out);
       }
     }
   }
@@ -123,84 +133,85 @@ export class Foliage {
     ROW[SPAN] = span;
     ROW[SUNS] = paint.right | paint.left << 16;
     ROW[OPACITY] = paint.opacity;
-    ROW[VEIL] = paint.veil;
-    ROW[VEILED] = large ? 0 : paint.veiled;
-    const footUp = CARD[FOOT_UP], footW = CARD[FOOT_W];
+    ROW[VEIL_RB] = Math.imul(paint.veil & RB, paint.veiled);
+    ROW[VEIL_GREEN] = Math.imul(paint.veil & 0xff00, paint.veiled);
+    ROW[UNVEILED] = 256 - paint.veiled;
+    const footUp = CARD[FOOT_UP], footW = CARD[FOOT_W], bulge = CARD[BULGE];
     const rise = CARD[HEAD_UP] - footUp, recess = CARD[HEAD_W] - footW, trunk = CARD[TRUNK];
     const perUnit = width / CARD[WIDE], middle = span / 2 - 0.5 - CARD[RIGHT] * perUnit;
     const perPixel = perUnit / projection.focalX, perRow = 1 / projection.focalY;
     const centreX = projection.centreX - 0.5, centreY = projection.centreY - 0.5;
+    const perArea = 1 / (footW * rise - footUp * recess), perTexel = 1 / perPixel;
+    const across = this.#words | 0, firstWord = this.#firstWord | 0;
+    const leftWord = from >> 5, rightWord = to - 1 >> 5, narrow = rightWord - leftWord < 2;
+    const leftBits = bitsOf(leftWord, from, to), rightBits = bitsOf(rightWord, from, to);
+    // A mirror's strips don't end where words do, so a few samples there would depend on the strip.
+    const sampled = large && !projection.mirrored;
     for (let y = top; y < bottom; y = y + 1 | 0) {
-      const up = (centreY - y) * perRow, along = (up * footW - footUp) / (rise - up * recess);
-      const v = ((1 - along) * height + BORDER - 0.5) * 256 | 0, w = footW + along * recess;
-      if (v < 0 || v >> 8 > height + BORDER || !(w > 0)) continue;
+      const words = Math.imul(y, across) - firstWord | 0;
+      if (
+        narrow &&
+        (leftBits & ~filled[words + leftWord | 0] | rightBits & ~filled[words + rightWord | 0]) ===
+          0
+      ) continue;
+      const up = (centreY - y) * perRow, perW = (rise - up * recess) * perArea, w = 1 / perW;
+      const along = (up * footW - footUp) * perArea * w;
+      const v = ((1 - along) * height + BORDER - 0.5) * 256 | 0;
+      if (v < 0 || v >> 8 > height + BORDER || !(perW > 0)) continue;
       // Texel u shows at pixel centreX + (u − middle) / step.
-      const step = w * perPixel,
-        perStep = 1 / step,
-        first = ends[v >> 8 << 1],
-        last = ends[v >> 8 << 1 | 1];
+      const step = w * perPixel, perStep = perW * perTexel;
+      const first = ends[v >> 8 << 1], last = ends[v >> 8 << 1 | 1];
       if (first > last) continue;
       const a = centreX + (first - 1 - middle) * perStep,
         b = centreX + (last + 1 - middle) * perStep;
       const least = a < b ? a : b, most = a < b ? b : a;
       const start = least < from ? from : least + 1 | 0, end = most < to - 1 ? most + 1 | 0 : to;
       if (start >= end) continue;
-      // Counted from pixel 0, so that it is the same wherever a strip starts. Integers wrap.
-      const stepU = step * 1048576 | 0, near = (centreX | 0) + (span / 2 - middle) * perStep | 0;
-      const originU = ((near - centreX) * step + middle) * 1048576 - near * stepU | 0;
-      const row = Math.imul(y, pitch) - left | 0,
-        words = Math.imul(y, this.#words) - this.#firstWord | 0;
-      const bare = along < trunk;
-      ROW[LINE_START] = Math.imul(v >> 8, span);
+      const row = Math.imul(y, pitch) - left | 0, bare = along < trunk;
+      const crownW = w - (bare ? 0.15 * bulge : bulge);
+      ROW[UPPER] = Math.imul(v >> 8, span);
       ROW[DOWN] = v & 255;
-      ROW[ORIGIN] = originU;
-      ROW[STEP] = stepU;
+      // Counted from pixel 0, so that it is the same wherever a strip starts. Integers wrap.
+      ROW[ORIGIN] = (middle - centreX * step) * 1048576 | 0;
+      ROW[STEP] = step * 1048576 | 0;
       ROW[TABLE] = bare ? bark : leaves;
-      NEARNESS[0] = 1 / Math.max(w - CARD[BULGE] * (bare ? 0.15 : 1), w * 0.5);
+      NEARNESS[0] = crownW > w * 0.5 ? 1 / crownW : 2 * perW;
       for (let word = start >> 5; word << 5 < end; word = word + 1 | 0) {
-        const open = bitsOf(word, start, end) & ~filled[words + word | 0];
+        const at = words + word | 0, x = word << 5, pixel = row + x | 0;
+        let open = bitsOf(word, start, end) & ~filled[at];
         if (open === 0) continue;
-        touched[words + word | 0] = 1;
-        lightTexels(texels, word << 5, open);
-        filled[words + word | 0] |= large
-          ? drawSolidly(layer, depth, row + (word << 5) | 0, word << 5, open)
-          : drawPixels(layer, depth, tones, row + (word << 5) | 0, word << 5, open);
+        if (!(sampled && isClear(depth, pixel, open))) open = inFront(depth, pixel, open);
+        if (open === 0) continue;
+        const used = touched[at];
+        touched[at] = used | open;
+        lightTexels(texels, x, open);
+        filled[at] |= large
+          ? drawFirst(layer, pixel, x, open & ~used) | drawUnder(layer, pixel, x, open & used)
+          : drawVeiled(layer, tones, pixel, x, open, used);
       }
     }
   }
 
-  /** Lays the layer over the picture up to column `right`, and empties it. */
-  layOver(right: number): void {
+  /** Lays the layer over the picture. */
+  layOver(): void {
     const context = this.#context, { pixels, target } = context, layer = this.#layer;
-    const touched = this.#touched, masked = this.#masked, { stencil } = target;
-    for (let at = 0; at < masked.length; at += 2) {
-      for (let k = masked[at]; k < masked[at] + RUN; k++) stencil[k] = masked[at + 1];
+    const filled = this.#filled,
+      touched = this.#touched,
+      masked = this.#masked,
+      words = this.#words;
+    for (let at = 0; at < masked.length; at += 3) {
+      target.stencil.fill(masked[at + 2], masked[at], masked[at + 1]);
     }
     masked.length = 0;
     for (let y = target.top; y < target.bottom; y++) {
       const row = y * target.pitch - target.left | 0, out = y * context.pitch + context.origin | 0;
-      for (let word = 0; word < this.#words; word++) {
-        if (touched[y * this.#words + word] === 0) continue;
-        const first = word + this.#firstWord << 5, end = Math.min(first + 32, right);
-        if (this.#filled[y * this.#words + word] === -1) {
-          for (let x = first; x < end; x = x + 1 | 0) {
-            pixels[out + x | 0] = layer[row + x | 0] | OPAQUE;
-            layer[row + x | 0] = 0;
-          }
-          continue;
-        }
-        for (let x = Math.max(first, target.left); x < end; x = x + 1 | 0) {
-          const tree = layer[row + x | 0];
-          if (tree === 0) continue;
-          layer[row + x | 0] = 0;
-          const rest = 255 - (tree >>> 24) | 0;
-          if (rest <= 255 - FILLED) pixels[out + x | 0] = tree | OPAQUE;
-          else {
-            const under = pixels[out + x | 0];
-            pixels[out + x | 0] = tree + (Math.imul(under & RB, rest) >> 8 & RB |
-                  Math.imul(under & 0xff00, rest) >> 8 & 0xff00) | under & OPAQUE;
-          }
-        }
+      for (
+        let at = y * words, end = at + words, x = this.#firstWord << 5;
+        at < end;
+        at++, x += 32
+      ) {
+        if (touched[at] === 0) continue;
+        layWord(layer, row + x | 0, pixels, out + x | 0, filled[at], touched[at] & ~filled[at]);
       }
     }
   }
@@ -208,89 +219,154 @@ export class Foliage {
 
 function veilTones({ tones, leaves, bark, veil, veiled }: Paint): Int32Array {
   for (let tone = 0; tone < 256; tone++) {
-    VEILED_TONES[tone] = mix(tones[leaves + tone], veil, veiled) | OPAQUE;
-    VEILED_TONES[tone + 256] = mix(tones[bark + tone], veil, veiled) | OPAQUE;
+    VEILED_TONES[tone] = mix(tones[leaves + tone], veil, veiled) & ~OPAQUE;
+    VEILED_TONES[tone + 256] = mix(tones[bark + tone], veil, veiled) & ~OPAQUE;
   }
   return VEILED_TONES;
 }
 
-// The three functions below each take the 32 pixels from x, and a bit for each that is to be drawn.
+// The functions below each take the 32 pixels from column x or index `first`, and a bit for each that
+// is to be drawn. Those that draw return the bits of the pixels that are now filled.
+
+function lowest(bits: number): number {
+  return 31 - Math.clz32(bits & (0 - bits | 0)) | 0;
+}
+
+function highest(bits: number): number {
+  return 31 - Math.clz32(bits) | 0;
+}
+
+/** Whether no ground hides them. What hides a near tree is nearer still, and so over 8 pixels wide. */
+function isClear(depth: Float32Array, first: number, open: number): boolean {
+  const nearness = NEARNESS[0], last = first + highest(open) | 0;
+  for (let at = first + lowest(open) | 0; at < last; at = at + 8 | 0) {
+    if (depth[at] > nearness) return false;
+  }
+  return depth[last] <= nearness;
+}
+
+/** The bits of those that no ground hides. */
+function inFront(depth: Float32Array, first: number, open: number): number {
+  const nearness = NEARNESS[0];
+  for (let k = lowest(open), last = highest(open); k <= last; k = k + 1 | 0) {
+    if (depth[first + k | 0] > nearness) open &= ~(1 << k);
+  }
+  return open;
+}
 
 /** Fills `LINE` for them: two rows of texels are blended and lit once, for all that share them. */
 function lightTexels(texels: Int32Array, x: number, open: number): void {
-  const start = ROW[LINE_START], below = start + ROW[SPAN] | 0, down = ROW[DOWN], suns = ROW[SUNS];
-  const one = ROW[ORIGIN] + Math.imul(x | 31 - Math.clz32(open), ROW[STEP]) >> 20;
-  const other = ROW[ORIGIN] + Math.imul(x | 31 - Math.clz32(open & (0 - open | 0)), ROW[STEP]) >>
-    20;
-  for (
-    let u = Math.min(one, other), last = Math.max(one, other) + 1 | 0;
-    u <= last;
-    u = u + 1 | 0
-  ) {
+  const start = ROW[UPPER],
+    below = start + ROW[SPAN] | 0,
+    down = ROW[DOWN],
+    suns = ROW[SUNS],
+    step = ROW[STEP];
+  const one = ROW[ORIGIN] + Math.imul(x | lowest(open), step) >> 20;
+  const other = ROW[ORIGIN] + Math.imul(x | highest(open), step) >> 20;
+  const last = (step < 0 ? one : other) + 1 | 0;
+  for (let u = step < 0 ? other : one; u <= last; u = u + 1 | 0) {
     const upper = texels[start + u | 0], lower = texels[below + u | 0];
     const sun = Math.imul(blend(upper >>> 8 & RB, lower >>> 8 & RB, down), suns) >>> 24;
     LINE[u & 511] = blend(upper & RB, lower & RB, down) + sun | 0;
   }
 }
 
-/** Draws them under what is there, from index `first`. Returns the bits of those that are now filled. */
-function drawPixels(
-  layer: Int32Array,
-  depth: Float32Array,
-  tones: Int32Array,
-  first: number,
-  x: number,
-  open: number,
-): number {
-  const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, nearness = NEARNESS[0];
-  const own = 256 - ROW[VEILED] | 0, veilRb = Math.imul(ROW[VEIL] & RB, ROW[VEILED]);
-  const veilGreen = Math.imul(ROW[VEIL] & 0xff00, ROW[VEILED]);
+function texelAt(u: number): number {
+  return blend(LINE[u >> 20 & 511], LINE[(u >> 20) + 1 & 511], u >> 12 & 255);
+}
+
+/** A pixel of the layer with a colour put under it, whose cover is in 256ths. */
+function under(before: number, rb: number, green: number, cover: number): number {
+  const had = before >>> 24, added = Math.imul(cover, 255 - had | 0) >> 8, total = had + added | 0;
+  const share = Math.imul(added, PER_COVER[total & 255]) >> 8;
+  return blend(before & RB, rb, share) | blend(before >> 8 & 255, green, share) << 8 | total << 24;
+}
+
+/** Draws a large sprite where nothing is yet. */
+function drawFirst(layer: Int32Array, first: number, x: number, open: number): number {
+  const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, table = ROW[TABLE];
   let full = 0;
+  if (open === -1) {
+    for (
+      let k = 31, u = origin + Math.imul(31, step) | 0;
+      k >= 0;
+      k = k - 1 | 0, u = u - step | 0
+    ) {
+      const texel = texelAt(u);
+      layer[first + k | 0] = VEILED_TONES[(table | texel) & 511] | texel >> 16 << 24;
+      full = full << 1 | ((FILLED << 16) - 1 - texel | 0) >>> 31;
+    }
+    return full;
+  }
   for (; open !== 0; open &= open - 1 | 0) {
-    const bit = open & (0 - open | 0), k = 31 - Math.clz32(bit), at = first + k | 0;
-    if (depth[at] > nearness) continue;
-    const u = origin + Math.imul(k, step) | 0;
-    const texel = blend(LINE[u >> 20 & 511], LINE[(u >> 20) + 1 & 511], u >> 12 & 255);
-    const colour = tones[ROW[TABLE] | texel & 255];
-    const rb = Math.imul(colour & RB, own) + veilRb >> 8 & RB;
-    const green = Math.imul(colour & 0xff00, own) + veilGreen >> 16;
-    const before = layer[at], cover = Math.imul((texel >> 16) + (texel >> 23) | 0, ROW[OPACITY]);
-    const share = Math.imul(cover, 256 - (before >>> 24) | 0) >> 16;
-    const after =
-      before + (Math.imul(rb, share) >> 8 & RB | Math.imul(green | 0xff0000, share) & ~RB) | 0;
-    layer[at] = after;
-    full |= bit & (FILLED - 1 - (after >>> 24) | 0) >> 31;
+    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0);
+    layer[first + k | 0] = VEILED_TONES[(table | texel) & 511] | texel >> 16 << 24;
+    full |= ((FILLED << 16) - 1 - texel | 0) >>> 31 << k;
   }
   return full;
 }
 
-/** The same for a large sprite, most of whose pixels simply take a colour. */
-function drawSolidly(
+/** Draws a large sprite under what is there. */
+function drawUnder(layer: Int32Array, first: number, x: number, open: number): number {
+  const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, table = ROW[TABLE];
+  let full = 0;
+  for (; open !== 0; open &= open - 1 | 0) {
+    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
+    const colour = VEILED_TONES[(table | texel) & 511], cover = (texel >> 16) + (texel >> 23) | 0;
+    const after = layer[at] = under(layer[at], colour & RB, colour >> 8 & 255, cover);
+    full |= (FILLED - 1 - (after >>> 24) | 0) >>> 31 << k;
+  }
+  return full;
+}
+
+/** Draws any sprite, under what is in the `used` pixels. */
+function drawVeiled(
   layer: Int32Array,
-  depth: Float32Array,
+  tones: Int32Array,
   first: number,
   x: number,
   open: number,
+  used: number,
 ): number {
-  const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, nearness = NEARNESS[0];
-  const table = ROW[TABLE];
-  let full = open;
+  const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0;
+  let full = 0;
   for (; open !== 0; open &= open - 1 | 0) {
-    const bit = open & (0 - open | 0), k = 31 - Math.clz32(bit), at = first + k | 0;
-    const u = origin + Math.imul(k, step) | 0, before = layer[at];
-    const texel = blend(LINE[u >> 20 & 511], LINE[(u >> 20) + 1 & 511], u >> 12 & 255);
-    const colour = VEILED_TONES[(table | texel) & 511];
-    if (depth[at] > nearness) full ^= bit;
-    else if (texel >= FILLED << 16 && before === 0) layer[at] = colour;
-    else {
-      const share = Math.imul((texel >> 16) + (texel >> 23) | 0, 256 - (before >>> 24) | 0) >> 8;
-      const after = before +
-          (Math.imul(colour & RB, share) >> 8 & RB | Math.imul(colour >>> 8 & RB, share) & ~RB) | 0;
-      layer[at] = after;
-      full ^= bit & ((after >>> 24) - FILLED | 0) >> 31;
-    }
+    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
+    const colour = tones[ROW[TABLE] | texel & 255];
+    const rb = Math.imul(colour & RB, ROW[UNVEILED]) + ROW[VEIL_RB] >> 8 & RB;
+    const green = Math.imul(colour & 0xff00, ROW[UNVEILED]) + ROW[VEIL_GREEN] >> 16;
+    const cover = Math.imul((texel >> 16) + (texel >> 23) | 0, ROW[OPACITY]) >> 8;
+    const after = layer[at] = used >> k & 1
+      ? under(layer[at], rb, green, cover)
+      : rb | green << 8 | cover - (cover >> 8) << 24;
+    full |= (FILLED - 1 - (after >>> 24) | 0) >>> 31 << k;
   }
   return full;
+}
+
+/** Copies the `full` pixels of the layer to the picture from index `out`, and blends the `partial` ones. */
+function layWord(
+  layer: Int32Array,
+  first: number,
+  pixels: Int32Array,
+  out: number,
+  full: number,
+  partial: number,
+): void {
+  if (full === -1) {
+    for (let k = 0; k < 32; k = k + 1 | 0) pixels[out + k | 0] = layer[first + k | 0] | OPAQUE;
+    return;
+  }
+  for (; full !== 0; full &= full - 1 | 0) {
+    const k = lowest(full);
+    pixels[out + k | 0] = layer[first + k | 0] | OPAQUE;
+  }
+  for (; partial !== 0; partial &= partial - 1 | 0) {
+    const k = lowest(partial), tree = layer[first + k | 0], behind = pixels[out + k | 0];
+    const cover = tree >>> 24;
+    pixels[out + k | 0] = blend(behind & RB, tree & RB, cover) |
+      blend(behind >>> 8 & RB, tree >> 8 & 255 | 0xff0000, cover) << 8;
+  }
 }
 
 /** The bits of a word that stand for pixels `from ≤ x < to`, some of which it must hold. */

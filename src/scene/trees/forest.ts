@@ -132,7 +132,7 @@ export class Forest {
     if (!this.#context.projection.mirrored) {
       new TreeShadows(this.#context, this.#plots, this.#range).draw(this.#right);
     }
-    this.#foliage.layOver(this.#right);
+    this.#foliage.layOver();
     this.#plots = [];
   }
 

@@ -14,7 +14,10 @@ const REACH = 0.2;
 /** A span ends where depth has changed by this share. */
 const DEPTH_BREAK = 0.04;
 
-const POINT = new Float64Array(2), DARK = new Int32Array(32);
+/** Ground within reach is looked for at the corners of spans this many rows high. */
+const BAND = 8;
+
+const POINT = new Float64Array(2), DARK = new Int32Array(64);
 
 /** How many 256ths of its red the ground loses with the sun. It loses less green, and less blue still. */
 function lossOf({ sun, ambient, sunZ }: Daylight): number {
@@ -22,14 +25,56 @@ function lossOf({ sun, ambient, sunZ }: Daylight): number {
   return Math.max(280 - encode(0.8 * ambient[1] / lit), 48);
 }
 
-/** Takes up to `loss` 256ths from some pixels, as `DARK` says. */
-function darken(pixels: Int32Array, start: number, count: number, loss: number): void {
-  for (let k = 0; k < count; k = k + 1 | 0) {
-    const share = Math.imul(DARK[k & 31], loss) >> 8, pixel = pixels[start + k | 0];
-    pixels[start + k | 0] = pixel -
-        (Math.imul(pixel & 255 | (pixel >> 1 & 0x7f0000) + (pixel >> 3 & 0x1f0000), share) >> 8 &
-            0xff00ff |
-          Math.imul(pixel & 0xff00, share - (share >> 3) | 0) >> 8 & 0xff00) | 0;
+/** Takes `share` 256ths of a pixel's red and 5/8 as much of its blue, and `green` 256ths of its green. */
+function darker(pixel: number, share: number, green: number): number {
+  return pixel -
+      (Math.imul(pixel & 255 | (pixel >> 1 & 0x7f0000) + (pixel >> 3 & 0x1f0000), share) >> 8 &
+          0xff00ff |
+        Math.imul(pixel & 0xff00, green) >> 8 & 0xff00) | 0;
+}
+
+/** Pixel k's share of `loss`, where `DARK` has every 2^bits pixels. */
+function shareAt(k: number, bits: number, loss: number): number {
+  const here = DARK[k >> bits & 63], next = DARK[(k >> bits) + 1 & 63];
+  return Math.imul(here + (Math.imul(next - here | 0, k << 3 - bits & 7) >> 3) | 0, loss) >> 8;
+}
+
+/** Takes up to `loss` 256ths from pixels `from ≤ k < to` of a span, as `DARK` says. */
+function darken(
+  pixels: Int32Array,
+  start: number,
+  from: number,
+  to: number,
+  bits: number,
+  loss: number,
+): void {
+  for (let k = from; k < to; k = k + 1 | 0) {
+    const share = shareAt(k, bits, loss), at = start + k | 0;
+    pixels[at] = darker(pixels[at], share, share - (share >> 3) | 0);
+  }
+}
+
+/** The same for an even number of pixels and those `below` further on, four at a time. */
+function darkenSquares(
+  pixels: Int32Array,
+  start: number,
+  count: number,
+  below: number,
+  bits: number,
+  loss: number,
+): void {
+  for (let k = 0; k < count; k = k + 2 | 0) {
+    const share = shareAt(k, bits, loss), green = share - (share >> 3) | 0;
+    if (share === 0) continue;
+    const upper = start + k | 0, lower = upper + below | 0;
+    const a = pixels[upper],
+      b = pixels[upper + 1 | 0],
+      c = pixels[lower],
+      d = pixels[lower + 1 | 0];
+    pixels[upper] = darker(a, share, green);
+    pixels[upper + 1 | 0] = darker(b, share, green);
+    pixels[lower] = darker(c, share, green);
+    pixels[lower + 1 | 0] = darker(d, share, green);
   }
 }
 
@@ -60,14 +105,22 @@ export class TreeShadows {
   /** Goes up to column `right`. In a large picture, two rows share a span's shadows where they can. */
   draw(right: number): void {
     const { projection: { large }, target } = this.#context, { depth, stencil, pitch } = target;
-    const side = large ? 32 : 16, least = 1 / this.#reach;
+    const side = large ? 32 : 16, least = 1 / this.#reach, spans: number[] = [];
     for (let y = target.top; y < target.bottom; y += 2) {
       const row = y * pitch - target.left, below = y + 1 < target.bottom ? pitch : 0;
-      for (let x = target.left; x < right; x += side) {
+      if (y % BAND === 0) {
+        const lowest = row + (Math.min(y + BAND, target.bottom) - 1 - y) * pitch;
+        spans.length = 0;
+        for (let x = target.left; x < right; x += side) {
+          const last = Math.min(x + side, right) - 1;
+          if (
+            depth[row + x] >= least || depth[row + last] >= least || depth[lowest + x] >= least ||
+            depth[lowest + last] >= least
+          ) spans.push(x);
+        }
+      }
+      for (const x of spans) {
         const end = Math.min(x + side, right), first = row + x, last = row + end - 1;
-        if (
-          Math.max(depth[first], depth[last], depth[first + below], depth[last + below]) < least
-        ) continue;
         const alike = large && below > 0 && stencil[first] === stencil[first + below] &&
           Math.abs(depth[first] - depth[first + below]) < depth[first] * DEPTH_BREAK &&
           Math.abs(depth[last] - depth[last + below]) < depth[last] * DEPTH_BREAK;
@@ -111,23 +164,34 @@ export class TreeShadows {
       const width = w * perCol / (65536 * frame.cellX * projection.focalY);
       const area = Math.min(width * width * Math.max(slant * projection.focalY, 1) * 2, 64) | 0;
       const perStep = 1 / Math.max(count - 1, 1);
+      const level = 32 - Math.clz32(area) >> 1;
+      const stepS = cols * perStep * perCol | 0, stepT = rows * perStep * perRow | 0;
+      // Where a texel is many pixels wide, a few samples of it are enough.
+      const bits = Math.max(
+        Math.min(Math.clz32((Math.abs(stepS) | Math.abs(stepT)) >> level) - 16, 3),
+        0,
+      );
+      const samples = (count - 1 >> bits) + 2;
       sampleGreyRun(
         texture,
-        32 - Math.clz32(area) >> 1,
+        level,
         (APRON << 16) + (col - this.#west) * perCol | 0,
         (APRON << 16) + (line - this.#north) * perRow | 0,
-        cols * perStep * perCol | 0,
-        rows * perStep * perRow | 0,
+        stepS << bits,
+        stepT << bits,
         DARK,
-        count,
+        samples,
       );
       let any = 0;
-      for (let k = 0; k < count; k++) any |= DARK[k & 31];
+      for (let k = 0; k < samples; k++) any |= DARK[k & 63];
       if (any === 0) continue;
       const near = Math.min(2 - 2 * distance / this.#reach, 1 - context.atmosphere.fogAt(distance));
       const out = y * context.pitch + context.origin + x, loss = this.#loss * near | 0;
-      darken(pixels, out, count, loss);
-      if (twice) darken(pixels, out + context.pitch, count, loss);
+      const even = twice && bits > 0 ? count & -2 : 0;
+      darkenSquares(pixels, out, even, context.pitch, bits, loss);
+      if (even === count) continue;
+      darken(pixels, out, even, count, bits, loss);
+      if (twice) darken(pixels, out + context.pitch, even, count, bits, loss);
     }
   }
 
