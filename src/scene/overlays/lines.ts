@@ -83,7 +83,7 @@ export class LineWalker {
   walk({ table, starts }: Lines): void {
     for (let line = 1; line < starts.length; line++) {
       const first = starts[line - 1], last = starts[line] - 1;
-      if (last <= first) continue;
+      if (last < first) continue;
       this.#shift = this.#ground.shiftOf(table[4 * first]);
       this.#visit(table, first, first, last);
     }

@@ -123,3 +123,14 @@ Deno.test("overlays leave depth and stencil alone, and are the same on any threa
     assert.ok(!same(data, bare[n].data) && same(without[n].data, bare[n].data));
   });
 });
+
+Deno.test("no part of a dense scribble is lost, nor a line of one point", async () => {
+  const camera = [32, 32, 70, 0, -90], view = viewOf(camera, CLEAR);
+  // Each tooth is drawn once, and all of them fit in a few pixels' radius.
+  const teeth = Array.from({ length: 1000 }, (_, n) => [30 + n / 250, 31 + n % 2 * 2]).flat();
+  const world = withFeatures(worldOf(gridOf(65, 65, () => 0)), line(teeth), line([10, 32]));
+  const frame = await draw(world, view, SIZE);
+  const inkOn = (col, row) => inkAt(frame, ...pixelAt(camera, [col, row, 0]));
+  for (let col = 30.2; col < 33.9; col += 0.2) assert.ok(inkOn(col, 32) > 0.8, `column ${col}`);
+  assert.ok(inkOn(10, 32) > 0.1 && inkOn(20, 32) === 0 && inkOn(32, 35) === 0);
+});
