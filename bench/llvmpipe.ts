@@ -33,7 +33,7 @@ const WATER = 2;
  */
 const RIVALS: { name: string; geometry: Geometry; every: number; targets: number[] }[] = [
   { name: "every cell", geometry: 1, every: 4, targets: [6, 3] },
-  { name: "every 4th", geometry: 4, every: 2, targets: [1.5] },
+  { name: "every 4th", geometry: 4, every: 2, targets: [2] },
   { name: "our simplified", geometry: "simplified", every: 2, targets: [1] },
   { name: "our unhidden", geometry: "visible", every: 4, targets: [] },
 ];
