@@ -286,17 +286,19 @@ function under(before: number, rb: number, green: number, cover: number): number
 function drawFirst(layer: Int32Array, first: number, x: number, open: number): number {
   const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, table = ROW[TABLE];
   let full = 0;
-  if (open === -1) {
+  const low = lowest(open);
+  // Adding its lowest bit clears an unbroken run.
+  if (open !== 0 && (open + (1 << low) & open) === 0) {
     for (
-      let k = 31, u = origin + Math.imul(31, step) | 0;
-      k >= 0;
+      let k = highest(open), u = origin + Math.imul(k, step) | 0;
+      k >= low;
       k = k - 1 | 0, u = u - step | 0
     ) {
       const texel = texelAt(u);
       layer[first + k | 0] = VEILED_TONES[(table | texel) & 511] | texel >> 16 << 24;
       full = full << 1 | ((FILLED << 16) - 1 - texel | 0) >>> 31;
     }
-    return full;
+    return full << low;
   }
   for (; open !== 0; open &= open - 1 | 0) {
     const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0);

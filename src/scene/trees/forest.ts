@@ -231,7 +231,12 @@ export class Forest {
     // A card that is seen at a slant is filtered by the mean of its two scales.
     const whole = length(CARD[HEAD_UP] - CARD[FOOT_UP], recess) * focalX * 2 / (footW + headW);
     const sprite = sprites.fitting(Math.min(whole, Math.sqrt(whole * Math.abs(foot - head))));
-    this.#foliage.draw(sprite, this.#paint, left, top, right, bottom);
+    // Most trees on a hill are hidden from the foot up.
+    let shown = bottom;
+    for (let y = shown - 1 & -8; y > top && target.hides(left, y, right, shown, nearest); y -= 8) {
+      shown = y;
+    }
+    this.#foliage.draw(sprite, this.#paint, left, top, right, shown);
   }
 
   /** Sets the light and the haze on a tree. */
