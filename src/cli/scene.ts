@@ -49,6 +49,22 @@ export async function layered(
   return { ...result, close: () => [close, closeMap].forEach((end) => end?.()) };
 }
 
+/** Says what keeps away the trees that were asked for. A cave has a note of its own. */
+function treeNotes({ options, images, drape, viewer, cave }: WorldSource): string[] {
+  const { palette = "natural" } = options;
+  const causes = Object.entries({
+    "--palette": palette !== "natural",
+    "--slope-classes": options.slopeClasses,
+    "--viewshed": viewer,
+    "--drape": drape && options.opacity !== 0,
+    "--texture": images.texture,
+    "--quality plain": options.quality === "plain",
+  }).filter(([, holds]) => holds).map(([flag]) => flag).join(" or ");
+  return causes && !cave
+    ? [`Trees stand only on the natural cover, and are not drawn with ${causes}.`]
+    : [];
+}
+
 /** `narrow` may put a part of the map in its place, before anything is laid on it. */
 export async function loadScene(
   invocation: Invocation,
@@ -86,6 +102,6 @@ export async function loadScene(
     close,
     pinned: map.crop ? { ...pinned, crop: map.crop } : pinned,
     geo: map.geo,
-    notes: [...map.info.notes, ...placed.notes, ...notes],
+    notes: [...map.info.notes, ...placed.notes, ...notes, ...typed.trees ? treeNotes(source) : []],
   };
 }
