@@ -8,7 +8,7 @@ import { defaultThreads, Renderer } from "../src/frame/renderer.ts";
 import { encodePng } from "../src/formats/write/png.ts";
 import type { Image } from "../src/core/grid.ts";
 import type { View } from "../src/scene/view.ts";
-import { buildWorld } from "../src/scene/world.ts";
+import { buildWorld, exaggeratedWorld } from "../src/scene/world.ts";
 import { ROOT } from "../tests/support/needs.ts";
 import { hasOsmesa, Mesa } from "../tests/support/osmesa.ts";
 import { difference, psnr } from "../tests/terminal/replay.ts";
@@ -138,14 +138,20 @@ async function compare(
       const ratio = percentile(theirTimes[n], 0.5) / percentile(shared, 0.5);
       return `${ratio.toFixed(2)} ${(targets[quality] ? `(${targets[quality]})` : "").padEnd(5)}`;
     });
+    if (likeness[n] < LEAST_LIKENESS) throw new Error(`${name}: llvmpipe drew another picture.`);
     const work = [String(percentile(triangles[n], 0.5)), likeness[n].toFixed(1)];
     row(`  llvmpipe, ${name}`, ...figures(theirTimes[n]), ...work, ...ratios);
   });
 }
 
+/** In dB. Times mean nothing unless both sides draw the same view. */
+const LEAST_LIKENESS = 22;
+/** Leaves out what llvmpipe's program doesn't draw. */
+const BARE = ["--no-trees", "--curvature", "off", "--lakes", "off"];
+
 async function compareOn(map: string): Promise<void> {
   using mesa = new Mesa(SIZE.width, SIZE.height);
-  const scene = await sceneOf([...MAPS[map], "--no-trees"]),
+  const scene = await sceneOf([...MAPS[map], ...BARE]),
     { source } = scene,
     threads = defaultThreads();
   console.log(`\n${map}: Ridgewalk on ${threads} threads; ${mesa.name}`);
@@ -154,7 +160,11 @@ async function compareOn(map: string): Promise<void> {
   const ours = worlds.map(() => new Renderer({ threads }));
   try {
     ours.forEach((renderer, n) => renderer.load(worlds[n]));
-    const theirs = new GlLandscape(mesa, worlds[0], source.images);
+    const theirs = new GlLandscape(
+      mesa,
+      exaggeratedWorld(worlds[0], scene.explore.exaggerate ?? null),
+      source.images,
+    );
     for (const path of chosen(PATHS)) {
       await compare(`${map} ${path}`, viewsOf(path, worlds[0], scene, FRAMES), ours, theirs, mesa);
     }

@@ -18,8 +18,6 @@ import { median } from "./support/statistics.ts";
 const RELEASE = "b38f4f2";
 const FULL_HD = { width: 1920, height: 1080 }, HD = { width: 1280, height: 720 };
 const VIEWS = 6, TURNS = 3, WARM_UP = 2, STARTS = 5;
-/** The two versions guess differently how much to exaggerate low relief. */
-const SAME_RELIEF: Readonly<Record<string, string[]>> = { pyrenees: ["--exaggerate", "2"] };
 
 type Contestant = () => Promise<Cost>;
 
@@ -79,8 +77,8 @@ async function camerasOf(args: string[]): Promise<(path: typeof PATHS[number]) =
 
 async function frames(release: string): Promise<void> {
   row("1920×1080, ms a frame", "release", "now", "ratio", "its CPU", "now", "ratio", "aim");
-  for (const [map, own] of Object.entries(MAPS)) {
-    const args = [...own, ...SAME_RELIEF[map] ?? []], cameras = await camerasOf(args);
+  for (const [map, args] of Object.entries(MAPS)) {
+    const cameras = await camerasOf(args);
     await using old = drawer(release, defaultThreads(), args);
     await using now = drawer(ROOT, defaultThreads(), [...args, "--no-trees"]);
     for (const path of PATHS) {

@@ -13,11 +13,14 @@ export const PATHS = ["shore", "ridge", "orbit"] as const;
 
 const SRTM_TILE = join(SHARED_DATA, "dem", "N42E001.hgt");
 
-/** The command line of each map, 1025 samples a side. The Pyrenees are flooded, to have a shore. */
+/**
+ * The command line of each map, 1025 samples a side. The Pyrenees are flooded, to have a shore.
+ * Their exaggeration is given, so that every path and every contestant draws the same relief.
+ */
 export const MAPS: Readonly<Record<string, string[]>> = {
   valley: [],
   ...existsSync(SRTM_TILE) &&
-    { pyrenees: [SRTM_TILE, "--crop", "88,88,1025,1025", "--water", "900"] },
+    { pyrenees: [SRTM_TILE, "--crop", "88,88,1025,1025", "--water", "900", "--exaggerate", "2"] },
 };
 
 /** The scene that the program would load for these words of a command line. */
