@@ -34,7 +34,7 @@ export class RowShader {
       const odd = (y & 1) === 1;
       if (sparing && odd && y + 1 < bottom) continue;
       context.atmosphere.traceRow(projection, y, left, target.right);
-      this.#shade(y, left, right);
+      this.#shadeShown(y, left, right, sparing);
       if (sparing && !odd && y > 0) this.#shadeBetween(y - 1, right);
     }
   }
@@ -43,18 +43,45 @@ export class RowShader {
   #shadeBetween(y: number, right: number): void {
     const context = this.#context;
     context.projection.chooseRow(y);
-    const { target } = context, row = y * target.pitch - target.left, marked = isMarked(context);
+    const { target, foreground } = context;
+    const row = y * target.pitch - target.left, marked = isMarked(context);
     let pending = target.left;
     for (let x = pending; x + CALM_SPAN <= right; x += CALM_SPAN) {
       if (marked) {
         const tag = target.stencil[row + x], end = row + x + CALM_SPAN;
         if (tag !== SKY && tag !== WATER || target.runEnd(row + x, end) < end) continue;
       }
-      if (!fillIfCalm(context, y, x)) continue;
-      if (pending < x) this.#shade(y, pending, x);
+      const hidden = foreground?.filledAt(x, y) === -1;
+      if (!hidden && !fillIfCalm(context, y, x, foreground?.touchedAt(x, y) ?? 0)) continue;
+      if (pending < x) this.#shadeShown(y, pending, x, false);
       pending = x + CALM_SPAN;
     }
-    this.#shade(y, pending, right);
+    this.#shadeShown(y, pending, right, false);
+  }
+
+  /** Leaves out what trees hide. If `shared`, the rows beside this one may be made from it. */
+  #shadeShown(y: number, from: number, to: number, shared: boolean): void {
+    const { foreground, target } = this.#context;
+    if (foreground === undefined) return this.#shade(y, from, to);
+    const above = shared ? Math.max(y - 1, 0) : y;
+    const below = shared ? Math.min(y + 1, target.bottom - 1) : y;
+    let pending = from;
+    for (let x = from; x < to; x += 32) {
+      let hidden = foreground.filledAt(x, y);
+      if (hidden === 0) continue;
+      hidden &= foreground.filledAt(x, above) & foreground.filledAt(x, below);
+      // A span costs as much to set up as several pixels do, so only its ends are trimmed.
+      const head = 32 - Math.clz32(hidden & ~(hidden + 1 | 0)), tail = Math.clz32(~hidden);
+      if (head > 0) {
+        this.#shade(y, pending, x);
+        pending = x + head;
+      }
+      if (tail > 0) {
+        this.#shade(y, pending, x + 32 - tail);
+        pending = x + 32;
+      }
+    }
+    this.#shade(y, pending, to);
   }
 
   #shade(y: number, from: number, to: number): void {

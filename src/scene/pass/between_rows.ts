@@ -33,9 +33,14 @@ export function fillBetween(context: PassContext, y: number, from: number, to: n
 /**
  * Does the same for the `SPAN` pixels from x, if the three rows have the same tags there and no
  * channel differs by more than 8 between above and below: 16 in a tall picture, and 32 in a very
- * tall one. If not, they must still be shaded.
+ * tall one. If not, they must still be shaded. Pixels that have a bit in `veiled` may differ more.
  */
-export function fillIfCalm(context: PassContext, y: number, x: number): boolean {
+export function fillIfCalm(
+  context: PassContext,
+  y: number,
+  x: number,
+  veiled: number = 0,
+): boolean {
   const { pixels, target } = context, pitch = context.pitch | 0;
   const start = y * pitch + context.origin + x | 0, end = start + SPAN | 0;
   // Halved, with these added, a calm channel's difference leaves only its top bit under the mask.
@@ -44,7 +49,8 @@ export function fillIfCalm(context: PassContext, y: number, x: number): boolean 
   for (let at = start; at < end; at = at + 1 | 0) {
     const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
     const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
-    if (((halfAbove - halfBelow + bias | 0) & mask) !== 0x808080) return false;
+    const calm = ((halfAbove - halfBelow + bias | 0) & mask) === 0x808080;
+    if (!calm && (veiled >> at - start & 1) === 0) return false;
     pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
   }
   const words = target.stencilWords, gap = target.pitch >> 2;

@@ -23,10 +23,32 @@ export interface PassContext {
   origin: number;
   /** Leaves the sky transparent. What is laid over it then holds its colour times its alpha. */
   skyless?: boolean;
+  /** Both are set while trees stand on the ground that is being shaded. */
+  foreground?: Foreground;
+  shadows?: GroundShadows;
   /** Makes a shader for the ground, in place of the usual one. */
   groundShader?(context: PassContext, lookup: ChunkLookup | null): RunShader;
   /** Works over the shaded water, up to column `right`, before trees and snow are laid on it. */
   finishWater?(right: number): void;
+}
+
+/** What will be laid over the picture. A bit stands for each of 32 pixels from x, a multiple of 32. */
+export interface Foreground {
+  /** The pixels that it will replace. */
+  filledAt(x: number, y: number): number;
+  /** Those that it may cover at all. */
+  touchedAt(x: number, y: number): number;
+}
+
+/** Shadows that are finer than the baked surface. */
+export interface GroundShadows {
+  /**
+   * Looks them up along `count` pixels of like depth in the chosen row, under `fog` 256ths. Returns n
+   * for a look-up every 2^n pixels, which is at most `mostBits`, or −1 if none falls there.
+   */
+  sample(x: number, y: number, count: number, fog: number, mostBits: number): number;
+  /** Darkens a colour for each of the first `count` of those look-ups, and keeps its alpha. */
+  darken(colours: Int32Array, start: number, count: number): void;
 }
 
 export interface RunShader {

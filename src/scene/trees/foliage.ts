@@ -1,14 +1,12 @@
 // A layer of trees over a strip of a picture. They are drawn from front to back, each under those
 // before it, so edges are blended and yet a pixel that is filled costs nothing more.
 import { mix } from "../../raster/sampling/colour.ts";
-import type { PassContext } from "../pass/pass_context.ts";
-import { FIRST_PIECE, GROUND, MASKED } from "../tags.ts";
+import type { Foreground, PassContext } from "../pass/pass_context.ts";
 import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, BORDER = SPRITE_BORDER;
 /** A pixel counts as filled from this cover up. */
 const FILLED = 244;
-const RUN = 16;
 /** A row of a sprite once it is lit: its tone, and its cover in the high half. */
 const LINE = new Int32Array(512);
 /** A sprite of this many rows is worth tables of its own, which have its veil in them. */
@@ -44,7 +42,7 @@ export interface Paint {
   opacity: number;
 }
 
-export class Foliage {
+export class Foliage implements Foreground {
   readonly #context: PassContext;
   /** Colours with their cover in the top byte, laid out as the depths are. Only the touched ones count. */
   #layer: Int32Array = new Int32Array(0);
@@ -52,8 +50,6 @@ export class Foliage {
   #filled: Int32Array = new Int32Array(0);
   /** Likewise for each pixel that anything was drawn in. */
   #touched: Int32Array = new Int32Array(0);
-  /** Where each masked run starts and ends, and its own tag. */
-  readonly #masked: number[] = [];
   #words: number = 0;
   #firstWord: number = 0;
 
@@ -76,38 +72,12 @@ export class Foliage {
     this.#touched.fill(0, 0, words);
   }
 
-  /**
-   * Tags the ground that is hidden as `MASKED` until `layOver`, `RUN` pixels at a time,
-   * so that no shader spends time on it.
-   */
-  mask(): void {
-    const context = this.#context, { pixels, target } = context, { stencil } = target;
-    const filled = this.#filled, words = this.#words, masked = this.#masked;
-    for (let y = target.top; y < target.bottom; y++) {
-      const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
-      const from = masked.length;
-      for (let word = 0, at = y * words; word < words; word++, at++) {
-        let full = filled[at];
-        for (
-          let x = word + this.#firstWord << 5;
-          full !== 0;
-          x += RUN, full >>>= RUN
-        ) {
-          if ((full & 0xffff) !== 0xffff) continue;
-          const first = row + x | 0, tag = stencil[first], last = masked.length - 1;
-          if (tag !== GROUND && tag < FIRST_PIECE) continue;
-          if (target.runEnd(first, first + RUN) < first + RUN) continue;
-          if (last > from && masked[last - 1] === first && masked[last] === tag) {
-            masked[last - 1] += RUN;
-          } else masked.push(first, first + RUN, tag);
-        }
-      }
-      for (let at = from; at < masked.length; at += 3) {
-        stencil.fill(MASKED, masked[at], masked[at + 1]);
-        // The pixels are cleared, since a row between two others may be made from them.
-        pixels.fill(0, masked[at] - row + out, masked[at + 1] - row + out);
-      }
-    }
+  filledAt(x: number, y: number): number {
+    return this.#filled[y * this.#words + (x >> 5) - this.#firstWord];
+  }
+
+  touchedAt(x: number, y: number): number {
+    return this.#touched[y * this.#words + (x >> 5) - this.#firstWord];
   }
 
   /** Whether all of x0 ≤ x < x1, y0 ≤ y < y1 is filled. It must lie within the strip. */
@@ -195,14 +165,7 @@ export class Foliage {
   /** Lays the layer over the picture. */
   layOver(): void {
     const context = this.#context, { pixels, target } = context, layer = this.#layer;
-    const filled = this.#filled,
-      touched = this.#touched,
-      masked = this.#masked,
-      words = this.#words;
-    for (let at = 0; at < masked.length; at += 3) {
-      target.stencil.fill(masked[at + 2], masked[at], masked[at + 1]);
-    }
-    masked.length = 0;
+    const filled = this.#filled, touched = this.#touched, words = this.#words;
     for (let y = target.top; y < target.bottom; y++) {
       const row = y * target.pitch - target.left | 0, out = y * context.pitch + context.origin | 0;
       for (

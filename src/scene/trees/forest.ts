@@ -19,7 +19,7 @@ import {
   WIDE,
 } from "./foliage.ts";
 import { MARGIN, MOST_SUN, ROOT } from "./model.ts";
-import { plotsOf, type SeenPlot, treeHeight } from "./plots.ts";
+import { plotsOf, treeHeight } from "./plots.ts";
 import { DistanceQueue } from "./queue.ts";
 import { TreeShadows } from "./shadows.ts";
 import { SHADES, SPECIES } from "./species.ts";
@@ -82,7 +82,7 @@ export class Forest {
     veiled: 0,
     opacity: 0,
   };
-  #plots: readonly SeenPlot[] = [];
+  #drawn: boolean = false;
   #range: number = 0.5;
   #right: number = 0;
 
@@ -92,7 +92,8 @@ export class Forest {
   }
 
   /**
-   * Draws the trees into a layer of their own, up to column `right`, once the ground's depth is there.
+   * Draws the trees into a layer of their own, up to column `right`, once the ground's depth is there,
+   * and gives the context that layer and their shadows.
    * `focal` is that of the picture itself, whose finished pixels are `samples` across.
    */
   draw(right: number, focal: number, samples: number): void {
@@ -110,7 +111,7 @@ export class Forest {
       TONES.set(lighting.daylight, tonesOf(lighting.daylight, world.options.winter === true));
     }
     this.#paint.tones = TONES.get(lighting.daylight)!;
-    this.#plots = plots;
+    this.#drawn = true;
     this.#right = right;
     this.#foliage.open();
     const queue = this.#queue;
@@ -123,17 +124,16 @@ export class Forest {
       if (target.hides(left, top, right, bottom, stand.nearness)) continue;
       if (!this.#foliage.hides(left, top, right, bottom)) this.#openStand(stand, index);
     }
-    this.#foliage.mask();
+    if (projection.mirrored) return;
+    context.foreground = this.#foliage;
+    context.shadows = new TreeShadows(context, plots, this.#range);
   }
 
-  /** Lays the trees' shadows and then the trees over the picture, once it is shaded. */
+  /** Lays the trees over the picture, once it is shaded. */
   layOver(): void {
-    if (this.#plots.length === 0) return;
-    if (!this.#context.projection.mirrored) {
-      new TreeShadows(this.#context, this.#plots, this.#range).draw(this.#right);
-    }
-    this.#foliage.layOver();
-    this.#plots = [];
+    if (this.#drawn) this.#foliage.layOver();
+    this.#drawn = false;
+    this.#context.foreground = this.#context.shadows = undefined;
   }
 
   #openStand({ stand, shift }: SeenStand, index: number): void {

@@ -7,7 +7,7 @@ import { type ColourMap, sampleColour } from "../../../raster/sampling/colour_ma
 import { fineReach, isNatural, showsCover } from "../../light/lighting.ts";
 import type { Chunk } from "../../chunks/chunk.ts";
 import type { ChunkLookup } from "../../chunks/lookup.ts";
-import type { PassContext } from "../../pass/pass_context.ts";
+import type { GroundShadows, PassContext } from "../../pass/pass_context.ts";
 import { isMarked, isTall } from "../../pass/between_rows.ts";
 import { COARSEST_GRAIN, FINEST_GRAIN, GroundDetail } from "./ground_detail.ts";
 import {
@@ -15,6 +15,7 @@ import {
   fadeDetail,
   fetchDistant,
   fetchSurface,
+  refineSamples,
   repeatLastSample,
   SPAN_DETAIL,
   SPAN_FIELDS,
@@ -111,7 +112,7 @@ export class GroundShader {
 
   shade(y: number, from: number, to: number): void {
     const context = this.#context,
-      { world, projection, atmosphere, target, pixels } = context;
+      { world, projection, atmosphere, target, pixels, shadows } = context;
     const { depth, pitch } = target, { bits } = atmosphere, lookup = this.#lookup;
     const perU = this.#perU, perV = this.#perV;
     const row = y * pitch - target.left, out = y * context.pitch + context.origin;
@@ -195,6 +196,7 @@ export class GroundShader {
           );}
         if (blends) this.#blend(level, x, at, count, sparse, haze, fog, OPAQUE, into, start);
         if (sparse > 0) writeSmooth(pixels, out + x, count, sparse);
+        if (shadows?.sample(x, y, count, fog, 0) === 0) shadows.darken(pixels, out + x, count);
         continue;
       }
       if (distant) fetchDistant(surface, level, depth, at, count, haze, fog, 0, SAMPLES, 0);
@@ -220,14 +222,31 @@ export class GroundShader {
       if (this.#detailReach < Infinity) {
         fadeDetail(points, smoothstep(1, FEET / BEYOND_FEET, w / this.#detailReach) * 256 | 0);
       }
-      if (thin > 0 && gapBits > 0) {
-        this.#write(HALVED, 0, points, gapBits - 1, fog);
+      const writtenBits = shadows ? this.#addShadows(shadows, x, y, count, fog, gapBits) : gapBits;
+      if (thin > 0 && writtenBits > 0) {
+        this.#write(HALVED, 0, points, writtenBits - 1, fog);
         writeDoubled(HALVED, pixels, out + x, count);
       } else {
         if (thin > 0) doubleDetail(count);
-        this.#write(pixels, out + x, count, gapBits, fog);
+        this.#write(pixels, out + x, count, writtenBits, fog);
       }
     }
+  }
+
+  /** Darkens `SAMPLES`, and returns their gap, which is now as narrow as the shadows call for. */
+  #addShadows(
+    shadows: GroundShadows,
+    x: number,
+    y: number,
+    count: number,
+    fog: number,
+    gapBits: number,
+  ): number {
+    const bits = shadows.sample(x, y, count, fog, gapBits), samples = (count - 1 >> bits) + 2;
+    if (bits < 0) return gapBits;
+    if (bits < gapBits) refineSamples(samples, gapBits - bits);
+    shadows.darken(SAMPLES, 0, samples);
+    return bits;
   }
 
   /** Writes `SAMPLES` times `DETAIL`. */

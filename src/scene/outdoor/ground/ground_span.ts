@@ -206,6 +206,17 @@ export function repeatLastSample(count: number, gapBits: number): void {
   SAMPLES[last + 1 & 63] = SAMPLES[last & 63];
 }
 
+/** Puts samples between those that are 2^finer times too far apart, until there are `count`. */
+export function refineSamples(count: number, finer: number): void {
+  for (let k = count - 1 | 0; k > 0; k = k - 1 | 0) {
+    const from = SAMPLES[k >> finer & 63], to = SAMPLES[(k >> finer) + 1 & 63];
+    const share = k << 8 - finer & 255, rest = 256 - share | 0;
+    const rb = Math.imul(from & RB, rest) + Math.imul(to & RB, share) + 0x00800080 | 0;
+    const ga = Math.imul(from >> 8 & RB, rest) + Math.imul(to >> 8 & RB, share) + 0x00800080 | 0;
+    SAMPLES[k & 63] = rb >> 8 & RB | ga & ~RB;
+  }
+}
+
 /** Writes `count` pixels that run from sample to sample, 2^gapBits apart. */
 export function writeSmooth(
   pixels: Int32Array,
