@@ -79,6 +79,17 @@ Deno.test("trees hide the cliff, are mirrored, and leave depth and stencil alone
   assert.equal(onWater(await compare([64, 104, 32, 0, 0], { reflection: false })), 0);
 });
 
+Deno.test("trees darken the ground on their side away from the sun", async () => {
+  // On the shelf, with its back to the wood. It sees the ground from about 8 m beyond the edge.
+  const camera = [64, 69.5, 156, 0, -35];
+  const { bare, wooded, changed } = await compare(camera, {}, worldWith({ sun: [180, 20] }));
+  const losses = changed.map((at) => bare.data[at * 4 + 1] - wooded.data[at * 4 + 1]);
+  assert.ok(losses.filter((loss) => loss > 10).length > 100);
+  // A span with a shadow in it has more colour samples, which are rounded, as its pixels then are.
+  assert.ok(Math.min(...losses) >= -2);
+  assert.deepEqual((await compare(camera, {}, worldWith({ sun: [270, 20] }))).changed, []);
+});
+
 Deno.test("ground hides the trees behind it", async () => {
   const ridged = (_, row) => Math.max(profile(row), 500 - Math.abs(row - 104) * 120);
   const grid = gridOf(129, 129, ridged, { cellSize: [CELL, CELL] });
