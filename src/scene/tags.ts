@@ -6,7 +6,7 @@ export const SIDE_NS = 3, SIDE_EW = 4, WATER_SIDE = 5;
 export const ROOF = 6, DULL_POOL = 7;
 /** The pieces of a map in chunks are ground too, and are numbered from here. */
 export const FIRST_PIECE = 8;
-/** A pixel that no shader need colour: in a mirror that no water shows, or under trees or a lake. */
+/** A pixel that no shader need colour: in a mirror that no water shows, or under a lake. */
 export const MASKED = 0x7f00;
 
 /** A tag as users see it: 0 sky, 1 terrain, 2 water. */

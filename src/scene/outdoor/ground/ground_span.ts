@@ -1,4 +1,5 @@
 // The loops over the pixels of a span of ground.
+import { mix } from "../../../raster/sampling/colour.ts";
 import type { ColourMap } from "../../../raster/sampling/colour_map.ts";
 import { HEADROOM as ROOM } from "./snow_edge.ts";
 
@@ -210,10 +211,7 @@ export function repeatLastSample(count: number, gapBits: number): void {
 export function refineSamples(count: number, finer: number): void {
   for (let k = count - 1 | 0; k > 0; k = k - 1 | 0) {
     const from = SAMPLES[k >> finer & 63], to = SAMPLES[(k >> finer) + 1 & 63];
-    const share = k << 8 - finer & 255, rest = 256 - share | 0;
-    const rb = Math.imul(from & RB, rest) + Math.imul(to & RB, share) + 0x00800080 | 0;
-    const ga = Math.imul(from >> 8 & RB, rest) + Math.imul(to >> 8 & RB, share) + 0x00800080 | 0;
-    SAMPLES[k & 63] = rb >> 8 & RB | ga & ~RB;
+    SAMPLES[k & 63] = mix(from, to, k << 8 - finer & 255);
   }
 }
 
