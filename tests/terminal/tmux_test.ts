@@ -210,7 +210,8 @@ test(
     Deno.kill((await pane.processes()).at(-1).pid, "SIGSTOP");
     await pane.sees(/Stopped/);
     await pane.enter("clear; fg");
-    await pane.sees(/[▀▄][^]*Esc quit/);
+    // Until the shell clears it, the old picture is still there, with the shell's message.
+    await pane.sees(/^(?![^]*Stopped)[^]*[▀▄][^]*Esc quit/);
     await pane.keys("C-z");
     await pane.until(() => pane.stopped());
     await pane.enter("clear; kill %1");
