@@ -85,7 +85,11 @@ export async function loadScene(
     ...map,
     slopeClasses: options.slopeClasses,
   });
-  const { overlays } = placed;
+  const { overlays } = placed, route = invocation.overlays?.route;
+  // On a map in tiles, the picture would have to wait for all the finest ones along the route.
+  const totals = route && !map.tiles
+    ? await (await import("./route.ts")).routeNotes(route, map, settled)
+    : [];
   const explore = await exploreOptionsOf(settled, map.geo, placed, invocation.framesOverlays);
   const [col, row] = explore.path?.keys[0].camera ?? explore.camera ?? explore.goto ?? [];
   const sceneOptions = valuesOf({ ...WORLD, ...LOOK }, settled);
@@ -102,6 +106,12 @@ export async function loadScene(
     close,
     pinned: map.crop ? { ...pinned, crop: map.crop } : pinned,
     geo: map.geo,
-    notes: [...map.info.notes, ...placed.notes, ...notes, ...typed.trees ? treeNotes(source) : []],
+    notes: [
+      ...map.info.notes,
+      ...placed.notes,
+      ...totals,
+      ...notes,
+      ...typed.trees ? treeNotes(source) : [],
+    ],
   };
 }

@@ -3,29 +3,9 @@
 import { BARS } from "../../core/text.ts";
 import type { Profile } from "../../library/profile.ts";
 import { clamp, lerp } from "../../math/scalar.ts";
+import { distance, heightsOf } from "../totals.ts";
 
 const ROWS = 12, WIDEST = 160;
-
-function distance(metres: number): string {
-  return metres < 1000 ? `${Math.round(metres)} m` : `${(metres / 1000).toFixed(2)} km`;
-}
-
-/** The lowest and highest height, and how to write any height in such a range. */
-function heightsOf({ points }: Profile): [number, number, (metres: number) => string] {
-  let low = Infinity, high = -Infinity;
-  for (const { heightM } of points) {
-    if (heightM !== null) [low, high] = [Math.min(low, heightM), Math.max(high, heightM)];
-  }
-  return [low, high, (metres: number): string => `${metres.toFixed(high - low < 30 ? 1 : 0)} m`];
-}
-
-export function totalsOf(profile: Profile): string {
-  const [low, high, height] = heightsOf(profile), { lengthM, ascentM, descentM } = profile;
-  const range = low <= high ? `   Lowest ${height(low)}   Highest ${height(high)}` : "";
-  return `Length ${distance(lengthM)}   Ascent ${height(ascentM)}   Descent ${
-    height(descentM)
-  }${range}`;
-}
 
 /** The height in each of `count` columns: the highest of its points, or else between two. */
 function columnsOf({ points, lengthM }: Profile, count: number): (number | null)[] {

@@ -2,7 +2,6 @@
 
 import { InputError, UsageError } from "../../core/errors.ts";
 import { cellOfPlace } from "../../geo/place.ts";
-import { segmentsOf } from "../../library/layers/overlay_files.ts";
 import { type MapGround, placeOverlays } from "../../library/layers/overlays.ts";
 import { measureProfile, type Profile } from "../../library/profile.ts";
 import { parsePlace, type Place } from "../../options/places.ts";
@@ -12,7 +11,9 @@ import type { Invocation } from "../arguments.ts";
 import { refuseToOverwrite } from "../files/overwrite.ts";
 import { openShowingProgress, sourceOptionsOf } from "../maps.ts";
 import { say } from "../messages.ts";
-import { chartOf, totalsOf } from "./chart.ts";
+import { placesOf } from "../route.ts";
+import { totalsOf } from "../totals.ts";
+import { chartOf } from "./chart.ts";
 
 function checkUsage({ maps, options: { route, via = [], output, json } }: Invocation): void {
   if (maps.length === 0) {
@@ -40,13 +41,7 @@ async function trackOf(
   }
   const lines = { ...route, features: route.features.filter(({ shape }) => shape === "line") };
   notes.push(...(await placeOverlays({ all: [lines], route: lines }, map)).notes);
-  const { system } = route;
-  return segmentsOf(route).map((run) =>
-    Array.from({ length: run.length / 2 }, (_, point): Place => {
-      const x = run[2 * point], y = run[2 * point + 1];
-      return { system, at: system === "geo" ? [y, x] : [x, y] };
-    })
-  );
+  return placesOf(route);
 }
 
 function csvOf({ points }: Profile): string {

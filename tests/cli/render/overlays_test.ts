@@ -107,6 +107,11 @@ testWithFiles(
 const LAST_FILM = "\0\0\0\x18ftypisom Lavf, and the last film";
 const FILM = "render map.tif --route hike.gpx --duration 0.4 --threads 1";
 
+testWithFiles("a picture of a route comes with its length and climb", async (command) => {
+  const { stderr } = succeeded(await command(`${FILM} --size 32x18 --frames 1 -o a.png`));
+  assert.match(stderr, /^hike\.gpx: 2\.78 km long, 200 m up and 50 m down\.$/m);
+}, false);
+
 testWithFiles("an mp4 has every frame and column, in a PNG's colours", async (command, folder) => {
   const film = `${FILM} --size 161x91 --palette ramp.txt`;
   writeFileSync(join(folder, "ramp.txt"), "0 0 220 0\n500 0 255 0");
