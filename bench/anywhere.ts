@@ -27,6 +27,8 @@ const SUMMIT: Eye = { lat: 47.3125, lon: 11.3835, alt: 2330, heading: 200, pitch
 const ALOFT: Eye = { lat: 47.4, lon: 11.5, alt: 5000, heading: 220, pitch: -25 };
 /** A status line that stays free of "loading" for this long is that of a complete picture. */
 const QUIET_MS = 1500;
+/** Frames that go uncounted while the engine compiles, and those that count. */
+const WARM_UP = 60, ROUNDS = 90;
 
 const scratch = Deno.makeTempDirSync({ prefix: "ridgewalk-" });
 let caches = 0, served = 0;
@@ -196,14 +198,14 @@ async function timeFrames(
   const medians: number[][] = [];
   for (const eye of eyes) {
     const times = renderers.map((): number[] => []);
-    for (let round = 0; round < 50; round++) {
+    for (let round = 0; round < WARM_UP + ROUNDS; round++) {
       for (const [n, view] of views(eye).entries()) {
         const begun = performance.now();
         await renderers[n].draw(view, HD);
         times[n].push(performance.now() - begun);
       }
     }
-    medians.push(times.map((some: number[]): number => median(some.slice(10))));
+    medians.push(times.map((some: number[]): number => median(some.slice(WARM_UP))));
   }
   for (const renderer of renderers) renderer.close();
   return medians;

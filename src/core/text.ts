@@ -2,6 +2,7 @@
 
 /** Control characters, line separators and the marks that reorder text. */
 const UNSAFE = /[\p{Cc}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const LATIN = /^[ -~\xc0-\u02af]*$/;
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
 /** Unicode's wide characters, by block. Half a flag counts as an emoji, but takes one cell. */
 const DOUBLE_WIDTH = new RegExp(
@@ -55,13 +56,14 @@ export function asAscii(text: string): string {
 }
 
 function cellsOf(character: string): number {
-  // Labels are measured in every frame, and most of their letters need no search.
   if (character.charCodeAt(0) < 128) return 1;
   return ZERO_WIDTH.test(character) ? 0 : DOUBLE_WIDTH.test(character) ? 2 : 1;
 }
 
 /** How many of a terminal's cells printable text takes. */
 export function widthOf(text: string): number {
+  // Labels are measured in every frame, and most of them need no search.
+  if (LATIN.test(text)) return text.length;
   let width = 0;
   for (const character of text) width += cellsOf(character);
   return width;

@@ -1,6 +1,7 @@
+import type { Box } from "../core/features.ts";
 import { CAN_SHARE, sharedBytes, sharedFloats, sharedInts } from "../core/memory.ts";
 import { coreCount } from "../platform/threads.ts";
-import type { ChunkScene } from "../scene/chunks/pieces.ts";
+import { type ChunkScene, packSelection } from "../scene/chunks/pieces.ts";
 import { drawLabels } from "../scene/overlays/label_drawing.ts";
 import { ANCHOR_SIZE, pointsOf, sightingsOf } from "../scene/overlays/points.ts";
 import type { Backdrop } from "../scene/still/backdrop.ts";
@@ -41,6 +42,8 @@ export interface DrawOptions {
   readonly hurry?: boolean;
   /** Returns sightings, for a display that has text of its own, instead of drawing their labels. */
   readonly sightings?: boolean;
+  /** Where labels may not be drawn, in pixels. */
+  readonly taken?: readonly Box[];
   /** Takes the sky's place. */
   readonly backdrop?: Backdrop | null;
   /** Told what share is done of a frame that has a backdrop or traced light. */
@@ -151,7 +154,8 @@ export class Renderer {
     const scene = (): ChunkScene | null => selection && { ...selection, chunks: streamer!.chunks };
     const finish = finishOf(world, view, scene, options.backdrop);
     const sharp = baker.isSharp(view, size);
-    const job = { kind: "column", view, selection, size, finish, sharp, slot } as const;
+    const packed = selection && packSelection(selection);
+    const job = { kind: "column", view, selection: packed, size, finish, sharp, slot } as const;
     const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
     await (streamer?.during(drawing) ?? drawing);
     if (finish?.relief && streamer) this.#pool.collectGarbage();
@@ -165,7 +169,8 @@ export class Renderer {
     };
     const sightings = view.labels ? sightingsOf(world, output.anchors) : [];
     if (options.sightings) return { ...frame, sightings };
-    drawLabels(frame, sightings, world.overlays, isOrtho(view) || finish !== null && view.block);
+    const firm = isOrtho(view) || finish !== null && view.block;
+    drawLabels(frame, sightings, world.overlays, firm, options.taken);
     return frame;
   }
 

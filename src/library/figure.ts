@@ -124,14 +124,15 @@ export class Figure {
 
   /** `renderer` must have the world as `forStills` gives it. */
   async draw(renderer: Renderer, view: View, options: DrawOptions = {}): Promise<Frame> {
-    const lettered = this.#loadTypeface !== null, buffers = options.buffers || lettered;
+    const layout = this.#loadTypeface && this.#layOut(view, this.planOf(view));
     const frame = await renderer.draw(view, this.size, {
       ...options,
-      buffers,
+      buffers: options.buffers || layout !== null,
+      taken: layout?.taken,
       backdrop: this.#backdrop,
     });
     const stencil = view.block || this.#backdrop ? frame.stencil : null;
-    if (lettered) this.#layOut(view, this.planOf(view)).draw({ ...frame, stencil });
+    layout?.draw({ ...frame, stencil });
     return frame;
   }
 

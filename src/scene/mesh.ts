@@ -20,8 +20,6 @@ export interface Walk {
   readonly skirt: number | null;
   /** A second surface, whose vertex over slot n is set in slot n + `MESH_SLOTS`. */
   readonly roof: Float32Array | null;
-  /** Set where only a part of the terrain is walked, as a piece of a larger map. */
-  readonly part?: Part;
 }
 
 /** A part's sides, as bits. */
@@ -99,6 +97,7 @@ export class MeshWalker {
   readonly #terrain: Terrain;
   readonly #pass: DepthPass;
   #walk!: Walk;
+  #part: Part | undefined;
   #visit: Visitor | null = null;
   /** Set where the ground isn't a flat grid, so that each vertex has to be bent into place. */
   #bender: Projection | null = null;
@@ -115,14 +114,18 @@ export class MeshWalker {
     this.#width = terrain.width | 0;
   }
 
-  /** Fills the triangles that may show, or hands them to `visit`. */
-  walk(projection: Projection, walk: Walk, visit: Visitor | null = null): void {
+  /**
+   * Fills the triangles that may show, or hands them to `visit`. With `part`, only that is walked,
+   * as a piece of a larger map.
+   */
+  walk(projection: Projection, walk: Walk, visit: Visitor | null = null, part?: Part): void {
+    this.#part = part;
     this.#walk = walk;
     this.#visit = visit;
     this.#codes = walk.tree.codes;
     this.#heights = walk.heights;
     this.#roof = walk.roof;
-    const { width, height } = this.#terrain, { part, tree: { levels } } = walk;
+    const { width, height } = this.#terrain, { levels } = walk.tree;
     const whole = { west: 0, east: width - 1, north: 0, south: height - 1 };
     this.#aim(projection, part?.samples ?? whole, part?.places ?? whole);
     levels.forEach(({ half, start, perRow, perBlock }, level) => {
@@ -131,7 +134,8 @@ export class MeshWalker {
       PER_ROW[level] = perRow;
       PER_BLOCK[level] = perBlock;
     });
-    const root = part ? HALF.indexOf(part.size / 2) : levels.length - 1, size = 2 * HALF[root];
+    const root = part ? levels.findIndex(({ half }) => 2 * half === part.size) : levels.length - 1;
+    const size = 2 * HALF[root];
     const x = part ? part.i / size : 0, y = part ? part.j / size : 0;
     if (this.#hidden(root, x, y)) return;
 
@@ -148,7 +152,10 @@ export class MeshWalker {
   }
 
   #aim(projection: Projection, samples: CellArea, places: CellArea): void {
-    const walk = this.#walk, { part, tree: { bounds } } = walk, { zScale, curvature } = projection;
+    const walk = this.#walk,
+      part = this.#part,
+      { bounds } = walk.tree,
+      { zScale, curvature } = projection;
     const { col0, row0, stride } = this.#terrain, { dx, dy } = extentOf(this.#terrain);
     const { low, high } = bounds[bounds.length - 1], { eyeZ } = projection;
     const above = Math.max(0, eyeZ - high[0] * zScale, low[0] * zScale - eyeZ);
@@ -363,7 +370,7 @@ export class MeshWalker {
     if (this.#visit === null) this.#pass.triangle(a, b, c);
     else this.#visit(a, b, c);
     if (this.#sides === 0 || (SIDES[a] | SIDES[b] | SIDES[c]) === 0) return;
-    const part = this.#walk.part!;
+    const part = this.#part!;
     if (SIDES[a] & SIDES[b]) part.edge(a, b, SIDES[a] & SIDES[b]);
     if (SIDES[b] & SIDES[c]) part.edge(b, c, SIDES[b] & SIDES[c]);
     if (SIDES[c] & SIDES[a]) part.edge(c, a, SIDES[c] & SIDES[a]);

@@ -167,36 +167,50 @@ export class Projection {
    */
   project(col: number, row: number, height: number): { x: number; y: number; w: number } {
     const cols = col - this.eyeCol, turns = this.period && Math.round(cols / this.period);
-    POINT.set([cols - turns * this.period, row - this.eyeRow, height * this.zScale]);
+    POINT[0] = cols - turns * this.period;
+    POINT[1] = row - this.eyeRow;
+    POINT[2] = height * this.zScale;
     this.bend(POINT);
-    const [right, up, w] = this.#inView(POINT[0], POINT[1], POINT[2]);
+    this.#toView(POINT);
+    const right = POINT[0], up = POINT[1], w = POINT[2];
     return { x: this.centreX + right * this.focalX / w, y: this.centreY - up * this.focalY / w, w };
   }
 
-  /** How far a point of ground space is to the right of the eye, above it and ahead of it. */
-  #inView(x: number, y: number, z: number): [number, number, number] {
-    const east = x - this.eyeX, south = y - this.eyeY, up = z - this.eyeZ;
-    return [
-      east * this.rightX + south * this.rightY,
-      east * this.upX + south * this.upY + up * this.upZ,
-      east * this.forwardX + south * this.forwardY + up * this.forwardZ,
-    ];
+  /** Turns a point of ground space into how far it is right of the eye, above it and ahead of it. */
+  #toView(point: Float64Array): void {
+    const east = point[0] - this.eyeX, south = point[1] - this.eyeY, up = point[2] - this.eyeZ;
+    point[0] = east * this.rightX + south * this.rightY;
+    point[1] = east * this.upX + south * this.upY + up * this.upZ;
+    point[2] = east * this.forwardX + south * this.forwardY + up * this.forwardZ;
   }
 
-  /** Whether anything over an area of cells, between two values of z, may be in the picture. */
-  mayShow({ west, east, north, south }: CellArea, bottom: number, top: number): boolean {
-    const { eyeCol, eyeRow } = this;
-    BOX.set([west - eyeCol, north - eyeRow, bottom, east - eyeCol, south - eyeRow, top]);
+  /**
+   * Whether anything over an area of cells, between two values of z, may be in the picture: in its
+   * columns from `left` to `right`, if they are given.
+   */
+  mayShow(
+    { west, east, north, south }: CellArea,
+    bottom: number,
+    top: number,
+    left: number = 0,
+    right: number = 2 * this.centreX,
+  ): boolean {
+    BOX[0] = west - this.eyeCol;
+    BOX[1] = north - this.eyeRow;
+    BOX[2] = bottom;
+    BOX[3] = east - this.eyeCol;
+    BOX[4] = south - this.eyeRow;
+    BOX[5] = top;
     this.bendBox(BOX);
     let beyond = 15;
-    for (let corner = 0; corner < 8; corner++) {
-      const [right, up, w] = this.#inView(
-        BOX[corner & 1 ? 3 : 0],
-        BOX[corner & 2 ? 4 : 1],
-        BOX[corner & 4 ? 5 : 2],
-      );
-      const wide = w * this.centreX / this.focalX, high = w * this.centreY / this.focalY;
-      beyond &= (right < -wide ? 1 : 0) | (right > wide ? 2 : 0) | (up < -high ? 4 : 0) |
+    for (let corner = 0; corner < 8 && beyond !== 0; corner++) {
+      POINT[0] = BOX[corner & 1 ? 3 : 0];
+      POINT[1] = BOX[corner & 2 ? 4 : 1];
+      POINT[2] = BOX[corner & 4 ? 5 : 2];
+      this.#toView(POINT);
+      const w = POINT[2], x = POINT[0] * this.focalX + w * this.centreX;
+      const up = POINT[1] * this.focalY, high = w * this.centreY;
+      beyond &= (x < left * w ? 1 : 0) | (x > right * w ? 2 : 0) | (up < -high ? 4 : 0) |
         (up > high ? 8 : 0);
     }
     return beyond === 0;

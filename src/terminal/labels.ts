@@ -8,9 +8,18 @@ import type { ByteWriter } from "./encode/bytes.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Allowance, CellRect, Colors, Encoder, Viewport } from "./encode/encoder.ts";
 
-/** Text in one row of cells. `bytes` puts it there. */
+/** Text in one row of cells, and the sequence that sets its colours. */
 interface Piece extends CellRect {
-  readonly bytes: string;
+  readonly style: string;
+  readonly text: string;
+}
+
+/** How a sighting is written. Its names have a pointer or a stem, before or after. */
+interface Wording {
+  readonly sighting: Sighting;
+  readonly style: string;
+  readonly length: number;
+  readonly names: readonly string[];
 }
 
 const BACKGROUND = "48;5;234";
@@ -22,7 +31,12 @@ const CARD_STYLES = {
 };
 
 function without(pieces: Piece[], others: Piece[]): Piece[] {
-  return pieces.filter((piece) => !others.some(({ bytes }) => bytes === piece.bytes));
+  const known = new Map<number, Piece>();
+  for (const other of others) known.set(other.row << 16 | other.column, other);
+  return pieces.filter(({ column, row, style, text }) => {
+    const other = known.get(row << 16 | column);
+    return other?.text !== text || other.style !== style;
+  });
 }
 
 function overlap(a: CellRect, b: CellRect): boolean {
@@ -34,11 +48,16 @@ function moveTo({ column, row }: Pick<CellRect, "column" | "row">): string {
   return `\x1b[${row + 1};${column + 1}H`;
 }
 
+function bytesOf(piece: Piece): string {
+  return `${moveTo(piece)}${piece.style}${piece.text}\x1b[m`;
+}
+
 export class TextLabels {
   readonly #layout: LabelLayout = new LabelLayout();
   readonly #viewport: Viewport;
   readonly #colors: Colors;
   readonly #mode: ScreenMode;
+  readonly #wordings: Map<number, Wording> = new Map();
   #shown: Piece[] = [];
   /** A new encoder starts on a screen that may have been cleared. */
   #encoder: Encoder | null = null;
@@ -69,9 +88,12 @@ export class TextLabels {
     };
     const before = encoder === this.#encoder ? this.#shown : [];
     const lines = card ? this.#linesOf(card) : [], taken = kept ? [kept, ...lines] : lines;
-    const labels = this.#layout.place(sightings, sheet).map((label) => this.#piecesOf(label))
-      .filter((pieces) => !pieces.some((piece) => taken.some((area) => overlap(piece, area))));
-    const now = [...labels.flat(), ...lines];
+    const now: Piece[] = [];
+    for (const label of this.#layout.place(sightings, sheet)) {
+      const pieces = this.#piecesOf(label);
+      if (!taken.some((area) => pieces.some((piece) => overlap(piece, area)))) now.push(...pieces);
+    }
+    now.push(...lines);
     this.#shown = now;
     this.#encoder = encoder;
     // Blocks take the place of old text, but it would stay under a picture of pixels.
@@ -83,18 +105,18 @@ export class TextLabels {
     encoder.encode(image, allowance, out);
     // Some terminals erase text under a sixel picture, even where it is transparent.
     const erased = this.#mode === "sixel" && out.length > start;
-    for (const { bytes } of erased ? now : without(now, before)) out.text(bytes);
+    out.text((erased ? now : without(now, before)).map(bytesOf).join(""));
   }
 
   #linesOf({ row, columns, lines }: Card): Piece[] {
-    return lines.map(({ text, style }: CardLine, at: number): Piece => {
-      const area = { column: 0, row: row + at, columns, rows: 1 };
-      const line = fitted(` ${this.#plain(text)}`, columns);
-      return {
-        ...area,
-        bytes: `${moveTo(area)}\x1b[0;${CARD_STYLES[style ?? "plain"]}m${line}\x1b[m`,
-      };
-    });
+    return lines.map(({ text, style }: CardLine, at: number): Piece => ({
+      column: 0,
+      row: row + at,
+      columns,
+      rows: 1,
+      style: `\x1b[0;${CARD_STYLES[style ?? "plain"]}m`,
+      text: fitted(` ${this.#plain(text)}`, columns),
+    }));
   }
 
   #plain(text: string): string {
@@ -109,22 +131,30 @@ export class TextLabels {
     return `\x1b[0;38;${pen};${BACKGROUND}m`;
   }
 
+  get #marks(): string {
+    return this.#mode === "ascii" ? "v|" : "▾│";
+  }
+
+  #wordingOf(sighting: Sighting): Wording {
+    const known = this.#wordings.get(sighting.id), { text, colour } = known?.sighting ?? {};
+    if (known && text === sighting.text && colour === sighting.colour) return known;
+    const name = this.#plain(sighting.text), style = this.#styleOf(inkOf(sighting));
+    const names = [...this.#marks].flatMap((mark) => [mark + name, name + mark]);
+    const wording = { sighting, style, length: widthOf(name), names };
+    this.#wordings.set(sighting.id, wording);
+    return wording;
+  }
+
   /** The name, with a pointer over its point; under a name that stands high, a stem too. */
   #piecesOf({ sighting, x, y, top, flipped }: Label): Piece[] {
-    const name = this.#plain(sighting.text), style = this.#styleOf(inkOf(sighting));
-    const [pointer, stem] = this.#mode === "ascii" ? "v|" : "▾│",
-      foot = Math.floor(x),
-      row = Math.round(top);
-    const piece = (column: number, row: number, text: string): Piece => {
-      const bytes = `${moveTo({ column, row })}${style}${text}\x1b[m`;
-      return { column, row, columns: widthOf(text), rows: 1, bytes };
-    };
-    const lowest = Math.max(Math.floor(y) - 1, row), head = lowest === row ? pointer : stem;
-    const pieces = [
-      flipped ? piece(foot - widthOf(name), row, name + head) : piece(foot, row, head + name),
-    ];
+    const { style, length, names } = this.#wordingOf(sighting);
+    const foot = Math.floor(x), row = Math.round(top), lowest = Math.max(Math.floor(y) - 1, row);
+    const column = flipped ? foot - length : foot,
+      text = names[(lowest === row ? 0 : 2) + +flipped];
+    const pieces = [{ column, row, columns: length + 1, rows: 1, style, text }];
     for (let below = row + 1; below <= lowest; below++) {
-      pieces.push(piece(foot, below, below === lowest ? pointer : stem));
+      const text = this.#marks[below === lowest ? 0 : 1];
+      pieces.push({ column: foot, row: below, columns: 1, rows: 1, style, text });
     }
     return pieces;
   }

@@ -4,6 +4,7 @@
 //     finer ●───●───●╮
 //                    ┊╭┄┄●───────●  coarser
 //              skirts ┊ flange
+import type { CellArea } from "../../core/grid.ts";
 import type { Piece } from "../../scene/chunks/pieces.ts";
 import { NORTH, WEST } from "../../scene/mesh.ts";
 import type { ChunkNode } from "./quadtree.ts";
@@ -25,18 +26,30 @@ function join(finer: PlacedPiece, coarser: PlacedPiece): void {
   if (finer.piece.south === coarser.piece.north) coarser.piece.flanges |= NORTH;
 }
 
+/** The cells that hold all of some pieces. */
+function boundsOf(placed: readonly PlacedPiece[]): CellArea {
+  let west = Infinity, east = -Infinity, north = Infinity, south = -Infinity;
+  for (const { piece } of placed) {
+    west = Math.min(west, piece.west);
+    east = Math.max(east, piece.east);
+    north = Math.min(north, piece.north);
+    south = Math.max(south, piece.south);
+  }
+  return { west, east, north, south };
+}
+
+function touches(a: CellArea, b: CellArea): boolean {
+  return a.west <= b.east && b.west <= a.east && a.north <= b.south && b.north <= a.south;
+}
+
 /** Sets the gaps and flanges of all the pieces. */
 export function closeSeams(placed: readonly PlacedPiece[]): void {
-  const eastwards = placed.toSorted((a: PlacedPiece, b: PlacedPiece): number =>
-    a.piece.west - b.piece.west
-  );
-  eastwards.forEach((a: PlacedPiece, index: number): void => {
-    for (let at = index + 1; at < eastwards.length; at++) {
-      const b = eastwards[at];
-      if (b.piece.west > a.piece.east) break;
-      if (b.piece.north > a.piece.south || a.piece.north > b.piece.south) continue;
-      if (a.mesh.key.level < b.mesh.key.level) join(a, b);
-      else if (b.mesh.key.level < a.mesh.key.level) join(b, a);
+  for (const level of new Set(placed.map(({ mesh }: PlacedPiece): number => mesh.key.level))) {
+    const ring = placed.filter(({ mesh }: PlacedPiece): boolean => mesh.key.level === level);
+    const bounds = boundsOf(ring);
+    for (const coarser of placed) {
+      if (coarser.mesh.key.level <= level || !touches(coarser.piece, bounds)) continue;
+      for (const finer of ring) if (touches(finer.piece, coarser.piece)) join(finer, coarser);
     }
-  });
+  }
 }

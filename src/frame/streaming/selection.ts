@@ -1,4 +1,4 @@
-// Chooses a frame's chunks: the nearer, the finer, so that a sample spans one or two pixels.
+// Chooses a frame's chunks: the nearer, the finer, so that a sample spans about two pixels.
 import type { CellArea } from "../../core/grid.ts";
 import { clamp, length } from "../../math/scalar.ts";
 import type { Piece, Selection } from "../../scene/chunks/pieces.ts";
@@ -15,7 +15,7 @@ import type { ChunkNode, Quadtree } from "./quadtree.ts";
 import { closeSeams, type PlacedPiece } from "./seams.ts";
 
 /** A chunk is used out to this many of its samples for each pixel of focal length. */
-const SAMPLES_PER_PIXEL = 0.85;
+const SAMPLES_PER_PIXEL = 0.78;
 /** The least and the most that comes to. */
 const LEAST_SAMPLES = 192, MOST_SAMPLES = 2048;
 /** The most samples of one level that a view's wedge of ground may hold, to bound its memory. */
@@ -168,7 +168,16 @@ export class ChunkChoice {
     return child?.chunk && (inSight || !exact) ? child : null;
   }
 
+  /** Whether a chunk is drawn whole without a look at its quarters, as most are. */
+  #staysWhole({ key, chunk }: ChunkNode, shift: number): boolean {
+    const area = this.#areaOf(key, shift), size = CHUNK * strideOf(key.level);
+    if (!area || area.east - area.west < size || area.south - area.north < size) return false;
+    const finest = !this.#tree.layout.draped && chunk!.terrain.enlarged >= MOST_ENLARGED;
+    return finest || this.#distance(area) >= this.#reach * strideOf(key.level - 1);
+  }
+
   #visit(node: ChunkNode, shift: number): void {
+    if (this.#staysWhole(node, shift)) return this.#place(node, node.key, shift);
     const { eyeCol, eyeRow } = this.#viewpoint.projection, middle = areaOf(childKey(node.key, 3));
     const nearest = (eyeCol > middle.west + shift ? 1 : 0) | (eyeRow > middle.north ? 2 : 0);
     const quarters: { quarter: number; child: ChunkNode | null }[] = [];

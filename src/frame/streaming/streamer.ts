@@ -13,7 +13,7 @@ import { type ChunkNode, isFinal, Quadtree } from "./quadtree.ts";
 import { ChunkChoice, type Viewpoint, type Want } from "./selection.ts";
 
 /** The first frame of an exploration waits this many milliseconds for all its ground, and for any. */
-const FIRST_WAIT_MS = 300, ANY_GROUND_MS = 2000;
+const FIRST_WAIT_MS = 200, ANY_GROUND_MS = 2000;
 /** While exploring, data that could not be had is asked for again after this many milliseconds. */
 const RETRY_MS = 5000;
 /** More threads than this would only wait for tiles. */
@@ -63,8 +63,10 @@ export class Streamer {
   /** `onChange` is called when an unchanged view has become worth drawing again. */
   constructor(world: World, drawers: Pool, { threads, onFailure }: Threads, onChange: () => void) {
     const tree = this.#tree = new Quadtree(world.chunks!), { pyramid } = world.loaded!;
-    // Chunks are built on threads of their own, so that no frame queues behind one.
-    const builders = this.#builders = new Pool(Math.min(threads, MOST_BUILDERS), onFailure);
+    // Chunks are built on threads of their own, so that no frame queues behind one. A core is
+    // left for the thread that decodes tiles.
+    const count = Math.min(threads > 1 ? threads - 1 : threads, MOST_BUILDERS);
+    const builders = this.#builders = new Pool(count, onFailure);
     builders.tell({ kind: "world", world: { ...world, loaded: null } });
     this.#world = world;
     this.#onChange = onChange;
@@ -125,6 +127,9 @@ export class Streamer {
     if (first) {
       this.#world.loaded!.follow(this.#tree.terrainAt.bind(this.#tree));
       await this.#firstGround(demand);
+      // A frame that is late shows more than ground that is.
+      this.#builders.giveWay();
+      this.#world.loaded!.pyramid.giveWay?.();
     }
     const selection = this.#choose(demand).selection();
     if (selection.pieces.some(({ arrival }) => arrival < 1)) this.#onChange();
@@ -188,7 +193,8 @@ export class Streamer {
     const choice = new ChunkChoice(this.#tree, demand.viewpoint);
     demand.wants = choice.wants.toSorted((a: Want, b: Want): number => a.order - b.order);
     const demands = [...this.#exact, ...this.#hurried ? [this.#hurried] : []];
-    const nodes = demands.flatMap(({ wants }: Demand) => wants.map(({ node }: Want) => node));
+    const nodes: ChunkNode[] = [];
+    for (const { wants } of demands) for (const { node } of wants) nodes.push(node);
     if (!this.#closed) this.#loader.want(nodes, demands[0].look);
     return choice;
   }

@@ -4,7 +4,7 @@ import { castShadows } from "../../scene/bake/shadows.ts";
 import { bakeBand, finishSurface, rehearseBake } from "../../scene/bake/surface.ts";
 import { buildChunk, type ChunkOrder } from "../../scene/chunks/build.ts";
 import type { Chunk } from "../../scene/chunks/chunk.ts";
-import type { Selection } from "../../scene/chunks/pieces.ts";
+import { unpackSelection } from "../../scene/chunks/pieces.ts";
 import type { View } from "../../scene/view.ts";
 import { exaggeratedWorld, type World } from "../../scene/world.ts";
 import { ColumnRenderer } from "../column_renderer.ts";
@@ -36,7 +36,8 @@ export type Job =
   | {
     readonly kind: "column";
     readonly view: View;
-    readonly selection: Selection | null;
+    /** From `packSelection`. */
+    readonly selection: Float64Array | null;
     readonly size: Required<FrameSize>;
     readonly finish: Finish | null;
     /** Whether the fine bands in view are baked. */
@@ -113,7 +114,7 @@ export class JobRunner {
         break;
       case "column": {
         const { view, selection, size, finish, slot, left, right } = message;
-        const chunks = selection && { ...selection, chunks: this.#chunks };
+        const chunks = selection && { ...unpackSelection(selection), chunks: this.#chunks };
         this.#columns ??= new ColumnRenderer(this.#world, this.#lighting, view);
         const lighting: Lighting = message.sharp
           ? this.#lighting

@@ -9,7 +9,7 @@ interface Waiting {
 }
 
 /** What a worker is sent. */
-export type Order = Notice | Job | "collect";
+export type Order = Notice | Job | "collect" | "give way";
 
 const WORKER_URL = moduleUrl("./worker.ts", import.meta.url);
 
@@ -58,6 +58,11 @@ export class Pool {
   collectGarbage(): void {
     if (!this.#ended) { for (const worker of this.#workers) worker.send("collect"); }
     collectGarbage();
+  }
+
+  /** From now on, the workers get only the time that other threads leave. */
+  giveWay(): void {
+    if (!this.#ended) { for (const worker of this.#workers) worker.send("give way"); }
   }
 
   async run<Done extends Job>(thread: number, job: Done): Promise<Result<Done>> {

@@ -4,6 +4,7 @@
  * @module
  */
 import { collectGarbage } from "../../platform/garbage.ts";
+import { giveWay } from "../../platform/priority.ts";
 import { serveParent } from "../../platform/threads.ts";
 import { JobRunner, type Reply } from "./jobs.ts";
 import type { Order } from "./pool.ts";
@@ -12,6 +13,7 @@ const runner = new JobRunner();
 serveParent<Order, Reply>((order, reply) => {
   try {
     if (order === "collect") return collectGarbage();
+    if (order === "give way") return giveWay();
     const result = runner.take(order);
     if (result !== null) reply(result);
   } catch (error) {

@@ -57,3 +57,21 @@ for (let step = 0, byte = 0; step <= STEPS; step++) {
 export function encode(light: number): number {
   return TO_BYTE[Math.min(light * STEPS + 0.5 | 0, STEPS)];
 }
+
+/** Lays 256ths of two colours, side by side, over a pixel that may itself be translucent. */
+export function layOver(pixel: number, a: number, ofA: number, b: number, ofB: number): number {
+  if (pixel >> 24 !== -1) return overTranslucent(pixel, a, ofA, b, ofB);
+  const rest = 256 - ofA - ofB | 0;
+  const rb = Math.imul(pixel & RB, rest) + Math.imul(a & RB, ofA) +
+      Math.imul(b & RB, ofB) + 0x800080 | 0;
+  const green = Math.imul(pixel & 0xff00, rest) + Math.imul(a & 0xff00, ofA) +
+      Math.imul(b & 0xff00, ofB) + 0x8000 | 0;
+  return rb >> 8 & RB | green >> 8 & 0xff00 | 0xff000000;
+}
+
+function overTranslucent(pixel: number, a: number, ofA: number, b: number, ofB: number): number {
+  const share = ofA + ofB, under = pixel >>> 24, alpha = under + ((255 - under) * share + 128 >> 8);
+  if (share === 0 || alpha === 0) return pixel;
+  const colour = mix(b, a, 256 * ofA / share | 0);
+  return mix(pixel, colour, Math.min(255 * share / alpha | 0, 256)) & 0xffffff | alpha << 24;
+}

@@ -1,6 +1,7 @@
 // Draws a line of text into a picture, with smooth edges and a halo.
 import type { Typeface } from "../../core/features.ts";
 import type { Image, Rgb } from "../../core/grid.ts";
+import { layOver, pack } from "./colour.ts";
 
 export interface Lettering {
   readonly typeface: Typeface;
@@ -13,7 +14,7 @@ export interface Lettering {
 }
 
 /** How much of each pixel is covered, from 0 to 1. The text starts `margin` in, on row `baseline`. */
-interface Stamp {
+interface Cover {
   readonly width: number;
   readonly height: number;
   readonly margin: number;
@@ -22,9 +23,15 @@ interface Stamp {
   readonly halo: Float32Array;
 }
 
+/** Each pixel that has any halo: its row and column, then 256ths of ink and, above them, of halo. */
+interface Stamp extends Pick<Cover, "margin" | "baseline"> {
+  readonly pixels: Int32Array;
+}
+
 const UNITS = 1000;
 /** In shares of the size: room for accents and for tails, and the halo's width. */
 const ASCENT = 1.1, DESCENT = 0.3, HALO = 0.13;
+const HALO_OPACITY = 0.8;
 const LINES_PER_ROW = 5;
 const KEPT_STAMPS = 500;
 
@@ -41,7 +48,7 @@ export function textWidth(typeface: Typeface, text: string, size: number): numbe
  * Notes where an edge crosses each of a few lines in every row, as a change of cover from the pixel
  * before. Summing those along the row then fills the letters.
  */
-function addEdge({ ink, width }: Stamp, x0: number, y0: number, x1: number, y1: number): void {
+function addEdge({ ink, width }: Cover, x0: number, y0: number, x1: number, y1: number): void {
   const change = (y1 > y0 ? 1 : -1) / LINES_PER_ROW;
   const end = Math.round(Math.max(y0, y1) * LINES_PER_ROW);
   for (let line = Math.round(Math.min(y0, y1) * LINES_PER_ROW); line < end; line++) {
@@ -52,7 +59,7 @@ function addEdge({ ink, width }: Stamp, x0: number, y0: number, x1: number, y1: 
   }
 }
 
-function spreadHalo({ ink, halo, width }: Stamp, radius: number): void {
+function spreadHalo({ ink, halo, width }: Cover, radius: number): void {
   const reach = Math.ceil(radius);
   for (let down = -reach; down <= reach; down++) {
     for (let across = -reach; across <= reach; across++) {
@@ -71,7 +78,7 @@ function makeStamp(typeface: Typeface, text: string, size: number): Stamp {
   const width = Math.ceil(textWidth(typeface, text, size)) + 2 * margin;
   const height = baseline + Math.ceil(size * DESCENT + radius);
   const ink = new Float32Array(width * height), halo = new Float32Array(ink.length);
-  const stamp = { width, height, margin, baseline, ink, halo };
+  const drawn = { width, height, margin, baseline, ink, halo };
   let pen = margin;
   for (const character of text) {
     const { advance, contours } = typeface[character] ?? typeface[""];
@@ -79,7 +86,7 @@ function makeStamp(typeface: Typeface, text: string, size: number): Stamp {
       const x = (at: number): number => pen + contour[at % contour.length] * scale;
       const y = (at: number): number => baseline + contour[at % contour.length + 1] * scale;
       for (let at = 0; at < contour.length; at += 2) {
-        addEdge(stamp, x(at), y(at), x(at + 2), y(at + 2));
+        addEdge(drawn, x(at), y(at), x(at + 2), y(at + 2));
       }
     }
     pen += advance * scale;
@@ -88,8 +95,13 @@ function makeStamp(typeface: Typeface, text: string, size: number): Stamp {
     cover = (at % width === 0 ? 0 : cover) + ink[at];
     ink[at] = Math.min(Math.abs(cover), 1);
   }
-  spreadHalo(stamp, radius);
-  return stamp;
+  spreadHalo(drawn, radius);
+  const pixels: number[] = [];
+  halo.forEach((share, at) => {
+    const shares = Math.round(share * HALO_OPACITY * 256) << 16 | Math.round(ink[at] * 256);
+    if (shares > 0) pixels.push(at / width << 16 | at % width, shares);
+  });
+  return { margin, baseline, pixels: Int32Array.from(pixels) };
 }
 
 function stampOf(typeface: Typeface, text: string, size: number): Stamp {
@@ -113,16 +125,18 @@ export function blendPixel(image: Image, x: number, y: number, colour: Rgb, opac
 
 /** Draws `text` from column `x`, standing on row `y`. Both are rounded, to keep it sharp. */
 export function drawText(image: Image, text: string, x: number, y: number, style: Lettering): void {
-  const { typeface, size, colour, halo: haloColour, opacity = 1 } = style;
-  const { width, height, margin, baseline, ink, halo } = stampOf(typeface, text, size);
-  const left = Math.round(x) - margin, top = Math.round(y) - baseline;
-  for (let row = 0, at = 0; row < height; row++) {
-    for (let column = 0; column < width; column++, at++) {
-      if (halo[at] < 0.004) continue;
-      if (haloColour) {
-        blendPixel(image, left + column, top + row, haloColour, halo[at] * opacity * 0.8);
-      }
-      if (ink[at] > 0.004) blendPixel(image, left + column, top + row, colour, ink[at] * opacity);
-    }
+  const { typeface, size, colour, halo, opacity = 1 } = style, { width, height, data } = image;
+  const { margin, baseline, pixels } = stampOf(typeface, text, size);
+  const left = Math.round(x) - margin | 0, top = Math.round(y) - baseline | 0;
+  const words = new Int32Array(data.buffer, data.byteOffset, width * height);
+  const ink = pack(...colour), edge = pack(...halo ?? colour);
+  const strength = Math.round(opacity * 256), edgeStrength = halo ? strength : 0;
+  for (let next = 0; next < pixels.length; next += 2) {
+    const column = left + (pixels[next] & 0xffff) | 0, row = top + (pixels[next] >> 16) | 0;
+    if (column < 0 || row < 0 || column >= width || row >= height) continue;
+    const at = Math.imul(row, width) + column | 0, shares = pixels[next + 1];
+    const inked = Math.imul(shares & 511, strength) >> 8;
+    const edged = Math.imul(Math.imul(shares >> 16, edgeStrength), 256 - inked) >> 16;
+    words[at] = layOver(words[at], ink, inked, edge, edged);
   }
 }

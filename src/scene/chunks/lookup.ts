@@ -8,7 +8,7 @@ import type { Chunk } from "./chunk.ts";
 import { type ChunkScene, holds, type Piece } from "./pieces.ts";
 
 /** The share of a chunk's reach from which its parent begins to show. */
-const BLEND_FROM = 0.78;
+const BLEND_FROM = 0.85;
 
 const POINT = new Float64Array(2);
 
@@ -26,12 +26,15 @@ export class ChunkLookup {
   readonly #projection: Projection;
   #piece!: Piece;
   #own!: Chunk;
-  /** Pieces that have ground under water, for `find`. */
-  #wet: Piece[] | undefined;
+  /** The own chunks and meshes of the pieces, by turns, once they have been chosen. */
+  readonly #known: Chunk[];
+  /** The indices of the pieces that have ground under water, for `find`. */
+  #wet: number[] | undefined;
 
   constructor(scene: ChunkScene, projection: Projection) {
     this.#scene = scene;
     this.#projection = projection;
+    this.#known = new Array(2 * scene.pieces.length);
   }
 
   parentOf(chunk: Chunk): Chunk {
@@ -40,14 +43,9 @@ export class ChunkLookup {
 
   /** Points from now on lie on this one of the scene's pieces. */
   choose(index: number): void {
-    this.#take(this.#scene.pieces[index]);
-  }
-
-  #take(piece: Piece): void {
-    if (piece === this.#piece) return;
-    this.#piece = piece;
-    this.#own = this.#scene.chunks.get(piece.chunk)!;
-    this.mesh = this.#scene.chunks.get(piece.mesh)!;
+    const { pieces, chunks } = this.#scene, piece = this.#piece = pieces[index];
+    this.#own = this.#known[2 * index] ??= chunks.get(piece.chunk)!;
+    this.mesh = this.#known[2 * index + 1] ??= chunks.get(piece.mesh)!;
   }
 
   /** Moves to the point at w along the ray through pixel x of the projection's chosen row. */
@@ -73,20 +71,20 @@ export class ChunkLookup {
   /** Like `locate`, and chooses the piece too. False if the point has no ground below `level`. */
   find(x: number, w: number, level: number): boolean {
     const { pieces, chunks } = this.#scene;
-    const wet = this.#wet ??= pieces.filter(({ chunk }: Piece): boolean =>
-      chunks.get(chunk)!.ranges.some(([low, high]): boolean =>
+    const wet = this.#wet ??= [...pieces.keys()].filter((index: number): boolean =>
+      chunks.get(pieces[index].chunk)!.ranges.some(([low, high]): boolean =>
         low < level || low === level && high > level
       )
     );
     if (wet.length === 0) return false;
-    if (!this.#piece) this.#take(wet[0]);
+    if (!this.#piece) this.choose(wet[0]);
     this.locate(x, w);
     const col = this.#projection.eyeCol + POINT[0], row = this.row;
     if (holds(this.#piece, col, row)) return true;
-    for (const piece of wet) {
-      if (!holds(piece, col, row)) continue;
-      this.#take(piece);
-      this.col = col - piece.shift;
+    for (const index of wet) {
+      if (!holds(pieces[index], col, row)) continue;
+      this.choose(index);
+      this.col = col - this.#piece.shift;
       return true;
     }
     return false;

@@ -35,6 +35,39 @@ export interface Selection {
   readonly reach: number;
 }
 
+/** A selection as one array, which threads pass many times as fast as its hundreds of objects. */
+export function packSelection({ pieces, reach }: Selection): Float64Array {
+  const numbers = [reach];
+  for (const piece of pieces) {
+    const { west, east, north, south, chunk, mesh, i, j, size, shift, arrival, flanges } = piece;
+    numbers.push(west, east, north, south, chunk, mesh, i, j, size, shift, arrival, flanges);
+    numbers.push(piece.gap ?? NaN);
+  }
+  return new Float64Array(numbers);
+}
+
+export function unpackSelection(numbers: Float64Array): Selection {
+  const pieces: Piece[] = [];
+  for (let at = 1; at < numbers.length;) {
+    pieces.push({
+      west: numbers[at++],
+      east: numbers[at++],
+      north: numbers[at++],
+      south: numbers[at++],
+      chunk: numbers[at++] | 0,
+      mesh: numbers[at++] | 0,
+      i: numbers[at++],
+      j: numbers[at++],
+      size: numbers[at++],
+      shift: numbers[at++],
+      arrival: numbers[at++],
+      flanges: numbers[at++] | 0,
+      gap: Number.isNaN(numbers[at++]) ? null : numbers[at - 1],
+    });
+  }
+  return { pieces, reach: numbers[0] };
+}
+
 /** A selection, with the chunks that a drawing thread has by their ids. */
 export interface ChunkScene extends Selection {
   readonly chunks: ReadonlyMap<number, Chunk>;

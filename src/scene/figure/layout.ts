@@ -1,4 +1,5 @@
 // Where a figure's title and fittings go, and the room that they leave for the map.
+import type { Box } from "../../core/features.ts";
 import type { Image } from "../../core/grid.ts";
 import type { Margins } from "../view.ts";
 import type { Fitting } from "./furniture.ts";
@@ -20,6 +21,8 @@ export function emOf(width: number, height: number): number {
 
 export interface FigureLayout {
   readonly margins: Margins;
+  /** What its title and panels cover, in pixels. */
+  readonly taken: readonly Box[];
   draw(image: Scenery): void;
 }
 
@@ -28,14 +31,7 @@ export interface Scenery extends Image {
   readonly stencil: Uint8Array | null;
 }
 
-interface Box {
-  readonly left: number;
-  readonly right: number;
-  readonly top: number;
-  readonly bottom: number;
-}
-
-function isBusy({ stencil, width }: Scenery, { left, right, top, bottom }: Box): boolean {
+function isBusy({ stencil, width }: Scenery, [left, top, right, bottom]: Box): boolean {
   for (let y = Math.max(Math.round(top), 0); stencil && y < bottom; y++) {
     if (stencil.subarray(y * width + Math.max(left, 0), y * width + right).some(Boolean)) {
       return true;
@@ -70,31 +66,26 @@ export function layOut(
   fittings: readonly Fitting[],
 ): FigureLayout {
   const { em } = pen, border = BORDER * em, gap = GAP * em;
-  const draws: ((image: Scenery) => void)[] = [];
+  const draws: ((image: Scenery) => void)[] = [], taken: Box[] = [];
   let head = border, right = width - border, foot = height - border;
   title.forEach((text: string, at: number): void => {
     const scale = Math.min(at === 0 ? TITLE : SUBTITLE, (width - 2 * border) / pen.widthOf(text));
     const baseline = head + 0.74 * scale * em;
     draws.push((image: Image): void => pen.write(image, text, border, baseline, scale));
+    taken.push([border, head, border + pen.widthOf(text, scale), baseline + 0.26 * scale * em]);
     head = baseline + 0.95 * em;
   });
   const place = (fitting: Fitting, left: number, top: number): unknown =>
     draws.push((image: Image): void => fitting.draw(image, Math.round(left), Math.round(top)));
   /** Fittings that stand over the land get a panel behind them. */
-  const back = (box: Box): unknown =>
+  const back = (box: Box): void => {
+    const left = box[0] - 1.4 * em, top = box[1] - em;
+    const right = box[2] + 1.4 * em, bottom = box[3] + em;
+    taken.push([left, top, right, bottom]);
     draws.unshift((image: Scenery): void => {
-      if (!isBusy(image, box)) return;
-      const { left, right, top, bottom } = box;
-      pen.fill(
-        image,
-        left - 1.4 * em,
-        right + 1.4 * em,
-        top - em,
-        bottom + em,
-        pen.paper,
-        PANEL_OPACITY,
-      );
+      if (isBusy(image, box)) pen.fill(image, left, right, top, bottom, pen.paper, PANEL_OPACITY);
     });
+  };
   if (width >= WIDE * height) {
     for (const column of wrapped(fittings, "height", foot - head, gap)) {
       const left = right - Math.max(...column.map((fitting) => fitting.width));
@@ -103,7 +94,7 @@ export function layOut(
         place(fitting, left, bottom -= fitting.height);
         bottom -= gap;
       }
-      back({ left, right, top: bottom + gap, bottom: foot });
+      back([left, bottom + gap, right, foot]);
       right = left - gap;
     }
   } else {
@@ -115,12 +106,7 @@ export function layOut(
         left += fitting.width + spare / Math.max(row.length - 1, 1);
       }
       const top = foot - Math.max(...row.map((fitting) => fitting.height));
-      back({
-        left: border,
-        right: row.length > 1 ? right : border + row[0].width,
-        top,
-        bottom: foot,
-      });
+      back([border, top, row.length > 1 ? right : border + row[0].width, foot]);
       foot = top - gap;
     }
   }
@@ -132,6 +118,7 @@ export function layOut(
       top: share(head, height),
       bottom: share(height - foot, height),
     },
+    taken,
     draw: (image: Scenery): void => draws.forEach((draw): void => draw(image)),
   };
 }

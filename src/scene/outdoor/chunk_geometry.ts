@@ -4,7 +4,7 @@ import { APRON, CHUNK_SIDE } from "../../terrain/chunks/layout.ts";
 import { groundHeight } from "../../terrain/ground.ts";
 import { withShoreline } from "../../terrain/lod/shoreline.ts";
 import { bilinear } from "../../terrain/terrain.ts";
-import type { Chunk } from "../chunks/chunk.ts";
+import type { Chunk, ChunkMesh } from "../chunks/chunk.ts";
 import { type Limits, limitsOf } from "../chunks/limits.ts";
 import { type ChunkScene, holds, type Piece } from "../chunks/pieces.ts";
 import {
@@ -20,6 +20,7 @@ import {
   WEST,
 } from "../mesh.ts";
 import type { PassContext } from "../pass/pass_context.ts";
+import type { Projection } from "../projection.ts";
 import { FIRST_PIECE, SIDE_EW, SIDE_NS } from "../tags.ts";
 import { blockSides, quad } from "./block.ts";
 
@@ -36,6 +37,31 @@ function sidesInView({ west, east, north, south }: Piece, col: number, row: numb
     (row < north + slack ? NORTH : 0) | (row > south - slack ? SOUTH : 0);
 }
 
+/** How far two simplified edges may be apart, in height units for each ground unit of distance. */
+function strayOf({ focalY, zScale }: Projection, { reach }: UsualWalk): number {
+  return 2 / Math.min(reach, 2 * focalY) / zScale;
+}
+
+/** The cells that a piece's samples and flanges cover, and the heights between which they lie. */
+const REACHED = { west: 0.5, east: 0.5, north: 0.5, south: 0.5, low: 0.5, high: 0.5 };
+
+/** Sets `REACHED`, and returns how deep the piece's skirts hang at most, in height units. */
+function measure(projection: Projection, piece: Piece, mesh: ChunkMesh, stray: number): number {
+  const { terrain: { stride }, tree: { bounds }, steepest } = mesh;
+  const { eyeCol, eyeRow, eyeZ, zScale, frame } = projection, whole = bounds[bounds.length - 1];
+  const rise = piece.flanges === 0 ? 0 : steepest, area = REACHED;
+  area.west = piece.west - stride;
+  area.east = piece.east + stride;
+  area.north = piece.north - stride;
+  area.south = piece.south + stride;
+  area.low = whole.low[0] - rise;
+  area.high = whole.high[0] + rise;
+  const farthest = Math.max(eyeCol - area.west, area.east - eyeCol) * frame.cellX +
+    Math.max(eyeRow - area.north, area.south - eyeRow) * frame.cellY +
+    Math.max(eyeZ - area.low * zScale, area.high * zScale - eyeZ);
+  return SKIRT_SAFETY * ((piece.gap ?? 0) + stray * farthest);
+}
+
 /** Draws one piece, with the flanges and skirts that join it to its neighbours. */
 class PieceDrawer {
   readonly #context: PassContext;
@@ -45,8 +71,9 @@ class PieceDrawer {
   readonly #limits: Limits;
   readonly #walker: MeshWalker;
   readonly #walk: Walk;
-  /** How far two simplified edges may be apart, in height units for each ground unit of distance. */
   readonly #stray: number;
+  /** The depth of its deepest skirt, in height units. */
+  readonly #deepest: number;
   /** The sides that have a skirt. */
   readonly #skirted: number;
 
@@ -57,8 +84,9 @@ class PieceDrawer {
     piece: Piece,
     chunk: Chunk,
     limits: Limits,
+    deepest: number,
   ) {
-    const { terrain, tree } = chunk.mesh!, { eyeCol, eyeRow, zScale, focalY } = context.projection;
+    const { terrain, tree } = chunk.mesh!, { eyeCol, eyeRow, zScale } = context.projection;
     this.#context = context;
     this.#pass = pass;
     this.#piece = piece;
@@ -67,13 +95,11 @@ class PieceDrawer {
     this.#walker = new MeshWalker(terrain, pass);
     // The tree may have been measured at a smaller exaggeration.
     const reach = usual.reach * Math.max(1, zScale / terrain.zScale);
-    this.#walk = {
-      ...usual,
-      reach,
-      tree: context.projection.mirrored ? tree : withShoreline(terrain, tree, usual.level),
-      heights: terrain.heights,
-    };
-    this.#stray = 2 / Math.min(usual.reach, 2 * focalY) / zScale;
+    const { level, side, overlap, skirt, roof } = usual, { heights } = terrain;
+    const exact = context.projection.mirrored ? tree : withShoreline(terrain, tree, level);
+    this.#walk = { tree: exact, heights, reach, level, side, overlap, skirt, roof };
+    this.#stray = strayOf(context.projection, usual);
+    this.#deepest = deepest;
     // Where every cell is drawn, pieces of one level share their vertices.
     const joined = usual.reach === Infinity && piece.gap === null;
     this.#skirted = joined ? 0 : sidesInView(piece, eyeCol, eyeRow) & ~limits.edges;
@@ -87,7 +113,7 @@ class PieceDrawer {
       if (this.#hang(a, b, base)) quad(this.#pass, sides & (WEST | EAST) ? SIDE_EW : SIDE_NS);
     });
     const voids = blockSides(null, this.#walker, this.#pass, base, this.#walk.level);
-    this.#walker.walk(projection, { ...this.#walk, side: 0, skirt: base, part }, voids);
+    this.#walker.walk(projection, { ...this.#walk, side: 0, skirt: base }, voids, part);
   }
 
   drawGround(tag: number, samples: number): void {
@@ -104,24 +130,12 @@ class PieceDrawer {
     });
     pass.tag = tag;
     const outline = (a: number, b: number, c: number): void => pass.outline(a, b, c, samples);
-    this.#walker.walk(projection, { ...this.#walk, part }, wireframe ? outline : null);
+    this.#walker.walk(projection, this.#walk, wireframe ? outline : null, part);
   }
 
   #part(sides: number, edge: Part["edge"]): Part {
     const { i, j, size, shift, flanges } = this.#piece, { samples, places } = this.#limits;
-    const { terrain, tree: { bounds }, steepest } = this.#chunk.mesh!,
-      { low, high } = bounds.at(-1)!;
-    const rise = flanges === 0 ? 0 : steepest;
-    let deepest = 0;
-    for (let corner = 0; corner < 8; corner++) {
-      const height = corner & 4 ? high[0] + rise : low[0] - rise;
-      const depth = this.#skirtDepth(
-        corner & 1 ? i + size : i - 1,
-        corner & 2 ? j + size : j - 1,
-        height,
-      );
-      deepest = Math.max(deepest, depth);
-    }
+    const { terrain, steepest } = this.#chunk.mesh!, rise = flanges === 0 ? 0 : steepest;
     return {
       i,
       j,
@@ -132,7 +146,7 @@ class PieceDrawer {
       sides,
       edge,
       rise,
-      sink: rise + deepest,
+      sink: rise + this.#deepest,
     };
   }
 
@@ -188,11 +202,18 @@ export function drawChunks(
   samples: number,
   walled: boolean,
 ): void {
+  const { projection, target: { left, right } } = context, { zScale } = projection;
+  const stray = strayOf(projection, usual);
   pieces.forEach((piece: Piece, index: number): void => {
-    const chunk = chunks.get(piece.mesh)!;
+    const chunk = chunks.get(piece.mesh)!, deepest = measure(projection, piece, chunk.mesh!, stray);
+    // Most pieces are beside a thread's column, and this test is much cheaper than the walker's.
+    const bottom = (REACHED.low - deepest) * zScale, top = REACHED.high * zScale;
+    if (!walled && !projection.mayShow(REACHED, bottom, top, left - samples, right + samples)) {
+      return;
+    }
     const limits = limitsOf(piece, chunk.mesh!.terrain, context.world.edges);
     if (limits === null) return;
-    const drawer = new PieceDrawer(context, pass, usual, piece, chunk, limits);
+    const drawer = new PieceDrawer(context, pass, usual, piece, chunk, limits, deepest);
     if (walled) drawer.drawWalls();
     drawer.drawGround(FIRST_PIECE + index, samples);
   });

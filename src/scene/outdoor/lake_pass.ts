@@ -29,20 +29,35 @@ function partsOf({ world, chunks }: PassContext): readonly Lake[] {
   return [...meshes].flatMap((id) => chunks.chunks.get(id)!.terrain.lakes?.parts ?? []);
 }
 
-/** The outline of a part on the screen, cut off at the near plane. */
-function outlineOf(context: PassContext, { west, east, north, south, level }: Lake): number[][] {
-  const near = nearPlane(context), outline: number[][] = [];
-  const corners = [[west, north], [east, north], [east, south], [west, south]].map(([col, row]) => {
-    const { x, y, w } = context.projection.project(col, row, level);
-    return [x * w || 0, y * w || 0, w];
-  });
-  corners.forEach(([x, y, w]: number[], n: number): void => {
-    const [nextX, nextY, nextW] = corners[n + 1 & 3], share = (near - w) / (nextW - w);
-    if (w > near) outline.push([x / w, y / w]);
-    if (w > near === nextW > near) return;
-    outline.push([(x + (nextX - x) * share) / near, (y + (nextY - y) * share) / near]);
-  });
-  return outline;
+/** A part's corners as x·w, y·w and w, and the box around it on the screen. */
+const CORNERS = new Float64Array(12), BOX = { left: 0.5, top: 0.5, right: 0.5, bottom: 0.5 };
+
+/** Sets `BOX` for a part, cut off at the near plane. A frame has hundreds, so nothing is made anew. */
+function boxAround(context: PassContext, { west, east, north, south, level }: Lake): void {
+  const near = nearPlane(context);
+  for (let n = 0; n < 4; n++) {
+    const col = n === 1 || n === 2 ? east : west;
+    const { x, y, w } = context.projection.project(col, n < 2 ? north : south, level);
+    CORNERS[3 * n] = x * w || 0;
+    CORNERS[3 * n + 1] = y * w || 0;
+    CORNERS[3 * n + 2] = w;
+  }
+  BOX.left = BOX.top = Infinity;
+  BOX.right = BOX.bottom = -Infinity;
+  for (let at = 0; at < 12; at += 3) {
+    const x = CORNERS[at], y = CORNERS[at + 1], w = CORNERS[at + 2], next = (at + 3) % 12;
+    if (w > near) widen(x / w, y / w);
+    if (w > near === CORNERS[next + 2] > near) continue;
+    const share = (near - w) / (CORNERS[next + 2] - w);
+    widen((x + (CORNERS[next] - x) * share) / near, (y + (CORNERS[next + 1] - y) * share) / near);
+  }
+}
+
+function widen(x: number, y: number): void {
+  BOX.left = Math.min(BOX.left, x);
+  BOX.right = Math.max(BOX.right, x);
+  BOX.top = Math.min(BOX.top, y);
+  BOX.bottom = Math.max(BOX.bottom, y);
 }
 
 /**
@@ -92,12 +107,9 @@ export class LakePass {
     for (const part of partsOf(main)) {
       const { level } = part;
       if (level <= Math.fround(view.water ?? NaN) || level >= view.camera.alt) continue;
-      const outline = outlineOf(main, part);
-      const [left, top] = [0, 1].map((n) =>
-        Math.max(Math.min(...outline.map((p) => p[n])), -margin)
-      );
-      const right = Math.min(Math.max(...outline.map(([x]) => x)), width + margin);
-      const bottom = Math.min(Math.max(...outline.map(([, y]) => y)), height + margin);
+      boxAround(main, part);
+      const left = Math.max(BOX.left, -margin), right = Math.min(BOX.right, width + margin);
+      const top = Math.max(BOX.top, -margin), bottom = Math.min(BOX.bottom, height + margin);
       if (!(left <= right && top <= bottom)) continue;
       this.#areas.set(level, (this.#areas.get(level) ?? 0) + (right - left) * (bottom - top));
       const first = Math.max(left - margin, 0) >> BITS,

@@ -43,7 +43,8 @@ export class RowShader {
   #shadeBetween(y: number, right: number): void {
     const context = this.#context;
     context.projection.chooseRow(y);
-    const { target, foreground } = context;
+    const { target } = context,
+      foreground = context.foreground?.crosses(y) ? context.foreground : null;
     const row = y * target.pitch - target.left, marked = isMarked(context);
     let pending = target.left;
     for (let x = pending; x + CALM_SPAN <= right; x += CALM_SPAN) {
@@ -62,7 +63,7 @@ export class RowShader {
   /** Leaves out what trees hide. If `shared`, the rows beside this one may be made from it. */
   #shadeShown(y: number, from: number, to: number, shared: boolean): void {
     const { foreground, target } = this.#context;
-    if (foreground === undefined) return this.#shade(y, from, to);
+    if (!foreground?.crosses(y)) return this.#shade(y, from, to);
     const above = shared ? Math.max(y - 1, 0) : y;
     const below = shared ? Math.min(y + 1, target.bottom - 1) : y;
     let pending = from;

@@ -1,5 +1,5 @@
 // Labels as part of a picture.
-import type { Overlay, Typeface } from "../../core/features.ts";
+import type { Box, Overlay, Typeface } from "../../core/features.ts";
 import type { Image, Rgb } from "../../core/grid.ts";
 import { blendPixel, drawText, textWidth } from "../../raster/sampling/lettering.ts";
 import { type Label, LabelLayout, type Sighting } from "./label_layout.ts";
@@ -40,13 +40,14 @@ export function drawLabels(
   image: Image,
   sightings: readonly Sighting[],
   overlays: readonly Overlay[],
-  firm: boolean = false,
+  firm: boolean,
+  taken?: readonly Box[],
 ): void {
   const { width, height } = image, typeface = typefaceOf(overlays);
   const size = Math.max(Math.round(Math.min(width, height) / SIZES_PER_SIDE), LEAST_SIZE);
   const line = size * 1.2, stem = Math.round(size / 16), gap = size * 0.3;
   const widthOf = (text: string): number => textWidth(typeface, text, size) + gap;
-  const sheet = { width, height, line, em: line, stem, widthOf };
+  const sheet = { width, height, line, em: line, stem, taken, widthOf };
   for (const placed of new LabelLayout().place(sightings, sheet)) {
     const label = firm ? { ...placed, opacity: 1 } : placed;
     const { sighting, left, top, flipped, opacity } = label;

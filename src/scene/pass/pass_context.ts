@@ -32,8 +32,10 @@ export interface PassContext {
   finishWater?(right: number): void;
 }
 
-/** What will be laid over the picture. A bit stands for each of 32 pixels from x, a multiple of 32. */
+/** What will be laid over the picture. A bit stands for each of the 32 pixels from the multiple of 32 at or before x. */
 export interface Foreground {
+  /** False for a row that it leaves alone. */
+  crosses(y: number): boolean;
   /** The pixels that it will replace. */
   filledAt(x: number, y: number): number;
   /** Those that it may cover at all. */

@@ -6,7 +6,9 @@ import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
 
 const RB = 0x00ff00ff, OPAQUE = 0xff000000 | 0, BORDER = SPRITE_BORDER;
 /** A pixel counts as filled from this cover up. */
-const FILLED = 244;
+const FILLED = 228;
+/** A row is drawn to this many texels beyond its ends, by when little cover is left. */
+const FRINGE = 0.8;
 /** A row of a sprite once it is lit: its tone, and its cover in the high half. */
 const LINE = new Int32Array(512);
 /** A sprite of this many rows is worth tables of its own, which have its veil in them. */
@@ -52,6 +54,9 @@ export class Foliage implements Foreground {
   #touched: Int32Array = new Int32Array(0);
   #words: number = 0;
   #firstWord: number = 0;
+  /** The rows that any card has reached. */
+  #top: number = 0;
+  #bottom: number = 0;
 
   constructor(context: PassContext) {
     this.#context = context;
@@ -60,6 +65,8 @@ export class Foliage implements Foreground {
   /** Starts on the context's strip. */
   open(): void {
     const { left, right, bottom, depth } = this.#context.target;
+    this.#top = bottom;
+    this.#bottom = 0;
     this.#firstWord = left >> 5;
     this.#words = (right >> 5) - this.#firstWord + 1;
     const words = this.#words * (bottom + 1);
@@ -70,6 +77,10 @@ export class Foliage implements Foreground {
     }
     this.#filled.fill(0, 0, words);
     this.#touched.fill(0, 0, words);
+  }
+
+  crosses(y: number): boolean {
+    return y >= this.#top && y < this.#bottom;
   }
 
   filledAt(x: number, y: number): number {
@@ -94,12 +105,14 @@ export class Foliage implements Foreground {
 
   /** Draws rows `top ≤ y < bottom` of `CARD`, which lies within `from ≤ x < to`. */
   draw(sprite: Sprite, paint: Paint, from: number, top: number, to: number, bottom: number): void {
-    const { projection, target: { depth, pitch, left } } = this.#context;
+    const { projection, target } = this.#context, { depth, pitch, left } = target;
     const layer = this.#layer, filled = this.#filled, touched = this.#touched;
     const { texels, ends, width, height } = sprite, span = width + 2 * BORDER | 0;
     const large = height >= LARGE && paint.opacity === 256;
     const tones = large ? veilTones(paint) : paint.tones;
     const leaves = large ? 0 : paint.leaves, bark = large ? 256 : paint.bark;
+    this.#top = Math.min(this.#top, top);
+    this.#bottom = Math.max(this.#bottom, bottom);
     ROW[SPAN] = span;
     ROW[SUNS] = paint.right | paint.left << 16;
     ROW[OPACITY] = paint.opacity;
@@ -116,7 +129,7 @@ export class Foliage implements Foreground {
     const leftWord = from >> 5, rightWord = to - 1 >> 5, narrow = rightWord - leftWord < 2;
     const leftBits = bitsOf(leftWord, from, to), rightBits = bitsOf(rightWord, from, to);
     // A mirror's strips don't end where words do, so a few samples there would depend on the strip.
-    const sampled = large && !projection.mirrored;
+    const sampled = !projection.mirrored, lastRow = target.bottom - 1;
     for (let y = top; y < bottom; y = y + 1 | 0) {
       const words = Math.imul(y, across) - firstWord | 0;
       if (
@@ -132,12 +145,14 @@ export class Foliage implements Foreground {
       const step = w * perPixel, perStep = perW * perTexel;
       const first = ends[v >> 8 << 1], last = ends[v >> 8 << 1 | 1];
       if (first > last) continue;
-      const a = centreX + (first - 1 - middle) * perStep,
-        b = centreX + (last + 1 - middle) * perStep;
+      const a = centreX + (first - FRINGE - middle) * perStep,
+        b = centreX + (last + FRINGE - middle) * perStep;
       const least = a < b ? a : b, most = a < b ? b : a;
       const start = least < from ? from : least + 1 | 0, end = most < to - 1 ? most + 1 | 0 : to;
       if (start >= end) continue;
       const row = Math.imul(y, pitch) - left | 0, bare = along < trunk;
+      // Ground hides a tree from the foot up, and reading fewer rows saves waiting for memory.
+      const lower = Math.imul(Math.min(y | 3, lastRow), pitch) - left | 0;
       const crownW = w - (bare ? 0.15 * bulge : bulge);
       ROW[UPPER] = Math.imul(v >> 8, span);
       ROW[DOWN] = v & 255;
@@ -150,7 +165,7 @@ export class Foliage implements Foreground {
         const at = words + word | 0, x = word << 5, pixel = row + x | 0;
         let open = bitsOf(word, start, end) & ~filled[at];
         if (open === 0) continue;
-        if (!(sampled && isClear(depth, pixel, open))) open = inFront(depth, pixel, open);
+        if (!(sampled && isClear(depth, lower + x | 0, open))) open = inFront(depth, pixel, open);
         if (open === 0) continue;
         const used = touched[at];
         touched[at] = used | open;
@@ -166,7 +181,7 @@ export class Foliage implements Foreground {
   layOver(): void {
     const context = this.#context, { pixels, target } = context, layer = this.#layer;
     const filled = this.#filled, touched = this.#touched, words = this.#words;
-    for (let y = target.top; y < target.bottom; y++) {
+    for (let y = this.#top; y < this.#bottom; y++) {
       const row = y * target.pitch - target.left | 0, out = y * context.pitch + context.origin | 0;
       for (
         let at = y * words, end = at + words, x = this.#firstWord << 5;
@@ -199,7 +214,7 @@ function highest(bits: number): number {
   return 31 - Math.clz32(bits) | 0;
 }
 
-/** Whether no ground hides them. What hides a near tree is nearer still, and so over 8 pixels wide. */
+/** Whether no ground hides them. Ground that stands before a tree is hardly ever under 8 pixels wide. */
 function isClear(depth: Float32Array, first: number, open: number): boolean {
   const nearness = NEARNESS[0], last = first + highest(open) | 0;
   for (let at = first + lowest(open) | 0; at < last; at = at + 8 | 0) {
@@ -219,18 +234,15 @@ function inFront(depth: Float32Array, first: number, open: number): number {
 
 /** Fills `LINE` for them: two rows of texels are blended and lit once, for all that share them. */
 function lightTexels(texels: Int32Array, x: number, open: number): void {
-  const start = ROW[UPPER],
-    below = start + ROW[SPAN] | 0,
-    down = ROW[DOWN],
-    suns = ROW[SUNS],
-    step = ROW[STEP];
+  const start = ROW[UPPER], below = start + ROW[SPAN] | 0, down = ROW[DOWN], step = ROW[STEP];
+  const lowerSuns = Math.imul(ROW[SUNS], down) >>> 8 & RB, upperSuns = ROW[SUNS] - lowerSuns | 0;
   const one = ROW[ORIGIN] + Math.imul(x | lowest(open), step) >> 20;
   const other = ROW[ORIGIN] + Math.imul(x | highest(open), step) >> 20;
   const last = (step < 0 ? one : other) + 1 | 0;
   for (let u = step < 0 ? other : one; u <= last; u = u + 1 | 0) {
     const upper = texels[start + u | 0], lower = texels[below + u | 0];
-    const sun = Math.imul(blend(upper >>> 8 & RB, lower >>> 8 & RB, down), suns) >>> 24;
-    LINE[u & 511] = blend(upper & RB, lower & RB, down) + sun | 0;
+    const sun = Math.imul(upper >>> 8 & RB, upperSuns) + Math.imul(lower >>> 8 & RB, lowerSuns) | 0;
+    LINE[u & 511] = blend(upper & RB, lower & RB, down) + (sun >>> 24) | 0;
   }
 }
 

@@ -42,7 +42,7 @@ import { type SeenStand, standsInSight } from "./stands_in_sight.ts";
 import { TABLES, tonesOf } from "./tones.ts";
 
 /** The last trees fade away where the usual one is this many pixels high, or this many heights off. */
-const LEAST_PIXELS = 6.5, FARTHEST = 500;
+const LEAST_PIXELS = 7, FARTHEST = 500;
 /** A mirror image shows them to this share of that distance. */
 const MIRROR_RANGE = 0.6;
 /** Over these shares of its range, a tree takes on up to so much of the ground's colour, and then fades. */

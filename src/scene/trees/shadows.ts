@@ -27,6 +27,10 @@ export class TreeShadows implements GroundShadows {
   readonly #plots: readonly SeenPlot[];
   readonly #reach: number;
   readonly #loss: number;
+  /** The columns and rows in a ground unit, and the 65536ths of a column in a pixel at w = 1. */
+  #perEast: number = 0.5;
+  #perSouth: number = 0.5;
+  #perPixel: number = 0.5;
   /** What the span in hand loses where it is darkest. */
   #spanLoss: number = 0;
   readonly #found: Map<Stand, DetailTexture | null> = new Map();
@@ -45,6 +49,10 @@ export class TreeShadows implements GroundShadows {
     this.#plots = plots;
     this.#reach = REACH * range;
     this.#loss = lossOf(context.lighting.daylight);
+    const { frame, focalY } = context.projection;
+    this.#perEast = 1 / frame.cellX;
+    this.#perSouth = 1 / frame.cellY;
+    this.#perPixel = 1 / (65536 * frame.cellX * focalY);
   }
 
   sample(x: number, y: number, count: number, fog: number, mostBits: number): number {
@@ -56,11 +64,11 @@ export class TreeShadows implements GroundShadows {
     const rise = projection.rayZ * w,
       distance = Math.sqrt(east * east + south * south + rise * rise);
     if (distance >= this.#reach) return -1;
-    const cols = (projection.rayXAt(x + count - 1) * lastW - east) / frame.cellX;
-    const rows = (projection.rayYAt(x + count - 1) * lastW - south) / frame.cellY;
+    const cols = (projection.rayXAt(x + count - 1) * lastW - east) * this.#perEast;
+    const rows = (projection.rayYAt(x + count - 1) * lastW - south) * this.#perSouth;
     if (frame.widening !== 0) frame.toCells(POINT);
-    const col = frame.widening !== 0 ? POINT[0] : east / frame.cellX;
-    const line = frame.widening !== 0 ? POINT[1] : south / frame.cellY;
+    const col = frame.widening !== 0 ? POINT[0] : east * this.#perEast;
+    const line = frame.widening !== 0 ? POINT[1] : south * this.#perSouth;
     const middleCol = POINT[0] = col + cols / 2, middleRow = POINT[1] = line + rows / 2;
     if (
       middleCol < this.#west || middleCol >= this.#east || middleRow < this.#north ||
@@ -73,7 +81,7 @@ export class TreeShadows implements GroundShadows {
     // As the ground is, it is filtered by the mean of a pixel's length and width there.
     const above = y > 0 ? pitch : 0, below = y + 1 < target.bottom ? pitch : 0;
     const slant = Math.min(Math.abs(depth[at - above] - z), Math.abs(depth[at + below] - z)) * w;
-    const width = w * perCol / (65536 * frame.cellX * projection.focalY);
+    const width = w * perCol * this.#perPixel;
     const area = Math.min(width * width * Math.max(slant * projection.focalY, 1) * 2, 64) | 0;
     const perStep = 1 / Math.max(count - 1, 1);
     const level = 32 - Math.clz32(area) >> 1;

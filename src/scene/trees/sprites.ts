@@ -7,6 +7,8 @@ import { SPECIES } from "./species.ts";
 /** Empty texels around a sprite, so that filtering needs no test at its edges. */
 export const BORDER = 2;
 const LEAST_ROWS = 4;
+/** In 255ths of cover. */
+const FAINT = 20;
 
 export interface Sprite {
   /** Without the border. */
@@ -14,7 +16,7 @@ export interface Sprite {
   readonly height: number;
   /** With it. Light isn't multiplied by cover, and empty texels have that of the tree beside them. */
   readonly texels: Int32Array;
-  /** For each row and the one below it: the first texel that isn't empty, and the last. */
+  /** For each row and the one below it: the first texel that is more than faint, and the last. */
   readonly ends: Int16Array;
 }
 
@@ -55,7 +57,7 @@ function spriteOf({ width, height, texels: painted }: Painting): Sprite {
         texels[near] ||= texel & light;
         texels[near + 1] ||= texel & light;
       }
-      for (let row = 2 * y - 2; row <= 2 * y; row += 2) {
+      for (let row = 2 * y - 2; cover >= FAINT && row <= 2 * y; row += 2) {
         if (x < ends[row]) ends[row] = x;
         if (x > ends[row + 1]) ends[row + 1] = x;
       }

@@ -23,6 +23,7 @@ type Waiting = Pick<PromiseWithResolvers<unknown>, "resolve" | "reject">;
 interface Reader<Opened> {
   readonly opened: Opened;
   read<T>(reading: Reading, signal?: AbortSignal): Promise<T>;
+  giveWay(): void;
   close(): void;
 }
 
@@ -77,7 +78,12 @@ async function startReader<Opened>(
     close();
     throw error;
   });
-  return { opened, close, read: (reading, signal) => ask({ ...reading, id: ++lastId }, signal) };
+  return {
+    opened,
+    read: (reading, signal) => ask({ ...reading, id: ++lastId }, signal),
+    giveWay: (): void => void (ended || thread.send({ kind: "give way", id: 0 })),
+    close,
+  };
 }
 
 export async function openInThread(
@@ -85,14 +91,14 @@ export async function openInThread(
   { onProgress, ...options }: SourceOptions,
   mayBePlain: boolean = true,
 ): Promise<ThreadedMap> {
-  const { opened: { map, facts }, read, close } = await startReader<Opened>(
+  const { opened: { map, facts }, read, giveWay, close } = await startReader<Opened>(
     { kind: "open", id: 0, maps, options, mayBePlain },
     onProgress,
   );
   if (facts) {
     return {
       ...map,
-      tiles: { facts, tile: (key, signal) => read({ kind: "tile", key }, signal) },
+      tiles: { facts, tile: (key, signal) => read({ kind: "tile", key }, signal), giveWay },
       close,
     };
   }

@@ -27,7 +27,8 @@ export type ReaderRequest =
     readonly options: DrapeOptions;
   }
   | Reading & { readonly id: number }
-  | { readonly kind: "abort"; readonly id: number };
+  | { readonly kind: "abort"; readonly id: number }
+  | { readonly kind: "give way"; readonly id: 0 };
 
 /** The answer to "open". */
 export interface Opened {

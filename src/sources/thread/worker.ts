@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { giveWay } from "../../platform/priority.ts";
 import { serveParent } from "../../platform/threads.ts";
 import type { ReadImagery, TileSource } from "../../terrain/pyramid/tiles.ts";
 import { openMap, openOtherMap } from "../open.ts";
@@ -12,7 +13,7 @@ const running = new Map<number, AbortController>();
 let source: TileSource | undefined, imagery: ReadImagery | undefined;
 
 async function answer(
-  request: Exclude<ReaderRequest, { kind: "abort" }>,
+  request: Exclude<ReaderRequest, { kind: "abort" | "give way" }>,
   signal: AbortSignal,
   reply: (reply: ReaderReply) => void,
 ): Promise<Answer> {
@@ -41,6 +42,7 @@ async function answer(
 serveParent<ReaderRequest, ReaderReply>(async (request, reply) => {
   const { id } = request;
   if (request.kind === "abort") return running.get(id)?.abort();
+  if (request.kind === "give way") return giveWay();
   const stop = new AbortController();
   running.set(id, stop);
   try {

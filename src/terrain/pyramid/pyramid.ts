@@ -25,12 +25,14 @@ interface Placed {
 export class Pyramid implements TileSource {
   readonly facts: PyramidFacts;
   readonly imagery?: ReadImagery;
+  readonly giveWay?: () => void;
   readonly #source: TileSource;
   readonly #tiles: SharedLoads<Patch | null>;
 
   constructor(source: TileSource, budget: number = DEFAULT_BUDGET) {
     this.facts = source.facts;
     this.imagery = source.imagery;
+    this.giveWay = source.giveWay;
     this.#source = source;
     this.#tiles = new SharedLoads(budget, (tile): number => tile?.values.byteLength ?? 0);
   }

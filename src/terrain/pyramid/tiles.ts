@@ -80,6 +80,8 @@ export interface TileSource {
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null>;
   /** Set where a tile set is draped over the map. */
   readonly imagery?: ReadImagery;
+  /** Set where a thread decodes the tiles. From then on, it gets only the time that frames leave. */
+  readonly giveWay?: () => void;
 }
 
 /** Data exists but could not be had. The message says why; asking again later may succeed. */

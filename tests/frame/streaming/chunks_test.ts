@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { seededRandom } from "../../../src/math/random.ts";
 import { fractalNoise } from "../../../src/math/noise.ts";
+import { packSelection, unpackSelection } from "../../../src/scene/chunks/pieces.ts";
 import { chunkedWorld, planetWorld, travel } from "../../support/chunked.ts";
 import {
   colourAt,
@@ -122,4 +123,12 @@ Deno.test({
     const [high, clear] = [await brightness(0, 12), await brightness(3000, 12)];
     assert.ok(clear > high * 0.97, `${clear} against ${high}`);
   },
+});
+
+Deno.test("pieces reach the drawing threads as they were chosen", () => {
+  const area = { west: -0.5, east: 2 ** 27 + 0.5, north: 63.5, south: 127.5 };
+  const piece = { ...area, chunk: 7, mesh: 3, i: 64, j: 0, size: 32, shift: -(2 ** 28) };
+  const pieces = [0, null, 12.25].map((gap, n) => ({ ...piece, arrival: n / 3, flanges: n, gap }));
+  const selection = { pieces, reach: 1234.5 };
+  assert.deepEqual(unpackSelection(packSelection(selection)), selection);
 });

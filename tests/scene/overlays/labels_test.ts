@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { loadTypeface } from "../../../src/formats/vector/typeface.ts";
 import { Renderer } from "../../../src/frame/renderer.ts";
+import { Figure } from "../../../src/library/figure.ts";
 import { drawText } from "../../../src/raster/sampling/lettering.ts";
 import { LabelLayout } from "../../../src/scene/overlays/label_layout.ts";
 import { near } from "../../formats/files.ts";
@@ -110,4 +111,29 @@ Deno.test("lettering inks a glyph's area, and the font has Latin, Greek and Cyri
   const inked = image.data.reduce((sum, byte, at) => at % 4 === 3 ? sum + byte / 255 : sum, 0);
   near(inked, 2 * (10 * 14 - 6 * 10), 0.5);
   assert.deepEqual(Object.keys(loadTypeface("éłΩЖ山")), ["", ..."éłΩЖ"]);
+});
+
+Deno.test("a figure's labels keep clear of its title and legend, wide or tall", async () => {
+  const points = Array.from(
+    { length: 400 },
+    (_, id) => point("Name", [id * 75.48777 % 100, id * 56.98403 % 100]),
+  );
+  const world = withFeatures(RIDGED, ...points), renderer = new Renderer({ threads: 0 });
+  const look = { fog: "off", palette: "elevation" }, camera = [50, 50, 45, 0, -90];
+  renderer.load(world);
+  for (const size of [{ width: 480, height: 270 }, { width: 300, height: 420 }]) {
+    const draw = async (options, labels) => {
+      const view = viewOf(camera, { ...look, labels });
+      const figure = await Figure.open(options, { world, geo: null, size, look: view });
+      return new Int32Array((await figure.draw(renderer, view)).data.slice().buffer);
+    };
+    const lettered = { title: "The cone\nand the ridge", legend: true, northArrow: true };
+    const bare = await draw({}, false), fitted = await draw(lettered, false);
+    const crossings = (one, other) =>
+      one.filter((pixel, at) => pixel !== other[at] && fitted[at] !== bare[at]).length;
+    const both = await draw(lettered, true);
+    assert.ok(crossings(await draw({}, true), bare) > 100, "labels would lie there");
+    assert.equal(crossings(both, fitted), 0);
+    assert.ok(both.filter((pixel, at) => pixel !== fitted[at]).length > 2000, "others are shown");
+  }
 });

@@ -139,7 +139,7 @@ for (const [name, worldOfCase, size, counts, ignore] of CASES) {
 Deno.test("on the way to a forest, no tree pops into view", async () => {
   // From where none shows to where they are plain to see, a metre at a time. The picture is narrow,
   // so that nothing in it moves by more than a fifth of a pixel.
-  const rows = Array.from({ length: 130 }, (_, step) => 126 - step * 0.1),
+  const rows = Array.from({ length: 140 }, (_, step) => 126 - step * 0.1),
     size = { width: 48, height: 90 };
   const views = rows.map((row) => view([64, row, 45, 0, 0], { reflection: false }));
   const frames = await drawAll(WORLD, views, size);

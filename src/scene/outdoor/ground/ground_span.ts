@@ -189,6 +189,25 @@ export function writeDetailed(
   }
 }
 
+/** Mixes `share` 256ths of `others`, which has a colour for every 2^halved, into `count` colours. */
+export function mixSamples(
+  colours: Int32Array,
+  start: number,
+  count: number,
+  others: Int32Array,
+  halved: number,
+  share: number,
+): void {
+  const rest = 256 - share | 0;
+  for (let k = 0; k < count; k = k + 1 | 0) {
+    const own = colours[start + k | 0], a = others[k >> halved], b = others[k + halved >> halved];
+    const other = (a | b) - ((a ^ b) >> 1 & HALVES) | 0;
+    const rb = Math.imul(own & RB, rest) + Math.imul(other & RB, share) + 0x00800080 | 0;
+    const ga = Math.imul(own >> 8 & RB, rest) + Math.imul(other >> 8 & RB, share) + 0x00800080 | 0;
+    colours[start + k | 0] = rb >> 8 & RB | ga & ~RB;
+  }
+}
+
 /** Leaves `share` 256ths of the span's detail. */
 export function fadeDetail(count: number, share: number): void {
   for (let k = 0; k < count; k++) DETAIL[k & 63] = 128 + ((DETAIL[k & 63] - 128) * share >> 8);
@@ -223,6 +242,7 @@ export function writeSmooth(
   gapBits: number,
 ): void {
   repeatLastSample(count, gapBits);
+  if (gapBits === 1) return writeDoubled(SAMPLES, pixels, start, count);
   for (let k = 0; k < count; k = k + 1 | 0) {
     const from = SAMPLES[k >> gapBits & 63], to = SAMPLES[(k >> gapBits) + 1 & 63];
     const share = k << 8 - gapBits & 255, rest = 256 - share | 0;
