@@ -64,13 +64,13 @@ async function open(all: readonly OverlayFile[]) {
 }
 
 /**
- * The median milliseconds of each. They take turns, so that all meet the same noise. As many rounds
+ * The milliseconds of each in each round. They take turns, so that all meet the same noise. As many rounds
  * go first uncounted, since CPU time includes the compiler's threads.
  */
 async function measure(
   draws: ((n: number) => Promise<unknown>)[],
   rounds: number,
-): Promise<number[]> {
+): Promise<number[][]> {
   const times = draws.map((): number[] => []);
   for (let round = -rounds; round < rounds; round++) {
     for (const [which, draw] of draws.entries()) {
@@ -78,7 +78,7 @@ async function measure(
       if (round >= 0) times[which].push(ms);
     }
   }
-  return times.map(median);
+  return times;
 }
 
 const fixes = Array.from({ length: 100_000 }, (_, n) => {
@@ -98,9 +98,10 @@ for (const [name, options] of Object.entries(VIEWS)) {
   for (const inTerminal of [false, true]) {
     const [without, withThem] = await measure(
       [bare, andorra].map((one) => one(options, inTerminal)),
-      inTerminal ? 91 : 21,
+      inTerminal ? 240 : 60,
     );
-    const added = `+${Math.round((withThem / without - 1) * 100)}% of ${without.toFixed(1)} ms`;
+    const ratio = median(withThem.map((ms, round) => ms / without[round]));
+    const added = `+${(ratio * 100 - 100).toFixed(1)}% of ${median(without).toFixed(1)} ms`;
     report(`Andorra, ${name}, ${inTerminal ? "200×50 cells" : "1280×720"}`, added, "under 15%");
   }
 }
@@ -112,7 +113,7 @@ const rows = Array.from(
 const crowd = await open([await fileOf("crowd.csv", `name,lat,lon\n${rows.join("\n")}`)]);
 for (const [name, options] of Object.entries(VIEWS)) {
   const [ms] = await measure([crowd(options, true)], 31);
-  report(`10,000 labels, ${name}, 200×50 cells`, `${ms.toFixed(1)} ms`, "under 33 ms");
+  report(`10,000 labels, ${name}, 200×50 cells`, `${median(ms).toFixed(1)} ms`, "under 33 ms");
 }
 
 const [unlabelled, labelled] = await Promise.all([bare, crowd].map(async (one) => {

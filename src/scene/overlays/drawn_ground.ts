@@ -55,6 +55,8 @@ function meshHeight(terrain: Terrain, col: number, row: number): number {
 export class DrawnGround {
   /** Set by `mayShow`: the ground units that a sample spans at the disc's centre, or fewer. */
   footprint: number = 0.5;
+  /** Set by `shiftFor`: the columns that bring a cell of an endless map to the eye's side of it. */
+  shift: number = 0.5;
   /** The ground units across a cell's longer side. */
   readonly cell: number;
   readonly #context: PassContext;
@@ -66,9 +68,11 @@ export class DrawnGround {
   #high: number = 0.5;
   /** The strip's four sides, each as an inward normal and the length of its level part. */
   readonly #sides: Float64Array = new Float64Array(16);
+  #perSample: number = 0.5;
 
-  /** What is within `margin` samples of the strip counts as in it. */
-  constructor(context: PassContext, margin: number) {
+  /** What is within `margin` samples of the strip counts as in it. A pixel is `samples` high. */
+  constructor(context: PassContext, margin: number, samples: number) {
+    this.#perSample = 1 / samples;
     const { world, projection, target, chunks, view } = this.#context = context;
     const edges = world.chunks?.endless
       ? { ...world.edges, west: -Infinity, east: Infinity }
@@ -94,16 +98,17 @@ export class DrawnGround {
     });
   }
 
-  /** The columns that bring a cell of a map that goes round the world to the eye's side of it. */
-  shiftOf(col: number): number {
-    const { world: { chunks }, projection } = this.#context;
-    return chunks?.endless
-      ? Math.round((projection.eyeCol - col) / chunks.width) * chunks.width
-      : 0;
+  shiftFor(col: number): void {
+    const { period, eyeCol } = this.#context.projection;
+    this.shift = period && Math.round((eyeCol - col) / period) * period;
   }
 
-  /** False only if no ground within `radius` cells of a place can be in the strip. */
-  mayShow(col: number, row: number, radius: number): boolean {
+  /**
+   * False only if no ground within a disc can be in the strip. Its column, row and radius in cells
+   * start at `disc`. They come in an array because the engine would box each as an argument.
+   */
+  mayShow(numbers: readonly number[], disc: number): boolean {
+    const col = numbers[disc] + this.shift, row = numbers[disc + 1], radius = numbers[disc + 2];
     const { west, east, north, south } = this.#area, { projection } = this.#context;
     if (col + radius < west || col - radius > east) return false;
     if (row + radius < north || row - radius > south) return false;
@@ -119,44 +124,52 @@ export class DrawnGround {
     const top = this.#high * projection.zScale - projection.eyeZ;
     const bottom = this.#low * projection.zScale - projection.eyeZ -
       projection.curvature * farthest * farthest;
+    // Which side a disc is beyond can't be foreseen, so all are tested without a branch.
+    let beyond = 0;
     for (let at = 0; at < 16; at += 4) {
       const rise = sides[at + 2] * (sides[at + 2] > 0 ? top : bottom);
-      if (sides[at] * x + sides[at + 1] * y + sides[at + 3] * reach + rise < 0) return false;
+      beyond |= +(sides[at] * x + sides[at + 1] * y + sides[at + 3] * reach + rise < 0);
     }
+    if (beyond !== 0) return false;
     const under = Math.min(top, 0);
     this.footprint = Math.sqrt(level * level + under * under) / projection.focalY;
     return true;
   }
 
+  /** Whether `heightAt` gives the same in every frame. */
+  get isSteady(): boolean {
+    return this.#index === null;
+  }
+
   /**
-   * Finds the ground or water at `count` points of three numbers each. A column and a row become x
-   * and y in samples, and 1/w, which is 0 if there is no ground or it is behind the eye.
+   * Finds the ground or water at `count` points of three numbers each. A column, a row and the
+   * ground's height become x and y in pixels, and 1/w, which is 0 if there is no ground or it is
+   * behind the eye.
    */
   locate(points: Float64Array, count: number): void {
     const { projection } = this.#context, low = this.#low, high = this.#high, end = 3 * count;
-    // In a loop of their own, the heights' cache misses overlap.
-    for (let at = 0; at < end; at += 3) points[at + 2] = this.#heightAt(points[at], points[at + 1]);
+    const scale = this.#perSample;
     for (let at = 0; at < end; at += 3) {
       const height = points[at + 2];
       POINT[0] = points[at] - projection.eyeCol;
       POINT[1] = points[at + 1] - projection.eyeRow;
-      POINT[2] = (height < low ? low : height > high ? high : height) * projection.zScale;
-      projection.bend(POINT);
-      const east = POINT[0] - projection.eyeX, south = POINT[1] - projection.eyeY;
-      const rise = POINT[2] - projection.eyeZ;
+      projection.frame.toGround(POINT);
+      const east = POINT[0], south = POINT[1];
+      const rise = (height < low ? low : height > high ? high : height) * projection.zScale -
+        projection.curvature * (east * east + south * south) - projection.eyeZ;
       const w = east * projection.forwardX + south * projection.forwardY +
         rise * projection.forwardZ;
       const right = east * projection.rightX + south * projection.rightY;
       const up = east * projection.upX + south * projection.upY + rise * projection.upZ;
       const nearness = w * 10000 > this.cell ? 1 / w : 0;
-      points[at] = projection.centreX + right * projection.focalX * nearness;
-      points[at + 1] = projection.centreY - up * projection.focalY * nearness;
+      points[at] = (projection.centreX + right * projection.focalX * nearness) * scale;
+      points[at + 1] = (projection.centreY - up * projection.focalY * nearness) * scale;
       points[at + 2] = nearness;
     }
   }
 
   /** NaN where nothing is drawn. */
-  #heightAt(col: number, row: number): number {
+  heightAt(col: number, row: number): number {
     const { world, chunks } = this.#context, { west, east, north, south } = this.#area;
     if (col < west || col > east || row < north || row > south) return NaN;
     if (chunks === null) return meshHeight(world.terrain, col, row);

@@ -5,8 +5,10 @@ import { clamp } from "../../math/scalar.ts";
 import { pack } from "../../raster/sampling/colour.ts";
 import type { PassContext } from "../pass/pass_context.ts";
 import { DrawnGround } from "./drawn_ground.ts";
-import { type Lines, linesOf, LineWalker } from "./lines.ts";
+import { LineWalker } from "./line_walker.ts";
+import { linesOf } from "./lines.ts";
 import { ANCHOR_SIZE, pointsOf } from "./points.ts";
+import { Stretches } from "./stretches.ts";
 import { RUN_POINTS, Strokes } from "./strokes.ts";
 
 interface Pen {
@@ -17,7 +19,7 @@ interface Pen {
 
 /** The lines of features in a row that have one pen. */
 interface Trace extends Pen {
-  readonly lines: Lines;
+  readonly lines: Stretches;
 }
 
 /** A line is this share of the picture's height wide, but never too thin for a terminal. */
@@ -37,7 +39,10 @@ function tracesOf(features: readonly Feature[]): Trace[] {
       last.parts.push(parts);
     } else groups.push({ colour, opacity, width, parts: [parts] });
   }
-  return groups.map(({ parts, ...pen }) => ({ ...pen, lines: linesOf(parts.flat()) }));
+  return groups.map(({ parts, ...pen }) => ({
+    ...pen,
+    lines: new Stretches(linesOf(parts.flat())),
+  }));
 }
 
 export class OverlayPass {
@@ -45,11 +50,14 @@ export class OverlayPass {
   readonly #strokes: Strokes;
   /** For each overlay. A later one is drawn over those before it. */
   readonly #traces: Trace[][];
+  /** For each point: its column and row, a radius of 0, and its height once that is known. */
+  readonly #places: number[];
 
   constructor(context: PassContext) {
     this.#context = context;
     this.#strokes = new Strokes(context);
     this.#traces = context.world.overlays.map(({ features }) => tracesOf(features));
+    this.#places = pointsOf(context.world).flatMap(({ col, row }) => [col, row, 0, NaN]);
   }
 
   /**
@@ -65,37 +73,41 @@ export class OverlayPass {
     const { world, target, projection } = this.#context, strokes = this.#strokes;
     const fine = target.bottom / samples * LINE_SHARE, casing = Math.max(fine * CASING, 1 / 3);
     const widest = Math.max(fine, LEAST_PIXELS) * WIDEST;
-    const ground = new DrawnGround(this.#context, (widest / 2 + casing + 2) * samples);
+    const ground = new DrawnGround(this.#context, (widest / 2 + casing + 2) * samples, samples);
     const walker = new LineWalker(ground, strokes, samples, projection.focalY);
-    strokes.begin(right, samples, casing, world.options.detail * samples);
+    strokes.begin(pitch, right, samples, casing, world.options.detail * samples);
     for (const traces of this.#traces) {
       for (const { lines, colour, opacity, width } of traces) {
         strokes.colour = colour;
         strokes.opacity = opacity;
-        strokes.radius = Math.max(fine * width, LEAST_PIXELS * Math.min(width, 1.3)) / 2;
+        strokes.setWidth(Math.max(fine * width, LEAST_PIXELS * Math.min(width, 1.3)));
         walker.walk(lines);
       }
-      strokes.blend(pixels, pitch);
+      strokes.blend(pixels);
     }
     strokes.opacity = 1;
-    strokes.radius = Math.max(fine * DOT, LEAST_PIXELS * 0.8) / 2;
+    strokes.setWidth(Math.max(fine * DOT, LEAST_PIXELS * 0.8));
     this.#drawPoints(ground, right * samples, samples, anchors);
-    strokes.blend(pixels, pitch);
+    strokes.blend(pixels);
   }
 
   #drawPoints(ground: DrawnGround, right: number, samples: number, anchors: Float32Array): void {
     const { world, target, projection } = this.#context, strokes = this.#strokes;
-    const points = pointsOf(world);
+    const points = pointsOf(world), places = this.#places;
     // The most prominent is drawn last.
     for (let id = points.length - 1; id >= 0; id--) {
-      const { row, colour, text } = points[id],
-        col = points[id].col + ground.shiftOf(points[id].col);
-      if (!ground.mayShow(col, row, 0)) continue;
-      RUN_POINTS[0] = col;
-      RUN_POINTS[1] = row;
+      ground.shiftFor(places[4 * id]);
+      if (!ground.mayShow(places, 4 * id)) continue;
+      const col = RUN_POINTS[0] = places[4 * id] + ground.shift;
+      const row = RUN_POINTS[1] = places[4 * id + 1];
+      if (!ground.isSteady || Number.isNaN(places[4 * id + 3])) {
+        places[4 * id + 3] = ground.heightAt(col, row);
+      }
+      RUN_POINTS[2] = places[4 * id + 3];
       ground.locate(RUN_POINTS, 1);
       if (RUN_POINTS[2] === 0) continue;
-      const x = RUN_POINTS[0], y = RUN_POINTS[1], w = 1 / RUN_POINTS[2];
+      const x = RUN_POINTS[0] * samples, y = RUN_POINTS[1] * samples, w = 1 / RUN_POINTS[2];
+      const { colour, text } = points[id];
       strokes.colour = pack(colour[0], colour[1], colour[2]);
       strokes.addDot();
       if (text === "" || x < target.left || x >= right || y < 0 || y >= target.bottom) continue;

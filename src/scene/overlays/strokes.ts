@@ -1,32 +1,30 @@
-// Short strokes of constant width on the screen, tested against the ground's depth. They are gathered
-// as cover and only then blended, so that a line is no darker where its strokes meet. Their edges are
+// Short strokes of constant width on the screen, tested against the ground's depth. Their edges are
 // smooth already, so they go on finished pixels, however many samples those are made of.
-import { mix, OPAQUE } from "../../raster/sampling/colour.ts";
 import type { PassContext } from "../pass/pass_context.ts";
+import { NO_MARK, StrokeCover } from "./cover.ts";
 
-/** The dark edge that sets a line off from ground of any colour. */
-const CASING = 0x181008;
-/** In 256ths. */
-const CASING_OPACITY = 141;
 /** Ground that is less than this many times as near as a line may be the line's own, simplified. */
 const OWN_GROUND = 1.15;
 /** In pixels: how far a stroke may pass from the points that it stands for, across and in depth. */
-const ASIDE = 0.2, DEEPER = 1.5;
-/** A stroke that stands for several is at most this long, and its box has at most this area. */
-const LONGEST = 16, LARGEST = 24;
+const ASIDE = 0.4, DEEPER = 2.5;
+/** A stroke that stands for several is at most this long, since it has one fog. */
+const LONGEST = 24;
+/** In pixels: a stroke that passes the picture farther off than this would overflow 32 bits. */
+const FARTHEST = 1e5;
+
+/** Distances from a stroke are in units of which the pen's reach has this many. */
+const REACH = 1 << 13;
+/** The pen's marks, for each 1024th of the reach's square. No slice goes beyond √8 reaches. */
+const MARKS = new Int32Array(8192).fill(NO_MARK), PEN = MARKS.subarray(0, 1024);
 
 const POINTS = new Float64Array(3 * 256);
-/** The points to draw, each as x and y in samples, and 1/w; that is 0 for a gap. */
+/** The points to draw, each as x and y in pixels, and 1/w; that is 0 for a gap. */
 export const RUN_POINTS: Float64Array = POINTS;
 
-/** A colour laid `share` 256ths over a pixel, which may itself be translucent. */
-function over(pixel: number, colour: number, share: number): number {
-  const under = pixel >>> 24;
-  if (under === 255) return mix(pixel, colour, share) | OPAQUE;
-  const alpha = under + ((255 - under) * share + 128 >> 8);
-  if (alpha === 0) return pixel;
-  return mix(pixel, colour, Math.min(255 * share / alpha | 0, 256)) & ~OPAQUE | alpha << 24;
-}
+/** The points of a run that strokes join. */
+const KEPT = new Int32Array(POINTS.length / 3);
+/** A run of fewer points is as quickly drawn as found to be hidden. */
+const FEWEST_TO_CULL = 16;
 
 /** Clamps to between 0 and 1, without a branch. */
 function withinOne(value: number): number {
@@ -39,92 +37,115 @@ function lesser(a: number, b: number): number {
   return b + (over & over >> 31) | 0;
 }
 
+/** Clamps an integer, without a branch. */
+function within(value: number, low: number, high: number): number {
+  return lesser(value - lesser(value - low | 0, 0) | 0, high);
+}
+
 function ceilWithin(value: number, low: number, high: number): number {
   return value > low ? value < high ? Math.ceil(value) | 0 : high : low;
 }
 
+/** `upwards` is the way to where the line's own ground can't reach. */
+function isHidden(depth: Float32Array, at: number, upwards: number, nearness: number): boolean {
+  return depth[at] > nearness &&
+    (depth[at] > nearness * OWN_GROUND || depth[at - upwards] > nearness);
+}
+
 export class Strokes {
-  /** The pen: a packed colour, its opacity, and half the line's width in pixels. */
+  /** The pen's packed colour, and its opacity. */
   colour: number = 0;
   opacity: number = 0.5;
-  radius: number = 0.5;
   readonly #context: PassContext;
+  readonly #cover: StrokeCover = new StrokeCover();
   #samples: number = 1;
-  /** The strip's columns and rows, in pixels. */
+  /** The picture's width, and the strip's columns and rows, in pixels. */
+  #width: number = 0;
   #left: number = 0;
   #right: number = 0;
   #height: number = 0;
-  #casing: number = 0.5;
   /** A pixel's width in heights, and its size in ground units for each unit of w. */
   #aspect: number = 0.5;
   #pixel: number = 0.5;
-  /** Set by `#mayShow`: the pixels within the pen's reach, and the factor by which it is nearer. */
-  #from: number = 0;
-  #to: number = 0;
-  #top: number = 0;
-  #bottom: number = 0;
-  #slack: number = 0.5;
   /** The rows by which the mesh may stand above the heights. */
   #meshError: number = 0;
-  /** For each pixel: how much of it is line or casing, to 255; and the line's colour and share. */
-  #outer: Uint8Array = new Uint8Array(0);
-  #inner: Int32Array = new Int32Array(0);
-  /** The pixels that have any cover. */
-  #touched: Int32Array = new Int32Array(0);
-  #count: number = 0;
+  /** How far the pen reaches, in pixels. */
+  #reach: number = 0.5;
+  /** A pixel's height, where the pen's reach is `REACH`. */
+  #unit: number = 0.5;
+  /** The ground under one side of a line is this many times as near as its middle. */
+  #slack: number = 0.5;
 
   constructor(context: PassContext) {
     this.#context = context;
   }
 
-  /** Starts on a strip that is finished up to pixel `right`. `meshError` is in samples. */
-  begin(right: number, samples: number, casing: number, meshError: number): void {
+  /** Starts on the strip, up to pixel `right`, of a picture `width` wide. `meshError` is in samples. */
+  begin(width: number, right: number, samples: number, casing: number, meshError: number): void {
     const { target: { left, bottom }, projection } = this.#context;
     this.#aspect = projection.focalY / projection.focalX;
     this.#pixel = samples / projection.focalY;
     this.#samples = samples;
     this.#left = left / samples | 0;
+    this.#width = width;
     this.#right = right;
     this.#height = bottom / samples | 0;
-    // With room to spare, since a thread's column changes width from frame to frame.
-    const needed = (right - this.#left) * this.#height, length = needed + (needed >> 2);
-    this.#casing = casing;
     this.#meshError = Math.ceil(meshError);
-    if (this.#inner.length >= needed) return;
-    this.#inner = new Int32Array(length);
-    this.#outer = new Uint8Array(length);
-    this.#touched = new Int32Array(length);
+    this.#cover.begin(right - this.#left, this.#height, casing);
+  }
+
+  /** In pixels. */
+  setWidth(width: number): void {
+    const reach = this.#reach = width / 2 + this.#cover.margin;
+    PEN.set(this.#cover.marksWithin(reach));
+    this.#unit = REACH / reach;
+    this.#slack = 1 + 2 * (reach + 1 / this.#samples) * this.#pixel;
   }
 
   /** Draws a dot at the first of `RUN_POINTS`. */
   addDot(): void {
-    this.#toPixels(3);
-    this.#stroke(0, 0);
+    this.#stroke(0, 0, false, false);
   }
 
   /** Draws a line through the first `count` of `RUN_POINTS`. */
   addRun(count: number): void {
     const end = 3 * count;
-    this.#toPixels(end);
+    // Most lines that are far off are one stroke.
+    if (count === 2 && POINTS[2] * POINTS[5] > 0) return this.#stroke(0, 3, false, false);
     for (let first = 0, next = 0; first < end; first = next + 3) {
       for (next = first; next < end && POINTS[next + 2] > 0;) next += 3;
-      const last = next - 3;
-      if (last === first + 3) this.#stroke(first, last);
-      else if (last > first && this.#mayShow(first, last, 3)) this.#simplify(first, last);
+      if (next - first >= 3 * FEWEST_TO_CULL && !this.#mayShow(first, next - 3)) continue;
+      KEPT[0] = first;
+      const last = next - first > 3 ? this.#simplify(first, next - 3, 0) : 0;
+      let way = this.#wayOf(first, KEPT[lesser(last, 1)]);
+      for (let at = 0; at < last; at++) {
+        const then = at + 1 < last ? this.#wayOf(KEPT[at + 1], KEPT[at + 2]) : -1;
+        this.#stroke(KEPT[at], KEPT[at + 1], at > 0, then === way);
+        way = then;
+      }
     }
   }
 
-  #toPixels(end: number): void {
-    const scale = 1 / this.#samples;
-    for (let at = 0; at < end; at += 3) {
-      POINTS[at] *= scale;
-      POINTS[at + 1] *= scale;
-    }
+  /** Which of four ways a stroke mostly runs. */
+  #wayOf(start: number, end: number): number {
+    const dx = (POINTS[end] - POINTS[start]) * this.#aspect,
+      dy = POINTS[end + 1] - POINTS[start + 1];
+    return +(dx > dy) + 2 * +(dx > -dy);
   }
 
-  /** Foreshortened steps are far shorter than the pen is wide, so they are drawn several at once. */
-  #simplify(first: number, last: number): void {
-    if (last === first + 3) return this.#stroke(first, last);
+  /**
+   * Foreshortened steps are far shorter than the pen is wide, so they are drawn several at once.
+   * Lists the ends of the strokes in `KEPT`, after the first `count`, and returns the new count.
+   */
+  #simplify(first: number, last: number, count: number): number {
+    const split = last === first + 3 ? -1 : this.#splitOf(first, last);
+    if (split >= 0) return this.#simplify(split, last, this.#simplify(first, split, count));
+    KEPT[count + 1] = last;
+    return count + 1;
+  }
+
+  /** Where to split a stroke; -1 if it may stand for all the points between its ends. */
+  #splitOf(first: number, last: number): number {
     const x = POINTS[first], y = POINTS[first + 1], z = POINTS[first + 2], aspect = this.#aspect;
     const deep = ASIDE / DEEPER / (z * this.#pixel);
     const alongX = (POINTS[last] - x) * aspect, alongY = POINTS[last + 1] - y;
@@ -141,21 +162,15 @@ export class Strokes {
       most = square;
       split = at;
     }
-    if (split < 0) {
-      const small = length <= LONGEST * LONGEST && Math.abs(alongX * alongY) <= LARGEST;
-      if (small) return this.#stroke(first, last);
-      split = first + 3 * ((last - first) / 6 | 0);
-    }
-    this.#simplify(first, split);
-    this.#simplify(split, last);
+    return split < 0 && length > LONGEST * LONGEST ? first + 3 * ((last - first) / 6 | 0) : split;
   }
 
-  /** False if no stroke between the points from `first` to `last`, `step` apart, can be seen. */
-  #mayShow(first: number, last: number, step: number): boolean {
+  /** False if no stroke between the points from `first` to `last` can be seen. */
+  #mayShow(first: number, last: number): boolean {
     const { target } = this.#context, samples = this.#samples, lastRow = target.bottom - 1;
     let left = POINTS[first], right = left, high = POINTS[first + 1], low = high;
     let nearest = POINTS[first + 2];
-    for (let at = first + step; at <= last; at += step) {
+    for (let at = first + 3; at <= last; at += 3) {
       const x = POINTS[at], y = POINTS[at + 1];
       if (x < left) left = x;
       if (x > right) right = x;
@@ -163,76 +178,92 @@ export class Strokes {
       if (y > low) low = y;
       if (POINTS[at + 2] > nearest) nearest = POINTS[at + 2];
     }
-    const reach = this.radius + 0.5 + this.#casing, across = reach / this.#aspect;
-    const from = this.#from = ceilWithin(left - across - 0.5, this.#left, this.#right);
-    const to = this.#to = ceilWithin(right + across - 0.5, this.#left, this.#right);
-    this.#top = ceilWithin(high - reach - 0.5, 0, this.#height);
-    this.#bottom = ceilWithin(low + reach - 0.5, 0, this.#height);
-    if (from >= to || this.#top >= this.#bottom) return false;
-    // The ground under one side of a line is a little nearer than its middle.
-    this.#slack = 1 + 2 * (reach + 1 / samples) * this.#pixel;
+    const across = this.#reach / this.#aspect;
+    const from = ceilWithin(left - across - 1, this.#left, this.#right);
+    const to = ceilWithin(right + across, this.#left, this.#right);
     const highest = Math.max(ceilWithin(high * samples - 1.501, 0, lastRow) - this.#meshError, 0);
     const lowest = ceilWithin(low * samples - 1.499, 0, lastRow);
     const nearness = nearest * this.#slack * (1 + 1e-12);
     return !target.hides(from * samples, highest, to * samples, lowest + 1, nearness);
   }
 
-  #stroke(start: number, end: number): void {
-    if (!this.#mayShow(start, end, end - start || 3)) return;
-    const { target, atmosphere } = this.#context, { depth, pitch, left } = target;
-    const samples = this.#samples, error = this.#meshError, last = target.bottom - 1;
-    const from = this.#from, to = this.#to, bottom = this.#bottom, aspect = this.#aspect;
-    const x0 = POINTS[start], y0 = POINTS[start + 1], near0 = POINTS[start + 2] * this.#slack;
-    const alongX = (POINTS[end] - x0) * aspect, alongY = POINTS[end + 1] - y0;
-    const nearing = POINTS[end + 2] * this.#slack - near0;
-    const perLength = 1 / (alongX * alongX + alongY * alongY + 1e-9);
-    const edge = this.radius + 0.5, reach = edge + this.#casing, reachSquared = reach * reach;
+  /**
+   * Marks a stroke's pixels in slices across it: rows if it is steep, and columns if not. u counts
+   * the slices, and v runs along one. It needs no round start if it is `joined` to a stroke before
+   * it, and no round end if the next `goesOn` the same way.
+   */
+  #stroke(start: number, end: number, joined: boolean, goesOn: boolean): void {
+    const { target, atmosphere } = this.#context, { depth, pitch } = target, cover = this.#cover;
+    const samples = this.#samples, error = this.#meshError, lastRow = target.bottom - 1;
     const fog = atmosphere.fogAt(2 / (POINTS[start + 2] + POINTS[end + 2]));
-    const strength = 255.5 * this.opacity * (1 - fog) | 0, colour = this.colour & 0xffffff;
-    const inner = this.#inner, outer = this.#outer, touched = this.#touched;
-    const firstRow = y0 * samples - 0.5, rows = alongY * samples, full = strength << 24 | colour;
-    const upwards = error * pitch, centre = (samples >> 1) - left;
-    let count = this.#count;
-    for (let y = this.#top; y < bottom; y++) {
-      const dy = y + 0.5 - y0, line = Math.imul(y, this.#right - this.#left) - this.#left | 0;
-      for (let x = from; x < to; x++) {
-        const dx = (x + 0.5 - x0) * aspect, t = withinOne((dx * alongX + dy * alongY) * perLength);
-        const offX = dx - alongX * t, offY = dy - alongY * t, square = offX * offX + offY * offY;
-        const at = line + x | 0;
-        if (square >= reachSquared || inner[at] === full) continue;
-        // Just above a line that is in sight, the ground is farther than the line.
-        const exact = firstRow + rows * t, row = exact < 0 ? 0 : exact > last ? last : exact | 0;
-        const column = Math.imul(x, samples) + centre | 0,
-          under = Math.imul(row, pitch) + column | 0;
-        const nearness = near0 + nearing * t;
-        if (depth[under] > nearness) {
-          if (depth[under] > nearness * OWN_GROUND) continue;
-          if (depth[row < error ? column : under - upwards] > nearness) continue;
-        }
-        const distance = Math.sqrt(square), before = outer[at], ink = inner[at];
-        const wide = lesser((reach - distance) * strength | 0, strength);
-        const narrow = lesser((edge - distance) * strength | 0, strength);
+    const strength = 255.5 * this.opacity * (1 - fog) | 0;
+    if (strength === 0) return;
+    const stroke = cover.add(strength << 24 | this.colour & 0xffffff) | 0;
+
+    const dx = POINTS[end] - POINTS[start], dy = POINTS[end + 1] - POINTS[start + 1];
+    const steep = Math.abs(dy) > Math.abs(dx) * this.#aspect, axis = steep ? 1 : 0;
+    const u0 = POINTS[start + axis] - 0.5, v0 = POINTS[start + 1 - axis] - 0.5;
+    const du = (steep ? dy : dx) || 1e-9, perU = 1 / du, slope = (steep ? dx : dy) * perU;
+    const { pitch: markPitch, marks, touched } = cover, unit = this.#unit;
+    const unitU = steep ? unit : unit * this.#aspect, unitV = steep ? unit * this.#aspect : unit;
+    const tangent = slope * unitV / unitU, secant = Math.sqrt(1 + tangent * tangent);
+    const acrossV = unitV / secant | 0, alongV = acrossV * tangent | 0, wide = REACH / acrossV;
+    const alongU = unitU * secant, half = Math.abs(du) * alongU / 2 | 0, middle = u0 + du / 2;
+
+    const left = this.#left, least = steep ? 0 : left, most = steep ? this.#height : this.#right;
+    const leastV = steep ? left : 0, endV = steep ? this.#right : this.#height;
+    const cap = REACH / unitU, corner = REACH * Math.abs(tangent) / alongU;
+    const heel = joined ? corner : cap, toe = goesOn ? corner : cap;
+    const firstU = ceilWithin(du > 0 ? u0 - heel : u0 + du - toe, least, most);
+    const endU = ceilWithin(du > 0 ? u0 + du + toe : u0 + heel, least, most);
+    // v goes on in 8192ths, from a slice that is the same wherever the strip starts.
+    const origin = ceilWithin(middle, 0, steep ? this.#height : this.#width);
+    const originV = v0 + (origin - u0) * slope;
+    if (firstU >= endU || !(Math.abs(originV) < FARTHEST)) return;
+    const fixedV = originV * 8192 | 0, perSlice = slope * 8192 | 0, fixedWide = wide * 8192 | 0;
+    const fixedAlong = (origin - middle) * alongU | 0, alongSlice = alongU | 0;
+    const near0 = POINTS[start + 2] * this.#slack, nearing = POINTS[end + 2] * this.#slack - near0;
+    const firstRow = POINTS[start + 1] * samples - 0.5, rows = dy * samples;
+    const centre = (samples >> 1) - target.left | 0, markStep = steep ? 1 : markPitch;
+    let count = cover.count | 0;
+    for (let u = firstU; u < endU; u = u + 1 | 0) {
+      const t = withinOne((u - u0) * perU), slice = u - origin | 0;
+      const v = fixedV + Math.imul(slice, perSlice) | 0;
+      const firstV = within((v - fixedWide >> 13) + 1 | 0, leastV, endV);
+      const lastV = within((v + fixedWide >> 13) + 1 | 0, leastV, endV);
+      if (firstV === lastV) continue;
+      const x = steep ? firstV : u, y = steep ? u : firstV;
+      // Just above a line that is in sight, the ground is farther than the line.
+      const row = within(firstRow + rows * t | 0, 0, lastRow);
+      const upwards = Math.imul(lesser(row, error), pitch), nearness = near0 + nearing * t;
+      let under = Math.imul(row, pitch) + Math.imul(x, samples) + centre | 0;
+      if (!steep && isHidden(depth, under, upwards, nearness)) continue;
+      const whole = firstV - (v >> 13) | 0, part = v & 8191;
+      let across = Math.imul(whole, acrossV) - (Math.imul(part, acrossV) >> 13) | 0;
+      let along = Math.imul(whole, alongV) - (Math.imul(part, alongV) >> 13) + fixedAlong +
+          Math.imul(slice, alongSlice) | 0;
+      let at = Math.imul(y, markPitch) + x - left | 0;
+      for (let more = lastV - firstV | 0; more > 0; more = more - 1 | 0) {
         // Either way is as likely here, so masks choose instead of branches.
+        const past = (along ^ along >> 31) - half | 0, beyond = past & ~past >> 31;
+        const square = Math.imul(across, across) + Math.imul(beyond, beyond) >>> 16;
+        const hidden = steep && isHidden(depth, under, upwards, nearness);
+        const mark = hidden ? -1 : MARKS[square & 8191] | stroke;
+        const before = marks[at];
         touched[count] = at;
-        count = count + ((before - 1 & -wide) >>> 31) | 0;
-        outer[at] = before + wide - lesser(before, wide);
-        const kept = (narrow - 1 | narrow - (ink >>> 24)) >> 31;
-        inner[at] = ink & kept | (narrow << 24 | colour) & ~kept;
+        count = count + ((before - 1 & ~mark) >>> 31) | 0;
+        marks[at] = before - lesser(before - mark | 0, 0) | 0;
+        at = at + markStep | 0;
+        under = under + samples | 0;
+        across = across + acrossV | 0;
+        along = along + alongV | 0;
       }
     }
-    this.#count = count;
+    cover.count = count;
   }
 
-  /** Lays the strokes so far over a picture that is `pitch` pixels wide. */
-  blend(pixels: Int32Array, pitch: number): void {
-    const count = this.#count, inner = this.#inner, outer = this.#outer;
-    const touched = this.#touched, start = this.#left, across = this.#right - start;
-    for (let index = 0; index < count; index++) {
-      const at = touched[index], to = at + start + (at / across | 0) * (pitch - across);
-      const cased = over(pixels[to], CASING, outer[at] * CASING_OPACITY >> 8), ink = inner[at];
-      pixels[to] = over(cased, ink, (ink >>> 24) + (ink >>> 31));
-      inner[at] = outer[at] = 0;
-    }
-    this.#count = 0;
+  /** Lays the strokes so far over the picture. */
+  blend(pixels: Int32Array): void {
+    this.#cover.blend(pixels, this.#width, this.#left);
   }
 }

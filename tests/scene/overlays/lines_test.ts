@@ -134,3 +134,46 @@ Deno.test("no part of a dense scribble is lost, nor a line of one point", async 
   for (let col = 30.2; col < 33.9; col += 0.2) assert.ok(inkOn(col, 32) > 0.8, `column ${col}`);
   assert.ok(inkOn(10, 32) > 0.1 && inkOn(20, 32) === 0 && inkOn(32, 35) === 0);
 });
+
+Deno.test("a line is solid round every bend, and leaves alone what is beyond its edge", async () => {
+  const camera = [32, 32, 50, 0, -90],
+    view = viewOf(camera, CLEAR),
+    size = { width: 640, height: 640 };
+  const corners = [[32, 32]];
+  for (let n = 1, heading = 0; n < 60; n++) {
+    const [col, row] = corners.at(-1), step = 0.3 + n * 0.618 % 1 * 3;
+    heading += (n * 0.7549 % 1 - 0.35) * (n % 5 ? 1.5 : 5);
+    corners.push([col + step * Math.cos(heading), row + step * Math.sin(heading)]);
+  }
+  const plain = worldOf(gridOf(65, 65, () => 0)), before = await draw(plain, view, size);
+  const after = await draw(withFeatures(plain, line(corners.flat(), { width: 3 })), view, size);
+  const path = corners.map((corner) => pixelOf(camera, 640, 640, [...corner, 0]));
+  const distanceTo = (x, y) =>
+    Math.min(
+      ...path.slice(1).map(([x1, y1], n) => {
+        const [x0, y0] = path[n], dx = x1 - x0, dy = y1 - y0;
+        const t = Math.min(Math.max(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy), 0), 1);
+        return Math.hypot(x - x0 - t * dx, y - y0 - t * dy);
+      }),
+    );
+  let solid = 0;
+  for (let at = 0; at < 640 * 640; at += 3) {
+    const x = at % 640, y = Math.floor(at / 640), distance = distanceTo(x + 0.5, y + 0.5);
+    // The line is 6 pixels wide, and its casing 0.7.
+    if (distance > 4.5) assert.deepEqual(colourAt(after, x, y), colourAt(before, x, y));
+    if (distance < 2 && ++solid) assert.ok(inkAt(after, x, y) > 0.95, `${x}, ${y}`);
+  }
+  assert.ok(solid > 500, `${solid} pixels were on the line`);
+});
+
+Deno.test("a frame's lines don't depend on the frames before it", async () => {
+  const wave = Array.from({ length: 300 }, (_, n) => [64 + 9 * Math.sin(n / 7), n * 0.42]).flat();
+  const straight = Array.from({ length: 40 }, (_, n) => [n % 2 * 128, n * 3]).flat();
+  const world = withFeatures(worldOf(gridOf(129, 129, hills)), line(wave), line(straight));
+  const views = Array.from({ length: 30 }, (_, n) => [n * 37 % 128, 128 - n * 3, 14 + n % 4 * 9])
+    .map((place, n) => viewOf([...place, n * 100, -25], CLEAR));
+  const inTurn = await drawAll(world, views, SIZE);
+  for (const n of [1, 12, 29]) {
+    assert.deepEqual(inTurn[n].data, (await draw(world, views[n], SIZE)).data, `frame ${n}`);
+  }
+});
