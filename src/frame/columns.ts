@@ -15,6 +15,10 @@ export class Columns {
     this.#cuts = Array.from({ length: count + 1 }, (_, at) => at / count);
   }
 
+  get count(): number {
+    return this.#cuts.length - 1;
+  }
+
   /** The cuts in pixels, at multiples of `unit`. A column may be empty. */
   edges(width: number, unit: number): number[] {
     return this.#cuts.map((cut) =>

@@ -31,6 +31,8 @@ export function defaultThreads(): number {
 export interface RendererOptions {
   /** Workers; 0 draws on the calling thread. */
   readonly threads: number;
+  /** Draws the first frame with one worker and then starts the rest, which shows it sooner. */
+  readonly staggered?: boolean;
   /** Called if a worker crashes. */
   onFailure?(error: Error): void;
 }
@@ -55,7 +57,7 @@ export class Renderer {
   /** Grows whenever new lighting lands, after which an unchanged view is worth drawing again. */
   revision: number = 0;
   readonly #pool: Pool;
-  readonly #columns: Columns;
+  #columns: Columns;
   readonly #setup: RendererOptions;
   #world: World | null = null;
   #latest: World | null = null;
@@ -69,15 +71,17 @@ export class Renderer {
   #closed: boolean = false;
   #queue: Promise<unknown> = Promise.resolve();
 
-  constructor({ threads, onFailure }: RendererOptions) {
+  constructor({ threads, staggered, onFailure }: RendererOptions) {
     this.#setup = { threads: CAN_SHARE ? threads : 0, onFailure };
-    this.#pool = new Pool(this.#setup.threads, onFailure);
+    this.#pool = new Pool(this.#setup.threads, onFailure, staggered ? 1 : undefined);
     this.#columns = new Columns(this.#pool.size);
   }
 
   /** Frames asked for from now on show this world. */
   load(world: World): void {
     this.#latest = world;
+    // Its first frame waits for ground, and workers can start meanwhile.
+    if (world.chunks) void this.#pool.grow();
     void this.#enqueue(async () => {
       this.#streamer?.close();
       await this.#baker?.abandon();
@@ -158,6 +162,7 @@ export class Renderer {
     const job = { kind: "column", view, selection: packed, size, finish, sharp, slot } as const;
     const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
     await (streamer?.during(drawing) ?? drawing);
+    void this.#pool.grow();
     if (finish?.relief && streamer) this.#pool.collectGarbage();
     if (options.hurry) baker.catchUp(wanted, asked, sharp);
     const frame = {
@@ -176,6 +181,7 @@ export class Renderer {
 
   /** Gives each thread one column, as wide as it could manage in the last frame. */
   async #inColumns(job: FrameJob): Promise<void> {
+    if (this.#columns.count !== this.#pool.size) this.#columns = new Columns(this.#pool.size);
     const edges = this.#columns.edges(job.size.width, columnUnit(job.size.samples));
     const times = edges.slice(1).map((right, thread) => {
       const left = edges[thread];

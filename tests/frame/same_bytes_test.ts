@@ -3,8 +3,10 @@ import { Columns } from "../../src/frame/columns.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
+import { startThreadsWith } from "../../src/platform/threads.ts";
 import { drawAll, gridOf, hills, IMAGES, viewOf, worldOf } from "../support/landscape.ts";
 import { slow } from "../support/needs.ts";
+import { until } from "../terminal/until.ts";
 
 const GRID = gridOf(161, 130, hills);
 
@@ -121,4 +123,32 @@ Deno.test("columns move until they take equally long", () => {
     columns.learn(edges, [work(edges[1]), work(1200) - work(edges[1])]);
   }
   assert.ok(Math.abs(columns.edges(1200, 1)[1] - 1000) <= 2);
+});
+
+Deno.test("workers that start after the first frame join in, and draw the same bytes", async () => {
+  const world = worldOf(GRID, { quality: "high" }), size = { width: 192, height: 54 };
+  const [view] = views(1), [expected] = await drawAll(world, [view], size);
+  const columns = new Map();
+  startThreadsWith((module) => {
+    const worker = new Worker(module, { type: "module" }), post = worker.postMessage.bind(worker);
+    columns.set(worker, 0);
+    worker.postMessage = (order) => {
+      if (order.kind === "column") columns.set(worker, columns.get(worker) + 1);
+      post(order);
+    };
+    return worker;
+  });
+  const renderer = new Renderer({ threads: 3, staggered: true });
+  try {
+    renderer.load(world);
+    await renderer.draw(view, size, { hurry: true });
+    assert.equal(columns.size, 1);
+    await until(async () => {
+      assertSame((await renderer.draw(view, size)).data, expected.data, size.width, "the frame");
+      return columns.size === 3 && [...columns.values()].every((count) => count > 0);
+    }, () => "every worker to draw a column");
+  } finally {
+    renderer.close();
+    startThreadsWith((module) => new Worker(module, { type: "module" }));
+  }
 });

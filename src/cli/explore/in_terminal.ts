@@ -47,6 +47,7 @@ export class TerminalFrontend implements Frontend {
     this.#options = options;
     this.#renderer = new Renderer({
       threads: options.threads ?? defaultThreads(),
+      staggered: true,
       onFailure: (error: Error): void => {
         this.#failure = error;
         this.#session?.stop();

@@ -9,7 +9,7 @@ interface Waiting {
 }
 
 /** What a worker is sent. */
-export type Order = Notice | Job | "collect" | "give way";
+export type Order = Notice | Job | "collect" | "give way" | "answer";
 
 const WORKER_URL = moduleUrl("./worker.ts", import.meta.url);
 
@@ -21,36 +21,48 @@ const LEAST_SLICE_MS = 10, MOST_SLICE_MS = 40;
 
 /** Threads that each do their jobs in order. With no workers, the calling thread is the only one. */
 export class Pool {
-  readonly size: number;
+  /** How many threads take jobs. */
+  size: number;
+  readonly #onFailure?: (error: Error) => void;
   readonly #workers: Thread<Order>[] = [];
   readonly #waiting: Waiting[][] = [];
-  /** What draws is loaded on the calling thread only if it has to draw. Its notices wait till then. */
+  /** What draws is loaded on the calling thread only if it has to draw. */
   #own: JobRunner | null = null;
-  readonly #untold: Notice[] = [];
+  /** The notices so far, while a thread that needs them has yet to start. */
+  #untold: Notice[] | null = [];
+  /** How many workers are left for `grow` to start. */
+  #spare: number;
   #ended: Error | null = null;
   #sliceMs: number = MOST_SLICE_MS;
   #sliceEnd: number = 0;
 
-  constructor(workers: number, onFailure?: (error: Error) => void) {
-    this.size = Math.max(1, workers);
-    const fail = (reason: string): void => {
+  constructor(workers: number, onFailure?: (error: Error) => void, atOnce: number = workers) {
+    this.#onFailure = onFailure;
+    while (this.#workers.length < Math.min(workers, atOnce)) this.#start();
+    this.size = Math.max(1, this.#workers.length);
+    this.#spare = workers - this.#workers.length;
+    if (workers > 0 && this.#spare === 0) this.#untold = null;
+  }
+
+  /** Starts the workers that weren't started at once. They take jobs when all are ready for them. */
+  async grow(): Promise<void> {
+    const count = this.#spare, answers: Promise<unknown>[] = [];
+    if (count === 0) return;
+    this.#spare = 0;
+    while (answers.length < count) {
+      // Starting one holds up this thread for about a frame.
+      await new Promise((resolve) => setTimeout(resolve));
       if (this.#ended) return;
-      const error = new Error(`A drawing thread failed: ${reason}`);
-      this.#end(error);
-      onFailure?.(error);
-    };
-    for (let thread = 0; thread < workers; thread++) {
-      const waiting: Waiting[] = [];
-      const onReply = (reply: Reply): void =>
-        typeof reply === "string" ? fail(reply) : waiting.shift()?.resolve(reply);
-      this.#workers.push(startThread(WORKER_URL, onReply, fail));
-      this.#waiting.push(waiting);
+      answers.push(this.#ask(this.#start(), "answer").catch(() => {}));
     }
+    this.#untold = null;
+    await Promise.all(answers);
+    this.size += count;
   }
 
   tell(notice: Notice): void {
-    if (this.#own) this.#own.take(notice);
-    else if (this.#workers.length === 0) this.#untold.push(notice);
+    this.#own?.take(notice);
+    this.#untold?.push(notice);
     if (!this.#ended) { for (const worker of this.#workers) worker.send(notice); }
   }
 
@@ -79,19 +91,42 @@ export class Pool {
       }
       return result as Result<Done>;
     }
-    return await new Promise<Result>((resolve, reject) => {
-      this.#waiting[thread].push({ resolve, reject });
-      this.#workers[thread].send(job);
-    }) as Result<Done>;
+    return await this.#ask(thread, job) as Result<Done>;
   }
 
   close(): void {
     this.#end(new Error("The renderer is closed."));
   }
 
+  /** Starts a worker, and returns its number. */
+  #start(): number {
+    const waiting: Waiting[] = [], fail = this.#fail.bind(this);
+    const onReply = (reply: Reply): void =>
+      typeof reply === "string" ? fail(reply) : waiting.shift()?.resolve(reply);
+    const worker = startThread<Order, Reply>(WORKER_URL, onReply, fail);
+    for (const notice of this.#untold!) worker.send(notice);
+    this.#waiting.push(waiting);
+    return this.#workers.push(worker) - 1;
+  }
+
+  #ask(thread: number, order: Job | "answer"): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      this.#waiting[thread].push({ resolve, reject });
+      this.#workers[thread].send(order);
+    });
+  }
+
+  #fail(reason: string): void {
+    if (this.#ended) return;
+    const error = new Error(`A drawing thread failed: ${reason}`);
+    this.#end(error);
+    this.#onFailure?.(error);
+  }
+
   async #loadOwn(): Promise<JobRunner> {
     const { JobRunner } = await import("./jobs.ts"), own = this.#own ??= new JobRunner();
-    for (const notice of this.#untold.splice(0)) own.take(notice);
+    for (const notice of this.#untold ?? []) own.take(notice);
+    this.#untold = null;
     return own;
   }
 

@@ -14,6 +14,7 @@ serveParent<Order, Reply>((order, reply) => {
   try {
     if (order === "collect") return collectGarbage();
     if (order === "give way") return giveWay();
+    if (order === "answer") return reply(0);
     const result = runner.take(order);
     if (result !== null) reply(result);
   } catch (error) {
