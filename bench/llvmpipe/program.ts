@@ -12,6 +12,7 @@ import { Projection } from "../../src/scene/projection.ts";
 import type { View } from "../../src/scene/view.ts";
 import type { World } from "../../src/scene/world.ts";
 import type { SceneImages } from "../../src/terrain/source.ts";
+import { inColour } from "../../tests/support/landscape.ts";
 import { GL, type Mesa } from "../../tests/support/osmesa.ts";
 import {
   type Chunk,
@@ -89,7 +90,10 @@ export class GlLandscape {
     this.#world = world;
     this.#light = daylightAt(world.options, null);
     // Ridgewalk too reads one mipmap level, bilinearly.
-    [bakedSurface(world, this.#light), images.ground, images.waves, images.clouds].forEach(
+    [
+      bakedSurface(world, this.#light),
+      ...[images.ground, images.waves, images.clouds].map(inColour),
+    ].forEach(
       (image, unit) =>
         mesa.texture(unit, [image], GL.LINEAR_MIPMAP_NEAREST, unit ? GL.REPEAT : GL.CLAMP_TO_EDGE),
     );

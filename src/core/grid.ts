@@ -11,6 +11,13 @@ export interface Image<Memory extends ArrayBufferLike = ArrayBufferLike> {
   readonly data: Uint8Array<Memory>;
 }
 
+/** A picture with one byte a pixel, top row first. */
+export interface GreyImage {
+  readonly width: number;
+  readonly height: number;
+  readonly data: Uint8Array;
+}
+
 /** A rectangle of cells, samples or pixels, in whole numbers. */
 export interface Region {
   readonly left: number;

@@ -1,5 +1,5 @@
 import type { Overlay } from "../core/features.ts";
-import type { HeightGrid, Image } from "../core/grid.ts";
+import type { GreyImage, HeightGrid, Image } from "../core/grid.ts";
 import type { Drape, SunDay } from "../core/layers.ts";
 import type { PictureKey, SceneOptions } from "../options/world.ts";
 import type { TileSource } from "./pyramid/tiles.ts";
@@ -7,14 +7,14 @@ import type { Terrain } from "./terrain.ts";
 
 /** The pictures that a scene is painted with. Any size will do. */
 export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>> {
-  /** Built in: grey, repeating close-up detail for grass, soil and snow. */
-  readonly ground: Image;
-  /** Built in: grey, repeating close-up detail for rock. */
-  readonly rock: Image;
-  /** Built in: grey, repeating wave heights. */
-  readonly waves: Image;
-  /** Built in: grey, repeating cloud density. */
-  readonly clouds: Image;
+  /** Built in: repeating close-up detail for grass, soil and snow. */
+  readonly ground: GreyImage;
+  /** Built in: repeating close-up detail for rock. */
+  readonly rock: GreyImage;
+  /** Built in: repeating wave heights. */
+  readonly waves: GreyImage;
+  /** Built in: repeating cloud density. */
+  readonly clouds: GreyImage;
   /** A flake, built in or the user's. Its mask is its alpha or, if that is solid, its brightness. */
   readonly flake: Image;
 }

@@ -1,6 +1,6 @@
 // The built-in pictures, as a page gets them.
 
-import type { Image } from "../core/grid.ts";
+import type { GreyImage, Image } from "../core/grid.ts";
 import { unfilter } from "../formats/image/png_filter.ts";
 import type { SceneImages } from "../terrain/source.ts";
 
@@ -8,7 +8,7 @@ import type { SceneImages } from "../terrain/source.ts";
  * Reads one of our own PNGs: 8-bit grey or RGBA, with its pixels in the chunk after the header. A
  * canvas won't do, since it rounds translucent colours, and some browsers add noise to what is read.
  */
-async function fetchImage(url: URL): Promise<Image> {
+async function fetchImage(url: URL): Promise<Image | GreyImage> {
   const response = await fetch(url), file = await response.arrayBuffer();
   if (new TextDecoder().decode(file.slice(37, 41)) !== "IDAT") {
     throw new Error(`${url} didn't come as it is in the package (status ${response.status}).`);
@@ -18,14 +18,11 @@ async function fetchImage(url: URL): Promise<Image> {
   const packed = new Blob([file.slice(41, 41 + view.getUint32(33))]).stream();
   const inflated = new Response(packed.pipeThrough(new DecompressionStream("deflate")));
   const rows = new Uint8Array(await inflated.arrayBuffer());
-  const data = new Uint8Array(4 * width * height).fill(255);
+  const data = new Uint8Array(length * height);
   for (let y = 0, above = new Uint8Array(length); y < height; y++) {
     const start = y * (length + 1) + 1, row = rows.subarray(start, start + length);
     unfilter(rows[start - 1], row, above, step);
-    if (step === 4) data.set(row, y * length);
-    for (let x = 0, at = 4 * y * width; step === 1 && x < width; x++, at += 4) {
-      data[at] = data[at + 1] = data[at + 2] = row[x];
-    }
+    data.set(row, y * length);
     above = row;
   }
   return { width, height, data };

@@ -67,11 +67,12 @@ export function expandHeights({ width, values, ranks }: CompactHeights): Float32
   return heights;
 }
 
-/** Planes of red, green less red, blue less green and alpha, each less the pixel before. */
+/** A plane of grey, or planes of red, green less red, blue less green and alpha, each less the pixel before. */
 export function compactImage({ width, height, data }: Image): Image {
-  const count = width * height, planes = new Uint8Array(data.length);
-  for (let channel = 0; channel < 4; channel++) {
-    for (let n = 0, last = 0, at = channel; n < count; n++, at += 4) {
+  const count = width * height, channels = data.length / count;
+  const planes = new Uint8Array(data.length);
+  for (let channel = 0; channel < channels; channel++) {
+    for (let n = 0, last = 0, at = channel; n < count; n++, at += channels) {
       const value = data[at] - (channel % 3 ? data[at - 1] : 0);
       planes[channel * count + n] = value - last;
       last = value;
@@ -81,9 +82,10 @@ export function compactImage({ width, height, data }: Image): Image {
 }
 
 export function expandImage({ width, height, data: planes }: Image): Image {
-  const count = width * height, data = sharedBytes(planes.length);
-  for (let channel = 0; channel < 4; channel++) {
-    for (let n = 0, value = 0, at = channel; n < count; n++, at += 4) {
+  const count = width * height, channels = planes.length / count;
+  const data = sharedBytes(planes.length);
+  for (let channel = 0; channel < channels; channel++) {
+    for (let n = 0, value = 0, at = channel; n < count; n++, at += channels) {
       value = value + planes[channel * count + n] & 255;
       data[at] = value + (channel % 3 ? data[at - 1] : 0);
     }

@@ -4,7 +4,7 @@ import { Renderer } from "../../src/frame/renderer.ts";
 import { seededRandom } from "../../src/math/random.ts";
 import type { SceneOptions } from "../../src/options/world.ts";
 import { startThreadsWith } from "../../src/platform/threads.ts";
-import { drawAll, gridOf, hills, IMAGES, viewOf, worldOf } from "../support/landscape.ts";
+import { drawAll, gridOf, hills, IMAGES, inColour, viewOf, worldOf } from "../support/landscape.ts";
 import { slow } from "../support/needs.ts";
 import { until } from "../terminal/until.ts";
 
@@ -39,8 +39,8 @@ function assertSame(actual: Uint8Array, expected: Uint8Array, width: number, wha
 
 const USER_PICTURES = {
   texture: IMAGES.flake,
-  waterTexture: IMAGES.waves,
-  skyTexture: IMAGES.clouds,
+  waterTexture: inColour(IMAGES.waves),
+  skyTexture: inColour(IMAGES.clouds),
 };
 const MANY = [1, 2, 3, 7];
 const CASES: [string, SceneOptions, object, number, number, number, number[]][] = [

@@ -17,9 +17,9 @@ Deno.test("noise with a period repeats, on both sides of zero", () => {
 Deno.test("the built-in textures average mid grey, and tile without a seam", () => {
   for (const name of ["ground", "rock", "waves", "clouds"] as const) {
     const { width: size, data } = IMAGES[name];
-    const mean = data.reduce((sum, byte, at) => at % 4 === 0 ? sum + byte : sum, 0) / size / size;
+    const mean = data.reduce((sum, byte) => sum + byte, 0) / size / size;
     assert.ok(Math.abs(mean - 128) < 1, `${name} averages ${mean}`);
-    for (const [along, across] of [[4, size * 4], [size * 4, 4]]) {
+    for (const [along, across] of [[1, size], [size, 1]]) {
       const step = (a: number, b: number) => {
         let sum = 0;
         for (let at = 0; at < size * along; at += along) {
@@ -34,6 +34,6 @@ Deno.test("the built-in textures average mid grey, and tile without a seam", () 
 });
 
 Deno.test("the tool makes the waves and the flake that are shipped", { ignore: slow }, async () => {
-  assert.deepEqual(makeWaves(1), IMAGES.waves.data.filter((_, at) => at % 4 === 0));
+  assert.deepEqual(makeWaves(1), IMAGES.waves.data);
   assert.deepEqual(makeFlake().data, (await loadImage(assetPath("flake.png"))).data);
 });

@@ -1,5 +1,5 @@
 // Small made-up maps, and frames of them.
-import type { HeightGrid, Image } from "../../src/core/grid.ts";
+import type { GreyImage, HeightGrid, Image } from "../../src/core/grid.ts";
 import { sharedFloats } from "../../src/core/memory.ts";
 import type { FrameSize } from "../../src/frame/frame.ts";
 import { Renderer } from "../../src/frame/renderer.ts";
@@ -12,6 +12,12 @@ import { buildWorld, type World } from "../../src/scene/world.ts";
 import type { SceneImages, WorldSource } from "../../src/terrain/source.ts";
 
 export const IMAGES = await loadSceneImages();
+
+/** A built-in tile as a picture that a user might give. */
+export function inColour({ width, height, data }: GreyImage): Image {
+  const pixels = Uint32Array.from(data, (grey) => 0xff000000 | grey * 0x010101);
+  return { width, height, data: new Uint8Array(pixels.buffer) };
+}
 
 export type Heights = (col: number, row: number) => number;
 

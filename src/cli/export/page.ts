@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { InputError } from "../../core/errors.ts";
-import type { Image } from "../../core/grid.ts";
+import type { GreyImage } from "../../core/grid.ts";
 import type { Drape } from "../../core/layers.ts";
 import { arrive } from "../../explore/arrival.ts";
 import { openingNotes } from "../../explore/camera/start.ts";
@@ -21,7 +21,7 @@ import type { Contents, ExportJob } from "./job.ts";
 const MOST_DRAPED = 2560;
 
 /** The close-up grain is noise, which doesn't pack. In 16 greys it looks the same at half the size. */
-function inFewGreys({ width, height, data }: Image): Image {
+function inFewGreys({ width, height, data }: GreyImage): GreyImage {
   return { width, height, data: data.map((grey) => (grey & 240) + 8) };
 }
 

@@ -1,4 +1,4 @@
-import type { Image } from "../../core/grid.ts";
+import type { GreyImage } from "../../core/grid.ts";
 import { sharedBytes } from "../../core/memory.ts";
 
 /**
@@ -18,38 +18,35 @@ function stripLength(size: number): number {
   return (size + 1) * 9;
 }
 
-/** Takes the red of the largest square at the picture's top left whose side is a power of two. */
-export function detailTextureOf(image: Image): DetailTexture {
-  const bits = 31 - Math.clz32(Math.min(image.width, image.height));
+/** The picture must be square, with a side that is a power of two. */
+export function detailTextureOf(image: GreyImage): DetailTexture {
+  const bits = 31 - Math.clz32(image.width);
   const offsets = new Int32Array(bits + 1);
   let length = 0;
   for (let level = 0, size = 1 << bits; size > 0; level++, size >>= 1) {
     offsets[level] = length;
     length += (size + 7 >> 3) * stripLength(size);
   }
-  const texels = sharedBytes(length);
-  let grey = new Uint8Array(1 << 2 * bits);
-  for (let y = 0; y < 1 << bits; y++) {
-    takeRed(image.data, y * image.width * 4, grey.subarray(y << bits, y + 1 << bits));
-  }
+  const bytes = sharedBytes(length), texels = new DataView(bytes.buffer, bytes.byteOffset, length);
+  let grey = image.data;
   for (let level = 0, size = 1 << bits; size > 0; level++, size >>= 1) {
     const halved = new Uint8Array(size * size >> 2);
+    const rows = new DataView(grey.buffer, grey.byteOffset, grey.length);
     for (let y = 0; y <= size; y++) {
-      storeRow(grey, (y & size - 1) * size, size, texels, offsets[level] + y * 9);
+      storeRow(rows, (y & size - 1) * size, size, texels, offsets[level] + y * 9);
     }
     for (let y = 0; y < size >> 1; y++) halveRow(grey, size, halved, y);
     grey = halved;
   }
-  return { bits, texels: new DataView(texels.buffer), offsets };
+  return { bits, texels, offsets };
 }
 
-function takeRed(pixels: Uint8Array, start: number, row: Uint8Array): void {
-  for (let x = 0; x < row.length; x++) row[x] = pixels[start + (x << 2) | 0];
-}
-
-function storeRow(grey: Uint8Array, row: number, size: number, to: Uint8Array, at: number): void {
-  for (let left = 0, last = size - 1; left < size; left += 8, at += stripLength(size)) {
-    for (let x = 0; x < 9; x++) to[at + x | 0] = grey[row + (left + x & last) | 0];
+function storeRow(grey: DataView, row: number, size: number, to: DataView, at: number): void {
+  for (let x = 0; size < 8 && x < 9; x++) to.setUint8(at + x, grey.getUint8(row + x % size));
+  for (let left = 0; left + 8 <= size; left += 8, at += stripLength(size)) {
+    to.setInt32(at, grey.getInt32(row + left, true), true);
+    to.setInt32(at + 4, grey.getInt32(row + left + 4, true), true);
+    to.setUint8(at + 8, grey.getUint8(row + (left + 8 & size - 1)));
   }
 }
 

@@ -40,7 +40,7 @@ interface Shadows {
 }
 
 const KEPT = new Map<Stand, Shadows>(), COVERS = new Map<Sprite, Float32Array>();
-const IMAGE = { width: SIDE, height: SIDE, data: new Uint8Array(SIDE * SIDE * 4) };
+const IMAGE = { width: SIDE, height: SIDE, data: new Uint8Array(SIDE * SIDE) };
 
 /** The stands within one stand of this one. */
 function castersOf({ west, east, north, south }: Stand, plots: readonly SeenPlot[]): Stand[] {
@@ -99,7 +99,7 @@ function cast(
       const dx = i + 0.5 - x,
         along = (dx * awayX + dy * awayY) / long,
         across = (dx * awayY - dy * awayX) / wide;
-      const at = j * SIDE + i << 2;
+      const at = j * SIDE + i;
       if (along < 0 || along > 1 || data[at] >= 254 * darkness) continue;
       const cover = bilinear(
         covers,
@@ -117,7 +117,7 @@ function shadeUnderCrown(x: number, y: number, radius: number): void {
   const { data } = IMAGE;
   for (let j = Math.max(y - radius, 0) | 0; j < y + radius && j < SIDE; j++) {
     for (let i = Math.max(x - radius, 0) | 0; i < x + radius && i < SIDE; i++) {
-      const dx = i + 0.5 - x, dy = j + 0.5 - y, at = j * SIDE + i << 2;
+      const dx = i + 0.5 - x, dy = j + 0.5 - y, at = j * SIDE + i;
       data[at] = Math.max(
         data[at],
         255 * UNDER_CROWN * (1 - (dx * dx + dy * dy) / (radius * radius)),

@@ -13,6 +13,7 @@ import {
   type Heights,
   hills,
   IMAGES,
+  inColour,
   plainImage,
   viewOf,
   worldFrom,
@@ -215,7 +216,7 @@ Deno.test(
       [192, 500, 90, 0, -40],
       ...camerasInside(3),
     ].map((camera, k) => viewOf(camera, { frame: k * 31, wireframe: k === 5 }));
-    const textures = { texture: IMAGES.clouds, waterTexture: IMAGES.waves };
+    const textures = { texture: inColour(IMAGES.clouds), waterTexture: inColour(IMAGES.waves) };
     for (
       const [world, size] of [[builtIn(), { width: 630, height: 471 }], [
         builtIn({ contours: 1 }, textures),
