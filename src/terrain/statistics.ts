@@ -7,25 +7,56 @@ export function roughly(value: number, digits: number = 3): number {
   return Number(value.toPrecision(digits));
 }
 
-export function rangeOf(values: Float32Array): Range {
-  let min = Infinity, max = -Infinity;
-  for (let at = 0; at < values.length; at++) {
-    const value = values[at];
-    if (value < min) min = value;
-    if (value > max) max = value;
+/** How many values are 0 and how many NaN, and the range of the others. */
+export interface Tally {
+  readonly zeros: number;
+  readonly voids: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** Given a slice at a time, the engine compiles a loop once, and not again whenever it is entered. */
+const SLICE = 1024;
+
+/** `sums` has the figures of a `Tally`, in their order. */
+function addToTally(sums: Float64Array, values: Float32Array, from: number, to: number): void {
+  let zeros = 0, voids = 0, low = sums[2], high = sums[3];
+  for (let at = from; at < to; at++) {
+    const value = values[at], counts = value !== 0;
+    if (value >= low && value <= high && counts) continue;
+    zeros += counts ? 0 : 1;
+    voids += value === value ? 0 : 1;
+    if (value < low && counts) low = value;
+    if (value > high && counts) high = value;
   }
-  return [min, max];
+  sums[0] += zeros;
+  sums[1] += voids;
+  sums[2] = low;
+  sums[3] = high;
+}
+
+export function tallyOf(values: Float32Array): Tally {
+  const sums = Float64Array.of(0, 0, Infinity, -Infinity);
+  for (let at = 0; at < values.length; at += SLICE) {
+    addToTally(sums, values, at, Math.min(at + SLICE, values.length));
+  }
+  const [zeros, voids, low, high] = sums;
+  return { zeros, voids, low, high };
+}
+
+export function rangeOf(values: Float32Array): Range {
+  const { zeros, low, high } = tallyOf(values);
+  return zeros > 0 ? [Math.min(low, 0), Math.max(high, 0)] : [low, high];
 }
 
 /** Some tens of thousands of the values, taken evenly, in rising order. */
 export function sortedSample(values: Float32Array): Float32Array {
   // An odd gap doesn't keep landing in the same columns of a map whose width is a power of two.
   const gap = Math.floor(values.length / 20000) | 1;
-  const some: number[] = [];
-  for (let at = 0; at < values.length; at += gap) {
-    if (!Number.isNaN(values[at])) some.push(values[at]);
-  }
-  return Float32Array.from(some).sort();
+  const some = new Float32Array(Math.ceil(values.length / gap));
+  for (let n = 0; n < some.length; n++) some[n] = values[n * gap];
+  // NaN is sorted last.
+  return some.sort().subarray(0, some.length - tallyOf(some).voids);
 }
 
 /** The value that about this share of the values lie at or below. */

@@ -2,7 +2,7 @@
 
 import { cosDeg, sinDeg, tanDeg } from "../../math/portable.ts";
 import { type Margins, ORTHO_FOV } from "../../scene/view.ts";
-import type { TerrainQuery } from "../../terrain/query/query.ts";
+import type { GroundPatch, TerrainQuery } from "../../terrain/query/query.ts";
 import { extentOf, usualRange } from "../../terrain/terrain.ts";
 import { type Facing, type Orbit, orbitAhead, orbitOf } from "./orbit.ts";
 import { setBack } from "./ortho.ts";
@@ -66,6 +66,25 @@ function centring(offsets: number[], depths: number[], depth: number): number {
   return centre;
 }
 
+/**
+ * Of patches in rows from west to east, those that may touch the block's outline: the ends of a row,
+ * and any with a corner that rises above every line between the ground to its two sides.
+ */
+function prominent(patches: readonly GroundPatch[]): GroundPatch[] {
+  const crest: { col: number; patch: GroundPatch }[] = [];
+  for (let n = 0; n < 2 * patches.length; n++) {
+    const patch = patches[n >> 1], col = n & 1 ? patch.east : patch.west;
+    while (crest.length > 1 && crest[crest.length - 2].patch.north === patch.north) {
+      const from = crest[crest.length - 2], last = crest[crest.length - 1];
+      const rise = (last.patch.top - from.patch.top) * (col - from.col);
+      if (rise > (patch.top - from.patch.top) * (last.col - from.col)) break;
+      crest.pop();
+    }
+    crest.push({ col, patch });
+  }
+  return [...new Set(crest.map(({ patch }) => patch))];
+}
+
 /** Points that enclose the block, and its four upper corners at the ground's mean height. */
 function outlineOf(land: TerrainQuery, water: number | null): { all: Point[]; corners: Point[] } {
   const { cellX, cellY, zScale, min } = land.terrain, middle = land.at(0.5, 0.5);
@@ -79,7 +98,7 @@ function outlineOf(land: TerrainQuery, water: number | null): { all: Point[]; co
   // Water fills the map's whole rectangle, voids too.
   const sea = water !== null && water > base ? [{ ...land.landscape, top: water }] : [];
   const patches = land.patches.map((patch) => ({ ...patch, top: Math.min(patch.top, highest) }));
-  const all = [...patches, ...sea].flatMap((patch) => [
+  const all = [...prominent(patches), ...sea].flatMap((patch) => [
     ...cornersOf(patch, base),
     ...cornersOf(patch, patch.top),
   ]);

@@ -16,10 +16,16 @@ export function measureOpenness(
 ): void {
   const { width, height, gap, values } = grid;
   const { dx, dy } = extentOf(terrain);
-  const own = new Float32Array(width), other = new Float32Array(width);
-  const horizon = new Float64Array(width);
+  const horizon = new Float64Array(width), rows = new Map<number, Float32Array>();
+  const heightsOf = (y: number): Float32Array => {
+    let row = rows.get(y);
+    if (row) return row;
+    rows.set(y, row = new Float32Array(width));
+    heightsUnder(terrain, gap, y, false, row);
+    return row;
+  };
   for (let y = from; y < to; y++) {
-    heightsUnder(terrain, gap, y, false, own);
+    const own = heightsOf(y);
     values.fill(1, y * width, (y + 1) * width);
     for (const [east, south] of DIRECTIONS) {
       horizon.fill(0);
@@ -27,8 +33,7 @@ export function measureOpenness(
         const row = y + south * distance, shift = east * distance;
         if (row < 0 || row >= height) break;
         const perHeight = terrain.zScale / (length(east * dx, south * dy) * gap * distance);
-        heightsUnder(terrain, gap, row, false, other);
-        raiseHorizon(horizon, own, other, shift, perHeight);
+        raiseHorizon(horizon, own, heightsOf(row), shift, perHeight);
       }
       hideSky(values.subarray(y * width), horizon);
     }
@@ -43,7 +48,7 @@ function raiseHorizon(
   shift: number,
   perHeight: number,
 ): void {
-  for (let x = Math.max(0, -shift), end = own.length - Math.max(0, shift); x < end; x++) {
+  for (let x = Math.max(0, 0 - shift), end = own.length - Math.max(0, shift); x < end; x++) {
     const slope = (other[x + shift] - own[x]) * perHeight;
     if (slope > horizon[x]) horizon[x] = slope;
   }

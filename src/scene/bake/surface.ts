@@ -192,7 +192,8 @@ function bakeAt(
  */
 export function rehearseBake(world: World, lighting: Lighting): void {
   const rows = 12, row = new SurfaceRow(world, 48), texels = new Int32Array(row.length);
-  for (let y = 0; y < rows; y++) bakeAt(world, lighting, row, (y * 5 % rows + 0.4) / rows, texels);
+  // Between the map's rows, or whole metres would make it expect whole numbers.
+  for (let y = 0; y < rows; y++) bakeAt(world, lighting, row, (y + 1) * Math.SQRT2 % 1, texels);
 }
 
 /** Bakes a band of a level, and the smaller levels under it unless they are baked apart. */

@@ -21,14 +21,21 @@ const MOST_FALL = 0.25;
 /** In finer ground, a lake may reach beyond what an overview shows by this share of its size. */
 const OVERRUN = 0.25;
 
-/** The least difference between neighbours, in some of the rows: what the heights were rounded to. */
-function stepOf({ heights, width, height, filled }: Terrain): number {
+/** The least difference between neighbours in a row. */
+function stepAlong({ heights, width, filled }: Terrain, j: number): number {
   let least = Infinity;
-  for (let j = 0; j < height - 1; j += Math.ceil(height / 256)) {
-    for (let at = j * width; at < (j + 1) * width - 1; at++) {
-      const rise = Math.abs(heights[at + 1] - heights[at]);
-      if (rise > 0 && rise < least && !(filled && filled[at] + filled[at + 1] > 0)) least = rise;
-    }
+  for (let at = j * width, end = at + width - 1; at < end; at++) {
+    const rise = Math.abs(heights[at + 1] - heights[at]);
+    if (rise < least && rise > 0 && !(filled && filled[at] + filled[at + 1] > 0)) least = rise;
+  }
+  return least;
+}
+
+/** The least in some of the rows: what the heights were rounded to. */
+function stepOf(terrain: Terrain): number {
+  let least = Infinity;
+  for (let j = 0; j < terrain.height - 1; j += Math.ceil(terrain.height / 256)) {
+    least = Math.min(least, stepAlong(terrain, j));
   }
   return least;
 }
@@ -36,7 +43,7 @@ function stepOf({ heights, width, height, filled }: Terrain): number {
 class PatchFinder {
   readonly #terrain: Terrain;
   /** 1 for each sample of the patches found so far. */
-  readonly found: Uint8Array;
+  readonly #found: Uint8Array;
   /** For each sample, the number of the last patch that it was found to be near. */
   readonly #near: Int32Array;
   #number: number = 0;
@@ -44,7 +51,7 @@ class PatchFinder {
 
   constructor(terrain: Terrain) {
     this.#terrain = terrain;
-    this.found = new Uint8Array(terrain.heights.length);
+    this.#found = new Uint8Array(terrain.heights.length);
     this.#near = new Int32Array(terrain.heights.length);
   }
 
@@ -60,9 +67,23 @@ class PatchFinder {
     }
   }
 
+  /** The first sample from `at` on where a new patch is two squares wide; −1 if there is none. */
+  nextStart(at: number): number {
+    const terrain = this.#terrain, { heights, width } = terrain, found = this.#found;
+    for (const end = heights.length - 2 * width; at < end; at++) {
+      // Ground at 0 is the sea's.
+      const level = heights[at];
+      if (level !== heights[at + 1] || level === 0 || found[at] === 1) continue;
+      if (isLevel(terrain, at) && isLevel(terrain, at + 1) && isLevel(terrain, at + width)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
   /** The samples at one height that this one is joined to. */
   patchAt(start: number): Runs {
-    const { found } = this, { heights, width } = this.#terrain, level = heights[start];
+    const found = this.#found, { heights, width } = this.#terrain, level = heights[start];
     const patch: Runs = [];
     const take = (from: number, to: number): void => {
       for (let at = from; at < to; at++) {
@@ -162,7 +183,7 @@ function describe(lakes: readonly Lake[], unit: number): string {
 
 /** The terrain with its lakes, if it is in real units and has any. They are said in `notes`. */
 export function withLakes(source: WorldSource, terrain: Terrain, notes: string[]): Terrain {
-  const { grid, options } = source, { heights, width, metresPerHeight: unit, stride } = terrain;
+  const { grid, options } = source, { heights, metresPerHeight: unit, stride } = terrain;
   const real = terrain.metric && unit !== null && !terrain.cave && grid.body !== "other";
   const eightBits = grid.fullScale !== null && grid.fullScale > 1 && grid.fullScale <= 255;
   if (!real || eightBits || grid.depths || options.lakes === "off") return terrain;
@@ -170,14 +191,8 @@ export function withLakes(source: WorldSource, terrain: Terrain, notes: string[]
   const least = Math.max(LEAST_SQUARES, LEAST_AREA / square);
   const large = clamp(LARGE_AREA / square, FEWER_SQUARES, LARGE_SQUARES);
   const finder = new PatchFinder(terrain), all: Lake[] = [], found: Runs[] = [];
-  for (let at = 0; at < heights.length - 2 * width; at++) {
-    // Ground at 0 is the sea's. A lake is somewhere two squares wide.
-    const level = heights[at];
-    if (level !== heights[at + 1] || level === 0 || finder.found[at] === 1) continue;
-    if (!(isLevel(terrain, at) && isLevel(terrain, at + 1) && isLevel(terrain, at + width))) {
-      continue;
-    }
-    const patch = finder.patchAt(at), squares: Runs = [];
+  for (let at = finder.nextStart(0); at >= 0; at = finder.nextStart(at + 1)) {
+    const level = heights[at], patch = finder.patchAt(at), squares: Runs = [];
     if (finder.isPlainlyTerrace(patch)) continue;
     for (let n = 0; n < patch.length; n += 2) {
       addSquares(terrain, level, patch[n], patch[n + 1], squares);

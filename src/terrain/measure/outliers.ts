@@ -1,6 +1,6 @@
 // Heights that are probably not ground: zeros that stand for no data, and a few wild values.
 import { sharedFloats } from "../../core/memory.ts";
-import { cellCount, rangeOf, roughly, sortedSample } from "../statistics.ts";
+import { cellCount, rangeOf, roughly, sortedSample, tallyOf } from "../statistics.ts";
 import type { Range } from "../terrain.ts";
 
 /** Fewer heights than this don't show what is usual. */
@@ -40,16 +40,7 @@ export function checkZeros(
   real: RealScale | null,
   notes: string[],
 ): Float32Array {
-  let zeros = 0, others = 0, low = Infinity, high = -Infinity;
-  for (let at = 0; at < heights.length; at++) {
-    const value = heights[at];
-    if (value === 0) zeros++;
-    else if (value === value) {
-      others++;
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
-  }
+  const { zeros, voids, low, high } = tallyOf(heights), others = heights.length - zeros - voids;
   const gap = Math.max(low, -high), metres = real ? gap * real.unit : 0;
   if (zeros === 0 || others < LEAST_HEIGHTS || !(high > low)) return heights;
   const found = `0, in ${cellCount(zeros)}, is far from every other height ` +

@@ -1,5 +1,5 @@
 import { sharedBytes, sharedFloats } from "../../core/memory.ts";
-import { cellCount } from "../statistics.ts";
+import { cellCount, tallyOf } from "../statistics.ts";
 
 /** A void is small if it holds at most this share of the map, or less where it meets the edge. */
 const INNER_SHARE = 0.01, EDGE_SHARE = 0.0005;
@@ -23,15 +23,15 @@ export function fillVoids(
   notes: string[],
 ): Filled {
   if (choice === "open") return { heights: values };
-  let voids = 0;
-  for (let at = 0; at < values.length; at++) if (values[at] !== values[at]) voids++;
+  const { voids } = tallyOf(values);
   if (voids === 0) return { heights: values };
 
   const seen = new Uint8Array(values.length), queue = new Int32Array(voids);
   let heights = values, filled: Uint8Array | undefined, count = 0;
-  for (let at = 0; at < values.length; at++) {
-    if (values[at] === values[at] || seen[at] === 1) continue;
+  for (let at = 0, left = voids; left > 0;) {
+    at = nextVoid(values, seen, at);
     const cells = voidAt(at, values, width, seen, queue);
+    left -= cells.length;
     if (choice !== "fill" && !isSmall(cells, width, values.length)) continue;
     if (filled === undefined) {
       (heights = sharedFloats(values.length)).set(values);
@@ -47,6 +47,12 @@ export function fillVoids(
     );
   }
   return { heights, filled };
+}
+
+/** The first void from `at` on that hasn't been seen. There must be one. */
+function nextVoid(values: Float32Array, seen: Uint8Array, at: number): number {
+  while (values[at] === values[at] || seen[at] === 1) at++;
+  return at;
 }
 
 /** The index of a cell's neighbour on one of its four sides; −1 beyond the map's edge. */
