@@ -1,7 +1,6 @@
 // The command line's words → a command, a map and checked options.
 
 import { parseArgs } from "node:util";
-import { closest, distance } from "npm:fastest-levenshtein@1.0.16";
 import { UsageError } from "../core/errors.ts";
 import { mostSamples } from "../frame/frame.ts";
 import type { OverlayFiles } from "../library/layers/overlay_files.ts";
@@ -50,8 +49,15 @@ interface Typed {
   readonly text: string | undefined;
 }
 
-/** A misspelt flag is this many edits at most from the one that is suggested. */
-const MOST_TYPOS = 3;
+export class UnknownFlag extends UsageError {
+  readonly flag: string;
+
+  constructor(flag: string) {
+    super(`unknown option ${flag}`);
+    this.flag = flag;
+  }
+}
+
 const COMMANDS: readonly CommandName[] = ["render", "info", "profile", "export"];
 /** Such a file, in a MAP's place, is an overlay. */
 const OVERLAY_NAME = /\.(gpx|kml|kmz|geojson)$/i;
@@ -90,12 +96,8 @@ function refuseValue(name: string): never {
 
 function flagNamed(name: string): Flag {
   const flag = FLAGS.find((flag) => flag.name === name);
-  if (flag) return flag;
-  const guess = closest(name, FLAGS.map((flag) => flag.name));
-  const near = distance(name, guess) <= Math.min(MOST_TYPOS, name.length / 3);
-  throw new UsageError(
-    `unknown option ${name}; ${near ? `did you mean ${guess}?` : "--help all lists them"}`,
-  );
+  if (!flag) throw new UnknownFlag(name);
+  return flag;
 }
 
 function valueOf(flag: Flag, text: string | undefined, hasNames: boolean): unknown {

@@ -1,7 +1,7 @@
 import { UsageError } from "../core/errors.ts";
 import { VERSION } from "../core/version.ts";
 import { readOverlays, withPlacesFound } from "../library/layers/overlay_files.ts";
-import { type Invocation, parseArguments } from "./arguments.ts";
+import { type Invocation, parseArguments, UnknownFlag } from "./arguments.ts";
 import { fail, failOnUncaughtErrors } from "./exit.ts";
 import { enterUsersFolder } from "../platform/process/launch.ts";
 import { print } from "../platform/output.ts";
@@ -40,9 +40,16 @@ async function dispatch(args: readonly string[]): Promise<number> {
   return 0;
 }
 
+async function failWithAdvice(error: unknown): Promise<never> {
+  if (error instanceof UnknownFlag) {
+    error.message += `; ${(await import("./spelling.ts")).adviceOn(error.flag)}`;
+  }
+  return fail(error);
+}
+
 /** Runs a command line and ends the process. */
 export async function run(args: readonly string[]): Promise<never> {
   failOnUncaughtErrors();
   // Exiting outright, since a pending read of the keyboard would keep the process alive.
-  Deno.exit(await dispatch(args).catch(fail));
+  Deno.exit(await dispatch(args).catch(failWithAdvice));
 }

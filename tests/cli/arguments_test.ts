@@ -13,7 +13,7 @@ import { commandsOf, FLAGS } from "../../src/options/table.ts";
 import { formatTime, read, TIME } from "../../src/options/values.ts";
 import { OPTIONS_PAGE } from "../../tools/options_page.ts";
 import { lacksProgram, ROOT } from "../support/needs.ts";
-import { shell } from "./support.ts";
+import { assertRefused, ridgewalk, shell } from "./support.ts";
 
 const parse = (line) => parseArguments(line.split(" "));
 const refuses = (action, pattern) =>
@@ -107,8 +107,12 @@ Deno.test("a bad value is refused by quoting it", () => {
   }
 });
 
+Deno.test("an unknown flag is refused with the one that was meant, if any is near", async () => {
+  assertRefused(await ridgewalk(["--wintr"], ROOT), 2, /option --wintr; did you mean --winter\?/);
+  assertRefused(await ridgewalk(["--zqzqzq"], ROOT), 2, /option --zqzqzq; --help all lists them/);
+});
+
 Deno.test("a bad mix of words is refused with the way out", () => {
-  refuses(() => parse("--wintr"), /did you mean --winter/);
   refuses(() => parse("--size"), /--size needs a value: --size WxH/);
   refuses(() => parse("--winter=yes"), /--winter takes no value/);
   refuses(() => parse("a.png -o b.png"), /--output is for `ridgewalk render`/);
