@@ -4,6 +4,7 @@ import type { Feature } from "../../core/features.ts";
 import { clamp } from "../../math/scalar.ts";
 import { pack } from "../../raster/sampling/colour.ts";
 import type { PassContext } from "../pass/pass_context.ts";
+import { chained } from "./chains.ts";
 import { DrawnGround } from "./drawn_ground.ts";
 import { LineWalker } from "./line_walker.ts";
 import { linesOf } from "./lines.ts";
@@ -29,7 +30,7 @@ const OUTLINE = 0.5, CASING = 0.35, DOT = 2, WIDEST = 3;
 /** A summit's label may hide behind this many cells of its own mountain. */
 const OWN_CELLS = 3;
 
-function tracesOf(features: readonly Feature[]): Trace[] {
+function tracesOf(features: readonly Feature[], span: number): Trace[] {
   const groups: (Pen & { parts: Feature["parts"][] })[] = [];
   for (const { shape, parts, style } of features) {
     const { opacity = 1, width = shape === "area" ? OUTLINE : 1 } = style;
@@ -41,7 +42,7 @@ function tracesOf(features: readonly Feature[]): Trace[] {
   }
   return groups.map(({ parts, ...pen }) => ({
     ...pen,
-    lines: new Stretches(linesOf(parts.flat())),
+    lines: new Stretches(linesOf(chained(parts.flat(), span))),
   }));
 }
 
@@ -56,7 +57,10 @@ export class OverlayPass {
   constructor(context: PassContext) {
     this.#context = context;
     this.#strokes = new Strokes(context);
-    this.#traces = context.world.overlays.map(({ features }) => tracesOf(features));
+    // A line is drawn whole on one side of an endless map, so it mustn't grow to go round it.
+    const { overlays, chunks } = context.world,
+      span = chunks?.endless ? chunks.width / 64 : Infinity;
+    this.#traces = overlays.map(({ features }) => tracesOf(features, span));
     this.#places = pointsOf(context.world).flatMap(({ col, row }) => [col, row, 0, NaN]);
   }
 

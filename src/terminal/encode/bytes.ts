@@ -26,9 +26,22 @@ export class ByteWriter {
   }
 }
 
-/** Writes a whole number in decimal at `at`, and returns where it ends. */
+/** For each byte: its three or fewer decimal digits, and then their count. */
+const DIGITS = new Uint8Array(4 * 256);
+for (let byte = 0; byte < 256; byte++) {
+  DIGITS[4 * byte + 3] = UTF8.encodeInto(String(byte), DIGITS.subarray(4 * byte)).written;
+}
+
+/** Writes a whole number in decimal at `at`, and returns where it ends. It may write two bytes more. */
 export function putNumber(bytes: Uint8Array, at: number, value: number): number {
-  let end = at + (value < 10 ? 1 : value < 100 ? 2 : 3);
+  // Most are colours, whose lengths can't be foreseen, so they are written without a branch.
+  if (value < 256) {
+    bytes[at] = DIGITS[4 * value];
+    bytes[at + 1] = DIGITS[4 * value + 1];
+    bytes[at + 2] = DIGITS[4 * value + 2];
+    return at + DIGITS[4 * value + 3];
+  }
+  let end = at + 3;
   for (let limit = 1000; value >= limit; limit *= 10) end++;
   for (let i = end - 1; i >= at; i--) {
     const rest = (value / 10) | 0;
