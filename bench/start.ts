@@ -14,12 +14,16 @@ interface Run {
 }
 
 async function run(args: string[], settle: number): Promise<Run> {
-  const pty = new Pty(args), first = await pty.firstFrame(), from = first + settle;
+  // A large map that is in the cache opens several times as fast.
+  const cache = Deno.makeTempDirSync({ prefix: "ridgewalk-" });
+  const pty = new Pty([...args, "--cache", cache]);
+  const first = await pty.firstFrame(), from = first + settle;
   const turning = setInterval(() => pty.type("d"), 40);
   await sleep(settle + COUNT_MS);
   clearInterval(turning);
   const megabytes = pty.megabytes("VmHWM");
   await pty.quit();
+  Deno.removeSync(cache, { recursive: true });
   const counted = pty.frames.filter((time) => time > from && time <= from + COUNT_MS).length;
   return { firstFrame: first / 1000, fps: counted * 1000 / COUNT_MS, megabytes };
 }
