@@ -33,7 +33,8 @@ export class Pty {
     const line = `stty cols 200 rows 50; echo pid=$$.; exec ${shellLine([...program, ...args])}`;
     const child = new Deno.Command("script", {
       args: ["-qfc", line, "/dev/null"],
-      env: { TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: "" },
+      // As `deno task start` runs it.
+      env: { TERM: "xterm-256color", COLORTERM: "truecolor", TMUX: "", RIDGEWALK_TASK: "1" },
       stdin: "piped",
       stdout: "piped",
     }).spawn();

@@ -155,6 +155,16 @@ test("the other key map, in 256 colours", 80, 24, async (pane) => {
 });
 
 for (const [launcher, command] of [["deno run", RUN], ["deno task", TASK]]) {
+  test(`under ${launcher}, starting its workers erases nothing`, 80, 24, async (pane) => {
+    const log = join(pane.folder, "log");
+    await pane.tmux("pipe-pane", `cat > ${quoted(log)}`);
+    await start(pane, `${command} --quality plain --threads 4 --still`);
+    await atRest(pane, picture);
+    const sent = await Deno.readTextFile(log);
+    assert.match(sent, /Esc quit/);
+    assert.ok(!sent.slice(sent.indexOf("Esc quit")).includes("\x1b[J"));
+  });
+
   test(`under ${launcher}, every way out leaves the terminal as it was`, 80, 24, async (pane) => {
     const signal = (name) => async () => Deno.kill((await pane.processes()).at(-1).pid, name);
     const ways = [

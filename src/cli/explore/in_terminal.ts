@@ -17,6 +17,7 @@ import type { DescribePlace, Exploration, Frontend } from "./frontend.ts";
 import { savePicture } from "./pictures.ts";
 import type { Scene } from "../scene.ts";
 import { isTerminal } from "../../platform/process/console.ts";
+import { isDenoQuiet } from "../../platform/process/launch.ts";
 import { type EndSignal, onEndSignal } from "../../platform/process/signals.ts";
 import { readEnv } from "../../platform/permissions.ts";
 import { whyUnfit } from "../../terminal/device/probe.ts";
@@ -47,7 +48,7 @@ export class TerminalFrontend implements Frontend {
     this.#options = options;
     this.#renderer = new Renderer({
       threads: options.threads ?? defaultThreads(),
-      staggered: true,
+      staggered: isDenoQuiet(),
       onFailure: (error: Error): void => {
         this.#failure = error;
         this.#session?.stop();

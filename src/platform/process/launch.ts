@@ -14,8 +14,20 @@ export function enterUsersFolder(): void {
   if (folder) Deno.chdir(folder);
 }
 
-/** The program's name in a command that is printed. Installed, its script is called ridgewalk. */
+/** Installed, its script is called ridgewalk. */
+function isInstalled(): boolean {
+  return basename(fileURLToPath(Deno.mainModule)).startsWith("ridgewalk");
+}
+
+/**
+ * Whether Deno is known to run with --quiet. Without that, it erases the screen from the cursor down
+ * whenever a worker has loaded, to clear a progress bar.
+ */
+export function isDenoQuiet(): boolean {
+  return isInstalled() || readEnv("RIDGEWALK_TASK") !== undefined;
+}
+
+/** The program's name in a command that is printed. */
 export function programWords(): string[] {
-  const script = fileURLToPath(Deno.mainModule);
-  return basename(script).startsWith("ridgewalk") ? ["ridgewalk"] : ["deno", "run", "-A", script];
+  return isInstalled() ? ["ridgewalk"] : ["deno", "run", "-A", fileURLToPath(Deno.mainModule)];
 }
