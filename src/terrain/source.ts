@@ -5,7 +5,7 @@ import type { PictureKey, SceneOptions } from "../options/world.ts";
 import type { TileSource } from "./pyramid/tiles.ts";
 import type { Terrain } from "./terrain.ts";
 
-/** The pictures that a scene is painted with. Any size will do. */
+/** The pictures that a scene is painted with. The grey ones are squares, a power of two a side. */
 export interface SceneImages extends Readonly<Partial<Record<PictureKey, Image>>> {
   /** Built in: repeating close-up detail for grass, soil and snow. */
   readonly ground: GreyImage;
