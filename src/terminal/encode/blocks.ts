@@ -1,17 +1,17 @@
 import type { FrameSize } from "../../frame/frame.ts";
 import type { Image } from "../../core/grid.ts";
-import { type ByteWriter, putNumber } from "./bytes.ts";
+import type { ByteWriter } from "./bytes.ts";
 import { CellGrid, type CellShape, fitCells, SHAPES } from "./cells.ts";
 import type { Allowance, CellRect, Colors, Encoder, Viewport } from "./encoder.ts";
 import { blueOf, greenOf, near, ONES, redOf } from "./lanes.ts";
 import { Dither, paletteNumber } from "./palette.ts";
 import { ErrorBudget } from "./error_budget.ts";
 import { ColourRuns, highOf, lowOf, NO_RUN } from "./colour_runs.ts";
+import { putParameter, putPlace, putSkip, putStart, putWord, wordOf } from "./sequences.ts";
 
-const ESC = 27, BRACKET = 91, SEMICOLON = 59;
-const FOREGROUND = 38, BACKGROUND = 48;
-/** A jump, two colours and a glyph. */
-const MOST_CELL_BYTES = 56;
+const SEMICOLON = wordOf(";"), END = wordOf("m");
+/** A jump, two colours, a glyph, and room for a last word. */
+const MOST_CELL_BYTES = 60;
 const UNSEEN = 12 * ONES;
 const USUAL_RUN_BYTES = 18, USUAL_GLYPH_BYTES = 3;
 
@@ -27,6 +27,9 @@ export class BlockEncoder implements Encoder {
   readonly #full: number;
   /** Each mask's glyph in UTF-8, first byte lowest. */
   readonly #glyphs: Int32Array;
+  /** What comes before a colour. */
+  readonly #foreground: number;
+  readonly #background: number;
   readonly #wanted: CellGrid;
   /** What the terminal shows: `first` is the foreground. */
   readonly #shown: CellGrid;
@@ -46,12 +49,9 @@ export class BlockEncoder implements Encoder {
     this.#viewport = viewport;
     this.#shape = shape;
     this.#full = shape.glyphs.length - 1;
-    this.#glyphs = Int32Array.from(
-      shape.glyphs,
-      (glyph) =>
-        new TextEncoder().encode(String.fromCodePoint(glyph))
-          .reduceRight((word, byte) => word << 8 | byte, 0),
-    );
+    this.#glyphs = Int32Array.from(shape.glyphs, (glyph) => wordOf(String.fromCodePoint(glyph)));
+    this.#foreground = wordOf(colors === "256" ? "38;5" : "38;2");
+    this.#background = wordOf(colors === "256" ? "48;5" : "48;2");
     this.#wanted = new CellGrid(count);
     this.#shown = new CellGrid(count);
     this.#covered = new Uint8Array(count);
@@ -70,8 +70,10 @@ export class BlockEncoder implements Encoder {
     for (const area of covered ? [covered, ...areas] : areas) {
       for (let row = 0; row < area.rows; row++) {
         const start = (area.row + row) * columns + area.column;
-        this.#covered.fill(1, start, start + area.columns);
-        this.#painted.fill(0, start, start + area.columns);
+        for (let cell = start; cell < start + area.columns; cell++) {
+          this.#covered[cell] = 1;
+          this.#painted[cell] = 0;
+        }
       }
     }
   }
@@ -169,7 +171,6 @@ export class BlockEncoder implements Encoder {
     const runs = this.#runs, plan = this.#plan, shown = this.#shown;
     const columns = this.#viewport.columns;
     out.reserve(planned / 4 * MOST_CELL_BYTES);
-    const bytes = out.bytes;
     let at = out.length;
     let front = NO_RUN, back = NO_RUN, frontColour = 0, backColour = 0;
     let cursor = 0, rowEnd = 0;
@@ -177,27 +178,26 @@ export class BlockEncoder implements Encoder {
       const cell = plan[step], ink = plan[step + 1];
       if (cell >= rowEnd) {
         const row = cell / columns | 0;
-        at = putPlace(bytes, at, row, cell - row * columns);
+        at = putPlace(out, at, row, cell - row * columns);
         rowEnd = (row + 1) * columns;
-      } else if (cell > cursor) at = putSkip(bytes, at, cell - cursor);
+      } else if (cell > cursor) at = putSkip(out, at, cell - cursor);
       cursor = cell + 1;
 
       const newFront = plan[step + 2] !== front, newBack = plan[step + 3] !== back;
       if (newFront || newBack) {
-        bytes[at++] = ESC;
-        bytes[at++] = BRACKET;
+        at = putStart(out, at);
         if (newFront) {
           frontColour = runs.colourOf(front = plan[step + 2]);
-          at = this.#putColour(bytes, at, FOREGROUND, frontColour);
+          at = this.#putColour(out, at, this.#foreground, frontColour);
         }
         if (newBack) {
-          if (newFront) bytes[at++] = SEMICOLON;
+          if (newFront) at = putWord(out, at, SEMICOLON);
           backColour = runs.colourOf(back = plan[step + 3]);
-          at = this.#putColour(bytes, at, BACKGROUND, backColour);
+          at = this.#putColour(out, at, this.#background, backColour);
         }
-        bytes[at++] = 109; // m
+        at = putWord(out, at, END);
       }
-      for (let glyph = this.#glyphs[ink]; glyph !== 0; glyph >>>= 8) bytes[at++] = glyph;
+      at = putWord(out, at, this.#glyphs[ink]);
       this.#painted[cell] = 1;
       shown.masks[cell] = ink;
       shown.first[cell] = frontColour;
@@ -207,34 +207,11 @@ export class BlockEncoder implements Encoder {
     if (planned > 0) out.text("\x1b[m");
   }
 
-  #putColour(bytes: Uint8Array, at: number, pen: number, colour: number): number {
-    at = putNumber(bytes, at, pen);
-    if (this.#dither) return putParameter(bytes, putParameter(bytes, at, 5), paletteNumber(colour));
-    at = putParameter(bytes, at, 2);
-    at = putParameter(bytes, at, redOf(colour));
-    at = putParameter(bytes, at, greenOf(colour));
-    return putParameter(bytes, at, blueOf(colour));
+  #putColour(out: ByteWriter, at: number, pen: number, colour: number): number {
+    at = putWord(out, at, pen);
+    if (this.#dither) return putParameter(out, at, paletteNumber(colour));
+    at = putParameter(out, at, redOf(colour));
+    at = putParameter(out, at, greenOf(colour));
+    return putParameter(out, at, blueOf(colour));
   }
-}
-
-function putParameter(bytes: Uint8Array, at: number, value: number): number {
-  bytes[at] = SEMICOLON;
-  return putNumber(bytes, at + 1, value);
-}
-
-function putPlace(bytes: Uint8Array, at: number, row: number, column: number): number {
-  bytes[at++] = ESC;
-  bytes[at++] = BRACKET;
-  at = putNumber(bytes, at, row + 1);
-  if (column > 0) at = putParameter(bytes, at, column + 1);
-  bytes[at] = 72; // H
-  return at + 1;
-}
-
-function putSkip(bytes: Uint8Array, at: number, cells: number): number {
-  bytes[at++] = ESC;
-  bytes[at++] = BRACKET;
-  if (cells > 1) at = putNumber(bytes, at, cells);
-  bytes[at] = 67; // C
-  return at + 1;
 }

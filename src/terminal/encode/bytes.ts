@@ -3,14 +3,23 @@ const UTF8 = new TextEncoder();
 /** A growing run of bytes, reused from frame to frame. */
 export class ByteWriter {
   bytes: Uint8Array = new Uint8Array(1 << 16);
+  /** The same memory, for writing four bytes at once. */
+  words: DataView = new DataView(this.bytes.buffer);
   length: number = 0;
 
-  /** Makes room for `count` more bytes, to be written straight into `bytes`. */
+  /** Makes room for `count` more bytes, to be written straight into `bytes` or `words`. */
   reserve(count: number): void {
     if (this.length + count <= this.bytes.length) return;
     const larger = new Uint8Array(Math.max(this.length + count, this.bytes.length * 2));
     larger.set(this.bytes.subarray(0, this.length));
     this.bytes = larger;
+    this.words = new DataView(larger.buffer);
+  }
+
+  append(bytes: Uint8Array): void {
+    this.reserve(bytes.length);
+    this.bytes.set(bytes, this.length);
+    this.length += bytes.length;
   }
 
   text(text: string): void {
@@ -26,23 +35,10 @@ export class ByteWriter {
   }
 }
 
-/** For each byte: its three or fewer decimal digits, and then their count. */
-const DIGITS = new Uint8Array(4 * 256);
-for (let byte = 0; byte < 256; byte++) {
-  DIGITS[4 * byte + 3] = UTF8.encodeInto(String(byte), DIGITS.subarray(4 * byte)).written;
-}
-
-/** Writes a whole number in decimal at `at`, and returns where it ends. It may write two bytes more. */
+/** Writes a whole number in decimal at `at`, and returns where it ends. */
 export function putNumber(bytes: Uint8Array, at: number, value: number): number {
-  // Most are colours, whose lengths can't be foreseen, so they are written without a branch.
-  if (value < 256) {
-    bytes[at] = DIGITS[4 * value];
-    bytes[at + 1] = DIGITS[4 * value + 1];
-    bytes[at + 2] = DIGITS[4 * value + 2];
-    return at + DIGITS[4 * value + 3];
-  }
-  let end = at + 3;
-  for (let limit = 1000; value >= limit; limit *= 10) end++;
+  let end = at + 1;
+  for (let limit = 10; value >= limit; limit *= 10) end++;
   for (let i = end - 1; i >= at; i--) {
     const rest = (value / 10) | 0;
     bytes[i] = 48 + value - rest * 10;
