@@ -7,21 +7,27 @@ import type { Card, CardLine } from "./cards.ts";
 import type { ByteWriter } from "./encode/bytes.ts";
 import { drawsPixels, type ScreenMode } from "./encode/displays.ts";
 import type { Allowance, CellRect, Colors, Encoder, Viewport } from "./encode/encoder.ts";
+import { putPlace } from "./encode/sequences.ts";
 
-/** Text in one row of cells, and the sequence that sets its colours. */
+/** Text in one row of cells. */
 interface Piece extends CellRect {
-  readonly style: string;
-  readonly text: string;
+  /** With the sequences that set its colours and take them back. */
+  readonly bytes: Uint8Array;
 }
 
-/** How a sighting is written. Its names have a pointer or a stem, before or after. */
+/** How a sighting is written, and the pieces in which it last was. */
 interface Wording {
-  readonly sighting: Sighting;
-  readonly style: string;
+  readonly text: string;
+  readonly colour: Rgb;
   readonly length: number;
-  readonly names: readonly string[];
+  /** The name with a pointer before it and after it, the same with a stem, and each of those alone. */
+  readonly forms: readonly Uint8Array[];
+  pieces: readonly Piece[];
 }
 
+const POINTER = 4, STEM = 5;
+
+const UTF8 = new TextEncoder(), PLACE_BYTES = 16;
 const BACKGROUND = "48;5;234";
 const CARD_STYLES = {
   plain: `38;5;252;${BACKGROUND}`,
@@ -30,26 +36,19 @@ const CARD_STYLES = {
   selected: "38;5;234;48;5;222",
 };
 
-function without(pieces: Piece[], others: Piece[]): Piece[] {
-  const known = new Map<number, Piece>();
-  for (const other of others) known.set(other.row << 16 | other.column, other);
-  return pieces.filter(({ column, row, style, text }) => {
-    const other = known.get(row << 16 | column);
-    return other?.text !== text || other.style !== style;
-  });
-}
-
 function overlap(a: CellRect, b: CellRect): boolean {
   return a.column < b.column + b.columns && b.column < a.column + a.columns &&
     a.row < b.row + b.rows && b.row < a.row + a.rows;
 }
 
-function moveTo({ column, row }: Pick<CellRect, "column" | "row">): string {
-  return `\x1b[${row + 1};${column + 1}H`;
+function styled(style: string, text: string): Uint8Array {
+  return UTF8.encode(`\x1b[0;${style}m${text}\x1b[m`);
 }
 
-function bytesOf(piece: Piece): string {
-  return `${moveTo(piece)}${piece.style}${piece.text}\x1b[m`;
+function write({ row, column, bytes }: Piece, out: ByteWriter): void {
+  out.reserve(PLACE_BYTES);
+  out.length = putPlace(out, out.length, row, column);
+  out.append(bytes);
 }
 
 export class TextLabels {
@@ -58,7 +57,9 @@ export class TextLabels {
   readonly #colors: Colors;
   readonly #mode: ScreenMode;
   readonly #wordings: Map<number, Wording> = new Map();
-  #shown: Piece[] = [];
+  /** A piece that hasn't changed is the same object from frame to frame. */
+  #shown: readonly Piece[] = [];
+  #lines: Map<string, Piece> = new Map();
   /** A new encoder starts on a screen that may have been cleared. */
   #encoder: Encoder | null = null;
 
@@ -83,11 +84,15 @@ export class TextLabels {
   ): void {
     const { columns, rows, cellWidth, cellHeight } = this.#viewport;
     const sheet = {
-      ...{ width: columns, height: rows, line: 1, em: cellHeight / cellWidth, stem: 1 },
-      widthOf: (text: string): number => widthOf(this.#plain(text)),
+      width: columns,
+      height: rows,
+      line: 1,
+      em: cellHeight / cellWidth,
+      stem: 1,
+      widthOf: (sighting: Sighting): number => this.#wordingOf(sighting).length,
     };
     const before = encoder === this.#encoder ? this.#shown : [];
-    const lines = card ? this.#linesOf(card) : [], taken = kept ? [kept, ...lines] : lines;
+    const lines = this.#linesOf(card), taken = kept ? [kept, ...lines] : lines;
     const now: Piece[] = [];
     for (const label of this.#layout.place(sightings, sheet)) {
       const pieces = this.#piecesOf(label);
@@ -97,26 +102,29 @@ export class TextLabels {
     this.#shown = now;
     this.#encoder = encoder;
     // Blocks take the place of old text, but it would stay under a picture of pixels.
-    for (const piece of drawsPixels(this.#mode) ? without(before, now) : []) {
-      out.text(`${moveTo(piece)}\x1b[0;${BACKGROUND}m${" ".repeat(piece.columns)}\x1b[m`);
+    for (const piece of drawsPixels(this.#mode) ? before : []) {
+      if (now.includes(piece)) continue;
+      write({ ...piece, bytes: styled(BACKGROUND, " ".repeat(piece.columns)) }, out);
     }
     const start = out.length;
     encoder.leave(now);
     encoder.encode(image, allowance, out);
     // Some terminals erase text under a sixel picture, even where it is transparent.
     const erased = this.#mode === "sixel" && out.length > start;
-    out.text((erased ? now : without(now, before)).map(bytesOf).join(""));
+    for (const piece of now) if (erased || !before.includes(piece)) write(piece, out);
   }
 
-  #linesOf({ row, columns, lines }: Card): Piece[] {
-    return lines.map(({ text, style }: CardLine, at: number): Piece => ({
-      column: 0,
-      row: row + at,
-      columns,
-      rows: 1,
-      style: `\x1b[0;${CARD_STYLES[style ?? "plain"]}m`,
-      text: fitted(` ${this.#plain(text)}`, columns),
-    }));
+  #linesOf(card?: Card | null): Piece[] {
+    const known = this.#lines, lines = this.#lines = new Map<string, Piece>();
+    card?.lines.forEach(({ text, style }: CardLine, at: number): void => {
+      const { columns } = card,
+        row = card.row + at,
+        line = fitted(` ${this.#plain(text)}`, columns);
+      const key = `${row} ${style} ${line}`;
+      const bytes = styled(CARD_STYLES[style ?? "plain"], line);
+      lines.set(key, known.get(key) ?? { column: 0, row, columns, rows: 1, bytes });
+    });
+    return [...lines.values()];
   }
 
   #plain(text: string): string {
@@ -128,34 +136,34 @@ export class TextLabels {
     const pen = this.#colors === "256"
       ? `5;${16 + 36 * red + 6 * green + blue}`
       : `2;${ink.join(";")}`;
-    return `\x1b[0;38;${pen};${BACKGROUND}m`;
-  }
-
-  get #marks(): string {
-    return this.#mode === "ascii" ? "v|" : "▾│";
+    return `38;${pen};${BACKGROUND}`;
   }
 
   #wordingOf(sighting: Sighting): Wording {
-    const known = this.#wordings.get(sighting.id), { text, colour } = known?.sighting ?? {};
-    if (known && text === sighting.text && colour === sighting.colour) return known;
-    const name = this.#plain(sighting.text), style = this.#styleOf(inkOf(sighting));
-    const names = [...this.#marks].flatMap((mark) => [mark + name, name + mark]);
-    const wording = { sighting, style, length: widthOf(name), names };
-    this.#wordings.set(sighting.id, wording);
+    const { id, text, colour } = sighting, known = this.#wordings.get(id);
+    if (known?.text === text && known.colour === colour) return known;
+    const name = this.#plain(text), style = this.#styleOf(inkOf(sighting));
+    const marks = this.#mode === "ascii" ? ["v", "|"] : ["▾", "│"];
+    const forms = [...marks.flatMap((mark) => [mark + name, name + mark]), ...marks]
+      .map((form) => styled(style, form));
+    const wording = { text, colour, length: widthOf(name), forms, pieces: [] };
+    this.#wordings.set(id, wording);
     return wording;
   }
 
   /** The name, with a pointer over its point; under a name that stands high, a stem too. */
-  #piecesOf({ sighting, x, y, top, flipped }: Label): Piece[] {
-    const { style, length, names } = this.#wordingOf(sighting);
+  #piecesOf({ sighting, x, y, top, flipped }: Label): readonly Piece[] {
+    const wording = this.#wordingOf(sighting), { length, forms, pieces: last } = wording;
     const foot = Math.floor(x), row = Math.round(top), lowest = Math.max(Math.floor(y) - 1, row);
-    const column = flipped ? foot - length : foot,
-      text = names[(lowest === row ? 0 : 2) + +flipped];
-    const pieces = [{ column, row, columns: length + 1, rows: 1, style, text }];
+    const column = flipped ? foot - length : foot;
+    const bytes = forms[(lowest === row ? 0 : 2) + +flipped], name = last.at(0);
+    const stays = name?.column === column && name.row === row && name.bytes === bytes;
+    if (stays && last.length === lowest - row + 1) return last;
+    const pieces = [{ column, row, columns: length + 1, rows: 1, bytes }];
     for (let below = row + 1; below <= lowest; below++) {
-      const text = this.#marks[below === lowest ? 0 : 1];
-      pieces.push({ column: foot, row: below, columns: 1, rows: 1, style, text });
+      const bytes = forms[below === lowest ? POINTER : STEM];
+      pieces.push({ column: foot, row: below, columns: 1, rows: 1, bytes });
     }
-    return pieces;
+    return wording.pieces = pieces;
   }
 }

@@ -46,7 +46,7 @@ export function drawLabels(
   const { width, height } = image, typeface = typefaceOf(overlays);
   const size = Math.max(Math.round(Math.min(width, height) / SIZES_PER_SIDE), LEAST_SIZE);
   const line = size * 1.2, stem = Math.round(size / 16), gap = size * 0.3;
-  const widthOf = (text: string): number => textWidth(typeface, text, size) + gap;
+  const widthOf = ({ text }: Sighting): number => textWidth(typeface, text, size) + gap;
   const sheet = { width, height, line, em: line, stem, taken, widthOf };
   for (const placed of new LabelLayout().place(sightings, sheet)) {
     const label = firm ? { ...placed, opacity: 1 } : placed;

@@ -33,7 +33,7 @@ export interface LabelSheet {
   readonly stem: number;
   /** What labels must keep clear of, such as a legend. */
   readonly taken?: readonly Box[];
-  widthOf(text: string): number;
+  widthOf(sighting: Sighting): number;
 }
 
 /** Its box holds the text and the top of the stem, which stands at its left unless `flipped`. */
@@ -100,7 +100,7 @@ export class LabelLayout {
       claims[this.#end + STEM + BOTTOM] = y;
       // In a crowd most points lie right under a label or a stem, and cost no more than this.
       if (this.#isCovered(sheet)) continue;
-      const length = sheet.widthOf(sighting.text), last = this.#slots.get(sighting.id);
+      const length = sheet.widthOf(sighting), last = this.#slots.get(sighting.id);
       this.#findNear(length, sheet);
       let left = Math.min(sighting.clear + (last === undefined ? 0 : LOYALTY), spare, 1);
       for (let turn = last === undefined ? 0 : -1; turn < SLOTS && left > 0; turn++) {
@@ -116,7 +116,8 @@ export class LabelLayout {
         const score = 2 * claims[at + FIRMNESS];
         if (score <= 0) continue;
         const firmness = claims[at + FIRMNESS] = Math.min(score, 1);
-        claims.copyWithin(this.#end += CLAIM_SIZE, at, at + CLAIM_SIZE);
+        this.#end += CLAIM_SIZE;
+        for (let field = at; field < this.#end; field++) claims[field + CLAIM_SIZE] = claims[field];
         left = Math.min(left, 1 - firmness);
         spare -= firmness;
         if (score <= 1) continue;

@@ -12,6 +12,8 @@ export interface PixelArea {
   readonly bottom: number;
 }
 
+const SIDES: (keyof CellRect)[] = ["column", "row", "columns", "rows"];
+
 /** An encoder of real pixels. It sends whole pictures, but never the same one twice running. */
 export abstract class PixelEncoder implements Encoder {
   settled: boolean = false;
@@ -33,7 +35,8 @@ export abstract class PixelEncoder implements Encoder {
   }
 
   leave(areas: readonly CellRect[]): void {
-    if (JSON.stringify(areas) !== JSON.stringify(this.#left)) this.#last = new Uint8Array(0);
+    const same = JSON.stringify(areas, SIDES) === JSON.stringify(this.#left, SIDES);
+    if (!same) this.#last = new Uint8Array(0);
     this.#left = areas;
   }
 

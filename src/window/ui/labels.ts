@@ -26,7 +26,7 @@ export class PageLabels {
 
   show(sightings: readonly Sighting[]): void {
     const { document } = browser, { width, height } = this.#stage;
-    const widthOf = (text: string): number => this.#widthOf(text) + GAP;
+    const widthOf = ({ text }: Sighting): number => this.#widthOf(text) + GAP;
     const sheet = { width, height, line: LINE, em: LINE, stem: STEM, widthOf };
     const gone = new Map(this.#shown);
     const labels = this.#layout.place(sightings, sheet);

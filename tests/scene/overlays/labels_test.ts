@@ -9,7 +9,14 @@ import { gridOf, viewOf, worldOf } from "../../support/landscape.ts";
 import { point, withFeatures } from "../../support/overlays.ts";
 import { pixelOf } from "../ray_caster.ts";
 
-const SHEET = { width: 640, height: 360, line: 14, em: 14, stem: 1, widthOf: (t) => 7 * t.length };
+const SHEET = {
+  width: 640,
+  height: 360,
+  line: 14,
+  em: 14,
+  stem: 1,
+  widthOf: ({ text }) => 7 * text.length,
+};
 const CAMERA = [50, 100, 10, 0, 0];
 /** A ridge of 10 m across row 70, and beyond it a cone of 30 m at column 70, row 20. */
 const RIDGED = worldOf(
