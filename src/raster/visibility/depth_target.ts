@@ -45,6 +45,21 @@ export class DepthTarget {
     this.#farthest.fill(0);
   }
 
+  /**
+   * Brings rows `from ≤ y < to` into the cache. A shader would wait for each of their cache lines in
+   * turn, and in this short loop the waits overlap.
+   */
+  prefetch(from: number, to: number): void {
+    const { depth, stencil, pitch } = this, end = Math.min(to, this.bottom) * pitch | 0;
+    let sum = 0, tags = 0;
+    for (let at = from * pitch | 0; at < end; at = at + 32 | 0) {
+      sum += depth[at] + depth[at + 16 | 0];
+      tags |= stencil[at];
+    }
+    // Or the compiler would drop the loop.
+    WORD[0] = sum + tags;
+  }
+
   /** The index just past the run of equal stencil values that starts at `from`, up to `end`. */
   runEnd(from: number, end: number): number {
     const { stencil, stencilWords } = this;

@@ -8,6 +8,8 @@ import { shadeSide } from "./side_shader.ts";
 import { SkyShader } from "./sky_shader.ts";
 import type { WaterShader } from "./water_shader.ts";
 
+const PREFETCHED_ROWS = 8;
+
 /** Shades a picture or its mirror image, each run by the shader that its stencil tag names. */
 export class RowShader {
   readonly #context: PassContext;
@@ -31,6 +33,7 @@ export class RowShader {
     // A contour may lie wholly in an odd row.
     const sparing = !projection.mirrored && isSpared(context) && !context.view.contours;
     for (let y = target.top; y < bottom; y++) {
+      if (y % PREFETCHED_ROWS === 0) target.prefetch(y + 2, y + 2 + PREFETCHED_ROWS);
       const odd = (y & 1) === 1;
       if (sparing && odd && y + 1 < bottom) continue;
       context.atmosphere.traceRow(projection, y, left, target.right);
