@@ -30,6 +30,8 @@ const MOST_BEND = 11.5;
 const MOST_TURN = 0.55;
 /** Cell sizes are compared this share of the body's radius to the north and south. */
 const PROBE = 1e-3;
+/** Multiplying is several times as fast as dividing. */
+const SIXTH = 1 / 6;
 
 /**
  * Turns columns and rows from a centre into ground units east and south of it, and back. Points
@@ -73,8 +75,8 @@ export class LocalFrame {
   toGround(point: Float64Array): void {
     const x = point[0] * this.cellX, y = point[1] * this.cellY;
     const t = this.widening, q = this.#sphere, s = y * (1 + y * (this.stretch + y * this.#cubic));
-    point[0] = x * (1 + t * s - q * s * s / 3 - t * t * x * x / 6);
-    point[1] = s + x * x * (q * s / 6 - t / 2 * (1 + t * s));
+    point[0] = x * (1 + t * s - (2 * q * s * s + t * t * x * x) * SIXTH);
+    point[1] = s + x * x * (q * s * SIXTH - t / 2 * (1 + t * s));
   }
 
   toCells(point: Float64Array): void {

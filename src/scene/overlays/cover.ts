@@ -8,9 +8,10 @@ const CASING = 0x181008, CASING_OPACITY = 0.55;
 const CASING_FADE = 0.6;
 /** A pixel's mark is its level, shifted by this, plus the number of the stroke that gave it. */
 const LEVEL_SHIFT = 22, STROKE = (1 << LEVEL_SHIFT) - 1;
-/** Below 0, with any stroke's number. */
-export const NO_MARK: number = ~STROKE;
+export const MARK_SHIFT: number = LEVEL_SHIFT;
 const KEPT_PENS = 64;
+const BATCH = 256;
+const PLACES = new Int32Array(BATCH), PIXELS = new Int32Array(BATCH), MARKS = new Int32Array(BATCH);
 
 export class StrokeCover {
   /**
@@ -29,7 +30,7 @@ export class StrokeCover {
   readonly #shares: Int32Array = new Int32Array(256);
   /** The levels in a pixel of distance. */
   #steepness: number = 0.5;
-  readonly #pens: Map<number, Int32Array> = new Map();
+  readonly #pens: Map<number, Int16Array> = new Map();
   /** For each stroke, its colour, with its strength as alpha. */
   #inks: Int32Array = new Int32Array(1024);
   #strokes: number = 0;
@@ -55,15 +56,18 @@ export class StrokeCover {
     }
   }
 
-  /** For a pen that reaches so many pixels, the mark at each 1024th of that distance's square. */
-  marksWithin(reach: number): Int32Array {
+  /**
+   * For a pen that reaches so many pixels, the level at each 1024th of that distance's square, up to
+   * the whole. It is −1 where the pen leaves no mark.
+   */
+  levelsWithin(reach: number): Int16Array {
     if (this.#pens.size > KEPT_PENS) this.#pens.clear();
-    const marks = this.#pens.get(reach) ?? new Int32Array(1024).map((_, square) => {
+    const levels = this.#pens.get(reach) ?? new Int16Array(1025).map((_, square) => {
       const level = (1 - Math.sqrt(square) / 32) * reach * this.#steepness;
-      return level < 1 ? NO_MARK : Math.min(level, 255) << LEVEL_SHIFT;
+      return level < 1 ? -1 : Math.min(level, 255);
     });
-    this.#pens.set(reach, marks);
-    return marks;
+    this.#pens.set(reach, levels);
+    return levels;
   }
 
   /** Returns the number of a new stroke. */
@@ -82,14 +86,23 @@ export class StrokeCover {
   blend(pixels: Int32Array, width: number, left: number): void {
     const { marks, touched, count } = this, shares = this.#shares, inks = this.#inks;
     const perRow = 1 / this.pitch, beside = width - this.pitch | 0;
-    for (let index = 0; index < count; index++) {
-      const at = touched[index], to = at + left + Math.imul((at + 0.5) * perRow | 0, beside) | 0;
-      const mark = marks[at], ink = inks[mark & STROKE], pixel = pixels[to];
-      const both = shares[mark >> LEVEL_SHIFT & 255], strength = (ink >>> 24) + (ink >>> 31) | 0;
-      const line = Math.imul(both & 511, strength) >> 8,
-        dark = Math.imul(both >> 16, strength) >> 8;
-      marks[at] = 0;
-      pixels[to] = layOver(pixel, ink, line, CASING, dark);
+    for (let first = 0; first < count; first += BATCH) {
+      const length = Math.min(count - first, BATCH);
+      // These pixels lie far apart. In a short loop, the waits for memory overlap.
+      for (let k = 0; k < length; k++) {
+        const at = touched[first + k];
+        const to = PLACES[k & 255] = at + left + Math.imul((at + 0.5) * perRow | 0, beside) | 0;
+        PIXELS[k & 255] = pixels[to];
+        MARKS[k & 255] = marks[at];
+        marks[at] = 0;
+      }
+      for (let k = 0; k < length; k++) {
+        const mark = MARKS[k & 255], ink = inks[mark & STROKE];
+        const both = shares[mark >> LEVEL_SHIFT & 255], strength = (ink >>> 24) + (ink >>> 31) | 0;
+        const line = Math.imul(both & 511, strength) >> 8;
+        const dark = Math.imul(both >> 16, strength) >> 8;
+        pixels[PLACES[k & 255]] = layOver(PIXELS[k & 255], ink, line, CASING, dark);
+      }
     }
     this.count = this.#strokes = 0;
   }

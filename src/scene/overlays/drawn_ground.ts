@@ -8,7 +8,21 @@ import type { PassContext } from "../pass/pass_context.ts";
 /** Cells grow towards the equator, by less than this within the range of sight. */
 const CELL_GROWTH = 1.4;
 
-const POINT = new Float64Array(3);
+// The strip in hand. As private module constants, these compile to bare addresses.
+const POINT = new Float64Array(3), STATE = new Float64Array(16);
+const EYE_COL = 0, EYE_ROW = 1, EYE_Z = 2, Z_SCALE = 3, CURVATURE = 4;
+/** All ground and water lie between these, from the eye's z. `NEAR` is the least w that is drawn. */
+const BOTTOM = 5, TOP = 6, ABOVE_SQUARED = 7, NEAR = 8, PER_FOCAL = 9;
+const WEST = 10, EAST = 11, NORTH = 12, SOUTH = 13;
+/** The radius beyond which cells can't be turned into ground units, and a cell's greatest size. */
+const WIDEST = 14, CELL = 15;
+/** Rows x, y and w of the map from ground space to finished pixels. */
+const TO_PIXELS = new Float64Array(12);
+/**
+ * For each of the strip's sides, how far inside a disc reaches: for each unit east and south, for
+ * each of its radius, for the ground's height, and for each unit that the ground falls away.
+ */
+const SIDE_SIZE = 5, SIDES = new Float64Array(4 * SIDE_SIZE);
 
 /** Finds the piece of a frame that a cell lies on. Pieces are sorted into bands from west to east. */
 class PieceIndex {
@@ -63,16 +77,9 @@ export class DrawnGround {
   /** The cells that may have ground in this frame. */
   readonly #area: CellArea;
   readonly #index: PieceIndex | null;
-  /** The heights that all the ground and water lie between. */
-  #low: number = 0.5;
-  #high: number = 0.5;
-  /** The strip's four sides, each as an inward normal and the length of its level part. */
-  readonly #sides: Float64Array = new Float64Array(16);
-  #perSample: number = 0.5;
 
   /** What is within `margin` samples of the strip counts as in it. A pixel is `samples` high. */
   constructor(context: PassContext, margin: number, samples: number) {
-    this.#perSample = 1 / samples;
     const { world, projection, target, chunks, view } = this.#context = context;
     const edges = world.chunks?.endless
       ? { ...world.edges, west: -Infinity, east: Infinity }
@@ -80,9 +87,16 @@ export class DrawnGround {
     this.#area = projection.cellsInRange(edges);
     this.#index = chunks && new PieceIndex(chunks.pieces);
     this.cell = Math.max(projection.frame.cellX, projection.frame.cellY);
-    [this.#low, this.#high] = chunks ? rangeOf(chunks) : [world.terrain.min, world.terrain.max];
-    this.#low = Math.max(this.#low, view.water ?? -Infinity);
-    this.#high = Math.max(this.#high, this.#low);
+    const [lowest, highest] = chunks ? rangeOf(chunks) : [world.terrain.min, world.terrain.max];
+    const low = Math.max(lowest, view.water ?? -Infinity), { zScale, eyeZ, range } = projection;
+    const bottom = low * zScale - eyeZ, top = Math.max(highest, low) * zScale - eyeZ;
+    const { west, east, north, south } = this.#area, above = Math.min(top, 0);
+    STATE.set([projection.eyeCol, projection.eyeRow, eyeZ, zScale, projection.curvature]);
+    STATE.set([bottom, top, above * above, this.cell / 10000, 1 / projection.focalY], BOTTOM);
+    STATE.set([west, east, north, south, range / 8 / this.cell], WEST);
+    STATE[CELL] = this.cell * (range < Infinity ? CELL_GROWTH : 1);
+    projection.toClip(TO_PIXELS, 1, 1, 1);
+    for (let at = 0; at < 8; at++) TO_PIXELS[at] /= samples;
 
     const { focalX, focalY, centreX, centreY } = projection, across = margin * focalX / focalY;
     [
@@ -94,7 +108,8 @@ export class DrawnGround {
       const x = right * projection.rightX + up * projection.upX + forward * projection.forwardX;
       const y = right * projection.rightY + up * projection.upY + forward * projection.forwardY;
       const z = up * projection.upZ + forward * projection.forwardZ;
-      this.#sides.set([x, y, z, Math.sqrt(x * x + y * y)], side * 4);
+      const level = Math.sqrt(x * x + y * y);
+      SIDES.set([x, y, level, z * (z > 0 ? top : bottom), Math.max(-z, 0)], side * SIDE_SIZE);
     });
   }
 
@@ -109,30 +124,24 @@ export class DrawnGround {
    */
   mayShow(numbers: readonly number[], disc: number): boolean {
     const col = numbers[disc] + this.shift, row = numbers[disc + 1], radius = numbers[disc + 2];
-    const { west, east, north, south } = this.#area, { projection } = this.#context;
-    if (col + radius < west || col - radius > east) return false;
-    if (row + radius < north || row - radius > south) return false;
+    if (col + radius < STATE[WEST] || col - radius > STATE[EAST]) return false;
+    if (row + radius < STATE[NORTH] || row - radius > STATE[SOUTH]) return false;
     this.footprint = 0;
-    const round = projection.range < Infinity;
-    // Beyond the range of sight, cells can't be turned into ground units.
-    if (round && radius * this.cell > projection.range / 8) return true;
-    POINT[0] = col - projection.eyeCol;
-    POINT[1] = row - projection.eyeRow;
-    projection.frame.toGround(POINT);
-    const x = POINT[0], y = POINT[1], level = Math.sqrt(x * x + y * y), sides = this.#sides;
-    const reach = radius * this.cell * (round ? CELL_GROWTH : 1), farthest = level + reach;
-    const top = this.#high * projection.zScale - projection.eyeZ;
-    const bottom = this.#low * projection.zScale - projection.eyeZ -
-      projection.curvature * farthest * farthest;
+    if (radius > STATE[WIDEST]) return true;
+    POINT[0] = col - STATE[EYE_COL];
+    POINT[1] = row - STATE[EYE_ROW];
+    this.#context.projection.frame.toGround(POINT);
+    const x = POINT[0], y = POINT[1], square = x * x + y * y, reach = radius * STATE[CELL];
+    // No part of the disc has fallen farther than this under the curve.
+    const drop = 2 * STATE[CURVATURE] * (square + reach * reach);
     // Which side a disc is beyond can't be foreseen, so all are tested without a branch.
     let beyond = 0;
-    for (let at = 0; at < 16; at += 4) {
-      const rise = sides[at + 2] * (sides[at + 2] > 0 ? top : bottom);
-      beyond |= +(sides[at] * x + sides[at + 1] * y + sides[at + 3] * reach + rise < 0);
+    for (let at = 0; at < SIDES.length; at += SIDE_SIZE) {
+      const inside = SIDES[at] * x + SIDES[at + 1] * y + SIDES[at + 2] * reach + SIDES[at + 3];
+      beyond |= +(inside + SIDES[at + 4] * drop < 0);
     }
     if (beyond !== 0) return false;
-    const under = Math.min(top, 0);
-    this.footprint = Math.sqrt(level * level + under * under) / projection.focalY;
+    this.footprint = Math.sqrt(square + STATE[ABOVE_SQUARED]) * STATE[PER_FOCAL];
     return true;
   }
 
@@ -147,23 +156,17 @@ export class DrawnGround {
    * behind the eye.
    */
   locate(points: Float64Array, count: number): void {
-    const { projection } = this.#context, low = this.#low, high = this.#high, end = 3 * count;
-    const scale = this.#perSample;
+    const { frame } = this.#context.projection, m = TO_PIXELS, end = 3 * count;
     for (let at = 0; at < end; at += 3) {
-      const height = points[at + 2];
-      POINT[0] = points[at] - projection.eyeCol;
-      POINT[1] = points[at + 1] - projection.eyeRow;
-      projection.frame.toGround(POINT);
-      const east = POINT[0], south = POINT[1];
-      const rise = (height < low ? low : height > high ? high : height) * projection.zScale -
-        projection.curvature * (east * east + south * south) - projection.eyeZ;
-      const w = east * projection.forwardX + south * projection.forwardY +
-        rise * projection.forwardZ;
-      const right = east * projection.rightX + south * projection.rightY;
-      const up = east * projection.upX + south * projection.upY + rise * projection.upZ;
-      const nearness = w * 10000 > this.cell ? 1 / w : 0;
-      points[at] = (projection.centreX + right * projection.focalX * nearness) * scale;
-      points[at + 1] = (projection.centreY - up * projection.focalY * nearness) * scale;
+      POINT[0] = points[at] - STATE[EYE_COL];
+      POINT[1] = points[at + 1] - STATE[EYE_ROW];
+      frame.toGround(POINT);
+      const east = POINT[0], south = POINT[1], z = points[at + 2] * STATE[Z_SCALE] - STATE[EYE_Z];
+      const rise = (z < STATE[BOTTOM] ? STATE[BOTTOM] : z > STATE[TOP] ? STATE[TOP] : z) -
+        STATE[CURVATURE] * (east * east + south * south);
+      const w = m[8] * east + m[9] * south + m[10] * rise, nearness = w > STATE[NEAR] ? 1 / w : 0;
+      points[at] = (m[0] * east + m[1] * south + m[2] * rise) * nearness;
+      points[at + 1] = (m[4] * east + m[5] * south + m[6] * rise) * nearness;
       points[at + 2] = nearness;
     }
   }

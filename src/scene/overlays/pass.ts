@@ -29,6 +29,8 @@ const LINE_SHARE = 1 / 320, LEAST_PIXELS = 1.1;
 const OUTLINE = 0.5, CASING = 0.35, DOT = 2, WIDEST = 3;
 /** A summit's label may hide behind this many cells of its own mountain. */
 const OWN_CELLS = 3;
+/** A place is a disc of radius 0, its height once that is known, its colour, and 1 if it has a name. */
+const HEIGHT = 3, COLOUR = 4, NAMED = 5, PLACE_SIZE = 6;
 
 function tracesOf(features: readonly Feature[], span: number): Trace[] {
   const groups: (Pen & { parts: Feature["parts"][] })[] = [];
@@ -51,7 +53,7 @@ export class OverlayPass {
   readonly #strokes: Strokes;
   /** For each overlay. A later one is drawn over those before it. */
   readonly #traces: Trace[][];
-  /** For each point: its column and row, a radius of 0, and its height once that is known. */
+  /** The points, in one array, since following their objects is mostly waiting for memory. */
   readonly #places: number[];
 
   constructor(context: PassContext) {
@@ -61,7 +63,9 @@ export class OverlayPass {
     const { overlays, chunks } = context.world,
       span = chunks?.endless ? chunks.width / 64 : Infinity;
     this.#traces = overlays.map(({ features }) => tracesOf(features, span));
-    this.#places = pointsOf(context.world).flatMap(({ col, row }) => [col, row, 0, NaN]);
+    this.#places = pointsOf(context.world).flatMap((
+      { col, row, colour, text },
+    ) => [col, row, 0, NaN, pack(...colour), +(text !== "")]);
   }
 
   /**
@@ -96,25 +100,24 @@ export class OverlayPass {
   }
 
   #drawPoints(ground: DrawnGround, right: number, samples: number, anchors: Float32Array): void {
-    const { world, target, projection } = this.#context, strokes = this.#strokes;
-    const points = pointsOf(world), places = this.#places;
+    const { target, projection } = this.#context, strokes = this.#strokes, places = this.#places;
     // The most prominent is drawn last.
-    for (let id = points.length - 1; id >= 0; id--) {
-      ground.shiftFor(places[4 * id]);
-      if (!ground.mayShow(places, 4 * id)) continue;
-      const col = RUN_POINTS[0] = places[4 * id] + ground.shift;
-      const row = RUN_POINTS[1] = places[4 * id + 1];
-      if (!ground.isSteady || Number.isNaN(places[4 * id + 3])) {
-        places[4 * id + 3] = ground.heightAt(col, row);
+    for (let id = places.length / PLACE_SIZE - 1; id >= 0; id--) {
+      const at = id * PLACE_SIZE;
+      ground.shiftFor(places[at]);
+      if (!ground.mayShow(places, at)) continue;
+      const col = RUN_POINTS[0] = places[at] + ground.shift, row = RUN_POINTS[1] = places[at + 1];
+      if (!ground.isSteady || Number.isNaN(places[at + HEIGHT])) {
+        places[at + HEIGHT] = ground.heightAt(col, row);
       }
-      RUN_POINTS[2] = places[4 * id + 3];
+      RUN_POINTS[2] = places[at + HEIGHT];
       ground.locate(RUN_POINTS, 1);
       if (RUN_POINTS[2] === 0) continue;
       const x = RUN_POINTS[0] * samples, y = RUN_POINTS[1] * samples, w = 1 / RUN_POINTS[2];
-      const { colour, text } = points[id];
-      strokes.colour = pack(colour[0], colour[1], colour[2]);
+      strokes.colour = places[at + COLOUR] | 0;
       strokes.addDot();
-      if (text === "" || x < target.left || x >= right || y < 0 || y >= target.bottom) continue;
+      const inStrip = x >= target.left && x < right && y >= 0 && y < target.bottom;
+      if (!inStrip || places[at + NAMED] === 0) continue;
       anchors[id * ANCHOR_SIZE] = x / (2 * projection.centreX);
       anchors[id * ANCHOR_SIZE + 1] = y / target.bottom;
       anchors[id * ANCHOR_SIZE + 2] = this.#clearness(x, y, w, ground.cell, samples);

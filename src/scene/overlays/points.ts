@@ -47,8 +47,10 @@ export const ANCHOR_SIZE = 3;
 export function sightingsOf(world: World, anchors: Float32Array): Sighting[] {
   const points = pointsOf(world), sightings: Sighting[] = [];
   for (let id = 0, at = 0; id < points.length; id++, at += ANCHOR_SIZE) {
-    const { text, colour } = points[id], clear = anchors[at + 2];
-    if (clear > 0) sightings.push({ id, text, colour, x: anchors[at], y: anchors[at + 1], clear });
+    const clear = anchors[at + 2];
+    if (!(clear > 0)) continue;
+    const { text, colour } = points[id];
+    sightings.push({ id, text, colour, x: anchors[at], y: anchors[at + 1], clear });
   }
   return sightings;
 }

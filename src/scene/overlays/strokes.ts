@@ -1,7 +1,7 @@
 // Short strokes of constant width on the screen, tested against the ground's depth. Their edges are
 // smooth already, so they go on finished pixels, however many samples those are made of.
 import type { PassContext } from "../pass/pass_context.ts";
-import { NO_MARK, StrokeCover } from "./cover.ts";
+import { MARK_SHIFT as SHIFT, StrokeCover } from "./cover.ts";
 
 /** Ground that is less than this many times as near as a line may be the line's own, simplified. */
 const OWN_GROUND = 1.15;
@@ -14,8 +14,7 @@ const FARTHEST = 1e5;
 
 /** Distances from a stroke are in units of which the pen's reach has this many. */
 const REACH = 1 << 13;
-/** The pen's marks, for each 1024th of the reach's square. No slice goes beyond √8 reaches. */
-const MARKS = new Int32Array(8192).fill(NO_MARK), PEN = MARKS.subarray(0, 1024);
+const LEVEL_SHIFT = SHIFT;
 
 const POINTS = new Float64Array(3 * 256);
 /** The points to draw, each as x and y in pixels, and 1/w; that is 0 for a gap. */
@@ -31,15 +30,8 @@ function withinOne(value: number): number {
   return (Math.abs(value) - Math.abs(value - 1) + 1) * 0.5;
 }
 
-/** The lesser of two integers, without a branch. */
-function lesser(a: number, b: number): number {
-  const over = a - b | 0;
-  return b + (over & over >> 31) | 0;
-}
-
-/** Clamps an integer, without a branch. */
 function within(value: number, low: number, high: number): number {
-  return lesser(value - lesser(value - low | 0, 0) | 0, high);
+  return Math.min(Math.max(value, low), high);
 }
 
 function ceilWithin(value: number, low: number, high: number): number {
@@ -71,6 +63,8 @@ export class Strokes {
   #meshError: number = 0;
   /** How far the pen reaches, in pixels. */
   #reach: number = 0.5;
+  /** The pen's level at each 1024th of the reach's square, and then that of all beyond. */
+  #levels: Int16Array = new Int16Array(0);
   /** A pixel's height, where the pen's reach is `REACH`. */
   #unit: number = 0.5;
   /** The ground under one side of a line is this many times as near as its middle. */
@@ -97,7 +91,7 @@ export class Strokes {
   /** In pixels. */
   setWidth(width: number): void {
     const reach = this.#reach = width / 2 + this.#cover.margin;
-    PEN.set(this.#cover.marksWithin(reach));
+    this.#levels = this.#cover.levelsWithin(reach);
     this.#unit = REACH / reach;
     this.#slack = 1 + 2 * (reach + 1 / this.#samples) * this.#pixel;
   }
@@ -117,7 +111,7 @@ export class Strokes {
       if (next - first >= 3 * FEWEST_TO_CULL && !this.#mayShow(first, next - 3)) continue;
       KEPT[0] = first;
       const last = next - first > 3 ? this.#simplify(first, next - 3, 0) : 0;
-      let way = this.#wayOf(first, KEPT[lesser(last, 1)]);
+      let way = this.#wayOf(first, KEPT[Math.min(last, 1)]);
       for (let at = 0; at < last; at++) {
         const then = at + 1 < last ? this.#wayOf(KEPT[at + 1], KEPT[at + 2]) : -1;
         this.#stroke(KEPT[at], KEPT[at + 1], at > 0, then === way);
@@ -168,6 +162,7 @@ export class Strokes {
   /** False if no stroke between the points from `first` to `last` can be seen. */
   #mayShow(first: number, last: number): boolean {
     const { target } = this.#context, samples = this.#samples, lastRow = target.bottom - 1;
+    const error = this.#meshError;
     let left = POINTS[first], right = left, high = POINTS[first + 1], low = high;
     let nearest = POINTS[first + 2];
     for (let at = first + 3; at <= last; at += 3) {
@@ -181,7 +176,7 @@ export class Strokes {
     const across = this.#reach / this.#aspect;
     const from = ceilWithin(left - across - 1, this.#left, this.#right);
     const to = ceilWithin(right + across, this.#left, this.#right);
-    const highest = Math.max(ceilWithin(high * samples - 1.501, 0, lastRow) - this.#meshError, 0);
+    const highest = Math.max(ceilWithin((high - 1) * samples - 0.501, 0, lastRow) - error, 0);
     const lowest = ceilWithin(low * samples - 1.499, 0, lastRow);
     const nearness = nearest * this.#slack * (1 + 1e-12);
     return !target.hides(from * samples, highest, to * samples, lowest + 1, nearness);
@@ -194,7 +189,7 @@ export class Strokes {
    */
   #stroke(start: number, end: number, joined: boolean, goesOn: boolean): void {
     const { target, atmosphere } = this.#context, { depth, pitch } = target, cover = this.#cover;
-    const samples = this.#samples, error = this.#meshError, lastRow = target.bottom - 1;
+    const samples = this.#samples, error = this.#meshError, lastY = this.#height - 1;
     const fog = atmosphere.fogAt(2 / (POINTS[start + 2] + POINTS[end + 2]));
     const strength = 255.5 * this.opacity * (1 - fog) | 0;
     if (strength === 0) return;
@@ -223,7 +218,7 @@ export class Strokes {
     const fixedV = originV * 8192 | 0, perSlice = slope * 8192 | 0, fixedWide = wide * 8192 | 0;
     const fixedAlong = (origin - middle) * alongU | 0, alongSlice = alongU | 0;
     const near0 = POINTS[start + 2] * this.#slack, nearing = POINTS[end + 2] * this.#slack - near0;
-    const firstRow = POINTS[start + 1] * samples - 0.5, rows = dy * samples;
+    const firstY = POINTS[start + 1] - 0.5 / samples, levels = this.#levels;
     const centre = (samples >> 1) - target.left | 0, markStep = steep ? 1 : markPitch;
     let count = cover.count | 0;
     for (let u = firstU; u < endU; u = u + 1 | 0) {
@@ -233,9 +228,10 @@ export class Strokes {
       const lastV = within((v + fixedWide >> 13) + 1 | 0, leastV, endV);
       if (firstV === lastV) continue;
       const x = steep ? firstV : u, y = steep ? u : firstV;
+      // Reading depth is mostly waiting for memory, so a pixel's first row stands for all of them.
+      const row = Math.imul(within(firstY + dy * t | 0, 0, lastY), samples);
       // Just above a line that is in sight, the ground is farther than the line.
-      const row = within(firstRow + rows * t | 0, 0, lastRow);
-      const upwards = Math.imul(lesser(row, error), pitch), nearness = near0 + nearing * t;
+      const upwards = Math.imul(Math.min(row, error), pitch), nearness = near0 + nearing * t;
       let under = Math.imul(row, pitch) + Math.imul(x, samples) + centre | 0;
       if (!steep && isHidden(depth, under, upwards, nearness)) continue;
       const whole = firstV - (v >> 13) | 0, part = v & 8191;
@@ -244,15 +240,14 @@ export class Strokes {
           Math.imul(slice, alongSlice) | 0;
       let at = Math.imul(y, markPitch) + x - left | 0;
       for (let more = lastV - firstV | 0; more > 0; more = more - 1 | 0) {
-        // Either way is as likely here, so masks choose instead of branches.
-        const past = (along ^ along >> 31) - half | 0, beyond = past & ~past >> 31;
+        const beyond = Math.max((along ^ along >> 31) - half | 0, 0);
         const square = Math.imul(across, across) + Math.imul(beyond, beyond) >>> 16;
         const hidden = steep && isHidden(depth, under, upwards, nearness);
-        const mark = hidden ? -1 : MARKS[square & 8191] | stroke;
+        const mark = hidden ? -1 : levels[Math.min(square, 1024)] << LEVEL_SHIFT | stroke;
         const before = marks[at];
         touched[count] = at;
         count = count + ((before - 1 & ~mark) >>> 31) | 0;
-        marks[at] = before - lesser(before - mark | 0, 0) | 0;
+        marks[at] = Math.max(before, mark);
         at = at + markStep | 0;
         under = under + samples | 0;
         across = across + acrossV | 0;
