@@ -273,7 +273,7 @@ export class MeshWalker {
   /** The same for `BOX`, in samples and height units, where the ground is bent. */
   #bentBoxHidden(projection: Projection): boolean {
     if (BOX[3] <= STATE[FIRST_I] || BOX[4] <= STATE[FIRST_J]) return true;
-    const west = BOX[0] <= STATE[FIRST_I], north = BOX[1] <= STATE[FIRST_J], m = TO_CLIP;
+    const west = BOX[0] <= STATE[FIRST_I], north = BOX[1] <= STATE[FIRST_J];
     const east = BOX[3] === STATE[LAST_I], south = BOX[4] === STATE[LAST_J];
     BOX[0] = STATE[COL] +
       (west ? Math.min(STATE[AT_WEST], STATE[FIRST_I]) - 0.5 : BOX[0]) * STATE[STRIDE];
@@ -283,14 +283,7 @@ export class MeshWalker {
     BOX[3] = STATE[COL] + (east ? Math.max(STATE[AT_EAST], BOX[3]) : BOX[3]) * STATE[STRIDE];
     BOX[4] = STATE[ROW] + (south ? Math.max(STATE[AT_SOUTH], BOX[4]) : BOX[4]) * STATE[STRIDE];
     BOX[5] = (BOX[5] + (west || north ? STATE[RISE] : 0)) * STATE[Z_SCALE];
-    if (!projection.bendBox(BOX)) return true;
-    for (let corner = 0; corner < 8; corner++) {
-      const x = BOX[corner & 1 ? 3 : 0], y = BOX[corner & 2 ? 4 : 1], z = BOX[corner & 4 ? 5 : 2];
-      const clipX = m[0] * x + m[1] * y + m[2] * z + m[3],
-        clipY = m[4] * x + m[5] * y + m[6] * z + m[7];
-      this.#pass.vertex(corner, clipX, clipY, m[8] * x + m[9] * y + m[10] * z + m[11], 1);
-    }
-    return this.#pass.hidden(8);
+    return !projection.bendBox(BOX) || this.#pass.hidesBox(BOX, TO_CLIP);
   }
 
   /** Draws a block whose corners are the 2 × 2 slots from `corners` in its parent's grid. */

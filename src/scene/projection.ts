@@ -184,17 +184,8 @@ export class Projection {
     point[2] = east * this.forwardX + south * this.forwardY + up * this.forwardZ;
   }
 
-  /**
-   * Whether anything over an area of cells, between two values of z, may be in the picture: in its
-   * columns from `left` to `right`, if they are given.
-   */
-  mayShow(
-    { west, east, north, south }: CellArea,
-    bottom: number,
-    top: number,
-    left: number = 0,
-    right: number = 2 * this.centreX,
-  ): boolean {
+  /** Whether anything over an area of cells, between two values of z, may be in the picture. */
+  mayShow({ west, east, north, south }: CellArea, bottom: number, top: number): boolean {
     BOX[0] = west - this.eyeCol;
     BOX[1] = north - this.eyeRow;
     BOX[2] = bottom;
@@ -208,9 +199,9 @@ export class Projection {
       POINT[1] = BOX[corner & 2 ? 4 : 1];
       POINT[2] = BOX[corner & 4 ? 5 : 2];
       this.#toView(POINT);
-      const w = POINT[2], x = POINT[0] * this.focalX + w * this.centreX;
-      const up = POINT[1] * this.focalY, high = w * this.centreY;
-      beyond &= (x < left * w ? 1 : 0) | (x > right * w ? 2 : 0) | (up < -high ? 4 : 0) |
+      const x = POINT[0] * this.focalX, wide = POINT[2] * this.centreX;
+      const up = POINT[1] * this.focalY, high = POINT[2] * this.centreY;
+      beyond &= (x < -wide ? 1 : 0) | (x > wide ? 2 : 0) | (up < -high ? 4 : 0) |
         (up > high ? 8 : 0);
     }
     return beyond === 0;

@@ -65,7 +65,7 @@ function samplesFor({ projection, detail }: Viewpoint): number {
   return Math.max(LEAST_SAMPLES, Math.min(wanted, most));
 }
 
-const POINT = new Float64Array(2);
+const POINT = new Float64Array(2), AREA = { west: 0.5, east: 0.5, north: 0.5, south: 0.5 };
 
 /**
  * One walk down the quadtree. What an exact viewpoint wants depends on it and on the map alone, and
@@ -126,71 +126,77 @@ export class ChunkChoice {
     return length(POINT[0], POINT[1]);
   }
 
-  /** A chunk's cells that are on the map and may be in range, as seen from the eye's side. */
-  #areaOf(key: ChunkKey, shift: number): CellArea | null {
-    const { west, east, north, south } = areaOf(key), near = this.#near;
-    const area = { west: west + shift, east: east + shift, north, south };
-    return !overlaps(area, near) ? null : {
-      west: Math.max(area.west, near.west),
-      east: Math.min(area.east, near.east),
-      north: Math.max(north, near.north),
-      south: Math.min(south, near.south),
-    };
+  /**
+   * Sets `AREA` to the cells of a square that are on the map and may be in range, as seen from the
+   * eye's side. Returns whether there are any.
+   */
+  #clip(x: number, y: number, size: number, shift: number): boolean {
+    const near = this.#near;
+    AREA.west = Math.max(x * size + shift, near.west);
+    AREA.east = Math.min((x + 1) * size + shift, near.east);
+    AREA.north = Math.max(y * size, near.north);
+    AREA.south = Math.min((y + 1) * size, near.south);
+    return AREA.west < AREA.east && AREA.north < AREA.south;
   }
 
-  /** Wants the finer chunk of a quarter if it is near enough. Returns it if it is to be drawn. */
-  #refine(node: ChunkNode, quarter: number, area: CellArea): ChunkNode | null {
+  /** Wants the finer chunk of the quarter at `AREA`, if that is near. Returns whether to draw it. */
+  #refine(node: ChunkNode, quarter: number): boolean {
     const { projection, water, mirror, exact } = this.#viewpoint, { zScale, eyeZ } = projection;
-    const { enlarged } = node.chunk!.terrain, stride = strideOf(node.key.level - 1);
-    const [low, high] = node.chunk!.ranges[quarter];
+    const level = this.#distance(AREA), stride = strideOf(node.key.level - 1);
+    if (level >= this.#reach * stride || level > projection.range) return false;
+    const { terrain: { enlarged }, ranges } = node.chunk!;
+    const low = ranges[quarter][0], high = ranges[quarter][1];
     const sunken = water !== null && high <= water;
     const { draped } = this.#tree.layout, { key } = node;
     const sharper = draped && strideOf(key.level) * draped.density > DRAPE_PIXELS &&
       overlaps(areaOf(childKey(key, quarter)), draped.area);
-    if (enlarged >= (sharper ? MOST_DRAPED : MOST_ENLARGED) || sunken && enlarged > 0) return null;
+    if (enlarged >= (sharper ? MOST_DRAPED : MOST_ENLARGED) || sunken && enlarged > 0) return false;
     // Land too small for this chunk to show may yet be in a finer one.
-    if (low > high && enlarged > 0) return null;
-    const [foot, head] = low > high ? [eyeZ, eyeZ] : [low * zScale, high * zScale];
-    const level = this.#distance(area), above = Math.max(0, eyeZ - head, foot - eyeZ);
+    if (low > high && enlarged > 0) return false;
+    const foot = low > high ? eyeZ : low * zScale, head = low > high ? eyeZ : high * zScale;
+    const above = Math.max(0, eyeZ - head, foot - eyeZ);
     // Under water, and on a level sea, there is less to see.
     const away = length(level, above) / stride * (sunken ? SUNKEN_COARSENESS : 1);
-    if (away >= this.#reach || level > projection.range) return null;
+    if (away >= this.#reach) return false;
 
     // Finer data may hold higher summits and deeper gorges, and a mirror shows them upside down.
     const spare = stride * CHUNK / 4 * projection.frame.cellY, top = head + spare;
     const bottom = Math.min(foot - spare, 2 * mirror * zScale - top);
-    const inSight = low > high || projection.mayShow(area, bottom, top);
+    const inSight = low > high || projection.mayShow(AREA, bottom, top);
     if (inSight || away < this.#reachAround) {
       const order = away / this.#reach + (inSight ? 0 : 1);
       this.wants.push({ node: this.#tree.child(node, quarter), order, inSight });
     }
-    const child = node.children[quarter];
-    return child?.chunk && (inSight || !exact) ? child : null;
+    return Boolean(node.children[quarter]?.chunk) && (inSight || !exact);
   }
 
   /** Whether a chunk is drawn whole without a look at its quarters, as most are. */
-  #staysWhole({ key, chunk }: ChunkNode, shift: number): boolean {
-    const area = this.#areaOf(key, shift), size = CHUNK * strideOf(key.level);
-    if (!area || area.east - area.west < size || area.south - area.north < size) return false;
-    const finest = !this.#tree.layout.draped && chunk!.terrain.enlarged >= MOST_ENLARGED;
-    return finest || this.#distance(area) >= this.#reach * strideOf(key.level - 1);
+  #staysWhole({ key: { level, x, y }, chunk }: ChunkNode, shift: number): boolean {
+    const size = CHUNK * strideOf(level);
+    this.#clip(x, y, size, shift);
+    if (AREA.east - AREA.west < size || AREA.south - AREA.north < size) return false;
+    if (this.#distance(AREA) >= this.#reach * strideOf(level - 1)) return true;
+    return !this.#tree.layout.draped && chunk!.terrain.enlarged >= MOST_ENLARGED;
   }
 
   #visit(node: ChunkNode, shift: number): void {
-    if (this.#staysWhole(node, shift)) return this.#place(node, node.key, shift);
-    const { eyeCol, eyeRow } = this.#viewpoint.projection, middle = areaOf(childKey(node.key, 3));
-    const nearest = (eyeCol > middle.west + shift ? 1 : 0) | (eyeRow > middle.north ? 2 : 0);
-    const quarters: { quarter: number; child: ChunkNode | null }[] = [];
+    const { key } = node, { eyeCol, eyeRow } = this.#viewpoint.projection;
+    if (this.#staysWhole(node, shift)) return this.#place(node, key, shift);
+    const half = CHUNK * strideOf(key.level - 1), x = 2 * key.x, y = 2 * key.y;
+    const nearest = (eyeCol > (x + 1) * half + shift ? 1 : 0) | (eyeRow > (y + 1) * half ? 2 : 0);
+    // Each has a bit for each quarter.
+    let present = 0, refined = 0;
     for (let order = 0; order < 4; order++) {
-      const quarter = nearest ^ order, area = this.#areaOf(childKey(node.key, quarter), shift);
-      if (area) quarters.push({ quarter, child: this.#refine(node, quarter, area) });
+      const quarter = nearest ^ order;
+      if (!this.#clip(x + (quarter & 1), y + (quarter >> 1), half, shift)) continue;
+      present |= 1 << quarter;
+      if (this.#refine(node, quarter)) refined |= 1 << quarter;
     }
-    if (quarters.length === 4 && quarters.every(({ child }) => child === null)) {
-      return this.#place(node, node.key, shift);
-    }
-    for (const { quarter, child } of quarters) {
-      if (child) this.#visit(child, shift);
-      else this.#place(node, childKey(node.key, quarter), shift);
+    if (present === 15 && refined === 0) return this.#place(node, key, shift);
+    for (let order = 0; order < 4; order++) {
+      const quarter = nearest ^ order;
+      if (refined >> quarter & 1) this.#visit(node.children[quarter]!, shift);
+      else if (present >> quarter & 1) this.#place(node, childKey(key, quarter), shift);
     }
   }
 

@@ -89,6 +89,20 @@ export class DepthPass {
     return this.target.hides(left, top - 1, right + 2, bottom + 1, nearest * 1.000001);
   }
 
+  /**
+   * The same for a box: its least x, y and z, then its greatest. `m` has rows x, y and w of the map
+   * to clip space. It takes the first eight slots.
+   */
+  hidesBox(box: Float64Array, m: Float64Array): boolean {
+    for (let corner = 0; corner < 8; corner++) {
+      const x = box[corner & 1 ? 3 : 0], y = box[corner & 2 ? 4 : 1], z = box[corner & 4 ? 5 : 2];
+      const clipX = m[0] * x + m[1] * y + m[2] * z + m[3];
+      const clipY = m[4] * x + m[5] * y + m[6] * z + m[7];
+      this.vertex(corner, clipX, clipY, m[8] * x + m[9] * y + m[10] * z + m[11], 1);
+    }
+    return this.hidden(8);
+  }
+
   triangle(a: number, b: number, c: number): void {
     if ((FLAGS[a & 255] | FLAGS[b & 255] | FLAGS[c & 255]) === 0) this.#fill(a, b, c);
     else if ((FLAGS[a] & FLAGS[b] & FLAGS[c] & (CUT | BEHIND)) === 0) {

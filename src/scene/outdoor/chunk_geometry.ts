@@ -42,24 +42,31 @@ function strayOf({ focalY, zScale }: Projection, { reach }: UsualWalk): number {
   return 2 / Math.min(reach, 2 * focalY) / zScale;
 }
 
-/** The cells that a piece's samples and flanges cover, and the heights between which they lie. */
-const REACHED = { west: 0.5, east: 0.5, north: 0.5, south: 0.5, low: 0.5, high: 0.5 };
+/** What a piece's samples and flanges cover: its least column, row and height, then its greatest. */
+const BOX = new Float64Array(6), TO_CLIP = new Float64Array(12);
 
-/** Sets `REACHED`, and returns how deep the piece's skirts hang at most, in height units. */
+/** Sets `BOX`, with cells counted from the eye. Returns how deep the skirts hang, in height units. */
 function measure(projection: Projection, piece: Piece, mesh: ChunkMesh, stray: number): number {
   const { terrain: { stride }, tree: { bounds }, steepest } = mesh;
   const { eyeCol, eyeRow, eyeZ, zScale, frame } = projection, whole = bounds[bounds.length - 1];
-  const rise = piece.flanges === 0 ? 0 : steepest, area = REACHED;
-  area.west = piece.west - stride;
-  area.east = piece.east + stride;
-  area.north = piece.north - stride;
-  area.south = piece.south + stride;
-  area.low = whole.low[0] - rise;
-  area.high = whole.high[0] + rise;
-  const farthest = Math.max(eyeCol - area.west, area.east - eyeCol) * frame.cellX +
-    Math.max(eyeRow - area.north, area.south - eyeRow) * frame.cellY +
-    Math.max(eyeZ - area.low * zScale, area.high * zScale - eyeZ);
+  const rise = piece.flanges === 0 ? 0 : steepest;
+  BOX[0] = piece.west - stride - eyeCol;
+  BOX[1] = piece.north - stride - eyeRow;
+  BOX[2] = whole.low[0] - rise;
+  BOX[3] = piece.east + stride - eyeCol;
+  BOX[4] = piece.south + stride - eyeRow;
+  BOX[5] = whole.high[0] + rise;
+  const farthest = Math.max(-BOX[0], BOX[3]) * frame.cellX +
+    Math.max(-BOX[1], BOX[4]) * frame.cellY +
+    Math.max(eyeZ - BOX[2] * zScale, BOX[5] * zScale - eyeZ);
   return SKIRT_SAFETY * ((piece.gap ?? 0) + stray * farthest);
+}
+
+/** Whether nothing in `BOX`, or down to `deepest` below it, could show. */
+function isHidden(projection: Projection, pass: DepthPass, deepest: number): boolean {
+  BOX[2] = (BOX[2] - deepest) * projection.zScale;
+  BOX[5] *= projection.zScale;
+  return !projection.bendBox(BOX) || pass.hidesBox(BOX, TO_CLIP);
 }
 
 /** Draws one piece, with the flanges and skirts that join it to its neighbours. */
@@ -202,15 +209,12 @@ export function drawChunks(
   samples: number,
   walled: boolean,
 ): void {
-  const { projection, target: { left, right } } = context, { zScale } = projection;
-  const stray = strayOf(projection, usual);
+  const { projection } = context, stray = strayOf(projection, usual);
+  projection.toClip(TO_CLIP, 1, 1, 1);
   pieces.forEach((piece: Piece, index: number): void => {
     const chunk = chunks.get(piece.mesh)!, deepest = measure(projection, piece, chunk.mesh!, stray);
-    // Most pieces are beside a thread's column, and this test is much cheaper than the walker's.
-    const bottom = (REACHED.low - deepest) * zScale, top = REACHED.high * zScale;
-    if (!walled && !projection.mayShow(REACHED, bottom, top, left - samples, right + samples)) {
-      return;
-    }
+    // Most pieces are hidden or beside a thread's column, and this costs much less than a walker.
+    if (!walled && isHidden(projection, pass, deepest)) return;
     const limits = limitsOf(piece, chunk.mesh!.terrain, context.world.edges);
     if (limits === null) return;
     const drawer = new PieceDrawer(context, pass, usual, piece, chunk, limits, deepest);
