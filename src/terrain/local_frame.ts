@@ -46,11 +46,16 @@ export class LocalFrame {
   /** Rows that would span y ground units at the centre's size span y + stretch·y² + cubic·y³. */
   stretch: number = 0.5;
   #cubic: number = 0.5;
+  /** The cells in a ground unit at the centre. */
+  #perX: number = 0.5;
+  #perY: number = 0.5;
   /** One over the square of the body's radius. */
   #sphere: number = 0.5;
 
   centre(scale: CellScale, row: number): this {
     [this.cellX, this.cellY] = cellSizeAt(scale, row);
+    this.#perX = 1 / this.cellX;
+    this.#perY = 1 / this.cellY;
     this.widening =
       this.stretch =
       this.#cubic =
@@ -85,14 +90,14 @@ export class LocalFrame {
     // That is right to the second order. Each round of Newton's method gains two more.
     const turn = (Math.abs(east) + Math.abs(south)) * Math.abs(t);
     for (let rounds = turn > 0.1 ? 2 : turn > 0.01 ? 1 : 0; rounds > 0; rounds--) {
-      point[0] = x / this.cellX;
-      point[1] = y / this.cellY;
+      point[0] = x * this.#perX;
+      point[1] = y * this.#perY;
       this.toGround(point);
       const missX = east - point[0], missY = south - point[1];
       x += missX * (1 - t * south) - missY * t * east;
       y += missX * t * east + missY * (1 - 2 * this.stretch * south);
     }
-    point[0] = x / this.cellX;
-    point[1] = y / this.cellY;
+    point[0] = x * this.#perX;
+    point[1] = y * this.#perY;
   }
 }

@@ -20,12 +20,21 @@ export class ChunkLookup {
   /** The chunk that colours it, and how many 256ths of the colour are its parent's. */
   chunk!: Chunk;
   blend: number = 0;
+  /** Copied from that chunk, since a shader reads them for every span. */
+  level: number = 0;
+  enlarged: number = 0;
+  /** The cell at which its surface starts, and the 256ths of a texel in a cell. */
+  west: number = 0.5;
+  north: number = 0.5;
+  perCell: number = 0.5;
   /** The chunk that shapes it. */
   mesh!: Chunk;
   readonly #scene: ChunkScene;
   readonly #projection: Projection;
   #piece!: Piece;
   #own!: Chunk;
+  /** One over the distance at which the own chunk has given way to its parent. */
+  #perReach: number = 0.5;
   /** The own chunks and meshes of the pieces, by turns, once they have been chosen. */
   readonly #known: Chunk[];
   /** The indices of the pieces that have ground under water, for `find`. */
@@ -45,6 +54,7 @@ export class ChunkLookup {
   choose(index: number): void {
     const { pieces, chunks } = this.#scene, piece = this.#piece = pieces[index];
     this.#own = this.#known[2 * index] ??= chunks.get(piece.chunk)!;
+    this.#perReach = 1 / (this.#scene.reach * this.#own.terrain.stride);
     this.mesh = this.#known[2 * index + 1] ??= chunks.get(piece.mesh)!;
   }
 
@@ -60,12 +70,22 @@ export class ChunkLookup {
 
   /** Sets `chunk` and `blend` for a point of the chosen piece at this distance from the eye. */
   settle(distance: number): void {
-    let chunk = this.#own, far = distance / (this.#scene.reach * chunk.terrain.stride);
+    let chunk = this.#own, far = distance * this.#perReach;
     for (; far >= 1 && chunk.parent !== null; far /= 2) chunk = this.parentOf(chunk);
-    const own = Math.min((1 - far) / (1 - BLEND_FROM), 1) *
+    const own = Math.min((1 - far) * (1 / (1 - BLEND_FROM)), 1) *
       (chunk === this.#own ? this.#piece.arrival : 1);
-    this.chunk = chunk;
+    if (chunk !== this.chunk) this.#colourBy(chunk);
     this.blend = chunk.parent === null ? 0 : 256 - own * 256 | 0;
+  }
+
+  #colourBy(chunk: Chunk): void {
+    const { stride, col0, row0, key, enlarged } = chunk.terrain;
+    this.chunk = chunk;
+    this.level = key.level;
+    this.enlarged = enlarged;
+    this.perCell = 256 / stride;
+    this.west = col0 + (APRON - 0.5) * stride;
+    this.north = row0 + (APRON - 0.5) * stride;
   }
 
   /** Like `locate`, and chooses the piece too. False if the point has no ground below `level`. */

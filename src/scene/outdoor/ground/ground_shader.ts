@@ -165,7 +165,7 @@ export class GroundShader {
         REACH[DISTANCE] = distance;
         this.#aimAtChunk(lookup, x);
         surface = lookup.chunk.surface;
-        surfaceOctaves -= lookup.chunk.terrain.key.level * OCTAVE;
+        surfaceOctaves -= lookup.level * OCTAVE;
       }
 
       // Slanted ground gives a pixel a long footprint; filter by the mean of its length and width.
@@ -198,7 +198,7 @@ export class GroundShader {
       span.haze = atmosphere.hazeOf(knot, fog);
 
       // A chunk that is enlarged from its data is smooth from texel to texel.
-      const spare = lookup !== null && this.#covered && lookup.chunk.terrain.enlarged > 0 ? 1 : 0;
+      const spare = lookup !== null && this.#covered && lookup.enlarged > 0 ? 1 : 0;
       const gapBits = Math.max(0, Math.min((SPARSE - pace >> OCTAVE_BITS) + level + spare, 5));
       span.distant = gapBits === 0 && this.#tall;
       if (world.texture !== null) this.#shadeTextured(surface, world.texture, detailSize);
@@ -347,14 +347,14 @@ export class GroundShader {
     const w = REACH[W], rayX = projection.rayXAt(x), rayY = projection.rayYAt(x);
     lookup.locate(x, w);
     lookup.settle(REACH[DISTANCE]);
-    const { chunk } = lookup, { stride } = chunk.terrain;
-    const perU = this.#perU / stride, perV = this.#perV / stride, turn = widening * rayX * w;
+    const { perCell } = lookup, perStride = perCell / 256, turn = widening * rayX * w;
+    const perU = this.#perU * perStride, perV = this.#perV * perStride;
     const wide = 1 - widening * rayY * w, tall = 1 - 2 * stretch * rayY * w;
     SPAN[RAY_U] = (rayX * wide - rayY * turn) * perU;
     SPAN[RAY_V] = (rayX * turn + rayY * tall) * perV;
     SPAN[STEP_U] = (projection.stepX * wide - projection.stepY * turn) * perU;
     SPAN[STEP_V] = (projection.stepX * turn + projection.stepY * tall) * perV;
-    SPAN[EYE_U] = lookup.surfaceU(chunk) - SPAN[RAY_U] * w;
-    SPAN[EYE_V] = lookup.surfaceV(chunk) - SPAN[RAY_V] * w;
+    SPAN[EYE_U] = (lookup.col - lookup.west) * perCell - SPAN[RAY_U] * w;
+    SPAN[EYE_V] = (lookup.row - lookup.north) * perCell - SPAN[RAY_V] * w;
   }
 }

@@ -20,6 +20,15 @@ export const SPAN_PLACE: Float64Array = SPAN;
 export const SPAN_FIELDS = { EYE_U, EYE_V, RAY_U, RAY_V, STEP_U, STEP_V, FINE_DEPTH } as const;
 export const SPAN_SAMPLES: Int32Array = SAMPLES, SPAN_DETAIL: Int32Array = DETAIL;
 
+/** Reads a few of `samples` look-ups at once, so that their waits for memory overlap. */
+function prefetch(texels: Int32Array, samples: number): void {
+  const a = PLACES[samples >> 2 & 63], b = PLACES[samples >> 1 & 63];
+  const c = PLACES[samples * 3 >> 2 & 63], d = PLACES[samples - 1 & 63];
+  // The result is kept, or the compiler would drop the reads.
+  SHARES[63] = texels[PLACES[0]] | texels[a] | texels[a + 10 | 0] | texels[b] | texels[b + 10 | 0] |
+    texels[c] | texels[c + 10 | 0] | texels[d] | texels[d + 10 | 0];
+}
+
 /**
  * Looks up the surface at every `gap`th of `count` pixels and at the last, under `fog` 256ths of
  * `haze`. Alpha fades with the fog, and is then or-ed with `alpha`.
@@ -65,6 +74,7 @@ export function fetchSurface(
   if (level === 0 && far) {
     return fetchSurface(surface, 1, depth, first, count, gap, haze, fog, alpha, into, start);
   }
+  if (samples > 4) prefetch(texels, samples);
   for (let k = 0, out = start | 0; k < samples; k = k + 1 | 0) {
     // The fog is in the filter's weights.
     const at = PLACES[k & 63], u = SHARES[k & 63], v = u >> 8;
