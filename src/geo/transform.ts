@@ -1,4 +1,10 @@
-import { boundsOf, type Crs, type Georeference } from "./georeference.ts";
+import {
+  boundsOf,
+  type Crs,
+  type Georeference,
+  RADIANS_PER_DEGREE,
+  WGS84_RADII,
+} from "./georeference.ts";
 
 export type Pair = [number, number];
 
@@ -21,8 +27,7 @@ export async function listedDefinition(epsg: number): Promise<string | undefined
 
 /** The table is the older source, but it alone has the shifts between datums. */
 export async function definitionOf({ kind, epsg, definition, unit }: Crs): Promise<string | null> {
-  if (kind === "web-mercator") return "EPSG:3857";
-  if (!epsg || epsg === 4326) return definition;
+  if (kind === "web-mercator" || !epsg || epsg === 4326) return definition;
   const listed = await listedDefinition(epsg);
   return listed ? `${listed.replace(/\+(units|to_meter)=\S+/, "")} +to_meter=${unit}` : definition;
 }
@@ -39,8 +44,28 @@ function guarded(convert: (pair: Pair) => Pair): (pair: Pair) => Pair | null {
   };
 }
 
+/** Within ±180°, where both ends are kept. */
+function usualLongitude(degrees: number): number {
+  return Math.abs(degrees) <= 180.000001 ? degrees : degrees - 360 * Math.round(degrees / 360);
+}
+
+/** Every tile set has it, and loading proj4 would hold up the first frames. */
+const WEB_MERCATOR: Transform = {
+  forward: guarded(([longitude, latitude]: Pair): Pair => [
+    WGS84_RADII[0] * usualLongitude(longitude) * RADIANS_PER_DEGREE,
+    Math.abs(latitude) < 90
+      ? WGS84_RADII[0] * Math.asinh(Math.tan(latitude * RADIANS_PER_DEGREE))
+      : NaN,
+  ]),
+  inverse: guarded(([x, y]: Pair): Pair => [
+    usualLongitude(x / WGS84_RADII[0] / RADIANS_PER_DEGREE),
+    Math.atan(Math.sinh(y / WGS84_RADII[0])) / RADIANS_PER_DEGREE,
+  ]),
+};
+
 /** The transform of a system; null where the system is unknown or proj4 lacks its projection. */
 export async function openTransform(crs: Crs): Promise<Transform | null> {
+  if (crs.kind === "web-mercator") return WEB_MERCATOR;
   const definition = await definitionOf(crs), geographic = crs.kind === "geographic";
   if (!geographic && (!definition || /\+axis=[ws]/.test(definition))) return null;
   let converter = { forward: (pair: Pair): Pair => pair, inverse: (pair: Pair): Pair => pair };
