@@ -1,6 +1,6 @@
 // Makes everything in assets/ from a seed: deno run -A tools/assets.ts [FILE...]
 import { encodeBmp } from "../src/formats/write/bmp.ts";
-import { encodeGreyPng, encodePng } from "../src/formats/write/png.ts";
+import { encodeGreyPng, encodePng, filterUp } from "../src/formats/write/png.ts";
 import { CAVE, makeCave } from "./assets/cave.ts";
 import { makeCliff } from "./assets/cliff.ts";
 import { makeGround } from "./assets/ground.ts";
@@ -32,11 +32,11 @@ const SCENES = {
 function encodeValley(): Promise<Uint8Array> {
   const { size, values } = makeValley(SEED);
   const levels = Uint16Array.from(values, (metres) => 4 * Math.round(metres / VALLEY.top * 16383));
-  return encodeGreyPng(size, size, levels);
+  return encodeGreyPng(size, size, levels, filterUp);
 }
 
 function encodeTile(grey: Uint8Array): Promise<Uint8Array> {
-  return encodeGreyPng(Math.sqrt(grey.length), Math.sqrt(grey.length), grey);
+  return encodeGreyPng(Math.sqrt(grey.length), Math.sqrt(grey.length), grey, filterUp);
 }
 
 const MAKERS: Record<string, () => Uint8Array | Promise<Uint8Array>> = {

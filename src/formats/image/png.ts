@@ -84,7 +84,7 @@ function smallChunk(source: Source, chunk: Chunk): Uint8Array {
 
 /** Joins the IDAT chunks, which are often tiny, into pieces worth a call to zlib. */
 function* compressedPixels(source: Source, chunks: Chunk[]): Generator<Uint8Array> {
-  const room = 2 << 20;
+  const room = Math.min(2 << 20, source.size);
   let batch = new Uint8Array(room), filled = 0;
   for (const chunk of chunks) {
     const end = chunk.start + chunk.length;

@@ -6,18 +6,22 @@ import { rowsPerBlock } from "../bytes/raster.ts";
 import { viewOf } from "../bytes/source.ts";
 import { paeth } from "../image/png_filter.ts";
 
+/** Writes a filter's number, and then a filtered row. `step` is a pixel's bytes. */
+type Filter = (row: Uint8Array, above: Uint8Array, step: number, out: Uint8Array) => void;
+
 interface Layout {
   readonly width: number;
   readonly height: number;
   readonly depth: 8 | 16;
   readonly channels: 1 | 3 | 4;
+  readonly filter: Filter;
   /** Writes row `y` as PNG stores it. */
   fill(row: Uint8Array, y: number): void;
 }
 
 const SIGNATURE = Uint8Array.of(0x89, 0x50, 0x4e, 0x47, 0x0d, 0x0a, 0x1a, 0x0a);
 const COLOUR_TYPES = { 1: 0, 3: 2, 4: 6 } as const;
-const AVERAGE = 3, PAETH = 4;
+const UP = 2, AVERAGE = 3, PAETH = 4;
 
 function chunk(type: string, parts: Uint8Array[]): Uint8Array[] {
   const lead = new TextEncoder().encode(`....${type}`), tail = new Uint8Array(4);
@@ -46,14 +50,21 @@ function filterGreys(row: Uint8Array, above: Uint8Array, step: number, out: Uint
   }
 }
 
-function* filteredRows({ width, height, depth, channels, fill }: Layout): Generator<Uint8Array> {
+/** Packs less tightly than Paeth's filter, and is undone several times as fast. */
+export function filterUp(row: Uint8Array, above: Uint8Array, _step: number, out: Uint8Array): void {
+  out[0] = UP;
+  for (let i = 0; i < row.length; i++) out[i + 1] = row[i] - above[i];
+}
+
+function* filteredRows(layout: Layout): Generator<Uint8Array> {
+  const { width, height, depth, channels, filter, fill } = layout;
   const step = channels * depth / 8, rowBytes = width * step, most = rowsPerBlock(rowBytes);
   let row = new Uint8Array(rowBytes), above = new Uint8Array(rowBytes);
   for (let y = 0; y < height;) {
     const batch = new Uint8Array(Math.min(most, height - y) * (rowBytes + 1));
     for (let at = 0; at < batch.length; at += rowBytes + 1) {
       fill(row, y++);
-      (channels === 1 ? filterGreys : filterColours)(row, above, step, batch.subarray(at));
+      filter(row, above, step, batch.subarray(at));
       [row, above] = [above, row];
     }
     yield batch;
@@ -89,7 +100,7 @@ export function encodePng(image: Image): Promise<Uint8Array> {
       row[to + 2] = data[from + 2];
     }
   }
-  return encode({ width, height, depth: 8, channels, fill });
+  return encode({ width, height, depth: 8, channels, filter: filterColours, fill });
 }
 
 /** A grey PNG of 8 or 16 bits, as `values` has. */
@@ -97,6 +108,7 @@ export function encodeGreyPng(
   width: number,
   height: number,
   values: Uint8Array | Uint16Array,
+  filter: Filter = filterGreys,
 ): Promise<Uint8Array> {
   const depth = values instanceof Uint16Array ? 16 : 8;
   function fill(row: Uint8Array, y: number): void {
@@ -106,5 +118,5 @@ export function encodeGreyPng(
       row[to + 1] = values[from];
     }
   }
-  return encode({ width, height, depth, channels: 1, fill });
+  return encode({ width, height, depth, channels: 1, filter, fill });
 }
