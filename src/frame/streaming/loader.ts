@@ -144,10 +144,16 @@ export class ChunkLoader {
       this.#proceed();
     }, parent ? LATE_MS : LATE_ROOT_MS);
     const enlarged = enlarges ? (parent?.chunk?.terrain.enlarged ?? 0) + 1 : 0;
-    const heights = enlarges ? null : pyramid.read(key.level, regionOfChunk(key), signal);
+    const region = regionOfChunk(key);
+    // A root has no parent to enlarge.
+    const heights = enlarges
+      ? null
+      : parent
+      ? pyramid.readOwn(key.level, region, signal)
+      : pyramid.read(key.level, region, signal).then(({ values }) => values);
     Promise.all([heights, pyramid.imagery?.({ ...key, enlarged }, signal)]).then(
-      ([patch, imagery]): void => {
-        work.values = !patch || parent && patch.dataLevel > key.level ? "enlarge" : patch.values;
+      ([values, imagery]): void => {
+        work.values = values ?? "enlarge";
         work.imagery = imagery;
         this.#proceed();
       },

@@ -91,14 +91,19 @@ export async function openInThread(
   { onProgress, ...options }: SourceOptions,
   mayBePlain: boolean = true,
 ): Promise<ThreadedMap> {
-  const { opened: { map, facts }, read, giveWay, close } = await startReader<Opened>(
+  const { opened: { map, facts, enlarges }, read, giveWay, close } = await startReader<Opened>(
     { kind: "open", id: 0, maps, options, mayBePlain },
     onProgress,
   );
   if (facts) {
     return {
       ...map,
-      tiles: { facts, tile: (key, signal) => read({ kind: "tile", key }, signal), giveWay },
+      tiles: {
+        facts,
+        tile: (key, signal) => read({ kind: "tile", key }, signal),
+        lacks: enlarges ? (key, signal) => read({ kind: "lacks", key }, signal) : undefined,
+        giveWay,
+      },
       close,
     };
   }

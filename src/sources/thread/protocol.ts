@@ -6,7 +6,7 @@ import type { DrapedMap, OpenedDrape } from "../drape/picture.ts";
 import type { SourceOptions } from "../tiled_map.ts";
 
 export type Reading =
-  | { readonly kind: "tile"; readonly key: TileKey }
+  | { readonly kind: "tile" | "lacks"; readonly key: TileKey }
   | { readonly kind: "imagery"; readonly key: ImageryKey };
 
 /** To the thread that reads a map. It is sent one "open" or "drape", which request 0 stands for. */
@@ -34,9 +34,11 @@ export type ReaderRequest =
 export interface Opened {
   readonly map: LoadedMap;
   readonly facts?: PyramidFacts;
+  /** Whether its tiles have `lacks`. */
+  readonly enlarges: boolean;
 }
 
-export type Answer = Opened | OpenedDrape | Patch | PlacedPicture | null;
+export type Answer = Opened | OpenedDrape | Patch | PlacedPicture | boolean | null;
 
 /** From the thread. An error crosses as its name and message, since it would lose its class. */
 export type ReaderReply =

@@ -28,7 +28,7 @@ async function answer(
     return opened;
   }
   if (request.kind === "imagery") return await imagery!(request.key, signal);
-  if (request.kind === "tile") return await source!.tile(request.key, signal);
+  if (request.kind !== "open") return await source![request.kind]!(request.key, signal);
   const { maps, options, mayBePlain } = request;
   const onProgress = (progress: number): void => source ? undefined : reply({ progress });
   const { tiles, ...map } = await (mayBePlain ? openMap : openOtherMap)(maps, {
@@ -36,7 +36,7 @@ async function answer(
     onProgress,
   });
   source = tiles;
-  return { map, facts: tiles?.facts };
+  return { map, facts: tiles?.facts, enlarges: tiles?.lacks !== undefined };
 }
 
 serveParent<ReaderRequest, ReaderReply>(async (request, reply) => {

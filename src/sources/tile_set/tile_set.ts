@@ -183,7 +183,8 @@ export async function openTileSet(
     overview,
     (key, signal) => zooms.tile(key, signal),
   );
-  return maxSize ? credited(map) : map;
+  if (maxSize) return credited(map);
+  return { ...map, tiles: { ...map.tiles!, lacks: (key, signal) => zooms.lacks(key, signal) } };
 }
 
 export async function tileSetInfo(

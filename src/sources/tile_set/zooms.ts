@@ -16,6 +16,12 @@ import type { TileStore } from "./store.ts";
 
 const DECODED_BYTES = 24 << 20, MADE_BYTES = 16 << 20;
 
+/** The place of one of the set's own tiles, and its heights if it is there. */
+interface WebTile {
+  readonly square: Region;
+  readonly own: Float32Array | null;
+}
+
 /**
  * A tile set's zooms as the levels of a pyramid. Where a zoom has no tile, the next coarser one is
  * enlarged. Levels above the coarsest zoom are reduced from it.
@@ -47,6 +53,13 @@ export class Zooms {
 
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null> {
     return this.#made.get(tileName(key), (stop) => this.#make(key, stop), signal);
+  }
+
+  /** Whether the set has no web tile within a tile. Levels above its coarsest zoom are its own. */
+  async lacks(key: TileKey, signal?: AbortSignal): Promise<boolean> {
+    if (this.#maxZoom - key.level < this.#kind.minZoom) return false;
+    const found = await this.#webTilesIn(key, signal);
+    return found.every(({ own }): boolean => own === null);
   }
 
   /** A region of one level. Columns wrap round the world, and beyond the poles is no data. */
@@ -91,22 +104,29 @@ export class Zooms {
     return this.#decoded.get(zxy.join("/"), load, signal);
   }
 
+  #webTilesIn(key: TileKey, signal?: AbortSignal): Promise<WebTile[]> {
+    const { level } = key, { side } = this.#kind, end = side * 2 ** (this.#maxZoom - level);
+    const squares = [...squaresIn(regionOf(key), side)]
+      .filter(({ left, top }): boolean => Math.max(left, top) < end);
+    return Promise.all(squares.map(async (square: Region): Promise<WebTile> => {
+      const own = await this.#webTile(level, square.left / side, square.top / side, signal);
+      return { square, own };
+    }));
+  }
+
   async #make(key: TileKey, signal: AbortSignal): Promise<Patch | null> {
-    const { level } = key, region = regionOf(key), { side, minZoom } = this.#kind;
+    const { level } = key, region = regionOf(key), { minZoom } = this.#kind;
     const zoom = this.#maxZoom - level;
     if (zoom < minZoom) {
       if (!overlap(region, regionAt(level, this.#reach))) return null;
       return parentOf(key, await Promise.all(childrenOf(key).map((sub) => this.tile(sub, signal))));
     }
-    const squares = [...squaresIn(region, side)]
-      .filter(({ left, top }): boolean => Math.max(left, top) < side * 2 ** zoom);
-    const found = await Promise.all(
-      squares.map(({ left, top }) => this.#webTile(level, left / side, top / side, signal)),
-    );
-    const coarse = found.includes(null) && zoom > minZoom ? await this.#enlarge(key, signal) : null;
-    if (found.every((values): boolean => values === null)) return coarse;
+    const found = await this.#webTilesIn(key, signal);
+    const absent = found.filter(({ own }): boolean => own === null).length;
+    const coarse = absent > 0 && zoom > minZoom ? await this.#enlarge(key, signal) : null;
+    if (absent === found.length) return coarse;
     const values = coarse?.values ?? voids(region);
-    found.forEach((own, n): void | null => own && copyOverlap(own, squares[n], values, region));
+    for (const { own, square } of found) if (own) copyOverlap(own, square, values, region);
     return { values, dataLevel: level };
   }
 

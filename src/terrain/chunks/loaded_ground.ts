@@ -84,7 +84,7 @@ export class LoadedGround {
   ): Promise<LoadedGround> {
     const { pyramid, layout } = this, { west, east, north, south } = layout.edges;
     const col = clamp(wantedCol, west, east), row = clamp(wantedRow, north, south);
-    const side = 2 * SURVEY_REACH + 1;
+    const side = 2 * SURVEY_REACH + 1, { top, finest } = layout;
     const missing = { values: new Float32Array(side * side).fill(NaN), dataLevel: NaN };
     // A mosaic's coarse levels may take minutes, and it has an overview to stand in for them.
     const wait = layout.endless ? patience : patience && patience / 4;
@@ -93,26 +93,28 @@ export class LoadedGround {
     const late = wait === undefined ? null : new Promise<Patch>((resolve): void => {
       timer = setTimeout(() => resolve(missing), wait);
     });
+    // The coarsest are asked for first, since each stands in for those after it.
+    const levels = Array.from({ length: top - finest + 1 }, (_, at) => top - at);
+    const samples = span / (2 * SURVEY_REACH) / cellSizeAt(layout.scale, row)[0];
+    const wideLevel = levels.findLast((level) => strideOf(level) * Math.SQRT2 >= samples) ?? top;
     const read = async (level: number): Promise<Square> => {
       const first = (cell: number): number => Math.floor(cell / strideOf(level)) - SURVEY_REACH;
       const region = { left: first(col), top: first(row), width: side, height: side };
-      const reading = pyramid.read(level, region, stop.signal);
+      // Only these two are of use if they are enlarged.
+      const reading = level === top || level === wideLevel
+        ? pyramid.read(level, region, stop.signal)
+        : pyramid.readOwn(level, region, stop.signal).then((values): Patch =>
+          values ? { values, dataLevel: level } : missing
+        );
       const { values, dataLevel } =
         await (late ? Promise.race([reading.catch(() => missing), late]) : reading);
-      const real = dataLevel <= level || level === layout.top && values !== missing.values;
+      const real = dataLevel <= level || level === top && values !== missing.values;
       const terrain = terrainOfRegion(layout, whole, level, region, values);
       return { level, region, terrain, real, came: values !== missing.values };
     };
     try {
-      // The coarsest are asked for first, since each stands in for those after it.
-      const levels = Array.from(
-        { length: layout.top - layout.finest + 1 },
-        (_, at) => layout.top - at,
-      );
       const squares = (await Promise.all(levels.map(read))).reverse();
-      const samples = span / (2 * SURVEY_REACH) / cellSizeAt(layout.scale, row)[0];
-      const wide = squares.find(({ terrain }) => terrain.stride * Math.SQRT2 >= samples) ??
-        squares.at(-1)!;
+      const wide = squares[wideLevel - finest];
       const surveyed = squares.filter(({ real }) => real).map(({ terrain }) => terrain);
       const coarser = surveyed.find(({ stride }) => stride > wide.terrain.stride);
       const landscape = wide.came || !coarser

@@ -13,7 +13,7 @@ import {
   type TileSource,
 } from "./tiles.ts";
 
-const DEFAULT_BUDGET = 48 << 20;
+const DEFAULT_BUDGET = 48 << 20, ANSWER_BUDGET = 1 << 20;
 
 /** A tile, and where it falls in a region that may run across the antimeridian. */
 interface Placed {
@@ -28,6 +28,7 @@ export class Pyramid implements TileSource {
   readonly giveWay?: () => void;
   readonly #source: TileSource;
   readonly #tiles: SharedLoads<Patch | null>;
+  readonly #lacking: SharedLoads<boolean> = new SharedLoads(ANSWER_BUDGET, (): number => 0);
 
   constructor(source: TileSource, budget: number = DEFAULT_BUDGET) {
     this.facts = source.facts;
@@ -58,6 +59,19 @@ export class Pyramid implements TileSource {
       }),
     );
     return { values, dataLevel };
+  }
+
+  /** The values of a region if any of it has data at this level; null if `read` would enlarge all. */
+  async readOwn(level: number, region: Region, signal?: AbortSignal): Promise<Float32Array | null> {
+    const { lacks } = this.#source;
+    const lacking = lacks && await Promise.all(
+      this.#covering(level, region).map(({ key }: Placed): Promise<boolean> =>
+        this.#lacking.get(tileName(key), (stop) => lacks(key, stop), signal)
+      ),
+    );
+    if (lacking?.every(Boolean)) return null;
+    const { values, dataLevel } = await this.read(level, region, signal);
+    return dataLevel > level ? null : values;
   }
 
   #covering(level: number, { left, top, width, height }: Region): Placed[] {

@@ -78,6 +78,11 @@ export interface TileSource {
    * `TileError` if there is data that can't be had now, and with the signal's reason on abort.
    */
   tile(key: TileKey, signal?: AbortSignal): Promise<Patch | null>;
+  /**
+   * Set where missing tiles are enlarged from coarser ones. Tells whether a tile has no data of its
+   * own, without making it. Rejects as `tile` does.
+   */
+  readonly lacks?: (key: TileKey, signal?: AbortSignal) => Promise<boolean>;
   /** Set where a tile set is draped over the map. */
   readonly imagery?: ReadImagery;
   /** Set where a thread decodes the tiles. From then on, it gets only the time that frames leave. */

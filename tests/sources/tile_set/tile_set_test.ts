@@ -115,6 +115,29 @@ testWithMaps("what is no tile set of heights says so", async ({ write, open, fol
 });
 
 testWithMaps(
+  "ground that a zoom lacks altogether is found out from that zoom alone",
+  ({ open }) =>
+    withServer([planetTiles(SWELL, 4, 256)], async (server) => {
+      const map = await open(server.template, { near: [47, 11] }), pyramid = new Pyramid(map.tiles);
+      const levelOf = (zoom) => Math.log2(map.info.width / 256) - zoom;
+      const across = (x, y) => ({ left: 256 * x - 2, top: 256 * y + 9, width: 4, height: 1 });
+      const own = new Response(planetTile(SWELL, 6, 9, 20, 256));
+      server.fault = (path) => path === "/6/9/20.png" ? own : undefined;
+      server.requests.length = 0;
+      assert.equal(await pyramid.readOwn(levelOf(6), across(4, 20)), null);
+      const asked = server.requests.map(({ path }) => path).sort();
+      assert.deepEqual(asked, ["/6/3/20.png", "/6/4/20.png"]);
+
+      // Where one of two tiles is there, the other is enlarged.
+      const values = await pyramid.readOwn(levelOf(6), across(9, 20)), side = 256 << 6;
+      values.forEach((value, at) => {
+        const place = placeAt((256 * 9 - 2 + at + 0.5) / side, (256 * 20 + 9.5) / side);
+        near(value, SWELL(...place), 0.05);
+      });
+    }),
+);
+
+testWithMaps(
   "a 404 means the coarser tile, round the antimeridian and at 80° N",
   ({ open }) =>
     withServer([planetTiles(SWELL, 2, 256)], async (server) => {
