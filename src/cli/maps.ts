@@ -9,8 +9,8 @@ import { READING } from "../options/reading.ts";
 import { latLonNamed } from "../options/start.ts";
 import { isGranted } from "../platform/permissions.ts";
 import { commandLine } from "../platform/system.ts";
-import { hostsOf, isUrl } from "../sources/names.ts";
-import type { ThreadedMap } from "../sources/thread/client.ts";
+import { hostsOf, isOneFile, isUrl, resolveEarth } from "../sources/names.ts";
+import { openInThread, type ThreadedMap } from "../sources/thread/client.ts";
 import type { SourceOptions } from "../sources/tiled_map.ts";
 import type { Invocation } from "./arguments.ts";
 import { say } from "./messages.ts";
@@ -48,6 +48,11 @@ export function announceHosts({ maps, options }: Invocation): void {
   }
 }
 
+/** Whether the names alone tell that the map is opened in a thread of its own. */
+export function isOpenedInThread(maps: readonly string[], { earth }: SourceOptions): boolean {
+  return maps.length > 1 || maps.length === 1 && !isOneFile(resolveEarth(maps[0], earth));
+}
+
 /** No signal is caught yet, so Ctrl-C ends the process even in the middle of decoding. */
 export async function openShowingProgress(
   maps: readonly string[],
@@ -60,8 +65,10 @@ export async function openShowingProgress(
   };
   const options = { ...given, onProgress };
   try {
-    return await (await import("../sources/plain_file.ts")).openPlainFile(maps, options) ??
-      await (await import("../sources/thread/client.ts")).openInThread(maps, options, false);
+    const plain = isOpenedInThread(maps, options)
+      ? null
+      : await (await import("../sources/plain_file.ts")).openPlainFile(maps, options);
+    return plain ?? await openInThread(maps, options, false);
   } finally {
     progress.clear();
   }

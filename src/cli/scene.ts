@@ -65,10 +65,16 @@ function treeNotes({ options, images, drape, viewer, cave }: WorldSource): strin
     : [];
 }
 
-/** `narrow` may put a part of the map in its place, before anything is laid on it. */
+interface MapLoading {
+  /** The map, if that is on its way already. */
+  readonly opening?: Promise<ThreadedMap>;
+  /** May put a part of the map in its place, before anything is laid on it. */
+  readonly narrow?: (map: ThreadedMap) => Promise<ThreadedMap>;
+}
+
 export async function loadScene(
   invocation: Invocation,
-  narrow?: (map: ThreadedMap) => Promise<ThreadedMap>,
+  { opening, narrow }: MapLoading = {},
 ): Promise<Scene> {
   const { options, given } = invocation;
   const typed = Object.fromEntries(Object.entries(options).filter(([key]) => given.has(key)));
@@ -78,7 +84,7 @@ export async function loadScene(
   const maps = builtIn ? [builtIn.file] : invocation.maps;
   const settled = { ...options, ...builtIn?.options };
   const [map, images] = await Promise.all([
-    openShowingProgress(maps, sourceOptionsOf(invocation)).then(narrow),
+    (opening ?? openShowingProgress(maps, sourceOptionsOf(invocation))).then(narrow),
     loadSceneImages(valuesOf(PICTURES, options), Boolean(options.cave)),
   ]);
   const placed = await placeOverlays(invocation.overlays, {

@@ -11,7 +11,7 @@ import { Baker } from "./baker.ts";
 import { Columns, columnUnit } from "./columns.ts";
 import { finishOf } from "./finish.ts";
 import type { Frame, FrameSize } from "./frame.ts";
-import { type Loading, Streamer } from "./streaming/streamer.ts";
+import { type Loading, startBuilders, Streamer } from "./streaming/streamer.ts";
 import type { Job } from "./threads/jobs.ts";
 import { Pool } from "./threads/pool.ts";
 import type { FrameBuffers } from "./resolve.ts";
@@ -22,6 +22,13 @@ const MOST_USEFUL_THREADS = 8;
 /** In pixels: a multiple of every `columnUnit`. */
 const STRIP_WIDTH = 96;
 
+/**
+ * Each worker compiles its code for itself, which takes more from a map that is loading than a
+ * second worker gives. So one draws a frame of chunks that has no more samples than this, until
+ * frames that should be quick have run over by so many milliseconds.
+ */
+const SMALL_FRAME = 150_000, QUICK_MS = 16, MOST_OVERDUE_MS = 600;
+
 type FrameJob = Omit<Extract<Job, { kind: "column" }>, "left" | "right">;
 
 export function defaultThreads(): number {
@@ -31,7 +38,7 @@ export function defaultThreads(): number {
 export interface RendererOptions {
   /** Workers; 0 draws on the calling thread. */
   readonly threads: number;
-  /** Draws the first frame with one worker and then starts the rest, which shows it sooner. */
+  /** Starts with one worker, which shows the first frame sooner, and starts the rest as needed. */
   readonly staggered?: boolean;
   /** Called if a worker crashes. */
   onFailure?(error: Error): void;
@@ -63,6 +70,10 @@ export class Renderer {
   #latest: World | null = null;
   #baker: Baker | null = null;
   #streamer: Streamer | null = null;
+  /** Started for a world that has yet to be loaded. */
+  #builders: Pool | null = null;
+  /** By how many milliseconds recent frames have been too slow for one worker. */
+  #overdue: number = 0;
   /** Frames are drawn into two outputs in turn, so one can be shown while the next is drawn. */
   readonly #outputs: FrameBuffers[] = [];
   #slot: number = 0;
@@ -77,17 +88,21 @@ export class Renderer {
     this.#columns = new Columns(this.#pool.size);
   }
 
+  /** Starts the threads that a map in chunks will need, once the caller has sent for its ground. */
+  async expectChunks(): Promise<void> {
+    await new Promise((resolve) => setTimeout(resolve));
+    if (!this.#closed) this.#builders = this.#takeBuilders();
+  }
+
   /** Frames asked for from now on show this world. */
   load(world: World): void {
     this.#latest = world;
-    // Its first frame waits for ground, and workers can start meanwhile.
-    if (world.chunks) void this.#pool.grow();
     void this.#enqueue(async () => {
       this.#streamer?.close();
       await this.#baker?.abandon();
       this.#pool.tell({ kind: "world", world: { ...world, loaded: null } });
       this.#streamer = world.chunks && !this.#closed
-        ? new Streamer(world, this.#pool, this.#setup, () => this.revision++)
+        ? new Streamer(world, this.#pool, this.#takeBuilders(), () => this.revision++)
         : null;
       this.#holdsOldWorld = this.#baker !== null;
       this.#world = world;
@@ -123,7 +138,14 @@ export class Renderer {
   close(): void {
     this.#closed = true;
     this.#streamer?.close();
+    this.#builders?.close();
     this.#pool.close();
+  }
+
+  #takeBuilders(): Pool {
+    const builders = this.#builders ?? startBuilders(this.#setup.threads, this.#setup.onFailure);
+    this.#builders = null;
+    return builders;
   }
 
   #onBaked(): void {
@@ -146,6 +168,9 @@ export class Renderer {
     const first = baker.isRough ? { ...wanted, trees: false } : wanted;
     const size = baker.isRough ? { ...asked, samples: 1 } : asked;
     const streamer = this.#streamer;
+    const small = size.width * size.height * size.samples * size.samples <= SMALL_FRAME;
+    // A first frame waits for its ground, and workers can start meanwhile.
+    if (streamer && !small) void this.#pool.grow();
     const ground = options.hurry
       ? streamer?.roughly(wanted, size)
       : streamer?.exactly(wanted, size);
@@ -162,7 +187,7 @@ export class Renderer {
     const job = { kind: "column", view, selection: packed, size, finish, sharp, slot } as const;
     const drawing = finish ? this.#inStrips(job, options) : this.#inColumns(job);
     await (streamer?.during(drawing) ?? drawing);
-    void this.#pool.grow();
+    if (!streamer || this.#overdue > MOST_OVERDUE_MS) void this.#pool.grow();
     if (finish?.relief && streamer) this.#pool.collectGarbage();
     if (options.hurry) baker.catchUp(wanted, asked, sharp);
     const frame = {
@@ -187,7 +212,9 @@ export class Renderer {
       const left = edges[thread];
       return left < right ? this.#pool.run(thread, { ...job, left, right }) : 0;
     });
-    this.#columns.learn(edges, await Promise.all(times));
+    const taken = await Promise.all(times);
+    this.#columns.learn(edges, taken);
+    this.#overdue = Math.max(this.#overdue + taken[0] - QUICK_MS, 0);
   }
 
   /** Deals out a slow frame in narrow strips, which keeps all threads busy and shows its progress. */

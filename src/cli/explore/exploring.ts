@@ -1,15 +1,12 @@
-// Exploring, wherever it is shown: what comes before it, goes on beside it and is said after it.
+// Exploring, wherever it is shown: what goes on beside it, and what is said after it.
 
-import { UsageError } from "../../core/errors.ts";
 import type { Whereabouts } from "../../geo/place.ts";
-import { isStdout } from "../../platform/output.ts";
 import { programWords } from "../../platform/process/launch.ts";
 import { type EndSignal, statusOf } from "../../platform/process/signals.ts";
 import { commandLine } from "../../platform/system.ts";
 import { stampOfMaps } from "../../sources/inputs.ts";
-import { hostsOf } from "../../sources/names.ts";
+import type { ThreadedMap } from "../../sources/thread/client.ts";
 import { type Invocation, withOptions } from "../arguments.ts";
-import { refuseToOverwrite } from "../files/overwrite.ts";
 import { say } from "../messages.ts";
 import { loadScene, type Scene } from "../scene.ts";
 import { describerOf, type Exploration, type Frontend } from "./frontend.ts";
@@ -17,17 +14,6 @@ import { freePictureName } from "./pictures.ts";
 import { RecordingFile } from "./recording.ts";
 import { keepReloading } from "./reload.ts";
 import { geoCamera, renderWords } from "./reproduce.ts";
-
-async function checkUsage(invocation: Invocation): Promise<void> {
-  const { maps, options } = invocation;
-  if (options.watch && (maps.length === 0 || hostsOf(maps, options.earth).length > 0)) {
-    throw new UsageError("--watch needs a MAP on disk to watch");
-  }
-  if (options.record !== undefined) {
-    if (isStdout(options.record)) throw new UsageError("--record needs a file, not stdout");
-    await refuseToOverwrite(invocation, "--record", [options.record], "path");
-  }
-}
 
 async function openFrontend(invocation: Invocation): Promise<Frontend> {
   const { options } = invocation;
@@ -46,15 +32,11 @@ interface Begun {
 }
 
 /** No closure here may hold the first map, whose memory must go when --watch replaces it. */
-async function begin(invocation: Invocation): Promise<Begun> {
+async function begin(invocation: Invocation, opening?: Promise<ThreadedMap>): Promise<Begun> {
   const { maps, options } = invocation;
-  if (options.background !== undefined) {
-    // Only P uses it, and a mistake should not wait until then.
-    await (await import("../../library/figure.ts")).backgroundOf(options.background);
-  }
   const frontend = await openFrontend(invocation);
   const firstStamp = options.watch ? await stampOfMaps(maps, options.earth) : null;
-  const scene = await loadScene(invocation);
+  const scene = await loadScene(invocation, { opening });
   const record = options.record === undefined ? null : await RecordingFile.open(options.record);
   const refreshPlace = (): void => exploration.refreshPlace();
   let describe = describerOf(scene.geo, refreshPlace);
@@ -73,11 +55,13 @@ async function begin(invocation: Invocation): Promise<Begun> {
   return { exploration, record, pinned, globe, stopWatching };
 }
 
-/** Returns the exit status. */
-export async function explore(invocation: Invocation): Promise<number> {
+/** Returns the exit status. `opening` is the map, if that is on its way already. */
+export async function exploreUntilEnded(
+  invocation: Invocation,
+  opening?: Promise<ThreadedMap>,
+): Promise<number> {
   const { options } = invocation;
-  await checkUsage(invocation);
-  const { exploration, record, pinned, globe, stopWatching } = await begin(invocation);
+  const { exploration, record, pinned, globe, stopWatching } = await begin(invocation, opening);
   let signal: EndSignal | null;
   try {
     signal = await exploration.ended;

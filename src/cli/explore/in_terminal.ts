@@ -19,20 +19,7 @@ import type { Scene } from "../scene.ts";
 import { isTerminal } from "../../platform/process/console.ts";
 import { isDenoQuiet } from "../../platform/process/launch.ts";
 import { type EndSignal, onEndSignal } from "../../platform/process/signals.ts";
-import { readEnv } from "../../platform/permissions.ts";
-import { whyUnfit } from "../../terminal/device/probe.ts";
-import { UsageError } from "../../core/errors.ts";
 import type { Invocation } from "../arguments.ts";
-
-function checkTerminal({ colors }: Options): void {
-  const piped = (["stdout", "stdin"] as const).find((stream) => !isTerminal(stream));
-  const lack = piped ? `${piped} is not one` : whyUnfit(readEnv, colors);
-  if (lack === null) return;
-  throw new UsageError(
-    `exploring needs a terminal, and ${lack}.\n` +
-      "For a picture, use `ridgewalk render [MAP] -o FILE`; for a browser window, --window.",
-  );
-}
 
 export class TerminalFrontend implements Frontend {
   readonly #options: Options;
@@ -43,7 +30,6 @@ export class TerminalFrontend implements Frontend {
   #failure: Error | null = null;
 
   constructor({ options, given }: Invocation) {
-    checkTerminal(options);
     this.#displayGiven = given.has("display");
     this.#options = options;
     this.#renderer = new Renderer({
@@ -63,11 +49,10 @@ export class TerminalFrontend implements Frontend {
 
   async start(scene: Scene, describePlace: DescribePlace): Promise<Exploration> {
     const options = this.#options, renderer = this.#renderer;
-    const { world, options: explore } = await arrive(
-      buildWorld(scene.source),
-      scene.explore,
-      PATIENCE_MS,
-    );
+    const [{ world, options: explore }] = await Promise.all([
+      arrive(buildWorld(scene.source), scene.explore, PATIENCE_MS),
+      scene.source.tiles && renderer.expectChunks(),
+    ]);
     // A place that is off the map is refused before the screen is taken.
     if (explore.goto) startView(world, explore);
     // These outlast the terminal's own listeners, so that a second signal can't cut off the saving.

@@ -73,7 +73,9 @@ export async function exportMap(invocation: Invocation): Promise<void> {
   // With a radius it is the square that --max-size thins, and not the whole map.
   const whole = options.radius === undefined ? options : { ...options, maxSize: undefined };
   const [scene, write] = await Promise.all([
-    loadScene({ ...invocation, options: whole }, (map) => partOf(map, options, writer.mostSide)),
+    loadScene({ ...invocation, options: whole }, {
+      narrow: (map) => partOf(map, options, writer.mostSide),
+    }),
     writer.load(),
   ]);
   const notes = [...scene.notes, ...unusedNotes(invocation, writer)];

@@ -33,17 +33,20 @@ export interface ChunkedView {
   readonly selection: Selection;
 }
 
-interface Threads {
-  readonly threads: number;
-  onFailure?(error: Error): void;
-}
-
 /** A frame that wants chunks. */
 interface Demand {
   readonly view: View;
   readonly viewpoint: Viewpoint;
   readonly look: BakedLook;
   wants: readonly Want[];
+}
+
+/**
+ * Chunks are built on threads of their own, so that no frame queues behind one. Of the cores that
+ * draw, one is left for the thread that decodes tiles.
+ */
+export function startBuilders(drawers: number, onFailure?: (error: Error) => void): Pool {
+  return new Pool(Math.min(drawers > 1 ? drawers - 1 : drawers, MOST_BUILDERS), onFailure);
 }
 
 /** Keeps the drawing threads supplied with the chunks that views of one large map need. */
@@ -60,13 +63,13 @@ export class Streamer {
   #retry: ReturnType<typeof setTimeout> | undefined;
   #closed: boolean = false;
 
-  /** `onChange` is called when an unchanged view has become worth drawing again. */
-  constructor(world: World, drawers: Pool, { threads, onFailure }: Threads, onChange: () => void) {
+  /**
+   * It closes `builders` with itself. `onChange` is called when an unchanged view has become worth
+   * drawing again.
+   */
+  constructor(world: World, drawers: Pool, builders: Pool, onChange: () => void) {
     const tree = this.#tree = new Quadtree(world.chunks!), { pyramid } = world.loaded!;
-    // Chunks are built on threads of their own, so that no frame queues behind one. A core is
-    // left for the thread that decodes tiles.
-    const count = Math.min(threads > 1 ? threads - 1 : threads, MOST_BUILDERS);
-    const builders = this.#builders = new Pool(count, onFailure);
+    this.#builders = builders;
     builders.tell({ kind: "world", world: { ...world, loaded: null } });
     this.#world = world;
     this.#onChange = onChange;

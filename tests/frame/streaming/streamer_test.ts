@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { Renderer } from "../../../src/frame/renderer.ts";
 import { seededRandom } from "../../../src/math/random.ts";
+import { startThreadsWith } from "../../../src/platform/threads.ts";
 import { TileError } from "../../../src/terrain/pyramid/tiles.ts";
 import { chunkedWorld } from "../../support/chunked.ts";
 import { draw, drawAll, hills, viewOf } from "../../support/landscape.ts";
@@ -125,4 +126,52 @@ Deno.test("frames are the same once old chunks have given their memory to new on
   const size = { width: 256, height: 144 }, frames = await drawAll(world(), views, size);
   assert.deepEqual(frames[6], frames[0]);
   assert.deepEqual(frames[5], await draw(world(), views[5], size));
+});
+
+Deno.test("one worker draws small frames of chunks, until they are large or slow", async (test) => {
+  let columnMs = 0, drawers = new Set();
+  startThreadsWith((module) => {
+    const worker = new Worker(module, { type: "module" }), kinds = [];
+    const thread = {
+      terminate: () => worker.terminate(),
+      postMessage(order) {
+        if (order.kind === "column") drawers.add(worker);
+        if (order === "answer" || "from" in Object(order) || /column|chunk|mip/.test(order.kind)) {
+          kinds.push(order.kind);
+        }
+        worker.postMessage(order);
+      },
+    };
+    // Columns take as long as the test says, whatever the machine.
+    worker.onmessage = ({ data }) =>
+      thread.onmessage({ data: kinds.shift() === "column" ? columnMs : data });
+    return thread;
+  });
+  const cases = [["large", { width: 640, height: 360 }, 5], ["slow", SMALL, 90]];
+  try {
+    for (const [name, size, ms] of cases) {
+      await test.step(name, async () => {
+        const renderer = new Renderer({ threads: 2, staggered: true });
+        [columnMs, drawers] = [5, new Set()];
+        try {
+          await renderer.expectChunks();
+          renderer.load(chunkedWorld(5000, 4000, lakes));
+          await until(async () => {
+            await renderer.draw(VIEW, SMALL, { hurry: true });
+            return renderer.loading.pending === 0;
+          });
+          assert.equal(drawers.size, 1);
+          columnMs = ms;
+          await until(async () => {
+            await renderer.draw(VIEW, size, { hurry: true });
+            return drawers.size === 2;
+          }, () => "a second worker to draw");
+        } finally {
+          renderer.close();
+        }
+      });
+    }
+  } finally {
+    startThreadsWith((module) => new Worker(module, { type: "module" }));
+  }
 });
