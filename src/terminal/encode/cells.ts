@@ -54,14 +54,16 @@ function copyPixels({ data }: Image, { first, second }: CellGrid): void {
   }
 }
 
-function copyHalves({ width, height, data }: Image, { masks, first, second }: CellGrid): void {
+function copyRow({ width, data }: Image, y: number, colours: Int32Array, start: number): void {
+  for (let x = 0, at = y * width * 4; x < width; x++, at += 4) {
+    colours[start + x] = pack(data[at], data[at + 1], data[at + 2]);
+  }
+}
+
+function copyHalves(image: Image, { masks, first, second }: CellGrid): void {
   masks.fill(1);
-  for (let y = 0, cell = 0; y < height; y += 2) {
-    for (let x = 0, top = y * width * 4; x < width; x++, top += 4, cell++) {
-      const bottom = top + width * 4;
-      first[cell] = pack(data[top], data[top + 1], data[top + 2]);
-      second[cell] = pack(data[bottom], data[bottom + 1], data[bottom + 2]);
-    }
+  for (let y = 0; y < image.height; y++) {
+    copyRow(image, y, y & 1 ? second : first, (y >> 1) * image.width);
   }
 }
 
