@@ -1,7 +1,7 @@
 // This file runs in a page too, where it does nothing.
 
 /** Of the 19 steps down that the system has. */
-const BACKGROUND = 10;
+const BACKGROUND = 15;
 
 /**
  * Has the calling thread give way to the others from now on. Only Linux keeps a priority for each
