@@ -2,6 +2,7 @@
 
 import { parseArgs } from "node:util";
 import { UsageError } from "../core/errors.ts";
+import { isOverlay } from "../formats/sidecars/names.ts";
 import { mostSamples } from "../frame/frame.ts";
 import type { OverlayFiles } from "../library/layers/overlay_files.ts";
 import { type CommandName, kindOf, valuesOf } from "../options/option.ts";
@@ -59,8 +60,6 @@ export class UnknownFlag extends UsageError {
 }
 
 const COMMANDS: readonly CommandName[] = ["render", "info", "profile", "export"];
-/** Such a file, in a MAP's place, is an overlay. */
-const OVERLAY_NAME = /\.(gpx|kml|kmz|geojson)$/i;
 
 /** Options are taken wherever they stand, so that one in the wrong command gets a useful answer. */
 function split(args: readonly string[]): { words: string[]; typed: Typed[] } {
@@ -172,7 +171,6 @@ export function parseArguments(args: readonly string[]): Invocation | Question {
   }
 
   const files = rest.slice(command === "explore" ? 0 : 1);
-  const isOverlay = (file: string): boolean => OVERLAY_NAME.test(file);
   const maps = files.filter((file) => !isOverlay(file)), loose = files.filter(isOverlay);
   if (command === "info" && maps.length === 0 && loose.length > 0) {
     throw new UsageError("info needs a MAP, not an overlay; `ridgewalk profile` measures a track");

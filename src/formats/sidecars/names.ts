@@ -7,6 +7,11 @@ export function isSidecar(name: string): boolean {
   return SIDECAR.test(name) && !/\.raw$/i.test(name);
 }
 
+/** Whether a file of this name, in a map's place, is an overlay. */
+export function isOverlay(name: string): boolean {
+  return /\.(gpx|kml|kmz|geojson)$/i.test(name);
+}
+
 /** What to look for among many files, in order: elevation files, then pictures, then anything. */
 const PREFERRED = [
   /\.(hgt|tiff?|asc|dem|raw|r16|r32|bil|bsq|bip|flt|dt[012]|xyz|exr|img|nc|gpkg)(\.gz|\.zip)?$/i,
@@ -14,9 +19,9 @@ const PREFERRED = [
   /./,
 ];
 
-/** The maps among the files of a folder or a zip, without their sidecars and previews. */
+/** The maps among the files of a folder or a zip, without sidecars, previews and overlays. */
 export function mapsAmong(paths: readonly string[]): string[] {
-  const candidates = paths.filter((path: string): boolean => !isSidecar(path));
+  const candidates = paths.filter((path: string): boolean => !isSidecar(path) && !isOverlay(path));
   for (const pattern of PREFERRED) {
     const maps = candidates.filter((path: string): boolean => pattern.test(path));
     if (maps.length > 0) return maps;

@@ -3,7 +3,7 @@ import { InputError } from "../../core/errors.ts";
 import { printable } from "../../core/text.ts";
 import { withFile } from "../../formats/bytes/disk.ts";
 import { decodeText } from "../../formats/bytes/text.ts";
-import { isSidecar, mapsAmong } from "../../formats/sidecars/names.ts";
+import { isOverlay, isSidecar, mapsAmong } from "../../formats/sidecars/names.ts";
 import type { MapOptions } from "../../options/reading.ts";
 import { filesUnder } from "../listing.ts";
 import { isVrt, kindAt } from "../names.ts";
@@ -44,7 +44,10 @@ async function filesInFolder(folder: string, disk: Disk, options: MapOptions): P
   const grids = all.filter(({ name }: MapFile): boolean => /\bhdr\.adf$/i.test(name));
   const maps = new Set(mapsAmong(all.map(({ name }: MapFile): string => name)));
   if (maps.size > 0) return grids.length > 0 ? grids : all.filter(({ name }) => maps.has(name));
-  throw new InputError(`${printable(folder)}: this folder holds no map. Check the name.`);
+  const advice = all.some(({ name }: MapFile): boolean => isOverlay(name))
+    ? "To show its overlays, name a map and then their files."
+    : "Check the name.";
+  throw new InputError(`${printable(folder)}: this folder holds no map. ${advice}`);
 }
 
 export async function readVrt(path: string, notes: string[]): Promise<Vrt> {

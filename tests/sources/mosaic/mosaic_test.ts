@@ -102,6 +102,12 @@ testWithMaps(
   },
 );
 
+testWithMaps("a folder of overlays is said to hold no map", async ({ write, open, folder }) => {
+  write("walks/day 1.GPX", "<gpx/>");
+  write("walks/peaks.geojson", "{}");
+  await refuses(open(join(folder, "walks")), /holds no map\. To show its overlays, name a map/);
+});
+
 testWithMaps("tiles in two UTM zones meet without a seam", async ({ write, open }) => {
   const zone = (n) => proj4(`+proj=utm +zone=${n} +datum=WGS84`);
   const slope = ([lon, lat]) => 1000 + 9000 * (lon - 12) + 5000 * (lat - 47);
