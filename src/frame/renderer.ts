@@ -169,8 +169,8 @@ export class Renderer {
     const size = baker.isRough ? { ...asked, samples: 1 } : asked;
     const streamer = this.#streamer;
     const small = size.width * size.height * size.samples * size.samples <= SMALL_FRAME;
-    // A first frame waits for its ground, and workers can start meanwhile.
-    if (streamer && !small) void this.#pool.grow();
+    const growing = streamer && !small ? this.#pool.grow() : undefined;
+    if (!options.hurry) await growing;
     const ground = options.hurry
       ? streamer?.roughly(wanted, size)
       : streamer?.exactly(wanted, size);

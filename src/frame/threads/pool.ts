@@ -1,6 +1,7 @@
 import { clamp } from "../../math/scalar.ts";
 import { collectGarbage } from "../../platform/garbage.ts";
 import { moduleUrl, startThread, type Thread } from "../../platform/threads.ts";
+import { Backlog } from "./backlog.ts";
 import type { Job, JobRunner, Notice, Reply, Result } from "./jobs.ts";
 
 interface Waiting {
@@ -28,8 +29,8 @@ export class Pool {
   readonly #waiting: Waiting[][] = [];
   /** What draws is loaded on the calling thread only if it has to draw. */
   #own: JobRunner | null = null;
-  /** The notices so far, while a thread that needs them has yet to start. */
-  #untold: Notice[] | null = [];
+  /** Kept while a thread has yet to start. */
+  #untold: Backlog | null = new Backlog();
   /** How many workers are left for `grow` to start. */
   #spare: number;
   #ended: Error | null = null;
@@ -62,7 +63,7 @@ export class Pool {
 
   tell(notice: Notice): void {
     this.#own?.take(notice);
-    this.#untold?.push(notice);
+    this.#untold?.add(notice);
     if (!this.#ended) { for (const worker of this.#workers) worker.send(notice); }
   }
 
@@ -104,7 +105,7 @@ export class Pool {
     const onReply = (reply: Reply): void =>
       typeof reply === "string" ? fail(reply) : waiting.shift()?.resolve(reply);
     const worker = startThread<Order, Reply>(WORKER_URL, onReply, fail);
-    for (const notice of this.#untold!) worker.send(notice);
+    for (const notice of this.#untold!.notices) worker.send(notice);
     this.#waiting.push(waiting);
     return this.#workers.push(worker) - 1;
   }
@@ -125,7 +126,7 @@ export class Pool {
 
   async #loadOwn(): Promise<JobRunner> {
     const { JobRunner } = await import("./jobs.ts"), own = this.#own ??= new JobRunner();
-    for (const notice of this.#untold ?? []) own.take(notice);
+    for (const notice of this.#untold?.notices ?? []) own.take(notice);
     this.#untold = null;
     return own;
   }
