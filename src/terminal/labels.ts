@@ -120,9 +120,10 @@ export class TextLabels {
       const { columns } = card,
         row = card.row + at,
         line = fitted(` ${this.#plain(text)}`, columns);
-      const key = `${row} ${style} ${line}`;
-      const bytes = styled(CARD_STYLES[style ?? "plain"], line);
-      lines.set(key, known.get(key) ?? { column: 0, row, columns, rows: 1, bytes });
+      const key = `${row} ${style} ${line}`, pen = CARD_STYLES[style ?? "plain"];
+      const piece = known.get(key) ??
+        { column: 0, row, columns, rows: 1, bytes: styled(pen, line) };
+      lines.set(key, piece);
     });
     return [...lines.values()];
   }

@@ -48,16 +48,15 @@ export function fitCells(image: Image, shape: CellShape, cells: CellGrid): void 
   else splitCells(image, shape, cells);
 }
 
-function copyPixels({ data }: Image, { first, second }: CellGrid): void {
-  for (let cell = 0, at = 0; at < data.length; at += 4, cell++) {
-    first[cell] = second[cell] = pack(data[at], data[at + 1], data[at + 2]);
-  }
-}
-
 function copyRow({ width, data }: Image, y: number, colours: Int32Array, start: number): void {
   for (let x = 0, at = y * width * 4; x < width; x++, at += 4) {
     colours[start + x] = pack(data[at], data[at + 1], data[at + 2]);
   }
+}
+
+function copyPixels(image: Image, { first, second }: CellGrid): void {
+  for (let y = 0; y < image.height; y++) copyRow(image, y, first, y * image.width);
+  second.set(first);
 }
 
 function copyHalves(image: Image, { masks, first, second }: CellGrid): void {

@@ -3,9 +3,11 @@
 // ends, and may write three bytes more.
 import { type ByteWriter, putNumber } from "./bytes.ts";
 
+const UTF8 = new TextEncoder();
+
 /** Text of up to four bytes as a word, first byte lowest. */
 export function wordOf(text: string): number {
-  return new TextEncoder().encode(text).reduceRight((word, byte) => word << 8 | byte, 0);
+  return UTF8.encode(text).reduceRight((word, byte) => word << 8 | byte, 0);
 }
 
 const START = wordOf("\x1b[");
