@@ -47,6 +47,7 @@ const CASES: [string, SceneOptions, object, number, number, number, number[]][] 
   ["high quality, small", { quality: "high", contours: 3 }, {}, 96, 54, 2, [3]],
   ["high quality, large", { quality: "high" }, {}, 610, 470, 1, MANY],
   ["high quality, tall", { quality: "high" }, {}, 330, 706, 1, MANY],
+  ["high quality, very tall", { quality: "high" }, {}, 330, 1002, 1, MANY],
   ["high quality, supersampled", { quality: "high", contours: 3 }, {}, 200, 100, 2, MANY],
   ["plain, with the user's textures", {}, USER_PICTURES, 250, 40, 3, MANY],
 ];

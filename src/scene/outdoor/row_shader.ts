@@ -1,4 +1,4 @@
-import { CALM_SPAN, fillIfCalm, isMarked, isSpared } from "../pass/between_rows.ts";
+import { CALM_SPAN, fillCalm, isMarked, isSpared, WHOLE_SPAN } from "../pass/between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../pass/contours.ts";
 import type { PassContext, RunShader } from "../pass/pass_context.ts";
@@ -56,8 +56,10 @@ export class RowShader {
         if (tag !== SKY && tag !== WATER || target.runEnd(row + x, end) < end) continue;
       }
       const hidden = foreground?.filledAt(x, y) === -1;
-      if (!hidden && !fillIfCalm(context, y, x, foreground?.touchedAt(x, y) ?? 0)) continue;
+      const rest = hidden ? 0 : fillCalm(context, y, x, foreground?.touchedAt(x, y) ?? 0);
+      if (rest === WHOLE_SPAN) continue;
       if (pending < x) this.#shadeShown(y, pending, x, false);
+      if (rest !== 0) this.#shade(y, x + 31 - Math.clz32(rest & -rest), x + 32 - Math.clz32(rest));
       pending = x + CALM_SPAN;
     }
     this.#shadeShown(y, pending, right, false);

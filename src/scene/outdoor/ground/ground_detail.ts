@@ -1,8 +1,8 @@
 // The repeating grey texture that multiplies the ground close up.
 import { sampleGreyRun } from "../../../raster/sampling/detail_texture.ts";
-import type { Terrain } from "../../../terrain/terrain.ts";
 import type { ChunkLookup } from "../../chunks/lookup.ts";
 import type { PassContext } from "../../pass/pass_context.ts";
+import { CLIFF_SPAN, sideWeights } from "./cliffs.ts";
 import { SPAN_DETAIL } from "./ground_span.ts";
 
 const OCTAVE_BITS = 23, OCTAVE = 1 << OCTAVE_BITS;
@@ -14,8 +14,6 @@ const LAYER_BITS = 3, FINEST_LAYER = -1, COARSEST_LAYER = 1;
 /** The mipmap levels of layer 0 that the finest layer and the coarsest stand for. */
 export const FINEST_GRAIN: number = FINEST_LAYER * LAYER_BITS;
 export const COARSEST_GRAIN: number = COARSEST_LAYER * LAYER_BITS;
-/** Rock that is steeper than this is textured from the side. */
-const CLIFF_SLOPE = 0.9;
 /** Rock has one layer more, and its layers overlap for two octaves, so that no tile shows twice. */
 const COARSEST_ROCK = 2, ROCK_OVERLAP_BITS = 1;
 /** It is also bent by this many tiles, in waves of a length that no number of tiles fits. */
@@ -23,7 +21,9 @@ const BEND = 0.22, BEND_LENGTH = 2.71;
 /** A layer's texels for each of layer 0's, from the finest. */
 const DENSITY = Float64Array.of(8, 1, 1 / 8, 1 / 64);
 
-const DETAIL = SPAN_DETAIL, COARSER = new Int32Array(64);
+const DETAIL = SPAN_DETAIL, COARSER = new Int32Array(64), KEPT = new Int32Array(64);
+/** Where the span's first pixel and its last lie on the texture, in ground units. */
+const ENDS = new Float64Array(4), S = 0, T = 1, LAST_S = 2, LAST_T = 3;
 const RECIPROCAL = Float64Array.from({ length: 64 }, (_, steps) => 1 / Math.max(steps, 1));
 
 /** A smooth wave between ±1, of length 1. */
@@ -32,36 +32,14 @@ function wave(place: number): number {
   return 16 * phase * (0.5 - Math.abs(phase));
 }
 
-/**
- * Which way the rock at a sample is textured: 0 from above, 1 along y, 2 along x. The slope is taken
- * over about the `width` of a span in ground units, or neighbouring spans would disagree in streaks.
- */
-function cliffAxis(
-  terrain: Terrain,
-  relief: Float32Array,
-  i: number,
-  j: number,
-  width: number,
-): number {
-  const { width: pitch, height, zScale, cellX, cellY, stride } = terrain;
-  const side = Math.min(1 + (width / (cellX * stride) << 1), 25, pitch - 1, height - 1);
-  const left = Math.max(0, Math.min(i - (side >> 1), pitch - 1 - side));
-  const at = Math.max(0, Math.min(j - (side >> 1), height - 1 - side)) * pitch + left;
-  const falling = relief[at + side * pitch + side] - relief[at];
-  const rising = relief[at + side] - relief[at + side * pitch];
-  const east = Math.abs(falling + rising) * cellY, south = Math.abs(falling - rising) * cellX;
-  const cliff = 2 * CLIFF_SLOPE * side * stride * cellX * cellY;
-  return (east > south ? east : south) * zScale < cliff ? 0 : east > south ? 1 : 2;
-}
-
-/** Mixes `share` 256ths of `COARSER`, which has a value for every 2^thin, into `DETAIL`. */
-function mixLayers(count: number, share: number, thin: number): void {
+/** Mixes `share` 256ths of `others`, which has a value for every 2^thin, into `DETAIL`. */
+function mixIn(others: Int32Array, count: number, share: number, thin: number): void {
   // The weights add up to more than one, or a blend of two would look washed out.
   const extra = share * (256 - share) >> 9, own = 256 - share + extra, other = share + extra;
   const offset = 65536 - (own + other << 8) | 0;
   for (let k = 0; k < count; k = k + 1 | 0) {
-    const coarser = COARSER[k >> thin & 63] + COARSER[k + thin >> thin & 63] | 0;
-    const sum = Math.imul(DETAIL[k & 63] << 1, own) + Math.imul(coarser, other) + offset >> 9;
+    const pair = others[k >> thin & 63] + others[k + thin >> thin & 63] | 0;
+    const sum = Math.imul(DETAIL[k & 63] << 1, own) + Math.imul(pair, other) + offset >> 9;
     DETAIL[k & 63] = Math.max(0, Math.min(sum, 255));
   }
 }
@@ -93,8 +71,7 @@ export class GroundDetail {
 
   /**
    * Fills `SPAN_DETAIL` for every 2^thin of a span's pixels, which cover `size` octaves of texels;
-   * `smooth` is much the same, but steadier from span to span. Steep rock is textured from the
-   * side, so it can't smear.
+   * `smooth` is much the same, but steadier from span to span.
    */
   sample(
     x: number,
@@ -107,25 +84,37 @@ export class GroundDetail {
   ): void {
     const { world, projection, target: { depth } } = this.#context, lookup = this.#lookup;
     const w = 1 / depth[at], lastW = 1 / depth[at + pixels - 1], lastX = x + pixels - 1;
-    const count = (pixels >> thin) + thin;
-    let s0 = projection.pointX(x, w), t0 = projection.pointY(x, w);
-    let s1 = projection.pointX(lastX, lastW), t1 = projection.pointY(lastX, lastW);
-    let axis = 0;
+    ENDS[S] = projection.pointX(x, w);
+    ENDS[T] = projection.pointY(x, w);
+    ENDS[LAST_S] = projection.pointX(lastX, lastW);
+    ENDS[LAST_T] = projection.pointY(lastX, lastW);
+    let sides = 0;
     if (rocky) {
       const terrain = lookup ? lookup.mesh.terrain : world.terrain;
-      const i = (lookup ? lookup.sampleI(lookup.mesh) : s0 * this.#perI) | 0;
-      const j = (lookup ? lookup.sampleJ(lookup.mesh) : t0 * this.#perJ) | 0;
-      const relief = lookup ? terrain.heights : world.relief;
-      axis = cliffAxis(terrain, relief, i, j, w * this.#spanWidth | 0);
+      CLIFF_SPAN[0] = lookup ? lookup.sampleI(lookup.mesh) : ENDS[S] * this.#perI;
+      CLIFF_SPAN[1] = lookup ? lookup.sampleJ(lookup.mesh) : ENDS[T] * this.#perJ;
+      CLIFF_SPAN[2] = w * this.#spanWidth / (terrain.cellX * terrain.stride);
+      sides = sideWeights(terrain, lookup ? terrain.heights : world.relief);
     }
-    if (axis !== 0) {
-      if (axis === 1) {
-        s0 = t0;
-        s1 = t1;
-      }
-      t0 = -projection.pointZ(w);
-      t1 = -projection.pointZ(lastW);
+    let weight = 256 - (sides & 0xffff) - (sides >> 16);
+    if (weight > 0) this.#sampleLayers(pixels, thin, size, smooth, rocky);
+    for (let side = 0; sides > 0; side++, sides >>= 16) {
+      const own = sides & 0xffff;
+      if (own === 0) continue;
+      ENDS[S] = side === 0 ? projection.pointY(x, w) : projection.pointX(x, w);
+      ENDS[T] = -projection.pointZ(w);
+      ENDS[LAST_S] = side === 0 ? projection.pointY(lastX, lastW) : projection.pointX(lastX, lastW);
+      ENDS[LAST_T] = -projection.pointZ(lastW);
+      if (weight > 0) KEPT.set(DETAIL);
+      this.#sampleLayers(pixels, thin, size, smooth, true);
+      if (weight > 0) mixIn(KEPT, (pixels >> thin) + thin, 256 * weight / (weight + own) | 0, 0);
+      weight += own;
     }
+  }
+
+  /** Does that for the line between `ENDS`. */
+  #sampleLayers(pixels: number, thin: number, size: number, smooth: number, rocky: boolean): void {
+    const { world } = this.#context, count = (pixels >> thin) + thin;
     const texture = rocky ? world.rock : world.ground;
     // In the last octave of its range, a layer gives way to the next.
     const place = this.#layered ? smooth + OCTAVE / 4 >> OCTAVE_BITS - 8 : 0;
@@ -137,7 +126,8 @@ export class GroundDetail {
     for (let into = DETAIL, sparse = 0;; into = COARSER, layer++) {
       const perUnit = this.#perUnit * DENSITY[layer - FINEST_LAYER & 3];
       const level = Math.min((size >> OCTAVE_BITS) - layer * LAYER_BITS, texture.bits);
-      let s = s0 * perUnit, t = t0 * perUnit, lastS = s1 * perUnit, lastT = t1 * perUnit;
+      let s = ENDS[S] * perUnit, t = ENDS[T] * perUnit;
+      let lastS = ENDS[LAST_S] * perUnit, lastT = ENDS[LAST_T] * perUnit;
       if (rocky) {
         const perWave = this.#perWave, bend = BEND * (65536 << texture.bits);
         t += wave(s * perWave) * bend;
@@ -152,7 +142,7 @@ export class GroundDetail {
       const steps = (count >> sparse) + sparse;
       sampleGreyRun(texture, Math.max(level, 0), s | 0, t | 0, stepS, stepT, into, steps);
       if (share <= 0) return;
-      if (into === COARSER) return mixLayers(count, share, sparse);
+      if (into === COARSER) return mixIn(COARSER, count, share, sparse);
     }
   }
 }

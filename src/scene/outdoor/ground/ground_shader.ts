@@ -153,7 +153,9 @@ export class GroundShader {
     for (let x = from, count = 0; x < to; x += count) {
       const at = row + x, z = depth[at], slack = z * DEPTH_BREAK, knot = x >> bits;
       count = Math.min(knot + 1 << bits, to) - x;
-      while (Math.abs(depth[at + count - 1] - z) > slack) count = count + 1 >> 1;
+      if (Math.abs(depth[at + count - 1] - z) > slack) {
+        for (count = 1; Math.abs(depth[at + count] - z) <= slack;) count++;
+      }
       const w = 1 / z, lastW = 1 / depth[at + count - 1];
       const distance = (w + lastW) / 2 * atmosphere.rayLength[knot];
       let { surface } = context.lighting, surfaceOctaves = this.#surfaceOctaves;
