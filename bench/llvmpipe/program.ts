@@ -124,7 +124,7 @@ export class GlLandscape {
       projection = new Projection(),
       mirrorProjection = new Projection();
     projection.aim(world, view, width, height, 1);
-    mirrorProjection.reflect(projection, level);
+    mirrorProjection.reflect(projection, level, 0);
     this.#atmosphere.prepare(world, this.#light, view, projection, width);
     const whole = { left: 0, right: width, top: 0, bottom: height };
     const main = this.#side(view, projection, whole, geometry);

@@ -219,8 +219,11 @@ export class Projection {
     };
   }
 
-  /** Becomes `main` reflected in the plane z = `level`. Its pixel x stands for `main`'s pixel 2x. */
-  reflect(main: Projection, level: number): void {
+  /**
+   * Becomes `main` reflected in the plane z = `level`. Its pixel x stands for `main`'s pixel 2x, and
+   * its row y for row `y << rowBits`, which is 0 or 1.
+   */
+  reflect(main: Projection, level: number, rowBits: number): void {
     Object.assign(this, main);
     this.mirrorZ = level;
     this.eyeZ = 2 * level - main.eyeZ;
@@ -228,6 +231,8 @@ export class Projection {
     this.upZ = -main.upZ;
     this.focalX = main.focalX / 2;
     this.centreX = main.centreX / 2 + 0.25;
+    this.focalY = main.focalY / (1 << rowBits);
+    this.centreY = rowBits > 0 ? main.centreY / 2 + 0.25 : main.centreY;
     this.mirrored = true;
   }
 

@@ -33,9 +33,14 @@ function tint(left: number, right: number, seen: number): void {
   }
 }
 
+/** Row y of the picture shows the mean of rows `y >> bits` and `y + bits >> bits` of the mirror. */
+export function mirrorRowBits({ projection }: PassContext): number {
+  return projection.large ? 1 : 0;
+}
+
 /** Lays `share` 256ths of the mirror image over `SURFACE`, for pixels `from ≤ x ≤ to`. */
 function reflect(
-  { target }: PassContext,
+  context: PassContext,
   mirror: PassContext,
   y: number,
   from: number,
@@ -43,14 +48,16 @@ function reflect(
   sway: number,
   share: number,
 ): void {
-  const { stencil, pitch } = target, images = mirror.pixels, mirrorPitch = mirror.pitch;
-  const row = y * pitch - target.left | 0, mirrorRow = y * mirrorPitch + mirror.origin | 0;
-  const span = from & -SPAN;
+  const { stencil, pitch, left } = context.target, bits = mirrorRowBits(context);
+  const images = mirror.pixels, mirrorPitch = mirror.pitch, span = from & -SPAN;
   for (let x = from & -2; x <= to; x = x + 2 | 0) {
-    const slot = x - span >> 1 & SPAN - 1;
-    let rows = Math.imul(WAVES[slot] - 128, sway) + 2048 >> 12;
-    if (stencil[row + Math.imul(rows, pitch) + x | 0] !== IS_WATER) rows = 0;
-    const image = images[mirrorRow + Math.imul(rows, mirrorPitch) + (x >> 1) | 0];
+    const slot = x - span >> 1 & SPAN - 1, column = mirror.origin + (x >> 1) | 0;
+    let row = y + (Math.imul(WAVES[slot] - 128, sway) + 2048 >> 12) | 0;
+    if (stencil[Math.imul(row, pitch) + x - left | 0] !== IS_WATER) row = y;
+    const image = mean(
+      images[Math.imul(row >> bits, mirrorPitch) + column | 0],
+      images[Math.imul(row + bits >> bits, mirrorPitch) + column | 0],
+    );
     SURFACE[slot] = mix(SURFACE[slot], image, share) | OPAQUE;
   }
 }

@@ -112,7 +112,7 @@ export class RockShader {
     const row = y * target.pitch - target.left, out = y * context.pitch + context.origin;
     const longest = SPAN_TEXELS * world.extent.side / this.#cave.floor.shape.width;
     const perNearness = longest * projection.focalX,
-      shortest = Math.max(2, projection.focalY * SPAN_ANGLE);
+      shortest = Math.max(2, SPAN_ANGLE / this.#perFocal);
     const grained = !projection.mirrored && world.texture === null;
     let start = this.#points[0], end = this.#points[1], lit = -1;
     for (let x = from, count = 0; x < to; x += count) {

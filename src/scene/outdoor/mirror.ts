@@ -22,11 +22,7 @@ export function openMirror(
   runs: readonly number[],
 ): void {
   const { projection, target } = mirror, bits = mirrorRowBits(main);
-  projection.reflect(main.projection, level);
-  if (bits > 0) {
-    projection.focalY /= 2;
-    projection.centreY = projection.centreY / 2 + 0.25;
-  }
+  projection.reflect(main.projection, level, bits);
   let left = main.target.right, right = 0;
   for (let at = 0; at < runs.length; at += 3) {
     left = Math.min(left, runs[at + 1] >> 1);

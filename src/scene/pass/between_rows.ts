@@ -28,15 +28,6 @@ export function isMarked({ world, lighting: { look } }: PassContext): boolean {
     look.slopeClasses !== null;
 }
 
-/** Makes pixels `from ≤ x < to` of a row the mean of those above and below. */
-export function fillBetween(context: PassContext, y: number, from: number, to: number): void {
-  const { pixels } = context, pitch = context.pitch | 0, row = y * pitch + context.origin;
-  for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
-    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
-    pixels[at] = (above | below) - ((above ^ below) >> 1 & 0x7f7f7f7f) | 0;
-  }
-}
-
 /** Whether no channel of two halved colours differs by more than `most`, which is a power of two. */
 function isCalm(halfAbove: number, halfBelow: number, most: number): boolean {
   // With this added, such a difference leaves only its top bit under the mask.
@@ -58,8 +49,8 @@ function fillAlongEdge(pixels: Int32Array, at: number, pitch: number, reach: num
 }
 
 /**
- * Does the same as `fillBetween` for those of the `SPAN` pixels from x that are calm, and returns a
- * bit for each that must still be shaded. A pixel is calm if the three rows have the same tags there
+ * Makes those of the `SPAN` pixels from x that are calm the mean of those above and below, and
+ * returns a bit for each of the rest. A pixel is calm if the three rows have the same tags there
  * and no channel differs by more than 8 between above and below: 16 in a tall picture, and 32 in a
  * very tall one, where they may also lie on a slant. Pixels with a bit in `veiled` may differ more.
  */
