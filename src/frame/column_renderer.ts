@@ -93,7 +93,7 @@ export class ColumnRenderer {
       }
       main.pixels = samples > 1 ? this.#samples : output.pixels;
       main.pitch = samples > 1 ? target.pitch : size.width;
-      main.origin = samples > 1 ? -target.left : 0;
+      main.origin = samples > 1 ? -target.left | 0 : 0;
       this.#passes.draw(to * samples, samples, output.depth !== null || overlays !== null);
       if (finish) resolveFinely(main, finish, size, output, from, to);
       else if (samples > 1) resolveColour(main, size, output, from, to);

@@ -35,6 +35,23 @@ function isCalm(halfAbove: number, halfBelow: number, most: number): boolean {
   return (biased & Math.imul(256 - 2 * most, 0x010101)) === 0x808080;
 }
 
+/** Makes pixels the mean of those above and below, and returns the first where the two are unlike. */
+function fillWhileCalm(
+  pixels: Int32Array,
+  from: number,
+  end: number,
+  pitch: number,
+  most: number,
+): number {
+  for (let at = from; at < end; at = at + 1 | 0) {
+    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
+    const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
+    pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
+    if (!isCalm(halfAbove, halfBelow, most)) return at;
+  }
+  return end;
+}
+
 /** Makes a pixel the mean of two that are alike on a slanted line through it, if there are any. */
 function fillAlongEdge(pixels: Int32Array, at: number, pitch: number, reach: number): boolean {
   for (let lean = 1; lean <= reach; lean = lean > 0 ? -lean : 1 - lean) {
@@ -61,11 +78,8 @@ export function fillCalm(context: PassContext, y: number, x: number, veiled: num
   // What is veiled may not have been shaded.
   const singly = target.bottom >= VERY_TALL && veiled === 0;
   let rest = 0, misses = 0;
-  for (let at = start; at < end; at = at + 1 | 0) {
-    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
-    const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
-    pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
-    if (isCalm(halfAbove, halfBelow, most) || (veiled >> at - start & 1) !== 0) continue;
+  for (let at = start; (at = fillWhileCalm(pixels, at, end, pitch, most)) < end; at = at + 1 | 0) {
+    if ((veiled >> at - start & 1) !== 0) continue;
     if (!singly) return ALL;
     // Pixels beyond the span may be another thread's.
     const reach = Math.min(MOST_LEAN, at - start, end - 1 - at);

@@ -78,7 +78,7 @@ export function resetMirror(
   const { target } = mirror;
   target.reset(left, right, top, bottom);
   mirror.pitch = target.pitch;
-  mirror.origin = -left;
+  mirror.origin = -left | 0;
   if (mirror.pixels.length < target.depth.length) {
     mirror.pixels = new Int32Array(target.depth.length);
   }
