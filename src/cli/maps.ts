@@ -9,7 +9,7 @@ import { READING } from "../options/reading.ts";
 import { latLonNamed } from "../options/start.ts";
 import { isGranted } from "../platform/permissions.ts";
 import { commandLine } from "../platform/system.ts";
-import { hostsOf, isOneFile, isUrl, resolveEarth } from "../sources/names.ts";
+import { hostsOf, isUrl, oneFileOf } from "../sources/names.ts";
 import { openInThread, type ThreadedMap } from "../sources/thread/client.ts";
 import type { SourceOptions } from "../sources/tiled_map.ts";
 import type { Invocation } from "./arguments.ts";
@@ -50,7 +50,7 @@ export function announceHosts({ maps, options }: Invocation): void {
 
 /** Whether the names alone tell that the map is opened in a thread of its own. */
 export function isOpenedInThread(maps: readonly string[], { earth }: SourceOptions): boolean {
-  return maps.length > 1 || maps.length === 1 && !isOneFile(resolveEarth(maps[0], earth));
+  return maps.length > 0 && oneFileOf(maps, earth) === null;
 }
 
 /** No signal is caught yet, so Ctrl-C ends the process even in the middle of decoding. */

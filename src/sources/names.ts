@@ -55,6 +55,12 @@ export function resolveEarth(name: string, earth: string | undefined): string {
   return earth ?? (readEnv("RIDGEWALK_EARTH") || DEFAULT_EARTH);
 }
 
+/** The name of the one raster on disk that `maps` name; null if they name anything else. */
+export function oneFileOf(maps: readonly string[], earth: string | undefined): string | null {
+  const name = maps.length === 1 ? resolveEarth(maps[0], earth) : null;
+  return name !== null && isOneFile(name) ? name : null;
+}
+
 /** A URL's host, with its port if it names one: the word that `--allow-net` takes. */
 export function hostOf(url: string): string {
   const { host } = URL.parse(url) ?? {};

@@ -6,7 +6,7 @@ import { withRaster } from "../formats/open.ts";
 import { mapsAmong } from "../formats/sidecars/names.ts";
 import { DEFAULT_MAX_SIZE, type MapOptions } from "../options/reading.ts";
 import { isReadableFile } from "../platform/files.ts";
-import { isOneFile, resolveEarth } from "./names.ts";
+import { oneFileOf } from "./names.ts";
 
 async function holdsSeveralMaps(zip: string): Promise<boolean> {
   const { listZip } = await import("../formats/archive/zip.ts");
@@ -20,9 +20,8 @@ export async function plainFileOf(
   maps: readonly string[],
   options: MapOptions,
 ): Promise<string | null> {
-  if (maps.length > 1) return null;
-  const name = resolveEarth(maps[0], options.earth);
-  return !isOneFile(name) || (/\.zip$/i.test(name) && await holdsSeveralMaps(name)) ? null : name;
+  const name = oneFileOf(maps, options.earth);
+  return name && /\.zip$/i.test(name) && await holdsSeveralMaps(name) ? null : name;
 }
 
 /** The map, if it is one file that is to be held whole or thinned; null if it needs more. */
