@@ -3,19 +3,19 @@ import { CLIFF_SPAN, sideWeights } from "../../../src/scene/outdoor/ground/cliff
 import { colourAt, draw, gridOf, hills, viewOf, worldOf } from "../../support/landscape.ts";
 
 /** The weights of the textures along y and along x, on a plane with these slopes. */
-function weightsOn(east: number, south: number, width: number) {
+function weightsOn(east: number, south: number, span: number[]) {
   const { terrain } = worldOf(gridOf(17, 17, (col, row) => col * east + row * south));
-  CLIFF_SPAN.set([8.3, 7.6, width]);
+  CLIFF_SPAN.set(span);
   const weights = sideWeights(terrain, terrain.heights);
   return [weights & 0xffff, weights >> 16];
 }
 
 Deno.test("a cliff is textured from the side that it faces, and a slope from above", () => {
-  for (const width of [0, 0.5, 3]) {
-    assert.deepEqual(weightsOn(0.5, -0.5, width), [0, 0]);
-    assert.deepEqual(weightsOn(-4, 1, width), [256, 0]);
-    assert.deepEqual(weightsOn(1, 4, width), [0, 256]);
-    assert.deepEqual(weightsOn(4, -4, width), [128, 128]);
+  for (const span of [[8.3, 7.6, 0], [8.3, 7.6, 0.5], [0, 16, 3], [5, 5, 40]]) {
+    assert.deepEqual(weightsOn(0.5, -0.5, span), [0, 0]);
+    assert.deepEqual(weightsOn(-2, 1, span), [256, 0]);
+    assert.deepEqual(weightsOn(1, 2, span), [0, 256]);
+    assert.deepEqual(weightsOn(2, -2, span), [128, 128]);
   }
 });
 

@@ -46,8 +46,11 @@ export function sideWeights(terrain: Terrain, relief: Float32Array): number {
 }
 
 function weighSides(terrain: Terrain, relief: Float32Array): number {
-  const { width, height, zScale, cellX, cellY, stride } = terrain, i = SPAN[I], j = SPAN[J];
-  const reach = clamp(SPAN[WIDTH], 0.5, WIDEST / 2), perRise = zScale / (2 * reach * stride);
+  const { width, height, zScale, cellX, cellY, stride } = terrain;
+  const reach = clamp(SPAN[WIDTH], 0.5, Math.min(WIDEST, width - 1, height - 1) / 2);
+  // Beyond a chunk's edge the ground would seem level, and the edge would show.
+  const i = clamp(SPAN[I], reach, width - 1 - reach), j = clamp(SPAN[J], reach, height - 1 - reach);
+  const perRise = zScale / (2 * reach * stride);
   const east = perRise / cellX * Math.abs(
     bilinear(relief, width, height, i + reach, j) - bilinear(relief, width, height, i - reach, j),
   );
