@@ -46,7 +46,7 @@ export class CavePasses implements Passes {
     if (bottom % 2 === 0) shade(bottom - 1, left, right);
   }
 
-  /** Draws the mirror image, half as wide and in a large picture half as tall, behind the pixels tagged as water. */
+  /** Draws the mirror image behind the water: half as wide and, in a large picture, half as tall. */
   #drawMirror(level: number, samples: number): void {
     const main = this.#main, mirror = this.#mirror, { stencil, pitch, left } = main.target;
     // For each of its rows: whole spans that cover the water which shows it.

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { parseArguments } from "../../../src/cli/arguments.ts";
+import { loadScene } from "../../../src/cli/scene.ts";
+import { startView } from "../../../src/explore/camera/start.ts";
 import { seededRandom } from "../../../src/math/random.ts";
 import { lookOf } from "../../../src/options/look.ts";
 import { createColourMap } from "../../../src/raster/sampling/colour_map.ts";
@@ -7,6 +10,7 @@ import { createShadeGrid } from "../../../src/scene/light/shade_grid.ts";
 import { plotsOf } from "../../../src/scene/trees/plots.ts";
 import { DistanceQueue } from "../../../src/scene/trees/queue.ts";
 import * as stands from "../../../src/scene/trees/stands.ts";
+import { buildWorld } from "../../../src/scene/world.ts";
 import { chunkedWorld } from "../../support/chunked.ts";
 import { drawAll, gridOf, viewOf, worldOf } from "../../support/landscape.ts";
 import { slow } from "../../support/needs.ts";
@@ -135,6 +139,16 @@ for (const [name, worldOfCase, size, counts, ignore] of CASES) {
     }
   });
 }
+
+Deno.test("the valley's shadows at the walker's feet are the same on any threads", {
+  ignore: slow,
+}, async () => {
+  const { source, explore } = await loadScene(parseArguments(["--winter"]));
+  const world = buildWorld(source), size = { width: 1920, height: 1080 };
+  const views = [startView(world, explore)];
+  const [[one], [other]] = await Promise.all([1, 5].map((n) => drawAll(world, views, size, n)));
+  assert.equal(one.data.findIndex((byte, at) => byte !== other.data[at]), -1);
+});
 
 Deno.test("on the way to a forest, no tree pops into view", async () => {
   // From where none shows to where they are plain to see, a metre at a time. The picture is narrow,

@@ -329,6 +329,8 @@ export class GroundShader {
     if (bits < 0) return gapBits;
     if (bits < gapBits) refineSamples(samples, gapBits - bits);
     shadows.darken(SAMPLES, 0, samples);
+    // Where every other pixel is shaded, the last lies on the last sample, and looks to the next.
+    SAMPLES[samples] = SAMPLES[samples - 1];
     return bits;
   }
 
