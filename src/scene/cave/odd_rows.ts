@@ -1,4 +1,5 @@
 // Rock fills the whole picture, so in a large one the odd rows are made from the even ones beside them.
+import { mean } from "../../raster/sampling/colour.ts";
 import type { PassContext } from "../pass/pass_context.ts";
 
 /** Depth that bends by more than this share between three rows is an outline. */
@@ -10,8 +11,7 @@ const GROUP = 4;
 function fillBetween(context: PassContext, y: number, from: number, to: number): void {
   const { pixels } = context, pitch = context.pitch | 0, row = y * pitch + context.origin;
   for (let at = row + from | 0, end = row + to | 0; at < end; at = at + 1 | 0) {
-    const above = pixels[at - pitch | 0], below = pixels[at + pitch | 0];
-    pixels[at] = (above | below) - ((above ^ below) >> 1 & 0x7f7f7f7f) | 0;
+    pixels[at] = mean(pixels[at - pitch | 0], pixels[at + pitch | 0]);
   }
 }
 

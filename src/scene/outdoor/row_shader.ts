@@ -1,3 +1,4 @@
+import { highestBit, lowestBit } from "../../math/bits.ts";
 import { CALM_SPAN, fillCalm, isMarked, isSpared, WHOLE_SPAN } from "../pass/between_rows.ts";
 import { ChunkLookup } from "../chunks/lookup.ts";
 import { drawContours } from "../pass/contours.ts";
@@ -59,7 +60,7 @@ export class RowShader {
       const rest = hidden ? 0 : fillCalm(context, y, x, foreground?.touchedAt(x, y) ?? 0);
       if (rest === WHOLE_SPAN) continue;
       if (pending < x) this.#shadeShown(y, pending, x, false);
-      if (rest !== 0) this.#shade(y, x + 31 - Math.clz32(rest & -rest), x + 32 - Math.clz32(rest));
+      if (rest !== 0) this.#shade(y, x + lowestBit(rest), x + highestBit(rest) + 1);
       pending = x + CALM_SPAN;
     }
     this.#shadeShown(y, pending, right, false);

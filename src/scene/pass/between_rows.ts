@@ -53,12 +53,18 @@ function fillWhileCalm(
 }
 
 /** Makes a pixel the mean of two that are alike on a slanted line through it, if there are any. */
-function fillAlongEdge(pixels: Int32Array, at: number, pitch: number, reach: number): boolean {
+function fillAlongEdge(
+  pixels: Int32Array,
+  at: number,
+  pitch: number,
+  reach: number,
+  most: number,
+): boolean {
   for (let lean = 1; lean <= reach; lean = lean > 0 ? -lean : 1 - lean) {
     const above = pixels[at - pitch + lean | 0], below = pixels[at + pitch - lean | 0];
     const halfAbove = above >> 1 & 0x7f7f7f, halfBelow = below >> 1 & 0x7f7f7f;
     // What isn't opaque is a backdrop, or a lake that has yet to be shaded.
-    if (!isCalm(halfAbove, halfBelow, 16) || (above & below) >> 24 !== -1) continue;
+    if (!isCalm(halfAbove, halfBelow, most) || (above & below) >> 24 !== -1) continue;
     pixels[at] = halfAbove + halfBelow + (above & 0xff010101) | 0;
     return true;
   }
@@ -83,7 +89,7 @@ export function fillCalm(context: PassContext, y: number, x: number, veiled: num
     if (!singly) return ALL;
     // Pixels beyond the span may be another thread's.
     const reach = Math.min(MOST_LEAN, at - start, end - 1 - at);
-    if (fillAlongEdge(pixels, at, pitch, reach)) continue;
+    if (fillAlongEdge(pixels, at, pitch, reach, most)) continue;
     if (++misses > MOST_MISSES) return ALL;
     rest |= 1 << at - start;
   }

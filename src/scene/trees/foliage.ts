@@ -1,5 +1,6 @@
 // A layer of trees over a strip of a picture. They are drawn from front to back, each under those
 // before it, so edges are blended and yet a pixel that is filled costs nothing more.
+import { highestBit, lowestBit } from "../../math/bits.ts";
 import { mix } from "../../raster/sampling/colour.ts";
 import type { Foreground, PassContext } from "../pass/pass_context.ts";
 import { BORDER as SPRITE_BORDER, type Sprite } from "./sprites.ts";
@@ -206,18 +207,10 @@ function veilTones({ tones, leaves, bark, veil, veiled }: Paint): Int32Array {
 // The functions below each take the 32 pixels from column x or index `first`, and a bit for each that
 // is to be drawn. Those that draw return the bits of the pixels that are now filled.
 
-function lowest(bits: number): number {
-  return 31 - Math.clz32(bits & (0 - bits | 0)) | 0;
-}
-
-function highest(bits: number): number {
-  return 31 - Math.clz32(bits) | 0;
-}
-
 /** Whether no ground hides them. Ground that stands before a tree is hardly ever under 8 pixels wide. */
 function isClear(depth: Float32Array, first: number, open: number): boolean {
-  const nearness = NEARNESS[0], last = first + highest(open) | 0;
-  for (let at = first + lowest(open) | 0; at < last; at = at + 8 | 0) {
+  const nearness = NEARNESS[0], last = first + highestBit(open) | 0;
+  for (let at = first + lowestBit(open) | 0; at < last; at = at + 8 | 0) {
     if (depth[at] > nearness) return false;
   }
   return depth[last] <= nearness;
@@ -226,7 +219,7 @@ function isClear(depth: Float32Array, first: number, open: number): boolean {
 /** The bits of those that no ground hides. */
 function inFront(depth: Float32Array, first: number, open: number): number {
   const nearness = NEARNESS[0];
-  for (let k = lowest(open), last = highest(open); k <= last; k = k + 1 | 0) {
+  for (let k = lowestBit(open), last = highestBit(open); k <= last; k = k + 1 | 0) {
     if (depth[first + k | 0] > nearness) open &= ~(1 << k);
   }
   return open;
@@ -236,8 +229,8 @@ function inFront(depth: Float32Array, first: number, open: number): number {
 function lightTexels(texels: Int32Array, x: number, open: number): void {
   const start = ROW[UPPER], below = start + ROW[SPAN] | 0, down = ROW[DOWN], step = ROW[STEP];
   const lowerSuns = Math.imul(ROW[SUNS], down) >>> 8 & RB, upperSuns = ROW[SUNS] - lowerSuns | 0;
-  const one = ROW[ORIGIN] + Math.imul(x | lowest(open), step) >> 20;
-  const other = ROW[ORIGIN] + Math.imul(x | highest(open), step) >> 20;
+  const one = ROW[ORIGIN] + Math.imul(x | lowestBit(open), step) >> 20;
+  const other = ROW[ORIGIN] + Math.imul(x | highestBit(open), step) >> 20;
   const last = (step < 0 ? one : other) + 1 | 0;
   for (let u = step < 0 ? other : one; u <= last; u = u + 1 | 0) {
     const upper = texels[start + u | 0], lower = texels[below + u | 0];
@@ -261,11 +254,11 @@ function under(before: number, rb: number, green: number, cover: number): number
 function drawFirst(layer: Int32Array, first: number, x: number, open: number): number {
   const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, table = ROW[TABLE];
   let full = 0;
-  const low = lowest(open);
+  const low = lowestBit(open);
   // Adding its lowest bit clears an unbroken run.
   if (open !== 0 && (open + (1 << low) & open) === 0) {
     for (
-      let k = highest(open), u = origin + Math.imul(k, step) | 0;
+      let k = highestBit(open), u = origin + Math.imul(k, step) | 0;
       k >= low;
       k = k - 1 | 0, u = u - step | 0
     ) {
@@ -276,7 +269,7 @@ function drawFirst(layer: Int32Array, first: number, x: number, open: number): n
     return full << low;
   }
   for (; open !== 0; open &= open - 1 | 0) {
-    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0);
+    const k = lowestBit(open), texel = texelAt(origin + Math.imul(k, step) | 0);
     layer[first + k | 0] = VEILED_TONES[(table | texel) & 511] | texel >> 16 << 24;
     full |= ((FILLED << 16) - 1 - texel | 0) >>> 31 << k;
   }
@@ -288,7 +281,7 @@ function drawUnder(layer: Int32Array, first: number, x: number, open: number): n
   const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0, table = ROW[TABLE];
   let full = 0;
   for (; open !== 0; open &= open - 1 | 0) {
-    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
+    const k = lowestBit(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
     const colour = VEILED_TONES[(table | texel) & 511], cover = (texel >> 16) + (texel >> 23) | 0;
     const after = layer[at] = under(layer[at], colour & RB, colour >> 8 & 255, cover);
     full |= (FILLED - 1 - (after >>> 24) | 0) >>> 31 << k;
@@ -308,7 +301,7 @@ function drawVeiled(
   const step = ROW[STEP], origin = ROW[ORIGIN] + Math.imul(x, step) | 0;
   let full = 0;
   for (; open !== 0; open &= open - 1 | 0) {
-    const k = lowest(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
+    const k = lowestBit(open), texel = texelAt(origin + Math.imul(k, step) | 0), at = first + k | 0;
     const colour = tones[ROW[TABLE] | texel & 255];
     const rb = Math.imul(colour & RB, ROW[UNVEILED]) + ROW[VEIL_RB] >> 8 & RB;
     const green = Math.imul(colour & 0xff00, ROW[UNVEILED]) + ROW[VEIL_GREEN] >> 16;
@@ -335,11 +328,11 @@ function layWord(
     return;
   }
   for (; full !== 0; full &= full - 1 | 0) {
-    const k = lowest(full);
+    const k = lowestBit(full);
     pixels[out + k | 0] = layer[first + k | 0] | OPAQUE;
   }
   for (; partial !== 0; partial &= partial - 1 | 0) {
-    const k = lowest(partial), tree = layer[first + k | 0], behind = pixels[out + k | 0];
+    const k = lowestBit(partial), tree = layer[first + k | 0], behind = pixels[out + k | 0];
     const cover = tree >>> 24;
     pixels[out + k | 0] = blend(behind & RB, tree & RB, cover) |
       blend(behind >>> 8 & RB, tree >> 8 & 255 | 0xff0000, cover) << 8;
